@@ -1,0 +1,1 @@
+"""Configuration linter and drift detector for HTCondor pools."""

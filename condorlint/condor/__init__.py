@@ -1,0 +1,1 @@
+"""What HTCondor's files, output and rules mean."""

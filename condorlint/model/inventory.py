@@ -1,0 +1,87 @@
+"""An inventory after loading: defaults and groups applied, ranges expanded, paths absolute."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+DEFAULT_POOL = "default"
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """One host and the way to reach it. None leaves the choice to the transport or to ssh_config."""
+
+    name: str
+    connection: str = "ssh"
+    address: str | None = None
+    port: int | None = None
+    user: str | None = None
+    os: str | None = None
+    groups: tuple[str, ...] = ()
+    pool: str = DEFAULT_POOL
+
+    key_file: Path | None = None
+    known_hosts: Path | None = None
+    ssh_config: Path | None = None
+    ssh_args: tuple[str, ...] = ()
+    ssh_backend: str = "auto"
+    verify_host_key: bool = True
+    become: bool = False
+
+    auth: str = "ntlm"
+    tls: bool = True
+    verify_tls: bool = True
+    ca_file: Path | None = None
+
+    password_env: str | None = None
+    password_file: Path | None = None
+    become_password_env: str | None = None
+    become_password_file: Path | None = None
+    # Only Ansible's inventories hold passwords themselves.
+    password: str | None = field(default=None, repr=False)
+    become_password: str | None = field(default=None, repr=False)
+
+    # Paths on the host. For `local` and `files` hosts that is the controller, and they are absolute.
+    condor_bin: str | None = None
+    root_config: str | None = None
+    snapshot: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    """One `expect` entry. `test` is equals, one_of, matches, contains, unset or same."""
+
+    knob: str
+    test: str
+    values: tuple[str, ...] = ()
+    hosts: str = "all"
+    daemon: str | None = None
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Waiver:
+    rule: str
+    reason: str
+    hosts: str = "all"
+    knob: str | None = None
+    expires: date | None = None
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """What the inventory says about judging the pool. `severities` maps a rule to a severity or "off"."""
+
+    expectations: tuple[Expectation, ...] = ()
+    severities: Mapping[str, str] = field(default_factory=dict)
+    waivers: tuple[Waiver, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    targets: tuple[Target, ...]
+    policy: Policy = Policy()

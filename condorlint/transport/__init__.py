@@ -1,0 +1,1 @@
+"""Running one script on one host. Nothing here knows HTCondor."""
