@@ -1,0 +1,45 @@
+"""The text of HTCondor's config files. On a live host, effective values come from HTCondor, not from here."""
+
+from condorlint.condor.source.document import (
+    Assignment,
+    Branch,
+    Comment,
+    Continuation,
+    Document,
+    Elif,
+    Else,
+    Endif,
+    ErrorDirective,
+    ErrorKind,
+    If,
+    Include,
+    ParseError,
+    Statement,
+    Template,
+    Use,
+    Version,
+    WarningDirective,
+)
+from condorlint.condor.source.parser import parse
+
+__all__ = [
+    "Assignment",
+    "Branch",
+    "Comment",
+    "Continuation",
+    "Document",
+    "Elif",
+    "Else",
+    "Endif",
+    "ErrorDirective",
+    "ErrorKind",
+    "If",
+    "Include",
+    "ParseError",
+    "Statement",
+    "Template",
+    "Use",
+    "Version",
+    "WarningDirective",
+    "parse",
+]
