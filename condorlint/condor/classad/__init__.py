@@ -1,0 +1,47 @@
+"""ClassAd expressions as the daemons read them in config: parsing, inspection and evaluation.
+
+Past MAX_LENGTH characters, MAX_NESTING levels or MAX_STEPS of evaluation, ExpressionLimitError is raised.
+"""
+
+from condorlint.condor.classad.canonical_form import canonical
+from condorlint.condor.classad.diagnosis import ExpressionError
+from condorlint.condor.classad.evaluator import Attributes, evaluate, outcomes
+from condorlint.condor.classad.functions import FUNCTION_NAMES, FUNCTIONS, is_function
+from condorlint.condor.classad.knob_values import read_boolean, read_integer, read_number
+from condorlint.condor.classad.limits import MAX_LENGTH, MAX_NESTING, MAX_STEPS, ExpressionLimitError
+from condorlint.condor.classad.nodes import Expr, walk
+from condorlint.condor.classad.parser import UNITS_REMOVED_IN, ignored_tail, parse
+from condorlint.condor.classad.references import Reference, attributes, function_calls
+from condorlint.condor.classad.values import ERROR, UNDEFINED, UNKNOWN, Outcome, Special, Value
+
+__all__ = [
+    "ERROR",
+    "FUNCTIONS",
+    "FUNCTION_NAMES",
+    "MAX_LENGTH",
+    "MAX_NESTING",
+    "MAX_STEPS",
+    "UNDEFINED",
+    "UNITS_REMOVED_IN",
+    "UNKNOWN",
+    "Attributes",
+    "Expr",
+    "ExpressionError",
+    "ExpressionLimitError",
+    "Outcome",
+    "Reference",
+    "Special",
+    "Value",
+    "attributes",
+    "canonical",
+    "evaluate",
+    "function_calls",
+    "ignored_tail",
+    "is_function",
+    "outcomes",
+    "parse",
+    "read_boolean",
+    "read_integer",
+    "read_number",
+    "walk",
+]

@@ -1,0 +1,246 @@
+"""Evaluate an expression against a pair of ads, some of whose values may be unknown."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from condorlint.condor.classad import functions, nodes, operators
+from condorlint.condor.classad.diagnosis import ExpressionError
+from condorlint.condor.classad.limits import MAX_STEPS, Budget, Task, run
+from condorlint.condor.classad.nodes import Expr
+from condorlint.condor.classad.parser import parse
+from condorlint.condor.classad.text_functions import to_string
+from condorlint.condor.classad.values import (
+    ANY_DEFINED,
+    ANY_NUMBER,
+    ANY_OTHER,
+    ANYTHING,
+    ERROR,
+    INT_MAX,
+    INT_MIN,
+    UNDEFINED,
+    UNKNOWN,
+    Ad,
+    Outcome,
+    Partial,
+    Result,
+    Special,
+    Value,
+    Version,
+    either,
+    fold,
+    outcomes_of,
+)
+
+Attributes: TypeAlias = Mapping[str, "str | Expr | Special"]
+
+
+def evaluate(
+    expr: Expr | str,
+    my: Attributes | None = None,
+    target: Attributes | None = None,
+    version: Version | None = None,
+) -> Value:
+    """The value, or UNKNOWN if it depends on something unknown. A list is a tuple.
+
+    The ads map names, in any case, to expression text, a tree, or UNKNOWN: any value but undefined.
+    Nothing is assumed of an attribute whose text does not parse. Raises ExpressionLimitError.
+    """
+    result = _result(expr, my, target, version)
+    return UNKNOWN if isinstance(result, Partial) else result
+
+
+def outcomes(
+    expr: Expr | str,
+    my: Attributes | None = None,
+    target: Attributes | None = None,
+    version: Version | None = None,
+) -> frozenset[Outcome]:
+    """What the expression may come to. An outcome that is absent cannot occur, whatever the unknowns are."""
+    return outcomes_of(_result(expr, my, target, version))
+
+
+def _result(
+    expr: Expr | str, my: Attributes | None, target: Attributes | None, version: Version | None
+) -> Result:
+    scope = Ad({fold(name): value for name, value in (my or {}).items()})
+    if target is not None:
+        scope.target = Ad({fold(name): value for name, value in target.items()}, target=scope)
+    tree = parse(expr, version) if isinstance(expr, str) else expr
+    return run(_Evaluation(version).value(tree, scope), 2 * MAX_STEPS + 2)
+
+
+class _Evaluation:
+    def __init__(self, version: Version | None) -> None:
+        self._version = version
+        self._budget = Budget()
+        self._trees: dict[str, Expr | None] = {}
+        self._open_lists = 0
+        # The attributes being evaluated, each with the number of lists that were open at its start.
+        self._active: dict[Expr | tuple[Ad, str], int] = {}
+
+    def value(self, node: Expr, scope: Ad) -> Task[Result]:
+        self._budget.spend(1)
+        result: Result
+        match node:
+            case nodes.Literal():
+                result = node.value
+                if type(result) is int and not INT_MIN <= result <= INT_MAX:
+                    result = ANY_NUMBER  # Releases differ in what they make of it.
+            case nodes.Attribute():
+                self._budget.spend_on_text(len(node.name))
+                result = yield from self._reference(node, scope)
+            case nodes.Binary():
+                left = yield self.value(node.left, scope)
+                needed = operators.needs_right(node.operator, left)
+                right = (yield self.value(node.right, scope)) if needed else UNDEFINED
+                result = operators.binary(node.operator, left, right)
+            case nodes.Unary():
+                result = operators.unary(node.operator, (yield self.value(node.operand, scope)))
+            case nodes.Conditional():
+                result = yield from self._choose(node.condition, node.then, node.otherwise, scope)
+            case nodes.Select():
+                self._budget.spend_on_text(len(node.name))
+                result = yield from self._select((yield self.value(node.base, scope)), fold(node.name))
+            case nodes.Subscript():
+                result = yield from self._subscript(node, scope)
+            case nodes.Call():
+                self._budget.spend_on_text(len(node.name))
+                result = yield from self._call(fold(node.name), node.arguments, scope)
+            case nodes.AdExpr():
+                self._budget.spend_on_text(node.end - node.start)
+                result = Ad({fold(name): value for name, value in node.entries}, parent=scope)
+            case _:
+                result = yield from self._list(node.children(), scope)
+        if isinstance(result, str):
+            self._budget.spend_on_text(len(result))
+        return result
+
+    def _each(self, items: tuple[Expr, ...], scope: Ad) -> Task[list[Result]]:
+        values = []
+        for item in items:
+            values.append((yield self.value(item, scope)))
+        return values
+
+    def _list(self, items: tuple[Expr, ...], scope: Ad) -> Task[Result]:
+        self._open_lists += 1
+        values = yield from self._each(items, scope)
+        self._open_lists -= 1
+        known = tuple(value for value in values if not isinstance(value, Partial))
+        return known if len(known) == len(values) else ANY_OTHER
+
+    def _choose(self, condition: Expr, then: Expr, otherwise: Expr, scope: Ad) -> Task[Result]:
+        possible = outcomes_of((yield self.value(condition, scope)))
+        results: list[Result] = []
+        for outcome, branch in ((Outcome.TRUE, then), (Outcome.FALSE, otherwise)):
+            if outcome in possible:
+                results.append((yield self.value(branch, scope)))
+        if Outcome.UNDEFINED in possible:
+            results.append(UNDEFINED)
+        if Outcome.ERROR in possible or Outcome.OTHER in possible:
+            results.append(ERROR)
+        return either(results)
+
+    def _reference(self, node: nodes.Attribute, scope: Ad) -> Task[Result]:
+        name = fold(node.name)
+        if node.absolute:
+            return (yield from self._select(self._root(scope), name))
+        found = yield from self._look_up(scope, name)
+        if found is None and scope.target is not None:
+            found = yield from self._look_up(scope.target, name)
+        return UNDEFINED if found is None else found
+
+    def _root(self, scope: Ad) -> Result:
+        while scope.parent is not None:
+            self._budget.spend(1)
+            scope = scope.parent
+        # In a match the root is an ad of HTCondor's own that holds both sides.
+        return scope if scope.target is None else ANYTHING
+
+    def _look_up(self, scope: Ad, name: str) -> Task["Result | None"]:
+        while name not in scope.attributes:
+            self._budget.spend(1 if scope.parent else 0)
+            if name in ("my", "self"):
+                return scope
+            if name in ("root", "toplevel"):
+                return self._root(scope)
+            if name == "parent":
+                return scope.parent or (None if scope.target is None else ANYTHING)
+            if name == "currenttime":
+                return functions.call("time", [], self._budget)
+            if scope.parent is None:
+                return scope.target if name in ("target", "other") else None
+            scope = scope.parent
+        return (yield from self._attribute(scope, name))
+
+    def _attribute(self, scope: Ad, name: str) -> Task[Result]:
+        given = scope.attributes[name]
+        if isinstance(given, Special):
+            return ANY_DEFINED if given is UNKNOWN else given
+        tree = given if isinstance(given, Expr) else self._tree(str(given))
+        if tree is None:
+            return ANYTHING
+        # A nested ad is made anew each time it is reached, so its attributes are known by their trees.
+        key = tree if scope.parent else (scope, name)
+        if key in self._active:
+            # HTCondor evaluates a list's items only on use, so a cycle through a list may be none.
+            return UNDEFINED if self._active[key] == self._open_lists else ANYTHING
+        self._active[key] = self._open_lists
+        result: Result = yield self.value(tree, scope)
+        del self._active[key]
+        return result
+
+    def _tree(self, text: str) -> Expr | None:
+        if text not in self._trees:
+            self._budget.spend(len(text) // 4)
+            try:
+                self._trees[text] = parse(text, self._version)
+            except ExpressionError:
+                self._trees[text] = None
+        return self._trees[text]
+
+    def _select(self, base: Result, name: str) -> Task[Result]:
+        if isinstance(base, Ad):
+            found = yield from self._look_up(base, name)
+            return UNDEFINED if found is None else found
+        if isinstance(base, tuple):
+            return ANY_OTHER
+        if isinstance(base, Partial):
+            return ANYTHING
+        return UNDEFINED if base is UNDEFINED else ERROR
+
+    def _subscript(self, node: nodes.Subscript, scope: Ad) -> Task[Result]:
+        base, index = yield from self._each(node.children(), scope)
+        if not isinstance(base, Ad) or not isinstance(index, str):
+            return operators.binary("[]", base, index)
+        if fold(index) not in base.attributes:
+            return UNDEFINED
+        return (yield from self._attribute(base, fold(index)))
+
+    def _call(self, name: str, arguments: tuple[Expr, ...], scope: Ad) -> Task[Result]:
+        if not functions.is_function(name, self._version):
+            return ERROR
+        if name == "ifthenelse":
+            if len(arguments) != 3:
+                return ERROR
+            return (yield from self._choose(arguments[0], arguments[1], arguments[2], scope))
+        if name in ("eval", "debug", "unparse") and len(arguments) != 1:
+            return ERROR
+        if name == "unparse":
+            return ANY_DEFINED
+        values = yield from self._each(arguments, scope)
+        if name == "eval":
+            return (yield from self._eval(values[0], scope))
+        return values[0] if name == "debug" else functions.call(name, values, self._budget)
+
+    def _eval(self, source: Result, scope: Ad) -> Task[Result]:
+        text = source if isinstance(source, Partial) else to_string(source)
+        if isinstance(text, Special):
+            return ERROR
+        # eval reads new-ClassAd strings, which differ in escapes and join when adjacent.
+        if isinstance(text, Partial) or "\\" in text or '""' in "".join(text.split()):
+            return ANYTHING
+        tree = self._tree(text)
+        if tree is None:
+            return ERROR
+        result: Result = yield self.value(tree, scope)
+        return result

@@ -1,0 +1,62 @@
+"""Read a knob as HTCondor's typed look-ups do: a literal first, then an expression with no ad.
+
+Each reader gives None where the daemon would abort, and UNKNOWN where the text alone does not tell:
+it is empty (so the default applies), depends on the world, or is past the limits.
+"""
+
+import re
+from typing import Literal, TypeAlias
+
+from condorlint.condor.classad.diagnosis import ExpressionError
+from condorlint.condor.classad.evaluator import evaluate, outcomes
+from condorlint.condor.classad.limits import ExpressionLimitError
+from condorlint.condor.classad.number_functions import leading_real
+from condorlint.condor.classad.values import INT_MAX, INT_MIN, TRUTHS, UNKNOWN, Special, Version
+
+Unknown: TypeAlias = Literal[Special.UNKNOWN]
+_SPACE = " \t\r\n\v\f"
+_INTEGER = re.compile(r"[-+]?[0-9]+")
+
+
+def read_boolean(text: str, version: Version | None = None) -> bool | Unknown | None:
+    value = _evaluated(text, version)
+    return value if value is None or value is UNKNOWN else bool(value)
+
+
+def read_number(
+    text: str, version: Version | None = None, *, real: bool = False
+) -> int | float | Unknown | None:
+    """The number before any rounding or range check. A `real` knob also takes C's forms, such as `1.`."""
+    text = text.strip(_SPACE)
+    if _INTEGER.fullmatch(text):
+        magnitude = int(text.lstrip("+-0")[:20] or "0")
+        return max(-magnitude, INT_MIN) if text[0] == "-" else min(magnitude, INT_MAX)
+    if real:
+        number, rest = leading_real(text)
+        if number is not None and not rest:
+            return number
+    value = _evaluated(text, version)
+    return int(value) if isinstance(value, bool) else value
+
+
+def read_integer(text: str, version: Version | None = None, *, bits: int = 32) -> int | Unknown | None:
+    """The number without its fraction, if it fits."""
+    number = read_number(text, version)
+    if number is None or number is UNKNOWN:
+        return number
+    return int(number) if -(2 ** (bits - 1)) - 1 < number < 2 ** (bits - 1) else None
+
+
+def _evaluated(text: str, version: Version | None) -> int | float | Unknown | None:
+    text = text.strip(_SPACE)
+    if not text:
+        return UNKNOWN
+    try:
+        value = evaluate(text, version=version)
+        if value is UNKNOWN and outcomes(text, version=version) & TRUTHS:
+            return UNKNOWN
+    except ExpressionError:
+        return None
+    except ExpressionLimitError:
+        return UNKNOWN
+    return value if isinstance(value, int | float) else None

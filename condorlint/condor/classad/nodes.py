@@ -1,0 +1,118 @@
+"""The syntax tree. `text[node.start : node.end]` is a node's source, without its outer parentheses.
+
+A long chain such as `a || b || ...` is a deep tree: use `walk`, never recursion. Nodes compare by identity.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from condorlint.condor.classad.values import Special
+
+
+@dataclass(frozen=True, eq=False)
+class Expr:
+    start: int
+    end: int
+
+    def children(self) -> tuple["Expr", ...]:
+        return ()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Literal(Expr):
+    value: bool | int | float | str | Special
+    unit: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Attribute(Expr):
+    name: str
+    absolute: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Select(Expr):
+    base: Expr
+    name: str
+    name_start: int
+
+    def children(self) -> tuple[Expr, ...]:
+        return (self.base,)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Subscript(Expr):
+    base: Expr
+    index: Expr
+
+    def children(self) -> tuple[Expr, ...]:
+        return (self.base, self.index)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Unary(Expr):
+    operator: str
+    operand: Expr
+
+    def children(self) -> tuple[Expr, ...]:
+        return (self.operand,)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Binary(Expr):
+    """`is` and `isnt` are stored as `=?=` and `=!=`. The elvis operator is `?:`."""
+
+    operator: str
+    left: Expr
+    right: Expr
+
+    def children(self) -> tuple[Expr, ...]:
+        return (self.left, self.right)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Conditional(Expr):
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+    def children(self) -> tuple[Expr, ...]:
+        return (self.condition, self.then, self.otherwise)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Call(Expr):
+    name: str
+    arguments: tuple[Expr, ...]
+
+    @property
+    def offset(self) -> int:
+        return self.start
+
+    def children(self) -> tuple[Expr, ...]:
+        return self.arguments
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ListExpr(Expr):
+    items: tuple[Expr, ...]
+
+    def children(self) -> tuple[Expr, ...]:
+        return self.items
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AdExpr(Expr):
+    entries: tuple[tuple[str, Expr], ...]
+
+    def children(self) -> tuple[Expr, ...]:
+        return tuple(value for _, value in self.entries)
+
+
+def walk(expr: Expr) -> Iterator[Expr]:
+    """Every node, parents first, left to right."""
+    pending = [expr]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(node.children()))
