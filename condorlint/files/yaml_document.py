@@ -1,0 +1,220 @@
+"""A YAML file that a person wrote: read as text with line numbers, then typed and checked by a schema.
+
+YAML's own typing would turn the version 24.10 into 24.1 and the umask 0022 into 22, so no scalar is
+converted unless the schema asks for a number, a boolean or a date in its place.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from condorlint.files.schema_check import Keys, conform, load_schema
+from condorlint.files.text import read_text
+from condorlint.model.errors import InputError
+
+MAX_BYTES = 8 * 1024 * 1024
+MAX_DEPTH = 40
+MAX_VALUES = 1_000_000  # with every alias written out
+
+_MAX_PROBLEMS_SHOWN = 10
+_HARMLESS_TAGS = {
+    None,
+    *(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "bool", "map", "seq", "null")),
+}
+
+
+class _Mapping(dict[str, Any]):
+    def __init__(self) -> None:
+        self.lines: dict[str, int] = {}
+
+
+class _Sequence(list[Any]):
+    def __init__(self) -> None:
+        self.lines: list[int] = []
+
+
+@dataclass(frozen=True)
+class Document:
+    """`raw` holds dicts, lists, text and None, unchecked. Use `validated` for anything but a first look."""
+
+    name: str
+    raw: Any
+    # Duplicate keys and tags. They wait for `validated`, since the file may prove to be another program's.
+    flaws: tuple[str, ...] = ()
+
+    def validated(self, schema: str) -> Any:
+        """The data, typed as the packaged schema of this name says. Raises InputError if it does not fit."""
+        if self.flaws:
+            raise InputError(self.flaws[0])
+        data, problems = conform(self.raw, load_schema(schema))
+        if problems:
+            problems.sort(key=lambda problem: self.line(*problem.keys))
+            lines = [str(self.error(*problem)) for problem in problems[:_MAX_PROBLEMS_SHOWN]]
+            if len(problems) > len(lines):
+                lines.append(f"and {len(problems) - len(lines):,} more")
+            raise InputError("\n".join(lines))
+        return data
+
+    def line(self, *keys: str | int) -> int:
+        """The line of the value at these keys, or of the nearest one above it that exists."""
+        line, node = 1, self.raw
+        for key in keys:
+            try:
+                line, node = node.lines[key], node[key]
+            except (AttributeError, LookupError, TypeError):
+                break
+        return line
+
+    def place(self, *keys: str | int) -> str:
+        return f"{self.name}:{self.line(*keys)}"
+
+    def error(self, keys: Keys, problem: str) -> InputError:
+        """`file:line: key: problem`."""
+        names = [key if key.isprintable() else repr(key) for key in keys if isinstance(key, str)]
+        return InputError(": ".join([self.place(*keys), *names[-1:], problem]))
+
+
+def load_document(path: Path) -> Document:
+    return parse_document(read_text(path, limit=MAX_BYTES), str(path))
+
+
+def parse_document(text: str, name: str) -> Document:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import MarkedYAMLError
+    from ruamel.yaml.reader import ReaderError
+
+    try:
+        builder = _Builder(YAML(typ="base", pure=True).parse(text), name)
+        return Document(name, builder.only_document(), tuple(builder.flaws))
+    except MarkedYAMLError as error:
+        raise InputError(_syntax_error(error, text, name)) from None
+    except ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise InputError(
+            f"{name}:{line}: the control character U+{error.character:04X} is not allowed"
+        ) from None
+    except (AssertionError, OverflowError, ValueError):
+        # ruamel.yaml lets these out for an unknown %YAML version and for an escape beyond Unicode.
+        raise InputError(f"{name}: not valid YAML: a bad %YAML directive or \\U escape") from None
+
+
+def _syntax_error(error: Any, text: str, name: str) -> str:
+    """Never quotes the line, which may hold a secret."""
+    index = (error.problem_mark or error.context_mark).line
+    source = "".join(text.split("\n")[index : index + 1])
+    problem = f"not valid YAML: {error.problem}"
+    if error.context_mark and error.context_mark.line != index:
+        problem += f" ({error.context} from line {error.context_mark.line + 1})"
+    if "\t" in source:
+        problem = "a tab; YAML takes only spaces here"
+    elif "escape" in problem:
+        problem += "; put a value with backslashes in single quotes"
+    elif re.search(r"\w\[", source):
+        problem += "; inside {...} or [...], put a value with brackets in quotes"
+    elif "alias" in str(error.context):
+        problem += "; put a value that starts with * in quotes"
+    return f"{name}:{index + 1}: {problem}"
+
+
+class _Node(NamedTuple):
+    value: Any
+    size: int = 1
+    height: int = 0
+
+
+class _Builder:
+    """Builds from the parser's events, so that the limits act before anything large exists."""
+
+    def __init__(self, events: Iterator[Any], name: str) -> None:
+        self._events = events
+        self._name = name
+        self._anchors: dict[str, _Node] = {}
+        self.flaws: list[str] = []
+
+    def only_document(self) -> Any:
+        value = None
+        for event in self._events:
+            if type(event).__name__ == "DocumentStartEvent":
+                found = self._node(next(self._events), 0).value
+                if found is not None and value is not None:
+                    raise InputError(self._at(event, "a second YAML document; the file must hold one"))
+                value = value if found is None else found
+        return value
+
+    def _at(self, event: Any, problem: str) -> str:
+        return f"{self._name}:{event.start_mark.line + 1}: {problem}"
+
+    def _node(self, event: Any, depth: int) -> _Node:
+        kind = type(event).__name__
+        if kind == "AliasEvent":
+            if event.anchor not in self._anchors:
+                problem = (
+                    "an alias with no complete anchor before it; put a value that starts with * in quotes"
+                )
+                raise InputError(self._at(event, problem))
+            node = self._anchors[event.anchor]
+            self._check_limits(event, node.size, depth + node.height)
+            return node
+        self._check_limits(event, 1, depth)
+        if event.tag not in _HARMLESS_TAGS:
+            self.flaws.append(self._at(event, "a YAML tag; put a value that starts with ! in quotes"))
+        if kind == "ScalarEvent":
+            node = _Node(event.value if event.value or event.style else None)
+        elif kind == "SequenceStartEvent":
+            node = self._sequence(depth + 1)
+        else:
+            node = self._mapping(depth + 1)
+        if event.anchor:
+            self._anchors[event.anchor] = node
+        return node
+
+    def _check_limits(self, event: Any, size: int, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise InputError(self._at(event, f"nested deeper than the limit of {MAX_DEPTH} levels"))
+        if size > MAX_VALUES:
+            problem = f"more than the limit of {MAX_VALUES:,} values, counting what aliases stand for"
+            raise InputError(self._at(event, problem))
+
+    def _sequence(self, depth: int) -> _Node:
+        items, size, height = _Sequence(), 1, 0
+        while type(event := next(self._events)).__name__ != "SequenceEndEvent":
+            item = self._node(event, depth)
+            items.append(item.value)
+            items.lines.append(event.start_mark.line + 1)
+            size, height = size + item.size, max(height, item.height)
+            self._check_limits(event, size, depth)
+        return _Node(items, size, height + 1)
+
+    def _mapping(self, depth: int) -> _Node:
+        mapping, size, height = _Mapping(), 1, 0
+        own: set[str] = set()
+        while type(event := next(self._events)).__name__ != "MappingEndEvent":
+            key = self._node(event, depth).value
+            if not isinstance(key, str):
+                problem = "a key must be text; put one that starts with a bracket or a brace in quotes"
+                raise InputError(self._at(event, problem))
+            item = self._node(next(self._events), depth)
+            size, height = size + item.size, max(height, item.height)
+            self._check_limits(event, size, depth)
+            if key == "<<" and not getattr(event, "style", None):
+                self._merge(event, item.value, mapping)
+                continue
+            if key in own:
+                self.flaws.append(
+                    self._at(event, f"{key}: duplicate; the first is on line {mapping.lines[key]}")
+                )
+            own.add(key)
+            mapping[key], mapping.lines[key] = item.value, event.start_mark.line + 1
+        return _Node(mapping, size, height + 1)
+
+    def _merge(self, event: Any, value: Any, mapping: _Mapping) -> None:
+        for source in value if isinstance(value, list) else [value]:
+            if not isinstance(source, _Mapping):
+                raise InputError(self._at(event, "<<: only mappings can be merged"))
+            for key in source:
+                if key not in mapping:
+                    mapping[key], mapping.lines[key] = source[key], source.lines[key]

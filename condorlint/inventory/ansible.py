@@ -1,0 +1,62 @@
+"""An Ansible inventory as an Inventory: its hosts and their groups."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from condorlint.inventory.ansible_tools import changed_settings, list_inventory
+from condorlint.inventory.ansible_variables import host_settings, text_of
+from condorlint.inventory.targets import SettingError, make_target
+from condorlint.model.errors import InputError
+from condorlint.model.inventory import Inventory, Target
+
+
+def read_ansible_inventory(path: Path) -> Inventory:
+    with ThreadPoolExecutor(max_workers=1) as pool:
+        pending = pool.submit(changed_settings, path)
+        listing = list_inventory(path)
+        config = pending.result()
+    variables = listing.pop("_meta", {}).get("hostvars", {})
+    absolute = Path(os.path.abspath(path))
+    folder = absolute if absolute.is_dir() else absolute.parent
+    targets: dict[str, Target] = {}
+    for name, groups in _memberships(listing).items():
+        shown = name if name.isprintable() else ascii(name)
+        try:
+            settings = host_settings(variables.get(name, {}), config)
+            if settings is None:
+                continue
+            if name.lower() in targets:
+                raise SettingError(None, "duplicate host: another name differs only in letter case")
+            if "\ufeff" in name:
+                raise SettingError(None, "save the file as UTF-8 without a byte order mark")
+            if name != name.lower():
+                # Ansible would hand the name to ssh as written, and ssh_config tells the cases apart.
+                settings.setdefault("address", name)
+            targets[name.lower()] = make_target(name, settings | {"groups": groups}, folder)
+        except SettingError as error:
+            raise InputError(": ".join(filter(None, [str(path), shown, error.key, str(error)]))) from None
+    if not targets:
+        raise InputError(f"{path}: the inventory has no hosts")
+    return Inventory(tuple(targets.values()))
+
+
+def _memberships(listing: dict[str, Any]) -> dict[str, tuple[str, ...]]:
+    """Each host's groups, with their parents."""
+    parents = defaultdict(set)
+    for name, group in listing.items():
+        for child in group.get("children", ()):
+            parents[text_of(child)].add(name)
+    groups: dict[str, set[str]] = defaultdict(set)
+    for name, group in listing.items():
+        lineage, waiting = set(), [name]
+        while waiting:
+            lineage.add(current := waiting.pop())
+            waiting += parents[current] - lineage
+        for host in group.get("hosts", ()):
+            groups[text_of(host)] |= {member.lower() for member in lineage}
+    return {host: tuple(sorted(names - {"all"})) for host, names in groups.items()}

@@ -1,0 +1,100 @@
+"""Ask Ansible's own programs about an inventory and about its settings.
+
+What they print can hold decrypted passwords, on stderr too, so none of it is ever logged or quoted.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from condorlint.model.errors import InputError
+
+TIME_LIMIT_SECONDS = 300
+
+# Without these, a source that does not parse gives exit 0 and is left out.
+_ENVIRONMENT = {
+    "ANSIBLE_INVENTORY_UNPARSED_FAILED": "true",
+    "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
+    "ANSIBLE_INVENTORY_EXPORT": "false",
+    "ANSIBLE_VERBOSITY": "0",
+    "ANSIBLE_DEBUG": "false",
+    "ANSIBLE_NOCOLOR": "true",
+    "ANSIBLE_FORCE_COLOR": "false",
+    "ANSIBLE_LOG_PATH": os.devnull,
+}
+_CAUSES = {
+    r"no vault secrets|Decryption failed|vault password": (
+        "it needs a vault password that is missing or wrong; set ANSIBLE_VAULT_PASSWORD_FILE"
+    ),
+    r"unknown plugin": "it names an inventory plugin that is not installed",
+    r"Inventory script|inventory script": "its script failed or printed no valid JSON",
+    r"locale": "Ansible needs a UTF-8 locale; set LC_ALL=C.UTF-8",
+}
+
+
+def list_inventory(path: Path) -> dict[str, Any]:
+    """The output of `ansible-inventory --list`."""
+    listing = _ask(path, "ansible-inventory", "-i", os.path.abspath(path), "--list")
+    return dict(listing)
+
+
+def changed_settings(path: Path) -> dict[str, Any]:
+    """What ansible.cfg and the environment set: Ansible's settings by name, and its ssh plugin's."""
+    dump = ("dump", "--only-changed", "--format", "json")
+    entries = _ask(path, "ansible-config", *dump)
+    for plugin in _ask(path, "ansible-config", *dump, "--type", "connection", "ssh"):
+        entries += plugin.get("ssh", [])
+    return {entry["name"]: entry["value"] for entry in entries if "name" in entry}
+
+
+def _ask(path: Path, program: str, *arguments: str) -> Any:
+    # A virtual environment's programs are not on PATH unless it has been activated.
+    found = shutil.which(program) or shutil.which(program, path=os.path.dirname(sys.executable))
+    if found is None:
+        raise InputError(
+            f"{path}: this looks like an Ansible inventory, and reading one takes {program}, "
+            "which is not on PATH; install ansible-core"
+        )
+    try:
+        done = subprocess.run(
+            [found, *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env=os.environ | _ENVIRONMENT,
+            timeout=TIME_LIMIT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise InputError(f"{path}: {program} did not finish in {TIME_LIMIT_SECONDS} s") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot run {found}: {error.strerror}") from None
+    advice = f"For Ansible's own words, run: {shlex.join([program, *arguments])}"
+    if done.returncode != 0:
+        cause = _cause(path, done.stderr.decode("utf-8", errors="replace"))
+        raise InputError(f"{path}: {program} failed: {cause or f'exit status {done.returncode}'}. {advice}")
+    try:
+        return json.loads(done.stdout)
+    except ValueError:
+        raise InputError(f"{path}: {program} printed no valid JSON. {advice}") from None
+
+
+def _cause(path: Path, stderr: str) -> str | None:
+    message = " ".join(stderr.split())
+    for sign, cause in _CAUSES.items():
+        if re.search(sign, message):
+            return cause
+    if not re.search(r"(?i)pars(e|ing)", message):
+        return None
+    if path.is_file():
+        with path.open("rb") as file:
+            head = file.read(4)
+        if head.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) or b"\0" in head:
+            return "Ansible cannot parse the file; save it as UTF-8 without a byte order mark"
+    return "Ansible cannot parse it"

@@ -1,0 +1,64 @@
+"""Tell whose inventory a path is, and hand it to the right reader."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from condorlint.files.schema_check import load_schema
+from condorlint.files.text import read_text
+from condorlint.files.yaml_document import MAX_BYTES, Document, parse_document
+from condorlint.inventory.ansible import read_ansible_inventory
+from condorlint.inventory.native import read_inventory
+from condorlint.model.errors import InputError
+from condorlint.model.inventory import Inventory
+
+_YAML_SUFFIXES = (".yml", ".yaml", ".json")
+_FIRST_STATEMENT = re.compile(r"^ *([^\s#;].*)", re.MULTILINE)
+_YAML_START = re.compile(r"""---|%YAML|- |\{|[^\s=]+ *:(\s|$)""")
+_INI_SECTION = re.compile(r"\[[\w.-]+(:\w+)?\]\s*([#;].*)?$")
+
+
+def load_inventory(path: Path, known_rules: Collection[str] | None = None) -> Inventory:
+    """Raises InputError. With `known_rules`, the rule ids under `rules` and `waivers` are checked too."""
+    if os.path.isdir(path):
+        return read_ansible_inventory(path)
+    text = read_text(path, limit=MAX_BYTES)
+    if text.startswith("$ANSIBLE_VAULT") or _is_script(path, text) or _is_ini(path, text):
+        return read_ansible_inventory(path)
+    document = parse_document(text, str(path))
+    if _is_ansible_yaml(document):
+        return read_ansible_inventory(path)
+    return read_inventory(document, Path(os.path.abspath(path)).parent, known_rules)
+
+
+def _is_script(path: Path, text: str) -> bool:
+    if not text.startswith("#!") or path.suffix.lower() in _YAML_SUFFIXES:
+        return False
+    if not os.access(path, os.X_OK):
+        raise InputError(f"{path}: an inventory script must be executable")
+    return True
+
+
+def _is_ini(path: Path, text: str) -> bool:
+    if path.suffix.lower() in (".ini", ".toml"):
+        return True
+    first = _FIRST_STATEMENT.search(text)
+    if first is None:
+        return False
+    if path.suffix.lower() in _YAML_SUFFIXES:
+        if _INI_SECTION.match(first[1]):
+            raise InputError(f"{path}: this is an INI inventory; name it .ini so that Ansible reads it")
+        return False
+    return not _YAML_START.match(first[1])
+
+
+def _is_ansible_yaml(document: Document) -> bool:
+    """It takes Ansible's own shape to say yes, so a misspelt key of ours still gets our advice."""
+    top = document.raw
+    if not isinstance(top, dict) or top.keys() & load_schema("inventory")["properties"]:
+        return False
+    groups = [group for group in top.values() if isinstance(group, dict)]
+    return "plugin" in top or any(group.keys() & {"hosts", "children", "vars"} for group in groups)
