@@ -44,6 +44,10 @@ class TransportError(Exception):
     """The script did not run to its end. The message is the reason that the administrator reads."""
 
 
+class ControllerBusy(TransportError):
+    """The controller ran out of file descriptors or threads. The same call may work once others have ended."""
+
+
 class Deadline:
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds

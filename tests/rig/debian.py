@@ -16,7 +16,8 @@ _SETUP = f"""
 printf '#!/bin/sh\\nexit 101\\n' >/usr/sbin/policy-rc.d
 chmod +x /usr/sbin/policy-rc.d
 apt-get update
-DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends -o Dpkg::Options::=--force-unsafe-io \
+DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+-o Dpkg::Options::=--force-unsafe-io \
     condor openssh-server procps sudo tcsh fish
 apt-get clean
 for user in alice bob carol; do useradd -m -s /bin/bash $user; done
