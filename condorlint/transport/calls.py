@@ -1,0 +1,83 @@
+"""The budget of one call, and the means to end all calls at once."""
+
+from __future__ import annotations
+
+import errno
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from condorlint.transport.base import ControllerBusy, Deadline, Limits, TransportError
+
+# No wait is longer than this, so that an abort is noticed.
+TICK = 0.2
+_ABORT_SECONDS = 1.5
+_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN)
+
+
+class Call:
+    def __init__(self, limits: Limits, aborted: threading.Event) -> None:
+        self.limits = limits
+        self.deadline = Deadline(limits.seconds)
+        self._aborted = aborted
+        # Ends the sentence "timed out after 30 s: ...".
+        self.waiting_for = "the command did not start"
+
+    def check(self) -> None:
+        if self._aborted.is_set():
+            raise TransportError("interrupted")
+        if self.deadline.passed:
+            raise self.timed_out()
+
+    def timed_out(self) -> TransportError:
+        return TransportError(f"timed out after {self.limits.seconds:g} s: {self.waiting_for}")
+
+
+class Calls:
+    def __init__(self) -> None:
+        self._aborted = threading.Event()
+        self._changed = threading.Condition()
+        self._running = 0
+
+    @contextmanager
+    def begin(self, limits: Limits) -> Iterator[Call]:
+        call = Call(limits, self._aborted)
+        with self._changed:
+            self._running += 1
+        try:
+            call.check()
+            yield call
+        except OSError as error:
+            raise_if_shortage(error)
+            raise TransportError(str(error)) from None
+        finally:
+            with self._changed:
+                self._running -= 1
+                self._changed.notify_all()
+
+    def abort(self) -> None:
+        self._aborted.set()
+        with self._changed:
+            self._changed.wait_for(lambda: not self._running, _ABORT_SECONDS)
+
+
+def raise_if_shortage(error: BaseException) -> None:
+    if isinstance(error, OSError) and error.errno in _SHORTAGES:
+        raise ControllerBusy(f"{error.strerror} on the controller; lower --jobs or raise ulimit") from None
+
+
+def require_descriptor() -> None:
+    """Name look-up and the agent's client blame something else when they cannot open a file."""
+    try:
+        socket.socket().close()
+    except OSError as error:
+        raise_if_shortage(error)
+
+
+def start_thread(thread: threading.Thread) -> None:
+    thread.daemon = True
+    try:
+        thread.start()
+    except RuntimeError:
+        raise ControllerBusy("the controller cannot start another thread; lower --jobs") from None

@@ -1,0 +1,235 @@
+"""One paramiko connection, under one deadline."""
+
+from __future__ import annotations
+
+import errno
+import logging
+import socket
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from typing import TypeVar
+
+import paramiko
+from paramiko.ssh_exception import IncompatiblePeer
+
+from condorlint.transport.base import ControllerBusy, TransportError
+from condorlint.transport.calls import TICK, Call, raise_if_shortage, require_descriptor, start_thread
+from condorlint.transport.conversation import last_words
+from condorlint.transport.ssh import reasons
+from condorlint.transport.ssh.reasons import BeyondParamiko
+
+T = TypeVar("T")
+
+_CHUNK = 1 << 20
+_MAX_GREETING = 65536
+_SEND_TICK = 0.01
+_SIGNATURES = {"rsa-sha2-512": "ssh-rsa", "rsa-sha2-256": "ssh-rsa"}
+_CONNECT_FAILURES = {
+    errno.ECONNREFUSED: reasons.REFUSED,
+    errno.EHOSTUNREACH: reasons.UNREACHABLE,
+    errno.ENETUNREACH: reasons.UNREACHABLE,
+}
+
+# paramiko logs a traceback for every broken host. The reason in the report says what matters.
+_LOG = logging.getLogger("condorlint.paramiko")
+_LOG.setLevel(logging.CRITICAL + 1)
+
+
+class _Socket(socket.socket):
+    """Remembers what a server said before its SSH banner, and puts a limit on that."""
+
+    greeting = b""
+    has_banner = False
+
+    def recv(self, size: int, flags: int = 0, /) -> bytes:
+        data = super().recv(size, flags)
+        if not self.has_banner:
+            self.greeting += data
+            self.has_banner = self.greeting.startswith(b"SSH-") or b"\nSSH-" in self.greeting
+            if len(self.greeting) > _MAX_GREETING:
+                raise EOFError
+        return data
+
+
+class Connection:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._socket: _Socket | None = None
+        self._transport: paramiko.Transport | None = None
+        self._closed = False
+        self.banner = ""
+
+    def within_deadline(self, step: Callable[[], T]) -> T:
+        """Name look-up, the agent and some of paramiko's waits have no limit, so a thread runs them."""
+        outcome: Future[T] = Future()
+        logged_in = self._transport is not None
+
+        def work() -> None:
+            try:
+                outcome.set_result(step())
+            except Exception as error:
+                outcome.set_exception(error)
+            if self._closed:
+                self.close()
+
+        start_thread(threading.Thread(target=work))
+        while not wait([outcome], TICK).done:
+            self._check()
+        try:
+            return outcome.result()
+        except TransportError:
+            self._check()
+            raise
+        except Exception as error:  # A broken server can make paramiko fail in any way.
+            self._check()
+            if logged_in:
+                raise
+            raise self._explain(error) from None
+
+    def open(self, address: str, port: int, known_types: set[str]) -> paramiko.Transport:
+        sock = self._connect(address, port)
+        self._call.waiting_for = reasons.NO_LOGIN
+        transport = self._transport = paramiko.Transport(sock)
+        transport.set_log_channel(_LOG.name)
+        patience = self._call.limits.seconds + 1
+        transport.banner_timeout = transport.handshake_timeout = transport.auth_timeout = patience
+        transport.clear_to_send_timeout = patience
+        options = transport.get_security_options()
+        options.key_types = sorted(options.key_types, key=lambda k: _SIGNATURES.get(k, k) not in known_types)
+        transport.start_client()
+        self.banner = transport.remote_version
+        return transport
+
+    def start(self, command_line: str) -> _Channel:
+        assert self._transport is not None
+        self._call.waiting_for = reasons.NO_SHELL
+        channel = None
+        try:
+            channel = self._transport.open_session()
+            channel.exec_command(command_line)
+        except paramiko.ChannelException:
+            raise TransportError(reasons.NO_SESSION) from None
+        except (paramiko.SSHException, EOFError, OSError):
+            # A command that ends at once can close the channel before the reply is seen.
+            if channel is None or not channel.eof_received:
+                raise TransportError(reasons.CLOSED_EARLY) from None
+        return _Channel(channel)
+
+    def close(self) -> None:
+        self._closed = True
+        if self._socket:
+            # This wakes paramiko's thread, so that closing does not wait for it.
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+        if self._transport:
+            self._transport.close()
+        if self._socket:
+            self._socket.close()
+
+    def _check(self) -> None:
+        if self._transport and self._socket and not self._socket.has_banner and self._call.deadline.passed:
+            self._call.waiting_for = reasons.NO_BANNER
+        self._call.check()
+
+    def _connect(self, address: str, port: int) -> _Socket:
+        self._call.waiting_for = reasons.NO_NAME_SERVICE
+        try:
+            candidates = socket.getaddrinfo(address, port, type=socket.SOCK_STREAM)
+        except (socket.gaierror, UnicodeError):
+            require_descriptor()
+            raise TransportError(reasons.NO_SUCH_NAME) from None
+        self._call.waiting_for = reasons.NO_CONNECTION
+        reason = reasons.NO_CONNECTION
+        for tried, (family, kind, protocol, _, endpoint) in enumerate(candidates):
+            self._call.check()
+            try:
+                sock = self._socket = _Socket(family, kind, protocol)
+                # A dead first address must leave time for the others.
+                sock.settimeout(self._call.deadline.remaining / (len(candidates) - tried) + _SEND_TICK)
+                sock.connect(endpoint)
+                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                return sock
+            except OSError as error:
+                raise_if_shortage(error)
+                if self._socket:
+                    self._socket.close()
+                if not isinstance(error, TimeoutError):
+                    reason = _CONNECT_FAILURES.get(error.errno or 0, f"cannot connect: {error.strerror}")
+        raise TransportError(reason)
+
+    def _explain(self, error: Exception) -> TransportError:
+        raise_if_shortage(error)
+        if isinstance(error, RuntimeError) and "new thread" in str(error):
+            return ControllerBusy("the controller cannot start another thread; lower --jobs")
+        if isinstance(error, IncompatiblePeer):
+            return BeyondParamiko(reasons.NO_COMMON_ALGORITHM)
+        if self._socket and not self._socket.has_banner:
+            greeting = self._socket.greeting
+            is_other = greeting and not greeting.startswith((b"Exceeded MaxStartups", b"Not allowed"))
+            return TransportError(reasons.NOT_SSH if is_other else reasons.CLOSED_BEFORE_LOGIN)
+        if isinstance(error, EOFError | OSError) or str(error) in (
+            "No existing session",
+            "Negotiation failed.",
+        ):
+            return TransportError(reasons.CLOSED_BEFORE_LOGIN)
+        failure = TransportError if self.banner else BeyondParamiko
+        return failure(f"the SSH handshake failed: {last_words(str(error).encode('utf-8', 'replace'))}")
+
+
+class _Channel:
+    """Sends and reads in one loop: both streams and the input share windows that can otherwise deadlock."""
+
+    def __init__(self, channel: paramiko.Channel) -> None:
+        self._channel = channel
+        self._pending = b""
+        self._ends_input = False
+        self._arrival = threading.Event()
+        channel.in_buffer.set_event(self._arrival)
+        channel.in_stderr_buffer.set_event(self._arrival)
+
+    def send(self, data: bytes) -> None:
+        self._pending += data
+
+    def end_input(self) -> None:
+        self._ends_input = True
+
+    def read(self) -> tuple[bytes, bytes] | None:
+        channel = self._channel
+        self._flush()
+        self._arrival.clear()
+        # Read before the buffers, since all data comes before the end.
+        ended = channel.eof_received or channel.closed
+        try:
+            stdout = channel.recv(_CHUNK) if channel.recv_ready() else b""
+            stderr = channel.recv_stderr(_CHUNK) if channel.recv_stderr_ready() else b""
+        except (OSError, EOFError, paramiko.SSHException):
+            raise TransportError(reasons.CLOSED_EARLY) from None
+        if stdout or stderr:
+            return stdout, stderr
+        if not ended:
+            self._arrival.wait(_SEND_TICK if self._pending else TICK)
+        elif channel.status_event.wait(TICK):
+            return None
+        return b"", b""
+
+    def status(self, stderr: bytes) -> int | None:
+        if self._channel.exit_status < 0:
+            raise TransportError(reasons.CLOSED_EARLY)
+        return self._channel.exit_status
+
+    def close(self) -> None:
+        """The end of the connection closes the channel, without a write that could block."""
+
+    def _flush(self) -> None:
+        try:
+            while self._pending and self._channel.send_ready():
+                sent = self._channel.send(self._pending)
+                self._pending = self._pending[sent:] if sent else b""
+            if self._ends_input and not self._pending:
+                self._ends_input = False
+                self._channel.shutdown_write()
+        except (OSError, EOFError, paramiko.SSHException):
+            # The command has gone. Its output and status say why.
+            self._pending = b""
