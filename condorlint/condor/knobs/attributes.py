@@ -1,0 +1,78 @@
+"""The standard attributes of job, machine and daemon ads. Sets hold names in lower case."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+from condorlint.condor.knobs.spelling import Speller
+from condorlint.condor.knobs.tables import table
+
+ALWAYS_IN_JOB = "every-job"
+ALWAYS_IN_MACHINE = "every-machine"
+_TABLES = ("generated/attributes", "curated/attributes")
+# HTCondor makes these from another attribute's name.
+_DERIVED = re.compile(
+    r"(?:slot\d+(?:_\d+)?_|match_exp_|match_|child|recent|orig_?)(\w+)|machineattr(\w+?)\d+"
+)
+
+
+@cache
+def _ads() -> dict[str, tuple[str, frozenset[str]]]:
+    found: dict[str, tuple[str, frozenset[str]]] = {}
+    for source in _TABLES:
+        for name, ads in table(source).rows():
+            spelling, known = found.get(name.lower(), (name, frozenset()))
+            found[name.lower()] = spelling, known.union(ads.split(), ads.replace("every-", "").split())
+    return found
+
+
+@cache
+def attributes_of(ad: str) -> frozenset[str]:
+    """For "job", "machine", "daemon", ALWAYS_IN_JOB or ALWAYS_IN_MACHINE."""
+    return frozenset(name for name, (_, ads) in _ads().items() if ad in ads)
+
+
+def job_attributes() -> frozenset[str]:
+    return attributes_of("job")
+
+
+def machine_attributes() -> frozenset[str]:
+    return attributes_of("machine")
+
+
+def attribute_spelling(name: str) -> str | None:
+    return _ads()[name.lower()][0] if name.lower() in _ads() else None
+
+
+def is_attribute(name: str) -> bool:
+    """In any ad. HTCondor's header names some whose ad is unknown, so this is wider than the sets."""
+    derived = _DERIVED.fullmatch(name.lower())
+    return name.lower() in _ads() or (derived is not None and (derived[1] or derived[2]) in _ads())
+
+
+@cache
+def _speller() -> Speller:
+    return Speller(job_attributes() | machine_attributes())
+
+
+def suggest_attribute(name: str) -> str | None:
+    """The job or machine attribute that an unknown name is a slip for."""
+    key = name.lower()
+    if is_attribute(key) or len(key) < 4:
+        return None
+    squeezed = key.replace("_", "")
+    if squeezed in job_attributes() | machine_attributes():
+        return attribute_spelling(squeezed)
+    found = _speller().near(key, 1)
+    if len(key) < 6:
+        # Short names lie close to each other by chance; a changed letter is then another word.
+        found = [other for other in found if sorted(other) == sorted(key) or other == key + "s"]
+    if not found and len(key) >= 10:
+        # Sites add attributes in the style of the standard ones, so the start and end must hold.
+        found = [
+            other for other in _speller().near(key, 2) if other[:3] == key[:3] and other[-3:] == key[-3:]
+        ]
+    found = [other for other in found if other != key.replace("gpu", "cpu")]
+    common = attributes_of(ALWAYS_IN_JOB) | attributes_of(ALWAYS_IN_MACHINE)
+    return attribute_spelling(max(found, key=common.__contains__)) if found else None

@@ -1,0 +1,47 @@
+"""Finds the words that lie a slip or two of the keyboard from another."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+_NO_DIGITS = str.maketrans("", "", "0123456789")
+
+
+def differ_in_digits_only(one: str, other: str) -> bool:
+    return one.translate(_NO_DIGITS) == other.translate(_NO_DIGITS)
+
+
+def within(one: str, other: str, slips: int) -> bool:
+    """A slip adds, drops or changes a letter, or swaps two neighbours."""
+    if abs(len(one) - len(other)) > slips:
+        return False
+    same = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
+    if same is None:
+        return True
+    if not slips:
+        return False
+    one, other = one[same:], other[same:]
+    rests = [(one[1:], other[1:]), (one[1:], other), (one, other[1:])]
+    if one[:2] == other[1::-1]:
+        rests.append((one[2:], other[2:]))
+    return any(within(a, b, slips - 1) for a, b in rests)
+
+
+class Speller:
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_length: dict[int, list[tuple[frozenset[str], str]]] = defaultdict(list)
+        for word in sorted(words):
+            self._by_length[len(word)].append((frozenset(word), word))
+
+    def near(self, word: str, slips: int) -> list[str]:
+        letters = frozenset(word)
+        return [
+            other
+            for length in range(len(word) - slips, len(word) + slips + 1)
+            for other_letters, other in self._by_length.get(length, ())
+            if len(letters - other_letters) <= slips
+            and len(other_letters - letters) <= slips
+            and within(word, other, slips)
+            and not differ_in_digits_only(word, other)
+        ]

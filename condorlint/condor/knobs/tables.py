@@ -1,0 +1,30 @@
+"""The tab-separated files in rules/facts."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from condorlint.files.packaged import rules_folder
+
+
+class Table:
+    """Rows by their first cell in upper case. A row is split only when asked for, to keep start-up short."""
+
+    def __init__(self, text: str) -> None:
+        lines = text.splitlines()
+        self._width = next(line for line in reversed(lines) if line.startswith("#")).count("\t") + 1
+        self._lines = {line.partition("\t")[0].upper(): line for line in lines if line and line[0] != "#"}
+        self.keys = self._lines.keys()
+
+    def row(self, key: str) -> list[str]:
+        """Always as wide as the heading; all empty for an unknown key."""
+        cells = self._lines.get(key, "").split("\t")
+        return cells + [""] * (self._width - len(cells))
+
+    def rows(self) -> list[list[str]]:
+        return [self.row(key) for key in self.keys]
+
+
+@cache
+def table(name: str) -> Table:
+    return Table((rules_folder() / "facts" / f"{name}.tsv").read_text("utf-8"))
