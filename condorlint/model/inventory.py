@@ -84,4 +84,4 @@ class Policy:
 @dataclass(frozen=True, slots=True)
 class Inventory:
     targets: tuple[Target, ...]
-    policy: Policy = Policy()
+    policy: Policy = field(default_factory=Policy)

@@ -1,0 +1,43 @@
+"""ClassAds as collected: attribute names and the text of their expressions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+_STRING = re.compile(r'"((?:[^"\\]|\\"|\\(?!")|\\(?="$))*)"')
+
+
+@dataclass(frozen=True, slots=True)
+class Ad:
+    """Names ignore case; `attributes` has them in lower case."""
+
+    attributes: Mapping[str, str]
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self.attributes
+
+    def expression(self, name: str) -> str | None:
+        return self.attributes.get(name.lower())
+
+    def text(self, name: str) -> str | None:
+        """The value, if it is a string literal."""
+        match = _STRING.fullmatch(self.attributes.get(name.lower(), ""))
+        return match[1].replace('\\"', '"') if match else None
+
+    def number(self, name: str) -> float | None:
+        """The value, if it is a finite numeric literal."""
+        try:
+            number = float(self.attributes.get(name.lower(), ""))
+        except ValueError:
+            return None
+        return number if number - number == 0 else None
+
+    def is_true(self, name: str) -> bool:
+        return self.attributes.get(name.lower(), "").lower() == "true"
+
+    @property
+    def kind(self) -> str:
+        """`MyType` in lower case: machine, startd, daemonmaster, scheduler, negotiator, credd, collector..."""
+        return (self.text("MyType") or "").lower()

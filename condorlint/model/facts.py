@@ -1,0 +1,128 @@
+"""What a probe learns beside the settings: sources, files, daemons and the system."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from condorlint.model.ads import Ad
+from condorlint.model.settings import Setting
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An entry of `condor_config_val -config`. `text` is None for a program and for a file that was not read."""
+
+    name: str
+    text: str | None = None
+
+    @property
+    def is_program(self) -> bool:
+        return self.name.endswith("|")
+
+
+@dataclass(frozen=True, slots=True)
+class ConfigError:
+    """Why HTCondor refuses the configuration, in its own words, and the innermost place that it names."""
+
+    message: str
+    file: str | None = None
+    line: int | None = None
+
+
+class FileKind(str, Enum):
+    FILE = "file"
+    DIRECTORY = "directory"
+    OTHER = "other"
+    MISSING = "missing"
+    # A folder above it is closed to the collecting account, so it may or may not exist.
+    HIDDEN = "hidden"
+
+
+@dataclass(frozen=True, slots=True)
+class FileFact:
+    """Links are followed. Windows gives no mode or uid."""
+
+    kind: FileKind
+    readable: bool = False
+    mode: int | None = None
+    uid: int | None = None
+    owner: str | None = None
+    group: str | None = None
+    modified: int | None = None
+    size: int | None = None
+    # The names in a folder, for the folders that the probe lists.
+    entries: tuple[str, ...] | None = None
+    # A keyed digest of a signing key or pool password; compare with `secrets.known_to_differ`.
+    digest: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """The public claims of a system token. Its signature never leaves the host."""
+
+    file: str
+    issuer: str
+    key_id: str
+    subject: str
+    expires: int | None = None
+
+
+class DaemonState(str, Enum):
+    ANSWERING = "answering"
+    # The master reports it alive, and it is not a kind that condorlint queries.
+    RUNNING = "running"
+    STOPPED = "stopped"
+    # The master holds it back: `condor_off`, or a standby under high availability.
+    HELD = "held"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class Daemon:
+    """A member of DAEMON_LIST or MASTER_HA_LIST. `name` is that member in upper case."""
+
+    name: str
+    subsystem: str
+    local_name: str | None = None
+    state: DaemonState = DaemonState.UNKNOWN
+    address: str | None = None
+    version: tuple[int, int, int] | None = None
+    # Running values by upper-case knob: only those asked for, with an unset Setting where it has none.
+    settings: Mapping[str, Setting] = field(default_factory=dict)
+    # Straight from the daemon: a startd's slots without the dynamic ones, or a schedd's own ad.
+    ads: tuple[Ad, ...] | None = None
+    # Every attribute name of a startd's first slot, in lower case.
+    attribute_names: frozenset[str] = frozenset()
+    # A collector's ads, with the first slot of each startd only.
+    pool_ads: tuple[Ad, ...] | None = None
+    jobs: tuple[Ad, ...] | None = None
+    jobs_truncated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    """The machine and the account that ran the probe."""
+
+    clock: float
+    # The host's clock minus the controller's, and how far off that measurement can be.
+    clock_offset: float = 0.0
+    clock_error: float = 0.0
+    # Seconds east of UTC.
+    utc_offset: int | None = None
+    observes_dst: bool | None = None
+    user: str = ""
+    uid: int | None = None
+    # Names of the _CONDOR_ variables that the login had. The probe removes them.
+    condor_variables: tuple[str, ...] = ()
+    # Pairs of interface name and address; None when they could not be listed.
+    interfaces: tuple[tuple[str, str], ...] | None = None
+    # On execute hosts: accounts that exist, and slot users that were looked up and do not.
+    accounts: frozenset[str] = frozenset()
+    missing_accounts: frozenset[str] = frozenset()
+    # True when no directory service can add to `accounts`.
+    accounts_complete: bool = False
+    execute_disk_mb: int | None = None
+    # None when the token directory could not be read.
+    tokens: tuple[Token, ...] | None = None

@@ -1,0 +1,115 @@
+"""Everything known about one host."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+
+from condorlint.model.facts import ConfigError, Daemon, DaemonState, FileFact, Source, System
+from condorlint.model.inventory import DEFAULT_POOL
+from condorlint.model.settings import NO_CONFIG, Config, Setting
+
+Version = tuple[int, int, int]
+TOOL_VIEW = "TOOL"
+
+
+class Basis(str, Enum):
+    LIVE = "live"
+    # A config tree that the controller's condor_config_val evaluated. Hardware values are the controller's.
+    FILES = "files"
+    # Files that `lint` read without HTCondor. Other files may define or override anything.
+    LINT = "lint"
+
+
+@dataclass(frozen=True, eq=False)
+class Host:
+    name: str
+    pool: str = DEFAULT_POOL
+    groups: tuple[str, ...] = ()
+    basis: Basis = Basis.LIVE
+    synthetic: bool = False
+    collected_at: float = 0.0
+    # Why nothing could be read, and which parts could not. Either makes a run incomplete.
+    failure: str | None = None
+    gaps: tuple[str, ...] = ()
+
+    os: str | None = None
+    version: Version | None = None
+    platform: str | None = None
+
+    sources: tuple[Source, ...] = ()
+    config_error: ConfigError | None = None
+    # By TOOL, daemon name, STARTER, SUBMIT or SHADOW. Empty when the configuration does not load.
+    views: Mapping[str, Config] = field(default_factory=dict)
+    # The account could not read some of the configuration, so the views may not be what the daemons see.
+    partial_config: bool = False
+    # Knobs whose expansion ends the process, with HTCondor's message.
+    aborts: Mapping[str, str] = field(default_factory=dict)
+    # Knobs whose raw value differed between two reads in a row.
+    unstable: tuple[str, ...] = ()
+
+    daemons: Mapping[str, Daemon] = field(default_factory=dict)
+    files: Mapping[str, FileFact] = field(default_factory=dict)
+    system: System | None = None
+
+    @property
+    def is_windows(self) -> bool:
+        return self.os == "windows"
+
+    @property
+    def config(self) -> Config:
+        """What a plain tool sees. No daemon has this view: use `seen_by` for their knobs."""
+        return self.views.get(TOOL_VIEW, NO_CONFIG)
+
+    def seen_by(self, name: str) -> Config:
+        """The view of a daemon (by name, else by subsystem), or of STARTER, SUBMIT or SHADOW."""
+        view = self.views.get(name)
+        if view is not None:
+            return view
+        for daemon in self.daemons_of(name):
+            if daemon.name in self.views:
+                return self.views[daemon.name]
+        return self.config.as_seen_by(name)
+
+    @cached_property
+    def roles(self) -> frozenset[str]:
+        """The subsystems of the listed daemons."""
+        return frozenset(daemon.subsystem for daemon in self.daemons.values())
+
+    def runs(self, subsystem: str) -> bool:
+        """Whether the configuration lists such a daemon, running or not."""
+        return subsystem in self.roles
+
+    def daemons_of(self, subsystem: str) -> list[Daemon]:
+        return [daemon for daemon in self.daemons.values() if daemon.subsystem == subsystem]
+
+    def answering(self, subsystem: str) -> list[Daemon]:
+        return [daemon for daemon in self.daemons_of(subsystem) if daemon.state is DaemonState.ANSWERING]
+
+    @cached_property
+    def runs_as_root(self) -> bool:
+        """Assumed, as in every packaged installation, unless a running daemon says otherwise."""
+        uids = (daemon.settings.get("REAL_UID") for daemon in self.daemons.values())
+        return self.is_windows or all(uid is None or uid.expanded in ("0", "") for uid in uids)
+
+    @cached_property
+    def full_hostname(self) -> str:
+        """The name that HTCondor knows itself by, in lower case."""
+        return (self.config["FULL_HOSTNAME"].expanded or self.name).lower()
+
+    def configured(self) -> Iterator[tuple[Config, Setting]]:
+        """Each distinct configured setting once, with the first view that has it."""
+        seen: set[Setting] = set()
+        for setting in self.config.configured.values():
+            seen.add(setting)
+            yield self.config, setting
+        for view in self.views.values():
+            for override in view.overrides.values():
+                if override is not None and override.is_configured and override not in seen:
+                    seen.add(override)
+                    yield view, override
+
+    def source_text(self, name: str) -> str | None:
+        return next((source.text for source in self.sources if source.name == name), None)

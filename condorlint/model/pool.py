@@ -1,0 +1,107 @@
+"""Hosts that are compared with each other, and the snapshot that holds them all."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from condorlint.model.ads import Ad
+from condorlint.model.errors import UnknownEvidence
+from condorlint.model.host import Host, Version
+from condorlint.model.inventory import Policy
+
+Key = TypeVar("Key", bound=Hashable)
+
+_ADDRESS_HOST = re.compile(r"<?(?:\[([^\]]*)\]|([^:?>]*))")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Hosts in natural order of their names, and the policy of the inventory that they came from."""
+
+    hosts: tuple[Host, ...]
+    policy: Policy = field(default_factory=Policy)
+    # Pools of which `--limit` left hosts out.
+    partial_pools: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, eq=False)
+class Pool:
+    """What a pool check sees."""
+
+    name: str
+    # Hosts whose configuration was read whole.
+    hosts: tuple[Host, ...]
+    # The others. They have no vote, and may run anything.
+    unread: tuple[Host, ...] = ()
+    # `--limit` left hosts out, so a role or a name that is absent here may still be in the inventory.
+    limited: bool = False
+    policy: Policy = field(default_factory=Policy)
+    target_version: Version | None = None
+    # Where `group` notes the hosts that it had to leave out, with the reason. The engine reports them.
+    skipped: dict[Host, str] = field(default_factory=dict)
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.unread and not self.limited
+
+    def running(self, subsystem: str) -> tuple[Host, ...]:
+        """Hosts whose configuration lists such a daemon."""
+        return self._by_role.get(subsystem, ())
+
+    def group(self, hosts: Iterable[Host], key: Callable[[Host], Key]) -> dict[Key, list[Host]]:
+        """Hosts by equal key, so that a check compares a few groups and never all pairs."""
+        groups: dict[Key, list[Host]] = {}
+        for host in hosts:
+            try:
+                groups.setdefault(key(host), []).append(host)
+            except UnknownEvidence as missing:
+                self.skipped[host] = str(missing)
+        return groups
+
+    def find(self, address: str) -> Host | None:
+        """The one host, read or not, that a name or address means. A port or `?sock=` part is ignored."""
+        match = _ADDRESS_HOST.match(address.strip())
+        return self._by_alias.get((match[1] or match[2] or "").lower().rstrip(".")) if match else None
+
+    @cached_property
+    def collectors(self) -> Mapping[Host, tuple[Ad, ...]]:
+        """The ads of each host whose collector answered."""
+        answers = {host: host.daemons.get("COLLECTOR") for host in (*self.hosts, *self.unread)}
+        return {
+            host: daemon.pool_ads
+            for host, daemon in answers.items()
+            if daemon is not None and daemon.pool_ads is not None
+        }
+
+    def ads_of(self, host: Host, kind: str) -> list[tuple[Host, Ad]]:
+        """The collectors' copies of a host's ads of one `Ad.kind`, each with the collector's host."""
+        return self._ads_by_machine.get((host.full_hostname, kind), [])
+
+    @cached_property
+    def _ads_by_machine(self) -> dict[tuple[str, str], list[tuple[Host, Ad]]]:
+        index: dict[tuple[str, str], list[tuple[Host, Ad]]] = {}
+        for collector, ads in self.collectors.items():
+            for ad in ads:
+                index.setdefault(((ad.text("Machine") or "").lower(), ad.kind), []).append((collector, ad))
+        return index
+
+    @cached_property
+    def _by_role(self) -> dict[str, tuple[Host, ...]]:
+        roles = {role for host in self.hosts for role in host.roles}
+        return {role: tuple(host for host in self.hosts if role in host.roles) for role in roles}
+
+    @cached_property
+    def _by_alias(self) -> dict[str, Host | None]:
+        index: dict[str, Host | None] = {}
+        for host in (*self.hosts, *self.unread):
+            names = {host.name, host.full_hostname}
+            names |= {name.partition(".")[0] for name in names if not name[:1].isdigit()}
+            if host.system is not None:
+                names.add(host.config["IP_ADDRESS"].expanded or host.name)
+            for alias in names:
+                index[alias] = None if alias in index else host
+        return index

@@ -1,0 +1,105 @@
+"""The result of judging a snapshot."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from enum import IntEnum
+
+from condorlint.model.inventory import Waiver
+
+
+class Severity(IntEnum):
+    INFO = 1
+    WARNING = 2
+    ERROR = 3
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    @classmethod
+    def named(cls, name: str) -> Severity:
+        return cls[name.upper()]
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A row of a finding's table: on these hosts, this has that value, from there."""
+
+    hosts: tuple[str, ...]
+    name: str
+    value: str | None
+    origin: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """A place in a config source. `text` is that line; `column` (from 1) and `length` mark a part of it."""
+
+    host: str
+    file: str
+    line: int | None = None
+    column: int | None = None
+    length: int = 1
+    text: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: str
+    severity: Severity
+    # All hosts involved, and those among them where the fault is.
+    hosts: tuple[str, ...]
+    affected: tuple[str, ...]
+    knobs: tuple[str, ...]
+    message: str
+    fix: str
+    facts: tuple[Fact, ...] = ()
+    locations: tuple[Location, ...] = ()
+    pool: str = ""
+    # Tells apart findings of one rule on the same knobs. It holds no line number and no wording.
+    subject: str = ""
+    # For drift: running-vs-disk, host-vs-peers, host-vs-policy or now-vs-earlier.
+    drift: str | None = None
+
+    @property
+    def identity(self) -> str:
+        """Stays the same when a line moves, a message is reworded, or hosts join or leave the finding."""
+        parts = (self.rule, self.pool, self.subject, *sorted(knob.upper() for knob in self.knobs))
+        return hashlib.sha256("\0".join(parts).encode("utf-8", "backslashreplace")).hexdigest()[:16]
+
+
+@dataclass(frozen=True, slots=True)
+class Incomplete:
+    host: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class NotEvaluated:
+    rule: str
+    hosts: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Waived:
+    finding: Finding
+    waiver: Waiver
+
+
+@dataclass(frozen=True)
+class Report:
+    hosts: tuple[str, ...]
+    findings: tuple[Finding, ...] = ()
+    incomplete: tuple[Incomplete, ...] = ()
+    not_evaluated: tuple[NotEvaluated, ...] = ()
+    waived: tuple[Waived, ...] = ()
+    synthetic_hosts: tuple[str, ...] = ()
+
+    @property
+    def incomplete_hosts(self) -> frozenset[str]:
+        return frozenset(entry.host for entry in self.incomplete)
+
+    def count(self, severity: Severity) -> int:
+        return sum(finding.severity is severity for finding in self.findings)

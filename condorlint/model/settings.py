@@ -1,0 +1,152 @@
+"""Knobs, their values and where those come from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from condorlint.model.errors import UnknownEvidence
+from condorlint.model.secrets import is_redacted
+
+_LIST_SEPARATOR = re.compile(r"[,\s]+")
+
+
+class Origin(NamedTuple):
+    """A file or command and the *last* line of the assignment, or a `<Name>` such as `<Default>`."""
+
+    source: str
+    line: int | None = None
+    template: str | None = None
+
+    @property
+    def is_file(self) -> bool:
+        return not self.source.startswith("<")
+
+    def __str__(self) -> str:
+        if not self.is_file:
+            return self.source.strip("<>").lower()
+        place = self.source if self.line is None else f"{self.source}:{self.line}"
+        return f"{place} (use {self.template})" if self.template else place
+
+
+DEFAULT = Origin("<Default>")
+DETECTED = Origin("<Detected>")
+ENVIRONMENT = Origin("<Environment>")
+UNSET = Origin("<Unset>")
+
+
+class Setting(NamedTuple):
+    """One knob. A tuple, because millions are hashed and compared. It is false when empty, as in HTCondor."""
+
+    name: str
+    raw: str
+    expanded: str | None
+    default: str | None
+    origin: Origin
+
+    @classmethod
+    def unset(cls, name: str) -> Setting:
+        return cls(name, "", "", None, UNSET)
+
+    @property
+    def value(self) -> str:
+        if self.expanded is None:
+            raise UnknownEvidence(f"the value of {self.name} could not be expanded")
+        return self.expanded.strip()
+
+    @property
+    def items(self) -> list[str]:
+        return [item for item in _LIST_SEPARATOR.split(self.value) if item]
+
+    @property
+    def is_configured(self) -> bool:
+        """Set by a file, template, program or the environment, rather than by HTCondor itself."""
+        return self.origin.source not in _BUILT_IN
+
+    @property
+    def is_site_written(self) -> bool:
+        """Typed by someone in a file, rather than brought in by a `use` template."""
+        return self.origin.is_file and self.origin.template is None
+
+    @property
+    def is_redacted(self) -> bool:
+        return is_redacted(self.raw) or is_redacted(self.expanded or "")
+
+    def __bool__(self) -> bool:
+        return bool(self.value)
+
+
+_BUILT_IN = frozenset(origin.source for origin in (DEFAULT, DETECTED, UNSET))
+
+# Keys are upper case. None hides an entry of the layer below.
+Layer = Mapping[str, Setting | None]
+
+
+class Config:
+    """A host's settings as one kind of process sees them.
+
+    Three layers keep a large pool small: `defaults` is shared by every host of one version, `own` by all
+    views of one host, and `overrides` holds the few settings that this view sees differently.
+    """
+
+    __slots__ = ("_configured", "_prefixes", "defaults", "local_name", "overrides", "own", "subsystem")
+
+    def __init__(
+        self,
+        defaults: Layer,
+        own: Layer,
+        overrides: Layer,
+        subsystem: str = "TOOL",
+        local_name: str | None = None,
+    ) -> None:
+        self.defaults = defaults
+        self.own = own
+        self.overrides = overrides
+        self.subsystem = subsystem
+        self.local_name = local_name
+        self._prefixes = (f"{local_name}.", f"{subsystem}.", "") if local_name else (f"{subsystem}.", "")
+        self._configured: dict[str, Setting] | None = None
+
+    def __getitem__(self, knob: str) -> Setting:
+        """The setting in effect: `LOCALNAME.KNOB`, then `SUBSYSTEM.KNOB`, then `KNOB`; else an unset one."""
+        key = knob.upper()
+        for prefix in self._prefixes:
+            setting = self.exact(prefix + key)
+            if setting is not None:
+                return setting
+        return Setting.unset(knob)
+
+    def __contains__(self, knob: str) -> bool:
+        return self[knob].origin != UNSET
+
+    def exact(self, key: str) -> Setting | None:
+        """The setting of exactly this upper-case name."""
+        if key in self.overrides:
+            return self.overrides[key]
+        if key in self.own:
+            return self.own[key]
+        return self.defaults.get(key)
+
+    def __iter__(self) -> Iterator[Setting]:
+        """All of the thousand and more settings. Checks should prefer `configured`."""
+        merged = {**self.defaults, **self.own, **self.overrides}
+        return (setting for setting in merged.values() if setting is not None)
+
+    @property
+    def configured(self) -> Mapping[str, Setting]:
+        """What is not HTCondor's own doing, by upper-case name with any prefix."""
+        if self._configured is None:
+            merged = {**self.own, **self.overrides}
+            self._configured = {
+                key: setting
+                for key, setting in merged.items()
+                if setting is not None and setting.origin.source not in _BUILT_IN
+            }
+        return self._configured
+
+    def as_seen_by(self, subsystem: str, local_name: str | None = None) -> Config:
+        return Config(self.defaults, self.own, self.overrides, subsystem, local_name)
+
+
+NO_CONFIG = Config({}, {}, {})
