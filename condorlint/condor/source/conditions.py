@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from enum import IntFlag
 
 from condorlint.condor.source.document import Version
 from condorlint.condor.source.lines import SPACE
@@ -20,7 +19,7 @@ class InvalidCondition(Exception):
     pass
 
 
-class _Has(IntFlag):
+class _Has:
     """HTCondor tells the forms apart by the classes of character in them."""
 
     SPACE = 1

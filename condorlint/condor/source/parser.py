@@ -25,8 +25,6 @@ from condorlint.condor.source.grammar import Refused, quote, statement_of
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_IF_DEPTH, MAX_LINES
 from condorlint.condor.source.lines import SPACE, Line, LineReader
 
-EMPTY_BLOCK_CRASHES_BEFORE = (23, 1, 0)
-
 _CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
 _HIDDEN_IF = re.compile(r":if(?:\s|\Z)", re.ASCII)
 _UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
@@ -146,7 +144,7 @@ class _Parser:
             offset += len(inner.text) + 1
             self._next += 1
         self._next += 1
-        if not body and self._version and self._version < EMPTY_BLOCK_CRASHES_BEFORE:
+        if not body and _empty_block_crashes(self._version):
             self._report(
                 self._stack.state, line, "empty-block", "an empty block crashes this version of HTCondor"
             )
@@ -201,6 +199,10 @@ class _Parser:
         self._stack.enter_arm(holds)
         self._branches = (*statement.branches, branch)
         self._statements.append(statement)
+
+
+def _empty_block_crashes(version: Version | None) -> bool:
+    return version is not None and (version < (23, 0, 5) or (23, 1, 0) <= version < (23, 5, 0))
 
 
 def _unbalanced_line(body: list[Line]) -> int | None:
