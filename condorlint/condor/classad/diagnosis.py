@@ -75,6 +75,10 @@ def _foreign_habit(text: str, previous: Token, token: Token) -> ExpressionError 
         return ExpressionError("= does not compare: write ==", token.start)
     if token.kind == ";" and not text[token.end :].strip():
         return ExpressionError("an expression does not end in a semicolon: remove it", token.start)
+    if previous.kind == "," and token.kind in _BRACKETS:
+        return ExpressionError(
+            "a list does not end in a comma: remove it, or add the last item", previous.start
+        )
     if previous.kind == "?:" and token.kind in ("!", "-", "+", "~"):
         return ExpressionError("put the value after ?: in parentheses", token.start)
     return None

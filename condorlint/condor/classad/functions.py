@@ -126,6 +126,7 @@ _NOT_MODELLED = (
     *("SlotEval", "ResourcesInUseByUser", "ResourcesInUseByUsersGroup"),
 )
 _SINCE = {"stringListSubsetMatch": (10, 6, 0), "stringListISubsetMatch": (10, 6, 0)}
+_BACKPORTED = {"stringListSubsetMatch": (10, 0, 6), "stringListISubsetMatch": (10, 0, 6)}
 
 FUNCTION_NAMES = (*_BUILTINS, *_TYPE_TESTS, *_IN_THE_EVALUATOR, *_NOT_MODELLED)
 # By lower-case name: the first version that has the function, or None if 10.0 has it.
@@ -138,7 +139,10 @@ def is_function(name: str, version: Version | None = None) -> bool:
     if fold(name) not in FUNCTIONS:
         return False
     since = FUNCTIONS[fold(name)]
-    return since is None or version is None or version >= since
+    if since is None or version is None or version >= since:
+        return True
+    backport = _BACKPORTED.get(_SPELLING[fold(name)])
+    return backport is not None and version[:2] == backport[:2] and version >= backport
 
 
 def call(folded_name: str, arguments: list[Result], budget: Budget) -> Result:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from condorlint.condor.classad.number_functions import leading_real
 from condorlint.condor.classad.values import ERROR, UNDEFINED, Special
 
 LITERAL, NAME, END, BAD = "literal", "name", "end", "bad"
@@ -23,15 +24,18 @@ class Token(NamedTuple):
 _TOKEN = re.compile(
     r"""(?P<skip>\s+|//[^\n]*|/\*.*?\*/)
       | (?P<name>[A-Za-z_]\w*)
-      | (?P<number>-?(?:0[xX][0-9a-fA-F]*|(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d*)?))
+      | (?P<number>-?0[xX][0-9a-fA-F]*(?:\.\d+)?|(?:-?(?:\d+(?:\.\d*)?|\.\d+)|\.\.\d+)(?:[eE][-+]?\d*)?)
       | (?P<quote>["'])
+      | (?P<dot>\.\.?)
       | (?P<elvis>\?\s*:)
-      | (?P<operator>=[?!]=|>>>|<<|>>|[<>=!]=|&&|\|\||/(?!\*)|[-+*%~^?:;,.()\[\]{}&|<>=!])""",
+      | (?P<operator>=[?!]=|>>>|<<|>>|[<>=!]=|&&|\|\||/(?!\*)|[-+*%~^?:;,()\[\]{}&|<>=!])""",
     re.ASCII | re.DOTALL | re.VERBOSE,
 )
 _REAL = re.compile(r"-?(?:\d*\.\d+|\d+)(?:[eE][-+]?\d+)?")
 _KEYWORDS: dict[str, bool | Special] = {"true": True, "false": False, "undefined": UNDEFINED, "error": ERROR}
 _WORD_OPERATORS = {"is": "=?=", "isnt": "=!="}
+# HTCondor reads two dots as one.
+_SPELLINGS: dict[str | None, str] = {"dot": ".", "elvis": "?:"}
 _BEFORE_SUBTRACTION = {LITERAL, NAME, ".", ")", "]", "}"}
 _LONGEST_INTEGER = 40
 
@@ -53,7 +57,7 @@ def tokens(text: str, *, units: bool) -> Iterator[Token]:
         elif group == "quote":
             token = _quoted(text, position)
         elif group != "number":
-            token = Token("?:" if group == "elvis" else word, position, end)
+            token = Token(_SPELLINGS.get(group, word), position, end)
         elif word[0] == "-" and previous in _BEFORE_SUBTRACTION:
             token = Token("-", position, position + 1)
         else:
@@ -82,9 +86,12 @@ def _number(word: str, start: int, following: str) -> Token:
             return Token(BAD, start, end, "a number in an expression cannot start with 0")
         value = int(digits.lstrip("0")[:_LONGEST_INTEGER] or "0") * (-1 if word[0] == "-" else 1)
     elif digits[1:2] in ("x", "X"):
-        if word[0] != "-" or len(digits) == 2:
+        whole, dot, _ = digits.partition(".")
+        if len(whole) == 2 or (word[0] != "-" and not dot):
             return Token(BAD, start, end, "hexadecimal numbers are not allowed: write it in decimal")
-        value = 0
+        value = (leading_real(word)[0] or 0.0) if dot else 0
+    elif word.startswith("..") and word[-1].isdigit():
+        value = 0.0
     elif _REAL.fullmatch(word):
         value = float(word)
     else:

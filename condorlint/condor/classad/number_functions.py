@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from typing import cast
 
 from condorlint.condor.classad.operators import COMPARISONS, binary
 from condorlint.condor.classad.values import (
@@ -129,8 +130,11 @@ def summarise(kind: str, items: Value) -> Result:
     for number in numbers[1:]:
         if kind in ("sum", "avg"):
             result = binary("+", result, number)
-        elif binary("<" if kind == "min" else ">", number, result) is True:
-            result = number
+        else:
+            # Comparing two numbers also converts both to the wider type.
+            widen = to_real if float in (type(result), type(number)) else to_integer
+            better = binary("<" if kind == "min" else ">", number, result)
+            result = widen(number if better else cast("Value", result))
     return binary("/", result, float(len(numbers))) if kind == "avg" else result
 
 

@@ -141,13 +141,14 @@ class _Parser:
         raise self._error("a value")
 
     def _items(self, closer: str, separators: tuple[str, ...]) -> Task[tuple[Expr, ...]]:
-        items = []
-        while self.token.kind != closer:
+        if self.token.kind == closer:
+            return ()
+        items = [(yield self.expression())]
+        while self.token.kind in separators:
+            self._advance()
             items.append((yield self.expression()))
-            if self.token.kind in separators:
-                self._advance()
-            elif self.token.kind != closer:
-                raise self._error(f"an operator, a comma or {closer}")
+        if self.token.kind != closer:
+            raise self._error(f"an operator, a comma or {closer}")
         return tuple(items)
 
     def _entries(self) -> Task[tuple[tuple[str, Expr], ...]]:

@@ -49,12 +49,12 @@ def _paths(pattern: str, length: int) -> int | None:
     """An upper bound on the ways to match from one position. None for syntax outside the shared subset."""
     outer: list[tuple[int, int]] = []
     earlier_branches, branch = 0, 1
-    position, previous = 0, None
+    position, previous = 0, ""
     while position < len(pattern):
         piece = _PIECE.match(pattern, position)
         if piece is None:
             return None
-        kind = piece.lastgroup
+        kind = str(piece.lastgroup)
         if kind == "open":
             outer.append((earlier_branches, branch))
             earlier_branches, branch = 0, 1

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from os.path import commonprefix
 
 from condorlint.condor.classad.limits import Budget
 from condorlint.condor.classad.number_functions import leading_real, to_integer
@@ -85,9 +84,9 @@ def compare_versions(left: str, right: str) -> int:
     """Runs of digits compare as numbers, and more leading zeros sort first."""
     if left == right:
         return 0
-    common = commonprefix([left, right])
-    by_character = ord(left[len(common) :][:1] or "\0") - ord(right[len(common) :][:1] or "\0")
-    start = len(common.rstrip("0123456789"))
+    pairs = enumerate(zip(left + "\0", right + "\0", strict=False))
+    common, by_character = next((index, ord(a) - ord(b)) for index, (a, b) in pairs if a != b)
+    start = len(left[:common].rstrip("0123456789"))
     numbers = [match.group() for text in (left, right) if (match := _DIGITS.match(text, start))]
     if not all(numbers):
         return by_character
