@@ -45,6 +45,8 @@ def _pieces(node: Expr) -> _Pieces:
             return [*_base(node.base), "." + _name(node.name)]
         case nodes.Subscript():
             return [*_base(node.base), "[", node.index, "]"]
+        case Unary(operator="-", operand=Literal(value=0)):
+            return ["-(", node.operand, ")"]  # -0 would be read back as 0.
         case Unary():
             return [node.operator, *_operand(node.operand)]
         case Binary():

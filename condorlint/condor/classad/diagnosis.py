@@ -79,7 +79,7 @@ def _foreign_habit(text: str, previous: Token, token: Token) -> ExpressionError 
         return ExpressionError(
             "a list does not end in a comma: remove it, or add the last item", previous.start
         )
-    if previous.kind == "?:" and token.kind in ("!", "-", "+", "~"):
+    if previous.kind in ("?:", "? :") and token.kind in ("!", "-", "+", "~"):
         return ExpressionError("put the value after ?: in parentheses", token.start)
     return None
 

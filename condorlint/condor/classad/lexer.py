@@ -27,15 +27,15 @@ _TOKEN = re.compile(
       | (?P<number>-?0[xX][0-9a-fA-F]*(?:\.\d+)?|(?:-?(?:\d+(?:\.\d*)?|\.\d+)|\.\.\d+)(?:[eE][-+]?\d*)?)
       | (?P<quote>["'])
       | (?P<dot>\.\.?)
-      | (?P<elvis>\?\s*:)
-      | (?P<operator>=[?!]=|>>>|<<|>>|[<>=!]=|&&|\|\||/(?!\*)|[-+*%~^?:;,()\[\]{}&|<>=!])""",
+      | (?P<spaced_elvis>\?\s+:)
+      | (?P<operator>\?:|=[?!]=|>>>|<<|>>|[<>=!]=|&&|\|\||/(?!\*)|[-+*%~^?:;,()\[\]{}&|<>=!])""",
     re.ASCII | re.DOTALL | re.VERBOSE,
 )
 _REAL = re.compile(r"-?(?:\d*\.\d+|\d+)(?:[eE][-+]?\d+)?")
 _KEYWORDS: dict[str, bool | Special] = {"true": True, "false": False, "undefined": UNDEFINED, "error": ERROR}
 _WORD_OPERATORS = {"is": "=?=", "isnt": "=!="}
 # HTCondor reads two dots as one.
-_SPELLINGS: dict[str | None, str] = {"dot": ".", "elvis": "?:"}
+_SPELLINGS: dict[str | None, str] = {"dot": ".", "spaced_elvis": "? :"}
 _BEFORE_SUBTRACTION = {LITERAL, NAME, ".", ")", "]", "}"}
 _LONGEST_INTEGER = 40
 

@@ -76,11 +76,10 @@ def binary(symbol: str, left: Result, right: Result) -> Result:
     if left is UNDEFINED or right is UNDEFINED:
         return UNDEFINED
     if symbol == "[]":
-        return (
-            left[right]
-            if isinstance(left, tuple) and type(right) is int and 0 <= right < len(left)
-            else ERROR
-        )
+        # Only the low 32 bits of an index count.
+        if isinstance(left, tuple) and type(right) is int and (index := right % 2**32) < len(left):
+            return left[index]
+        return ERROR
     if isinstance(left, str) and isinstance(right, str) and symbol in COMPARISONS:
         return COMPARISONS[symbol](fold(left), fold(right))
     if isinstance(left, int | float) and isinstance(right, int | float):

@@ -21,8 +21,8 @@ from condorlint.condor.classad.nodes import (
 from condorlint.condor.classad.values import Version
 
 UNITS_REMOVED_IN = (23, 9, 6)
-# Before this release `a ?: b + 1` meant `a ?: (b + 1)`; since, it means `(a ?: b) + 1`.
-ELVIS_BINDS_TIGHTLY_SINCE = (23, 10, 1)
+# Before these releases `a ?: b + 1` meant `a ?: (b + 1)`; since, it means `(a ?: b) + 1`.
+_ELVIS_BINDS_TIGHTLY_SINCE = {"?:": (23, 10, 1), "? :": (25, 13, 2)}
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== != =?= =!=", "< <= > >=", "<< >> >>>", "+ -", "* / %")
 _PRECEDENCE = {operator: level for level, line in enumerate(_LEVELS, 1) for operator in line.split()}
@@ -44,13 +44,14 @@ def ignored_tail(text: str, version: Version | None = None) -> int | None:
 def _parse_for(text: str, version: Version | None) -> tuple[Expr, int | None]:
     if len(text) > MAX_LENGTH:
         raise ExpressionLimitError(f"the expression is longer than {MAX_LENGTH:,} characters")
-    if version is None:
-        return _parse(text, False, True)
-    return _parse(text, version < UNITS_REMOVED_IN, version >= ELVIS_BINDS_TIGHTLY_SINCE)
+    tight = tuple(
+        kind for kind, since in _ELVIS_BINDS_TIGHTLY_SINCE.items() if not version or version >= since
+    )
+    return _parse(text, version is not None and version < UNITS_REMOVED_IN, tight)
 
 
 @lru_cache(maxsize=2048)
-def _parse(text: str, units: bool, tight_elvis: bool) -> tuple[Expr, int | None]:
+def _parse(text: str, units: bool, tight_elvis: tuple[str, ...]) -> tuple[Expr, int | None]:
     parser = _Parser(text.partition("\0")[0], units, tight_elvis)
     expr = run(parser.expression(whole=True), MAX_NESTING)
     return expr, None if parser.token.kind == END else parser.token.start
@@ -59,7 +60,7 @@ def _parse(text: str, units: bool, tight_elvis: bool) -> tuple[Expr, int | None]
 class _Parser:
     """Recursive descent. Each cycle in the grammar passes through a plain `yield`, which `run` unwinds."""
 
-    def __init__(self, text: str, units: bool, tight_elvis: bool) -> None:
+    def __init__(self, text: str, units: bool, tight_elvis: tuple[str, ...]) -> None:
         self._text = text
         self._tight_elvis = tight_elvis
         self._tokens = tokens(text, units=units)
@@ -75,7 +76,7 @@ class _Parser:
             self._expect(":", "the : that belongs to ?")
             otherwise = yield self.expression()
             return Conditional(start, self._previous.end, first, then, otherwise)
-        if self._accept("?:"):
+        if self._accept("?:") or self._accept("? :"):
             fallback = yield self.expression()
             return Binary(start, self._previous.end, "?:", first, fallback)
         if whole and self.token.kind != END:
@@ -110,7 +111,8 @@ class _Parser:
             elif self._accept("."):
                 name = self._expect(NAME, "an attribute name")
                 node = Select(start, name.end, node, str(name.value), name.start)
-            elif self._tight_elvis and self._accept("?:"):
+            elif self.token.kind in self._tight_elvis:
+                self._advance()
                 fallback = yield self._postfix()
                 node = Binary(start, self._previous.end, "?:", node, fallback)
             else:
