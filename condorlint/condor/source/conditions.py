@@ -9,7 +9,9 @@ from condorlint.condor.source.macros import scan
 
 _WORDS = {"true": True, "yes": True, "t": True, "false": False, "no": False, "f": False}
 _KEYWORD = re.compile(r"(version|defined)(?![a-z0-9])\s*", re.ASCII | re.IGNORECASE)
-_COMPARISON = re.compile(r"(!?)([<=>]?)(=?)\s*[vV]?\s*(\d{1,9})\.\s*(\d{1,9})(?:\.\s*(\d{1,9}))?", re.ASCII)
+_COMPARISON = re.compile(
+    r"(!?)([<=>]?)(=?)\s*(?:[vV]\s*)?(\d{1,9})\.\s*(\d{1,9})(?:\.\s*(\d{1,9}))?", re.ASCII
+)
 _MANTISSA = re.compile(r"-?([0-9]*\.?[0-9]*)")
 _NEVER_LEGAL = re.compile(r"""[&|"']""")
 _HOW = "a condition must be true, false, a number, `defined NAME` or `version >= X.Y.Z`"

@@ -42,6 +42,14 @@ def locate(pieces: tuple[Piece, ...], offset: int) -> tuple[int, int]:
     return piece.line, piece.column + offset - piece.offset
 
 
+def last_byte(text: str) -> str:
+    """The last byte of its UTF-8 form, as surrogateescape decodes it."""
+    code = ord(text[-1])
+    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
+        return text[-1]
+    return chr(0xDC80 | code & 0x3F)
+
+
 @dataclass(frozen=True, slots=True)
 class Comment:
     line: int
@@ -62,7 +70,7 @@ class Continuation:
 
     @property
     def joined_character(self) -> str | None:
-        return self.next_text[-1] if self.follows == "comment" else None
+        return last_byte(self.next_text) if self.follows == "comment" else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from condorlint.condor.source.document import Comment, Continuation, Piece, locate
+from condorlint.condor.source.document import Comment, Continuation, Piece, last_byte, locate
 
 SPACE = " \t\n\r\f\v"  # str.strip() alone would also take a no-break space
 
@@ -98,8 +98,11 @@ class LineReader:
         while True:
             comment = self._is_comment(row)
             whole_comment = comment and not parts
-            if row.text:
-                parts.append(_Part(row, len(row.text) - 1 if comment and parts else 0, len(row.text)))
+            if comment and parts:
+                end = len(row.text)
+                parts.append(_Part(row._replace(text=row.text[:-1] + last_byte(row.text)), end - 1, end))
+            elif row.text:
+                parts.append(_Part(row, 0, len(row.text)))
             if not row.terminated or not parts or parts[-1].row.text[parts[-1].end - 1] != "\\":
                 break
             last = parts.pop()

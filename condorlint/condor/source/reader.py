@@ -182,6 +182,7 @@ class Reader:
             stack.open()
         holds: bool | None = isinstance(arm, Else) or None
         if not isinstance(arm, Else) and stack.next_arm != "skipped" and not reported:
+            self._budget.spend(len(arm.condition))
             try:
                 holds = decide(arm.condition, self._version, self._expand_condition, self._is_defined)
             except InvalidCondition as invalid:

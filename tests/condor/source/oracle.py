@@ -70,16 +70,18 @@ class Oracle:
         )
 
     def changes(self, values):
-        """What differs from the defaults. A dump hides X behind TOOL.X, and respells a default's boolean."""
+        """What differs from the defaults, as a dump shows it: TOOL.X hides X, and a last newline is lost."""
+        shown = {name: self._respell(name, raw.removesuffix("\n")) for name, raw in values.items()}
         return {
             name: raw
-            for name, raw in values.items()
-            if f"TOOL.{name}" not in values and not self._is_default(name, raw)
+            for name, raw in shown.items()
+            if f"TOOL.{name}" not in shown and raw != self._defaults.get(name)
         }
 
-    def _is_default(self, name, raw):
-        default = self._defaults.get(name)
-        return raw == default or (raw.lower() in ("true", "false") and raw.lower() == (default or "").lower())
+    def _respell(self, name, raw):
+        """A boolean that equals the default takes the default's letter case."""
+        default = self._defaults.get(name.rpartition(".")[2], "")
+        return default if raw.lower() == default.lower() in ("true", "false") else raw
 
     def both(self, data):
         """Ours and HTCondor's: the values that the file changes, or None where it is refused."""
