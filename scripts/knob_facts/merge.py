@@ -26,6 +26,7 @@ KNOB_COLUMNS = (
 TEMPLATE_COLUMNS = ("name", "first", "last", "daemons", "sets", "refers_to")
 ATTRIBUTE_COLUMNS = ("name", "ads")
 SERIES_COLUMNS = ("name",)
+_LASTING_DAEMONS = ("MASTER", "COLLECTOR", "NEGOTIATOR", "SCHEDD", "STARTD", "CREDD")
 _NUMBERS = ("integer", "long", "real")
 
 
@@ -73,12 +74,15 @@ def _limits(key: str, scans: list[Scan], old: Row | None) -> Row:
 
 
 def _knob(key: str, scans: list[Scan], old: Row | None) -> Row:
-    having = [scan for scan in scans if key in scan.names or key in scan.quoted]
+    having = [scan for scan in scans if scan.has(key)]
     span = _span([scan.release.series for scan in having], old)
-    entry = next((scan.entries[key] for scan in reversed(scans) if key in scan.entries), {})
+    entry = having[-1].entries.get(key, {})
     kinds = {read.kind for scan in scans for read in scan.reads.get(key, ())}
     kind = kind_of(kinds | ({old["kind"]} if old else set()))
     readers = {reader for scan in scans for reader in scan.readers.get(key, ())}
+    if readers:
+        # A daemon may build the names that start with its own, as the startd does STARTD_CRON_JOBLIST.
+        readers.update(daemon for daemon in _LASTING_DAEMONS if key.startswith(f"{daemon}_"))
     if old:
         readers.update(old["read_by"].split() or [SHARED])
     flags = {
@@ -110,7 +114,7 @@ def _is_knob(name: str) -> bool:
 
 def knobs(scans: list[Scan], known: Rows) -> Rows:
     keys = {key for scan in scans for key, name in scan.names.items() if _is_knob(name)}
-    keys |= {key for key in known if any(key in scan.quoted for scan in scans)}
+    keys |= {key for key in known if any(scan.has(key) for scan in scans)}
     return known | {key: _knob(key, scans, known.get(key)) for key in keys}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from . import table
@@ -60,6 +61,14 @@ class Scan:
     detected: set[str] = field(default_factory=set)
     templates: dict[str, table.TemplateFacts] = field(default_factory=dict)
     attributes: dict[str, tuple[str, set[str]]] = field(default_factory=dict)
+
+    @cached_property
+    def _set_by_templates(self) -> set[str]:
+        lasting = [facts for key, facts in self.templates.items() if not key.startswith("UPGRADE:")]
+        return {name for facts in lasting for name in facts.sets}
+
+    def has(self, key: str) -> bool:
+        return key in self.names or key in self.quoted or key in self._set_by_templates
 
     def add(self, name: str) -> str:
         self.names.setdefault(name.upper(), name)

@@ -1,4 +1,4 @@
-"""Facts about HTCondor's knobs, templates and ad attributes. Names are case-blind; data loads on first use."""
+"""Facts about HTCondor's knobs, templates and ad attributes. Names are case-blind; data loads lazily."""
 
 from condorlint.condor.knobs.attributes import (
     ALWAYS_IN_JOB,
@@ -17,10 +17,10 @@ from condorlint.condor.knobs.series import Version, newer_than_facts, newest_ver
 from condorlint.condor.knobs.suggestions import fits_pattern, suggest
 from condorlint.condor.knobs.templates import (
     Template,
+    all_templates,
     is_template_name,
     suggest_template,
     template,
-    templates,
 )
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "Template",
     "Trait",
     "Version",
+    "all_templates",
     "attribute_spelling",
     "attributes_of",
     "change_needs",
@@ -51,6 +52,5 @@ __all__ = [
     "suggest_attribute",
     "suggest_template",
     "template",
-    "templates",
     "traits",
 ]

@@ -43,7 +43,7 @@ class Knob:
     minimum: float | None = None
     maximum: float | None = None
     read_by: frozenset[str] = frozenset()  # subsystems; empty when any daemon may read it
-    default: str | None = None  # raw, from the newest release that has one
+    default: str | None = None  # raw, from the newest release that has the knob
     windows_default: str | None = None
     gives_text: bool = False  # an expression for which a quoted string is right
     pattern: str | None = None  # set when the name is known only by a pattern

@@ -54,7 +54,8 @@ class Match(NamedTuple):
             lists = [lookup(name) for name in placeholder.lists]
             if any(member.lstrip("+").upper() == text for members in lists for member in members or ()):
                 continue
-            if lists and lists[0] is not None:
+            # DAEMON_LIST decides for daemons; the other lists of daemons only add to it.
+            if lists and None not in (lists[:1] if placeholder.words else lists):
                 return False
             verdict = None
         return verdict

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from math import log
 
@@ -23,8 +23,23 @@ from condorlint.condor.knobs.tables import table
 from condorlint.condor.knobs.templates import is_template_name
 
 Words = tuple[str, ...]
+_DAEMON = "<S>"  # the pattern for a daemon's own program, which any name fits
 # Names of attributes and submit commands that get written as knobs.
 _MISTAKEN = {"LOCALCREDD": "CREDD_HOST", "RUNASOWNER": "STARTER_ALLOW_RUNAS_OWNER"}
+# Words that people write for one another.
+_ALIKE = (
+    ("AUTH", "AUTHENTICATION"),
+    ("ADMIN", "ADMINISTRATOR"),
+    ("CRYPTO", "ENCRYPTION"),
+    ("DIR", "DIRECTORY"),
+    ("ENV", "ENVIRONMENT"),
+    ("ARGS", "ARGUMENTS"),
+    ("ATTRS", "ATTRIBUTES"),
+    ("EXPR", "EXPRESSION"),
+    ("MAX", "MAXIMUM"),
+    ("NAMES", "LIST"),
+    ("INTERVAL", "PERIOD"),
+)
 # How telling the words shared with a real knob must be: the sum of their -log(share of knobs with the word).
 _TELLING = 9.0
 _VERY_TELLING = 10.5
@@ -38,8 +53,9 @@ class _Index:
         self.names = {row[0].upper() for row in rows if lifetime(row[4], row[5]).removed_in is None}
         self.squeezed = {name.replace("_", ""): name for name in sorted(self.names)}
         self.counts = Counter(word for name in self.names for word in set(name.split("_")))
-        self.fillers = {word for each in placeholders().values() for word in each.words}
-        fixed = [*self.fillers, *(part for pattern in patterns() for part in pattern.parts[::2])]
+        self.fillers = placeholders()["S"].words | placeholders()["L"].words
+        fixed = [part for pattern in patterns() for part in pattern.parts[::2]]
+        fixed += [word for each in placeholders().values() for word in each.words]
         self.vocabulary = {word for text in fixed for word in text.split("_") if word}.union(self.counts)
         self.speller = Speller(self.vocabulary)
         self.by_words: dict[Words, list[str]] = defaultdict(list)
@@ -78,7 +94,7 @@ def fits_pattern(name: str, lookup: ListLookup) -> bool:
         match.is_listed(lookup)
         for form in without_prefixes(name)
         for match in matches(form)
-        if match.pattern.text != "<S>" or match.is_listed(lookup)
+        if match.pattern.text != _DAEMON or match.is_listed(lookup)
     }
     return True in verdicts or (None in verdicts and suggest(name) is None)
 
@@ -92,7 +108,7 @@ def suggest(name: str) -> str | None:
     bare = name[-len(facts.name) :] if facts else name.rpartition(".")[2]
     if is_template_name(bare) or not (found := _closest(bare.upper())):
         return None
-    spelling = {word.upper(): word for word in bare.split("_") if word.upper() not in _index().vocabulary}
+    spelling = {word.upper(): word for word in bare.split("_")}
     literal = table("generated/knobs").row(found)[0]
     return name[: -len(bare)] + (literal or "_".join(spelling.get(word, word) for word in found.split("_")))
 
@@ -105,18 +121,34 @@ def _closest(name: str) -> str | None:
     squeezed = name.replace("_", "")
     if found := _MISTAKEN.get(squeezed) or index.squeezed.get(squeezed):
         return found
-    for candidates in (_respelt(words, 1), _regrouped(name), _respelt(words, 2)):
-        scored = [(free, other) for other in candidates if (free := index.unexplained(other)) is not None]
+    for slips in (1, 2):
+        respelt = _respelt(words, slips, careful=own is not None or len(words) < 3)
+        scored = [(free, other) for other in respelt if (free := index.unexplained(other)) is not None]
         # A name that already fits a pattern must gain a whole fixed word, not merely lose a letter.
         scored = [(free, other) for free, other in scored if own is None or free == 0 or free < own - 2]
         if scored:
             return min(scored, key=lambda pair: (pair[0], pair[1] not in index.names))[1]
+        if slips == 1 and (found := _first_real(_regrouped(name))):
+            return found
     if own is not None or len(words) < 2:
         return None
-    return _reordered(words) or _word_missing(words) or _word_added(words) or _word_replaced(words)
+    if found := _reordered(words) or _first_real(_reworded(words)) or _word_missing(words):
+        return found
+    chosen = [pair for match in matches(name) if match.pattern.text != _DAEMON for pair in match.chosen]
+    if any(placeholder.name == "S" for placeholder, _ in chosen):
+        return None  # COLLECTOR_VIEW_ARGS may belong to a daemon of the site's own
+    return _word_added(words) or _word_replaced(words)
 
 
-def _respelt(words: Words, slips: int) -> Iterator[str]:
+def _first_real(names: Iterable[str]) -> str | None:
+    return next((name for name in names if _index().unexplained(name) == 0), None)
+
+
+def _with(words: Words, at: int, word: str) -> str:
+    return "_".join((*words[:at], word, *words[at + 1 :]))
+
+
+def _respelt(words: Words, slips: int, careful: bool) -> Iterator[str]:
     index = _index()
     for at, word in enumerate(words):
         is_word = word in index.vocabulary
@@ -124,40 +156,56 @@ def _respelt(words: Words, slips: int) -> Iterator[str]:
             continue
         for other in index.speller.near(word, slips):
             swapped = sorted(word) == sorted(other)
-            if len(words) == 1 and (is_word or len(other) < 7) and not (swapped and len(other) > 3):
+            if len(words) == 1 and (is_word or len(other) < 6) and not (swapped and len(other) > 3):
                 continue
-            # GPU is no slip for CPU, nor is one short word for another in a short name.
+            # GPU is no slip for CPU, nor GAMES for NAMES, and COLLECTORFE is a second collector.
             changed = len(word) == len(other) and not swapped
-            if (changed and is_word) or (len(words) < 3 and len(other) < 4 and changed) or len(other) < 2:
+            if changed and (is_word or (careful and len(other) < 6)):
                 continue
-            yield "_".join((*words[:at], other, *words[at + 1 :]))
+            if len(other) > 1 and not (slips == 2 and word.startswith(other)):
+                yield _with(words, at, other)
 
 
 def _regrouped(name: str) -> Iterator[str]:
-    """With one underscore more or fewer."""
+    """With one underscore more or fewer, or in the place of a letter."""
     for at in range(1, len(name)):
-        yield name[:at] + (name[at + 1 :] if name[at] == "_" else "_" + name[at:])
+        if name[at] == "_":
+            yield name[:at] + name[at + 1 :]
+        else:
+            yield name[:at] + "_" + name[at:]
+            if name[at].isalpha():
+                yield name[:at] + "_" + name[at + 1 :]
+
+
+def _reworded(words: Words) -> Iterator[str]:
+    for at, word in enumerate(words):
+        for alike in _ALIKE:
+            if word in alike:
+                yield from (_with(words, at, other) for other in alike)
 
 
 def _reordered(words: Words) -> str | None:
     if found := _index().by_words.get(tuple(sorted(words))):
         return found[0]
-    swaps = (
+    return _first_real(
         "_".join((*words[:at], words[at + 1], words[at], *words[at + 2 :])) for at in range(len(words) - 1)
     )
-    return next((other for other in swaps if len(words) > 2 and _index().unexplained(other) == 0), None)
 
 
-def _only(found: list[tuple[str, str]]) -> str | None:
-    found = [pair for pair in found if pair[1] == "DEFAULT"] or found
-    return found[0][0] if len({name for name, _ in found}) == 1 else None
+def _only(names: list[str]) -> str | None:
+    return names[0] if len(set(names)) == 1 else None
 
 
 def _word_missing(words: Words) -> str | None:
     index = _index()
     if len(words) < 3 and index.weight(words) < _TELLING:
         return None
-    return _only(index.less_one_word.get(words, []))
+    found = index.less_one_word.get(words, [])
+    return (
+        _only([name for name, _ in found])
+        or _only([name for name, word in found if word == "DEFAULT"])
+        or _only([name for name, word in found if name.endswith(f"_{word}") and len(words) > 2])
+    )
 
 
 def _word_added(words: Words) -> str | None:
@@ -165,11 +213,7 @@ def _word_added(words: Words) -> str | None:
     for at in reversed(range(len(words))):
         word, rest = words[at], words[:at] + words[at + 1 :]
         # MY_UID_DOMAIN and NEGOTIATOR_INTERVAL_2 are how sites name their own macros.
-        if (
-            word not in index.vocabulary
-            or word.isdigit()
-            or (at == 0 and word not in placeholders()["S"].words)
-        ):
+        if word not in (index.vocabulary if at else placeholders()["S"].words) or word.isdigit():
             continue
         telling = len(rest) > 2 or (len(rest) == 2 and index.weight(rest) >= _TELLING)
         if telling and index.unexplained("_".join(rest)) == 0:
@@ -185,7 +229,7 @@ def _word_replaced(words: Words) -> str | None:
         if len(rest) < 2 or index.weight(rest) < _VERY_TELLING or words[at].isdigit():
             continue
         found += [
-            (other, word)
+            other
             for other, word in index.less_one_word.get(rest, ())
             if word not in index.fillers
             and other.startswith(words[0])

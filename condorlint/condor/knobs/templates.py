@@ -45,13 +45,13 @@ def template(category: str, name: str) -> Template | None:
 
 
 @cache
-def templates() -> tuple[Template, ...]:
+def all_templates() -> tuple[Template, ...]:
     return tuple(filter(None, (template(*key.split(":")) for key in table("generated/templates").keys)))
 
 
 @cache
 def _names() -> frozenset[str]:
-    return frozenset().union(*(each.sets | each.refers_to for each in templates()))
+    return frozenset().union(*(each.sets | each.refers_to for each in all_templates()))
 
 
 def is_template_name(name: str) -> bool:
@@ -63,7 +63,7 @@ def suggest_template(category: str, name: str) -> Template | None:
     """The template of this name in another category, or one that is spelt nearly so."""
     if template(category, name):
         return None
-    by_key = {f"{each.category}:{each.name}".upper(): each for each in templates()}
+    by_key = {f"{each.category}:{each.name}".upper(): each for each in all_templates()}
     speller, key = Speller(by_key), f"{category}:{name}".upper()
     moved = [other for other, each in by_key.items() if each.name.upper() == name.upper()]
     found = moved or speller.near(key, 1) or speller.near(key, 2)
