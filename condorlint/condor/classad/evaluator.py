@@ -214,7 +214,9 @@ class _Evaluation:
             return operators.binary("[]", base, index)
         if fold(index) not in base.attributes:
             return UNDEFINED
-        return (yield from self._attribute(base, fold(index)))
+        result = yield from self._attribute(base, fold(index))
+        # HTCondor can lose a list or an ad that is reached this way.
+        return ANYTHING if Outcome.OTHER in outcomes_of(result) and not isinstance(result, str) else result
 
     def _call(self, name: str, arguments: tuple[Expr, ...], scope: Ad) -> Task[Result]:
         if not functions.is_function(name, self._version):

@@ -1,4 +1,7 @@
-"""read_boolean agrees with the strict boolean reader of each real release."""
+"""read_boolean agrees with the strict boolean reader of each real release.
+
+One known difference is left out: these releases can read `a ? <broken> : c` as `a ?: c`. Here it is an error.
+"""
 
 import os
 import random
@@ -7,7 +10,7 @@ import subprocess
 
 import pytest
 
-from condorlint.condor.classad import read_boolean
+from condorlint.condor.classad import ExpressionError, parse, read_boolean
 from tests.condor.classad.generated import mutated
 from tests.rig.tools import CONDOR_VERSIONS, condor_bin
 
@@ -31,6 +34,14 @@ VALUES = [
     *('"a" "b" == "ab"', 'stringListMember("a"; "a,b")', 'stringListSubsetMatch("a", "a,b")', "{1,}[0]"),
     *("[a = 1;; b = a].b", "[;].a ?: 1", "'x y' is undefined", "min({1, 2}) == 1", "TARGET.x =?= undefined"),
 ]
+
+
+def has_broken_middle(text):
+    try:
+        parse(text)
+    except ExpressionError as error:
+        return any(middle.start() < error.offset < middle.end() for middle in re.finditer(r"\?[^:]+:", text))
+    return False
 
 
 def real_booleans(release, config, count):
@@ -59,6 +70,7 @@ def real_booleans(release, config, count):
 def test_booleans_are_read_as_the_release_reads_them(release, tmp_path):
     rng = random.Random(5)
     damaged = [mutated(rng, rng.choice(VALUES)).strip() for _ in range(100)]
+    damaged = [text for text in damaged if not has_broken_middle(text)]
     values = VALUES + [text for text in damaged if text and "$" not in text and not text.endswith("\\")]
     config = tmp_path / "condor_config"
     config.write_text("".join(f"K{n} = {text}\n" for n, text in enumerate(values)), encoding="utf-8")

@@ -37,6 +37,7 @@ TARGET = {"CPUS": "1", "Owner": '"ann"', "Back": "TARGET.Loop", "Twice": "Cpus *
         ("time() > 5", UNKNOWN),
         ("CurrentTime > 5", UNKNOWN),
         ("random(5)", UNKNOWN),
+        ('[a = [b = 1]; c = a]["c"].b', UNKNOWN),
         ("Broken", UNKNOWN),
         (r'regexp("^slot\d+@.*\.example\.org$", "slot12@node7.example.org")', True),
         ('regexp("*.org", "a")', ERROR),
