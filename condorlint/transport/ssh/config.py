@@ -73,12 +73,25 @@ def destination_args(target: Target) -> list[str]:
     return [*args, "--", address_of(target)]
 
 
+class _HostPatterns:
+    def __init__(self, patterns: list[str]) -> None:
+        self._names = set(patterns)
+        self._wildcards = sorted(each.replace("[", "[[]") for each in self._names if {"*", "?"} & set(each))
+
+    def matching(self, address: str) -> object:
+        """Equal for two addresses that no Host line tells apart."""
+        return tuple(
+            (name if name in self._names else None, *(fnmatchcase(name, each) for each in self._wildcards))
+            for name in (address, address.lower())
+        )
+
+
 class SshConfig:
     def __init__(self, program: str | None) -> None:
         self._program = program
         self._lock = threading.Lock()
         self._built_in: Options | None = None
-        self._patterns: dict[Path | None, list[str] | None] = {}
+        self._patterns: dict[Path | None, _HostPatterns | None] = {}
         self._shared: dict[object, Options] = {}
 
     def settings(self, target: Target, call: Call) -> Settings:
@@ -135,13 +148,7 @@ class SshConfig:
                 self._patterns[target.ssh_config] = _host_patterns(target.ssh_config)
             patterns = self._patterns[target.ssh_config]
             if patterns is not None:
-                matched = tuple(
-                    (pattern, name == address)
-                    for pattern in patterns
-                    for name in {address, address.lower()}
-                    if fnmatchcase(name, pattern)
-                )
-                key = (target.ssh_config, target.port, target.user, frozenset(matched))
+                key = (target.ssh_config, target.port, target.user, patterns.matching(address))
                 if key not in self._shared:
                     options = self.ask(destination_args(target), call)
                     if not _names_the_host(options, address):
@@ -164,7 +171,7 @@ def _paths(names: list[str]) -> list[Path]:
     return [Path(os.path.expanduser(name)) for name in names]
 
 
-def _host_patterns(config: Path | None) -> list[str] | None:
+def _host_patterns(config: Path | None) -> _HostPatterns | None:
     """Every pattern on a Host line, or None if a Match line makes each host a case of its own."""
     personal = Path(os.path.expanduser("~/.ssh"))
     system = Path(os.environ["PROGRAMDATA"], "ssh") if os.name == "nt" else Path("/etc/ssh")
@@ -182,7 +189,7 @@ def _host_patterns(config: Path | None) -> list[str] | None:
         for keyword, rest in _STRUCTURE.findall(text):
             words = [quoted or bare for quoted, bare in _WORD.findall(rest)]
             if keyword.lower() == "host":
-                patterns += [word.removeprefix("!").replace("[", "[[]") for word in words]
+                patterns += [word.removeprefix("!") for word in words]
             elif keyword.lower() == "match":
                 if not {word.lower() for word in words} <= {"final", "all"}:
                     return None
@@ -191,4 +198,4 @@ def _host_patterns(config: Path | None) -> list[str] | None:
             else:
                 globs = [str(folder / path) for path in _paths(words) for folder in (personal, system)]
                 pending += {Path(found).resolve() for each in globs for found in glob.glob(each)} - seen
-    return patterns
+    return _HostPatterns(patterns)

@@ -3,11 +3,21 @@
 from __future__ import annotations
 
 import copy
+import io
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import paramiko
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
+from cryptography.hazmat.primitives.serialization import (
+    Encoding,
+    NoEncryption,
+    PrivateFormat,
+    load_pem_private_key,
+    load_ssh_private_key,
+)
 
 from condorlint.transport.calls import raise_if_shortage
 from condorlint.transport.ssh import reasons
@@ -23,20 +33,40 @@ class KeyFile:
 
 
 def load_key(path: Path) -> KeyFile:
-    problem = f"the key {path} is not an Ed25519, ECDSA or RSA private key, or the host did not accept it"
-    for kind in (paramiko.Ed25519Key, paramiko.ECDSAKey, paramiko.RSAKey):
-        try:
-            key = kind.from_private_key_file(str(path))
-        except OSError as error:
-            raise_if_shortage(error)
-            return KeyFile(problem=f"cannot read the key {path}: {error.strerror}")
-        except paramiko.PasswordRequiredException:
-            problem = reasons.locked_key(path)
-            break
-        except Exception:  # A file of another kind can fail in any way.
-            continue
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise_if_shortage(error)
+        return KeyFile(problem=f"cannot read the key {path}: {error.strerror}")
+    try:
+        key = _parse(data)
+    except TypeError:
+        problem = reasons.locked_key(path)
+    except (ValueError, UnsupportedAlgorithm, paramiko.SSHException):
+        problem = f"{path} is not an Ed25519, ECDSA or RSA private key, and did not log in; check key_file"
+    else:
         return KeyFile((*_certified(key, Path(f"{path}-cert.pub")), key))
     return KeyFile(problem=problem, public=_public_half(Path(f"{path}.pub")))
+
+
+def _parse(data: bytes) -> paramiko.PKey:
+    """paramiko's own parser refuses PKCS #8, and some sound keys in OpenSSH's format."""
+    is_openssh = b"BEGIN OPENSSH PRIVATE KEY" in data
+    try:
+        key = load_ssh_private_key(data, None) if is_openssh else load_pem_private_key(data, None)
+    except ValueError as error:
+        # Older versions of cryptography tell of a missing passphrase this way.
+        if "password" in str(error):
+            raise TypeError from error
+        raise
+    if isinstance(key, rsa.RSAPrivateKey):
+        return paramiko.RSAKey(key=key)
+    if isinstance(key, ec.EllipticCurvePrivateKey):
+        return paramiko.ECDSAKey(vals=(key, key.public_key()))
+    if isinstance(key, ed25519.Ed25519PrivateKey):
+        text = key.private_bytes(Encoding.PEM, PrivateFormat.OpenSSH, NoEncryption()).decode("ascii")
+        return paramiko.Ed25519Key.from_private_key(io.StringIO(text))
+    raise ValueError("another kind of key")
 
 
 def _certified(key: paramiko.PKey, certificate: Path) -> list[paramiko.PKey]:

@@ -153,9 +153,10 @@ class _SshProcess(Process):
             if re.search(sign, said):
                 self._call.waiting_for = stall
                 return str(self._call.timed_out())
-        if _CLOSED_BEFORE_LOGIN.search(said):
+        # At this log level, ssh says nothing of a connection that ends during the key exchange.
+        if _CLOSED_BEFORE_LOGIN.search(said) or not said.strip():
             return reasons.CLOSED_BEFORE_LOGIN
-        if not said.strip() or "closed by remote host" in said:
+        if "closed by remote host" in said:
             return reasons.CLOSED_EARLY
         return f"ssh failed: {last_words(stderr)}"
 
