@@ -44,7 +44,7 @@ class Problem(NamedTuple):
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """`; did you mean 'x'?`, or nothing when no choice is near."""
-    near = difflib.get_close_matches(word[:200].lower(), choices, n=1)
+    near = difflib.get_close_matches(word[:200].lower(), choices, n=1, cutoff=0.7)
     return f"; did you mean {near[0]!r}?" if near else ""
 
 
@@ -171,7 +171,11 @@ def _explain(error: ValidationError) -> Iterator[Problem]:
     elif error.validator == "required":
         yield from (Problem(keys, f"{key!r} is missing") for key in schema["required"] if key not in value)
     elif error.context:
-        fitting = [inner for inner in error.context if inner.validator != "type" or inner.path]
+        # Of several alternatives, speak of the one that has the value's shape.
+        misfits = {
+            inner.schema_path[0] for inner in error.context if inner.validator == "type" and not inner.path
+        }
+        fitting = [inner for inner in error.context if inner.schema_path[0] not in misfits]
         for inner in fitting[:1] or error.context[:1]:
             yield from _explain(inner)
     else:

@@ -161,8 +161,8 @@ def _connection_plugin(host: _Host) -> str:
     if plugin not in _CONNECTIONS:
         raise SettingError(
             "ansible_connection",
-            f"{plugin!r} is not supported (ssh, paramiko, winrm, psrp and local are); set {_PREFIX}connection "
-            f"or {_PREFIX}skip, or use the role condorlint.pool.gate",
+            f"{plugin!r} is not supported (ssh, paramiko, winrm, psrp and local are); "
+            f"set {_PREFIX}connection or {_PREFIX}skip, or use the role condorlint.pool.gate",
         )
     host.settings["connection"] = _CONNECTIONS[plugin]
     return plugin

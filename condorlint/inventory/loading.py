@@ -58,7 +58,12 @@ def _is_ini(path: Path, text: str) -> bool:
 def _is_ansible_yaml(document: Document) -> bool:
     """It takes Ansible's own shape to say yes, so a misspelt key of ours still gets our advice."""
     top = document.raw
-    if not isinstance(top, dict) or top.keys() & load_schema("inventory")["properties"]:
+    if not isinstance(top, dict):
+        return False
+    # Some plugins have keys named like ours.
+    if "plugin" in top:
+        return True
+    if top.keys() & load_schema("inventory")["properties"]:
         return False
     groups = [group for group in top.values() if isinstance(group, dict)]
-    return "plugin" in top or any(group.keys() & {"hosts", "children", "vars"} for group in groups)
+    return any(group.keys() & {"hosts", "children", "vars"} for group in groups)

@@ -112,7 +112,7 @@ def _around(family: list[list[str]], place: int) -> dict[tuple[str, str], list[s
 def _runs(numbers: list[str]) -> str:
     runs: list[list[str]] = []
     for number in numbers:
-        if runs and _continues(*runs[-1], number):
+        if runs and _continues(runs[-1][0], runs[-1][1], number):
             runs[-1][1] = number
         else:
             runs.append([number, number])

@@ -49,7 +49,7 @@ class Endpoint:
 
     def connect(self, line: Line) -> Any:
         """A new pywinrm Protocol on this line. After an error it must be dropped, not used again."""
-        from winrm import Protocol
+        from winrm.protocol import Protocol
 
         protocol = Protocol(
             self.url,

@@ -120,7 +120,7 @@ class Line(HTTPAdapter):
             self._before_login()
             self.login_began = True
         response = super().send(request, *args, **kwargs)
-        response.iter_content = partial(_bounded, response.iter_content)  # type: ignore[method-assign,assignment]
+        response.iter_content = partial(_bounded, response.iter_content)  # type: ignore[method-assign]
         return response
 
 
