@@ -21,6 +21,8 @@ MAX_DEPTH = 40
 MAX_VALUES = 1_000_000  # with every alias written out
 
 _MAX_PROBLEMS_SHOWN = 10
+# What pasting from a web page leaves in an indent or after a colon.
+_ODD_SPACE = re.compile(r"(?:^|(?<=[ :-]))[\u00a0\u2000-\u200b\u202f\u3000]", re.MULTILINE)
 _HARMLESS_TAGS = {
     None,
     *(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "bool", "map", "seq", "null")),
@@ -111,6 +113,9 @@ def _syntax_error(error: Any, text: str, name: str) -> str:
         problem += f" ({error.context} from line {error.context_mark.line + 1})"
     if "\t" in source:
         problem = "a tab; YAML takes only spaces here"
+    elif odd := _ODD_SPACE.search(text):
+        line = text.count("\n", 0, odd.start()) + 1
+        problem += f"; line {line} has a no-break or wide space (U+{ord(odd.group()):04X}) for a plain one"
     elif "escape" in problem:
         problem += "; put a value with backslashes in single quotes"
     elif re.search(r"\w\[", source):

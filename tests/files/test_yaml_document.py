@@ -38,6 +38,7 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
     [
         ("a:\n\tb: 1\n", "f:2: a tab"),
         ("a: 1\nb: 2\na: 3\n", "f:3: a: duplicate; the first is on line 1"),
+        ("a:\n  b:\u00a01\n  c: 2\n", "line 2 has a no-break or wide space (U+00A0)"),
         ("a: 1\n---\nb: 2\n", "f:2: a second YAML document"),
         ("a: &a [*a]\n", "f:1: an alias with no complete anchor"),
         ("a: *.example.org\n", "starts with * in quotes"),

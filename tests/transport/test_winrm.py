@@ -114,7 +114,6 @@ def test_refused_silent_and_plain_ports_have_their_own_reasons():
         for tls in (False, True):
             found = reason(server.target(port=silent, tls=tls), seconds=0.5)
             assert found == f"timed out after 0.5 s: no answer on port {silent}"
-        server.drop_connections()
         assert "needs tls: false" in reason(server.target(tls=True))
 
 
