@@ -125,6 +125,8 @@ class Connection:
                 self._socket.shutdown(socket.SHUT_RDWR)
         if self._transport:
             self._transport.close()
+            # After a failed handshake, paramiko leaves its timer thread running.
+            self._transport.packetizer.complete_handshake()
         if self._socket:
             self._socket.close()
 
