@@ -1,1 +1,5 @@
-"""Configuration linter and drift detector for HTCondor pools."""
+"""Configuration linter and drift detector for HTCondor pools. The Python API is `condorlint.api`."""
+
+from condorlint.version import __version__
+
+__all__ = ["__version__"]

@@ -1,1 +1,1 @@
-"""The collect layer."""
+"""Running the probe on many hosts, and making Hosts of the replies."""

@@ -1,1 +1,1 @@
-"""The engine layer."""
+"""Running the rules, and making findings of what they yield."""

@@ -24,8 +24,8 @@ class Snapshot:
 
     hosts: tuple[Host, ...]
     policy: Policy = field(default_factory=Policy)
-    # Pools of which `--limit` left hosts out.
-    partial_pools: frozenset[str] = frozenset()
+    # The inventory's hosts that `--limit` left out, each with its pool.
+    omitted: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +37,8 @@ class Pool:
     hosts: tuple[Host, ...]
     # The others. They have no vote, and may run anything.
     unread: tuple[Host, ...] = ()
-    # `--limit` left hosts out, so a role or a name that is absent here may still be in the inventory.
-    limited: bool = False
+    # The names of the pool's hosts that `--limit` left out.
+    omitted: frozenset[str] = frozenset()
     policy: Policy = field(default_factory=Policy)
     target_version: Version | None = None
     # Where `group` notes the hosts that it had to leave out, with the reason. The engine reports them.
@@ -46,7 +46,7 @@ class Pool:
 
     @property
     def is_whole(self) -> bool:
-        return not self.unread and not self.limited
+        return not self.unread and not self.omitted
 
     def running(self, subsystem: str) -> tuple[Host, ...]:
         """Hosts whose configuration lists such a daemon."""

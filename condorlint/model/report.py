@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from condorlint.model.inventory import Waiver
+from condorlint.model.pool import Snapshot
 
 
 class Severity(IntEnum):
@@ -68,6 +70,23 @@ class Finding:
         parts = (self.rule, self.pool, self.subject, *sorted(knob.upper() for knob in self.knobs))
         return hashlib.sha256("\0".join(parts).encode("utf-8", "backslashreplace")).hexdigest()[:16]
 
+    def only_on(self, kept: Collection[str]) -> Finding | None:
+        """The finding as it stands on some of its affected hosts, or None if on none of them."""
+        gone = {host for host in self.affected if host not in kept}
+        if not gone or len(gone) == len(self.affected):
+            return None if gone else self
+
+        def left(hosts: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(host for host in hosts if host not in gone)
+
+        return replace(
+            self,
+            hosts=left(self.hosts),
+            affected=left(self.affected),
+            facts=tuple(replace(fact, hosts=hosts) for fact in self.facts if (hosts := left(fact.hosts))),
+            locations=tuple(location for location in self.locations if location.host not in gone),
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Incomplete:
@@ -95,7 +114,11 @@ class Report:
     incomplete: tuple[Incomplete, ...] = ()
     not_evaluated: tuple[NotEvaluated, ...] = ()
     waived: tuple[Waived, ...] = ()
-    synthetic_hosts: tuple[str, ...] = ()
+    snapshot: Snapshot | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def synthetic_hosts(self) -> tuple[str, ...]:
+        return tuple(host.name for host in self.snapshot.hosts if host.synthetic) if self.snapshot else ()
 
     @property
     def incomplete_hosts(self) -> frozenset[str]:

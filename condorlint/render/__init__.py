@@ -1,1 +1,15 @@
-"""The render layer."""
+"""Output formats. `<format>_report.py` offers `render(report, style)`, and is imported only when chosen."""
+
+from __future__ import annotations
+
+import importlib
+
+from condorlint.model.report import Report
+from condorlint.render.terminal import Style
+
+FORMATS = ("text", "json", "html", "sarif", "prometheus")
+
+
+def render(report: Report, format_name: str = "text", style: Style | None = None) -> str:
+    module = importlib.import_module(f"{__name__}.{format_name}_report")
+    return str(module.render(report, style or Style()))

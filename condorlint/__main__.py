@@ -1,0 +1,5 @@
+import sys
+
+from condorlint.cli import main
+
+sys.exit(main())

@@ -1,0 +1,79 @@
+"""What a check yields."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from condorlint.model.host import TOOL_VIEW, Host
+from condorlint.model.report import Severity
+from condorlint.model.settings import Setting
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A setting, with the caret under the first occurrence of `text` in its source."""
+
+    setting: Setting
+    text: str
+
+
+@dataclass(frozen=True)
+class Place:
+    """A place in one of the host's sources. Line and column start at 1."""
+
+    file: str
+    line: int | None = None
+    column: int | None = None
+    length: int = 1
+
+
+@dataclass(frozen=True)
+class On:
+    """For pool checks: a knob as each of these hosts has it, in one view."""
+
+    hosts: Sequence[Host]
+    knob: str
+    view: str = TOOL_VIEW
+
+
+@dataclass(frozen=True)
+class Observed:
+    """A value that is not in the files, such as one from an ad. `hosts` defaults to the problem's."""
+
+    name: str
+    value: str | None
+    origin: str = ""
+    hosts: Sequence[Host] = ()
+
+
+Evidence = Setting | Marked | Place | On | Observed
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Equal problems on many hosts fold into one finding, so `message` should not name the host at fault."""
+
+    message: str
+    # What is at fault, and what it is measured against. Blamed settings name the finding's knobs.
+    blame: Sequence[Evidence] = ()
+    context: Sequence[Evidence] = ()
+    # For pool checks: the hosts at fault. By default those of the blamed evidence.
+    hosts: Sequence[Host] = ()
+    knobs: Sequence[str] = ()
+    # These two default to the catalogue's.
+    severity: Severity | None = None
+    fix: str | None = None
+    subject: str = ""
+    drift: str | None = None
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """The evidence is missing, so the rule is not evaluated there. In a pool check `hosts` defaults to all."""
+
+    reason: str
+    hosts: Sequence[Host] = ()
+
+
+Result = Problem | Unknown

@@ -1,0 +1,141 @@
+"""Options that several commands share. Each group reaches the command as one object."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from condorlint.cli.output import Destination
+from condorlint.condor.versions import parse_version
+from condorlint.render import FORMATS
+from condorlint.usecases.verdict import Thresholds
+
+if TYPE_CHECKING:
+    from condorlint.collect.options import CollectOptions
+    from condorlint.usecases.judging import JudgeOptions
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+PATH = click.Path(path_type=Path)
+
+
+def grouped(name: str, build: Callable[..., object], **options: Decorator) -> Decorator:
+    """Adds the options, and passes `build(**their values)` to the command as `name`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_group(**values: Any) -> Any:
+            group = build(**{key: values.pop(key) for key in options})
+            return command(**values, **{name: group})
+
+        decorated: Command = with_group
+        for option in reversed(options.values()):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+def complete_rule(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    from condorlint.engine.catalogue import rule_ids
+
+    return [rule for rule in rule_ids() if rule.startswith(incomplete)]
+
+
+def destination(formats: Sequence[str] = FORMATS) -> Decorator:
+    return grouped(
+        "destination",
+        lambda format, output, verbose: Destination(format, None if str(output) == "-" else output, verbose),
+        format=click.option(
+            "--format", type=click.Choice(formats, case_sensitive=False), default="text", show_default=True
+        ),
+        output=click.option(
+            "-o", "--output", type=PATH, metavar="FILE", help="Write to FILE and not to stdout."
+        ),
+        verbose=click.option(
+            "-v", "--verbose", is_flag=True, help="Cut nothing short, and list what was not evaluated."
+        ),
+    )
+
+
+def _collect_options(jobs: int, timeout: float, queue: bool, run_programs: bool) -> CollectOptions:
+    from condorlint.collect.options import CollectOptions
+
+    return CollectOptions(jobs, timeout, queue, run_programs)
+
+
+def _judge_options(
+    select: Sequence[str], ignore: Sequence[str], target_version: str | None = None
+) -> JudgeOptions:
+    from condorlint.usecases.judging import JudgeOptions
+
+    return JudgeOptions(select, ignore, parse_version(target_version) if target_version else None)
+
+
+def _rule_option(flag: str, text: str) -> Decorator:
+    return click.option(flag, multiple=True, metavar="RULES", shell_complete=complete_rule, help=text)
+
+
+sources = click.argument("sources", nargs=-1, required=True, type=PATH, metavar="SOURCE...")
+limit = click.option(
+    "-l", "--limit", metavar="PATTERN", help="Only these hosts: names, groups, globs, ranges, !not."
+)
+
+collecting = grouped(
+    "collecting",
+    _collect_options,
+    jobs=click.option(
+        "-j",
+        "--jobs",
+        type=click.IntRange(1, 1000),
+        metavar="N",
+        default=50,
+        show_default=True,
+        help="Hosts at a time.",
+    ),
+    timeout=click.option(
+        "--timeout",
+        type=click.FloatRange(0, 86400, min_open=True),
+        metavar="SECONDS",
+        default=120,
+        show_default=True,
+        help="For one host, from connecting to the last byte.",
+    ),
+    queue=click.option(
+        "--queue/--no-queue", default=True, help="Read each schedd's job queue.  [default: on]"
+    ),
+    run_programs=click.option(
+        "--run-programs", is_flag=True, help="Run the programs that local or proposed files name."
+    ),
+)
+
+_RULE_CHOICE = {
+    "select": _rule_option("--select", "Only these rules: ids, globs or families, separated by commas."),
+    "ignore": _rule_option("--ignore", "All but these rules."),
+}
+choosing_rules = grouped("judging", _judge_options, **_RULE_CHOICE)
+judging = grouped(
+    "judging",
+    _judge_options,
+    **_RULE_CHOICE,
+    target_version=click.option(
+        "--target-version", metavar="VERSION", help="Also say what an upgrade to it would break."
+    ),
+)
+
+fail_on = click.option(
+    "--fail-on",
+    type=click.Choice(("error", "warning", "info", "never"), case_sensitive=False),
+    default="warning",
+    show_default=True,
+    help="The lowest severity that gives exit code 1.",
+)
+allow_incomplete = click.option(
+    "--allow-incomplete", metavar="N|N%", default="0", help="Unread hosts that do not give exit code 3."
+)
+thresholds = grouped("thresholds", Thresholds, fail_on=fail_on, allow_incomplete=allow_incomplete)

@@ -1,0 +1,75 @@
+"""Where a command's result and its progress go."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from condorlint.files.atomic import check_writable, write_atomically
+from condorlint.model.errors import InputError
+from condorlint.render.terminal import Style
+
+
+@dataclass(frozen=True)
+class Destination:
+    format: str = "text"
+    path: Path | None = None
+    verbose: bool = False
+
+    def __post_init__(self) -> None:
+        if self.path is not None:
+            check_writable(self.path)
+
+    @property
+    def style(self) -> Style:
+        if self.path is not None or not sys.stdout.isatty():
+            return Style(verbose=self.verbose)
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return Style(colour, self.verbose, max(60, min(shutil.get_terminal_size().columns - 1, 120)))
+
+    def write(self, text: str) -> bool:
+        """False when the reader has closed the pipe, which is no error."""
+        if self.path is not None:
+            write_atomically(self.path, text.encode("utf-8", "backslashreplace"), _usual_mode(self.path))
+            return True
+        # Programs expect UTF-8; people get what their terminal can show.
+        encoding = sys.stdout.encoding if self.format == "text" else "utf-8"
+        try:
+            sys.stdout.flush()
+            sys.stdout.buffer.write(text.encode(encoding, "backslashreplace"))
+            sys.stdout.buffer.flush()
+        except OSError as error:
+            # Python flushes again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                raise InputError(f"cannot write the output: {error.strerror}") from None
+            return False
+        return True
+
+
+def _usual_mode(path: Path) -> int:
+    with contextlib.suppress(OSError):
+        return path.stat().st_mode & 0o777
+    mask = os.umask(0o077)
+    os.umask(mask)
+    return 0o666 & ~mask
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """On a terminal only."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = ("Reading hosts", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

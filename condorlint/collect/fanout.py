@@ -1,0 +1,122 @@
+"""Collects many hosts at once. A host that fails becomes a Host that says why."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from condorlint.collect.file_trees import read_tree
+from condorlint.collect.host_reader import HostReader, unread_host
+from condorlint.collect.options import MAX_REPLY_BYTES, CollectOptions
+from condorlint.collect.script import Probe
+from condorlint.model.host import Host
+from condorlint.model.inventory import Target
+from condorlint.snapshot import read_snapshot
+from condorlint.transport.base import ControllerBusy, Limits, Output, ScriptFor, Transport, TransportError
+
+Result = TypeVar("Result")
+# Called with the number of hosts done and the total.
+Progress = Callable[[int, int], None]
+
+
+class Collector:
+    """The connections and shared state of one run."""
+
+    def __init__(self, options: CollectOptions) -> None:
+        self.options = options
+        self.reader = HostReader()
+        self._transports: dict[str, Transport] = {}
+        self._recordings: dict[Path, dict[str, Host]] = {}
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
+
+    def collect(self, targets: Sequence[Target], progress: Progress | None = None) -> list[Host]:
+        for path in {target.snapshot for target in targets if target.connection == "recorded"}:
+            if path is not None and path not in self._recordings:
+                self._recordings[path] = {host.name: host for host in read_snapshot(path).hosts}
+        return self.each(targets, self._host, progress)
+
+    def each(
+        self, targets: Iterable[Target], work: Callable[[Target], Result], progress: Progress | None = None
+    ) -> list[Result]:
+        """In parallel, with results in order. An interrupt ends every connection."""
+        with ThreadPoolExecutor(self.options.jobs, thread_name_prefix="condorlint") as workers:
+            try:
+                futures = [workers.submit(work, target) for target in targets]
+                pending = set(futures)
+                while pending:
+                    # A wait without a limit cannot be interrupted on Windows.
+                    _, pending = wait(pending, timeout=0.2)
+                    if progress is not None:
+                        progress(len(futures) - len(pending), len(futures))
+                return [future.result() for future in futures]
+            except BaseException:
+                workers.shutdown(wait=False, cancel_futures=True)
+                self._abort()
+                raise
+
+    def probe(self, target: Target, probe: Probe) -> Host:
+        try:
+            return self.reader.read(target, probe, self.run(target, probe.script))
+        except TransportError as error:
+            return unread_host(target, str(error))
+
+    def run(self, target: Target, script: ScriptFor) -> Output:
+        """When the controller is out of file descriptors, wait for other hosts to give theirs back."""
+        give_up_at = time.monotonic() + 2 * self.options.timeout
+        while True:
+            try:
+                return self._transport(target).run(
+                    target, script, Limits(self.options.timeout, MAX_REPLY_BYTES)
+                )
+            except ControllerBusy:
+                if time.monotonic() > give_up_at or self._stopped.wait(0.25):
+                    raise
+
+    def _host(self, target: Target) -> Host:
+        if target.connection == "recorded":
+            return self._recorded(target)
+        if target.connection == "files":
+            return read_tree(target, self.options, self.probe)
+        return self.probe(target, Probe(self.options, target.condor_bin, target.root_config))
+
+    def _recorded(self, target: Target) -> Host:
+        host = self._recordings.get(target.snapshot or Path(), {}).get(target.name)
+        if host is None:
+            return unread_host(target, f"the snapshot {target.snapshot} has no such host")
+        return replace(host, pool=target.pool, groups=target.groups, os=target.os or host.os)
+
+    def _transport(self, target: Target) -> Transport:
+        kind = target.connection if target.connection in ("ssh", "winrm") else "local"
+        with self._lock:
+            if self._stopped.is_set():
+                raise TransportError("the run was interrupted")
+            if kind not in self._transports:
+                self._transports[kind] = _new_transport(kind)
+            return self._transports[kind]
+
+    def _abort(self) -> None:
+        with self._lock:
+            self._stopped.set()
+        for transport in self._transports.values():
+            transport.abort()
+
+
+def _new_transport(kind: str) -> Transport:
+    # Imported late: paramiko and pywinrm are slow to load.
+    if kind == "ssh":
+        from condorlint.transport.ssh import SshTransport
+
+        return SshTransport()
+    if kind == "winrm":
+        from condorlint.transport.winrm import WinRmTransport
+
+        return WinRmTransport()
+    from condorlint.transport.local import LocalTransport
+
+    return LocalTransport()

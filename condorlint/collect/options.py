@@ -1,0 +1,41 @@
+"""What a run may do on a host, and its limits."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+
+from condorlint.model.errors import InputError
+from condorlint.model.secrets import DigestKey
+
+KEY_VARIABLE = "CONDORLINT_DIGEST_KEY"
+MAX_REPLY_BYTES = 128 * 1024 * 1024
+MAX_SOURCE_BYTES = 8 * 1024 * 1024
+MAX_VIEWS = 32
+MAX_JOBS = 20_000
+_SHORTEST_KEY = 16
+
+
+def default_key() -> DigestKey:
+    """A fresh key, unless the environment gives one so that secrets compare between runs."""
+    given = os.environ.get(KEY_VARIABLE)
+    if not given:
+        return DigestKey(os.urandom(32))
+    if len(given) < _SHORTEST_KEY:
+        raise InputError(f"{KEY_VARIABLE} must have at least {_SHORTEST_KEY} characters")
+    return DigestKey(given.encode("utf-8", "surrogateescape"))
+
+
+@dataclass(frozen=True)
+class CollectOptions:
+    jobs: int = 50
+    timeout: float = 120.0
+    queue: bool = True
+    # Programs that a local or proposed file names. A live host's own programs always run.
+    run_programs: bool = False
+    key: DigestKey = field(default_factory=default_key)
+
+    @property
+    def tool_seconds(self) -> int:
+        """Short enough that a host with one hanging tool or daemon still answers in time."""
+        return max(1, min(30, int(self.timeout / 4)))

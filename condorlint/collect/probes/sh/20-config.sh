@@ -1,0 +1,182 @@
+# shellcheck shell=sh disable=SC2154,SC2034,SC2086,SC2016
+# The configuration on disk, as each kind of process sees it.
+
+# From a plain dump: the knobs that are in a macro cycle or lead into one. Expanding them would never end.
+cyclic_awk='
+/^[^ #@]/ { name = toupper($1); sub(/^.*\./, "", name); spelt[name] = spelt[name] " " $1 }
+/^#/ || !/\$/ { next }
+{
+  rest = toupper($0)
+  gsub(/\$\$\(|\$ENV\(|\$RANDOM_[A-Z]*\(/, " ", rest)
+  while (match(rest, /\$[A-Z]*\([A-Z0-9_.]+/)) {
+    used = substr(rest, RSTART, RLENGTH); rest = substr(rest, RSTART + RLENGTH)
+    sub(/^.*[(.]/, "", used)
+    if (used != name) { open[name]++; users[used] = users[used] " " name }
+  }
+}
+END {
+  for (used in users) if (!(used in open)) done[++count] = used
+  for (i = 1; i <= count; i++)
+    for (n = split(users[done[i]], list, " "); n > 0; n--) if (--open[list[n]] == 0) done[++count] = list[n]
+  for (name in open) if (open[name] > 0)
+    for (n = split(spelt[name], list, " "); n > 0; n--) printf "|%s", list[n]
+}'
+
+# From a verbose dump: one line for each thing to look at next.
+plan_awk='
+function words(kind, text,   list, n, i) {
+  n = split(text, list, /[, \t]+/)
+  for (i = 1; i <= n; i++) if (list[i] != "") print kind, list[i]
+}
+function daemon(name,   role, local, program) {
+  if (name !~ /^[A-Z0-9_]+$/ || listed[name]++) return
+  print "path", value[name]
+  role = program = toupper(value[name])
+  sub(/^.*[\/\\]CONDOR_/, "", role); sub(/\.EXE$/, "", role)
+  if (name ~ subsystems) role = name
+  else if (role ~ subsystems && role != program) local = name
+  else role = "-"
+  if (match(value[name "_ARGS"], /-local-name[ \t]+[A-Za-z0-9_]+/)) {
+    local = toupper(substr(value[name "_ARGS"], RSTART, RLENGTH)); sub(/^.*[ \t]/, "", local)
+  }
+  print "daemon", name, role, local
+}
+BEGIN { subsystems = ENVIRON["cl_subsystems"]; own = ENVIRON["cl_local"] "."; kind = ENVIRON["cl_role"] "." }
+trailer { if ($0 == "") exit; if ($0 !~ /^</) print "source", $0; next }
+/^Sources -----$/ { trailer = 1 }
+/^[^ #]/ { name = toupper($1) }
+/^ # expanded: / {
+  rank = index(name, own) == 1 ? 3 : index(name, kind) == 1 ? 2 : 1
+  if (rank > 1) sub(/^[^.]*\./, "", name)
+  if (rank >= best[name]) { best[name] = rank; value[name] = substr($0, 14) }
+}
+END {
+  if (kind == "MASTER.")
+    for (i = 1; i <= split("MASTER " toupper(value["DAEMON_LIST"] " " value["MASTER_HA_LIST"]), names, /[, \t]+/); i++)
+      daemon(names[i])
+  name = ENVIRON["cl_role"] "_ADDRESS_FILE"
+  if (own == "." || best[name] == 3) print "address_file", value[name]
+  paths = ENVIRON["cl_paths"]; lists = ENVIRON["cl_path_lists"]; folders = ENVIRON["cl_folders"]
+  for (name in value) {
+    if (value[name] == "") continue
+    if (name ~ paths) print "path", value[name]
+    else if (name ~ lists) words("path", value[name])
+    else if (name ~ folders) words("folder", value[name])
+    else if (name ~ /^(SLOT[0-9_]+|NOBODY_SLOT)_USER$/) print "account", value[name]
+  }
+  for (n = split("LOG EXECUTE SEC_PASSWORD_DIRECTORY SEC_PASSWORD_FILE SEC_TOKEN_POOL_SIGNING_KEY_FILE SEC_TOKEN_SYSTEM_DIRECTORY", names, " "); n > 0; n--)
+    print names[n], value[names[n]]
+  for (n = split(ENVIRON["cl_programs"], names, "\n"); n > 0; n--) {
+    text = names[n]; whole = ""
+    while (match(text, /\$\([A-Za-z0-9_]+\)/)) {
+      whole = whole substr(text, 1, RSTART - 1) value[toupper(substr(text, RSTART + 2, RLENGTH - 3))]
+      text = substr(text, RSTART + RLENGTH)
+    }
+    if (split(whole text, command, /[ \t|]+/)) print "path", command[1]
+  }
+}'
+
+# dump_view NAME SUBSYSTEM [LOCAL_NAME]: sends the view and sets $plan.
+dump_view() {
+  view=$1 cl_role=$2 cl_local=${3-}
+  set -- -subsystem "$2" ${3:+-local-name "$3"}
+  plan='' tries=0
+  while [ -z "$expansion_hangs" ]; do
+    answer=$(call "$ccv" "$@" -dump -verbose -stats:keep_defaults ${unsafe:+"^(?!(${unsafe#|})\$)"})
+    status=$?
+    [ "$status" = 124 ] && [ "$view" = TOOL ] && expansion_hangs=1
+    [ "$status" = 4 ] && [ $((tries += 1)) -le 25 ] || break
+    # The dump stops at the knob that cannot be expanded. Leave that one out and go again.
+    knob=$(printf '%s\n' "$answer" | awk -v end="$nonce" '$1 == end { exit } /^[^ #@]/ { name = $1 } END { print name }')
+    case $knob in '' | *[!A-Za-z0-9_.]*) break ;; esac
+    frame abort "$knob"
+    printf '%s' "${answer##*"$nonce status 4$nl"}"
+    unsafe="$unsafe|$knob"
+  done
+  if [ -z "$expansion_hangs" ] || [ "$view" = TOOL ]; then
+    frame dump "$view"
+    printf '%s' "$answer"
+  else
+    status=124
+  fi
+  if [ "$status" = 0 ]; then
+    export cl_role cl_local
+    plan=$(printf '%s\n' "$answer" | awk "$plan_awk")
+    plans=$plans$nl$plan
+  fi
+  if [ "$status" != 0 ] || [ -n "$unsafe" ]; then
+    [ "$view" = TOOL ] || send raw "$view" "$ccv" "$@" -dump
+    send origins "$view" "$ccv" "$@" -writeconfig:matches_default,source -
+  fi
+}
+
+send_text() {
+  case $nl$sent_texts$nl in *"$nl$1$nl"*) return ;; esac
+  sent_texts=$sent_texts$nl$1
+  case $1 in
+    *'|') cl_programs=$cl_programs$nl$1 ;;
+    *)
+      plans="$plans${nl}path $1${nl}path ${1%/*}"
+      [ -f "$1" ] && [ -r "$1" ] || return
+      frame text "$1"
+      head -c "$text_limit" <"$1"
+      set -- "$1" "$(sed -n 's/^[[:space:]]*[Ii][Nn][Cc][Ll][Uu][Dd][Ee][[:space:]].*[Ii][Nn][Tt][Oo][[:space:]][^:]*:[[:space:]]*//p' <"$1")"
+      [ -z "$2" ] || cl_programs=$cl_programs$nl$2
+      ;;
+  esac
+}
+
+send_texts() {
+  IFS=$nl
+  for name in $1; do send_text "${name#"$tab"}"; done
+  unset IFS
+}
+
+# HTCondor lists no sources when it cannot load them. Take those that it blames, and the usual ones.
+send_texts_after_error() {
+  send_texts "${CONDOR_CONFIG:-/etc/condor/condor_config}"
+  send_texts "$(printf '%s\n' "$1" | sed -n -e 's/^.*Error "\(.*\)", Line.*$/\1/p' -e "s/^.*scanning for '.*' in //p" \
+    -e 's/^.* read[ing]* [a-z ]*config source //p')"
+  [ -n "$root_config" ] || send_texts "$(ls -d /etc/condor/condor_config.local 2>/dev/null
+    set +f
+    ls -d /etc/condor/config.d/* 2>/dev/null | grep -Ev '(~|\.(pl|py|sh|rpmsave|rpmnew|dpkg-old|dpkg-dist|cfsaved))$')"
+}
+
+# Sets $daemons to lines of "NAME SUBSYSTEM LOCAL_NAME", or fails when the configuration does not load.
+read_config() {
+  if ! ask config '' "$ccv" -config; then
+    send_texts_after_error "$answer"
+    return 1
+  fi
+  send_texts "${answer%%"$nl$nonce status"*}"
+  export cl_programs
+  ask raw TOOL "$ccv" -dump || return 1
+  unsafe=$(printf '%s\n' "$answer" | awk "$cyclic_awk")
+  dump_view TOOL TOOL
+  dump_view MASTER MASTER
+  master_plan=$plan
+  daemons=$(lines_of "$plan" daemon)
+  views=0 roles=
+  IFS=$nl
+  for daemon in $daemons; do
+    unset IFS
+    set -- $daemon
+    frame daemon "$daemon"
+    roles="$roles $2"
+    if [ "$1" = MASTER ]; then
+      plan=$master_plan
+    elif [ "$2" != - ] && [ $((views += 1)) -le "$view_limit" ]; then
+      dump_view "$@"
+      [ "$2" = STARTD ] && startd_plan=$plan
+    else
+      continue
+    fi
+    line_of "$plan" address_file
+    address_files="$address_files$nl$1 $found"
+  done
+  unset IFS
+  case $roles in *STARTD*) dump_view STARTER STARTER ;; esac
+  case $roles in *SCHEDD*) dump_view SUBMIT SUBMIT && dump_view SHADOW SHADOW ;; esac
+  send_texts "$(lines_of "$plans" source)"
+  return 0
+}

@@ -1,0 +1,63 @@
+# shellcheck shell=sh disable=SC2154,SC2034,SC2086
+
+describe_system() {
+  frame system
+  date '+clock %s%nutc_offset %z'
+  kernel=$(uname -s)
+  printf 'os %s\nuser %s\nuid %s\n' "$kernel" "$(id -un 2>/dev/null)" "$(id -u)"
+  # A zone file ends in its POSIX rule, which has dates only where the clocks change.
+  [ ! -r /etc/localtime ] || printf 'zone %s\n' "$(tail -n 1 /etc/localtime | tr -cd ' -~')"
+  # These variables would override the files for our tools, and not for the daemons.
+  for variable in $(env | sed -n 's/^\(_[Cc][Oo][Nn][Dd][Oo][Rr]_[A-Za-z0-9_]*\)=.*$/\1/p'); do
+    printf 'variable %s\n' "$variable"
+    unset "$variable"
+  done
+  unset OMP_NUM_THREADS
+}
+
+find_tools() {
+  if [ -n "$condor_bin" ]; then
+    set -- "${condor_bin%/condor_config_val}"
+  else
+    IFS=:
+    set -- $PATH /usr/local/condor/bin /opt/condor/bin
+    unset IFS
+  fi
+  for bin; do
+    ccv=$bin/condor_config_val
+    case $ccv in /*) ;; *) bin=$PWD/$bin ccv=$PWD/$ccv ;; esac
+    [ -f "$ccv" ] && [ -x "$ccv" ] && return 0
+  done
+  frame missing "$condor_bin"
+  return 1
+}
+
+main() {
+  set -f
+  unset IFS CDPATH
+  export LC_ALL=C PATH="$PATH:/usr/bin:/bin:/usr/local/bin:/usr/sbin:/sbin"
+  export cl_subsystems cl_paths cl_path_lists cl_folders
+  # shellcheck disable=SC3045
+  ulimit -c 0 2>/dev/null
+  has_timeout=$(timeout -k 1 9 echo yes 2>/dev/null)
+  unsafe='' expansion_hangs='' plans='' sent_texts='' cl_programs='' daemons='' roles='' address_files=''
+  master_plan='' startd_plan=''
+  [ -z "$watch_stdin" ] || watch_input
+  describe_system
+  if find_tools; then
+    [ -z "$root_config" ] || export CONDOR_CONFIG="$root_config"
+    cd "${work_folder:-/}" 2>/dev/null || cd / || return
+    send version '' "$ccv" -version
+    if ! read_config; then
+      [ -z "$live" ] || guess_daemons
+    fi
+    if [ -n "$live" ]; then
+      read_daemons
+      read_credentials
+      case $roles in *STARTD*) read_execute_facts ;; esac
+      read_interfaces
+    fi
+    read_files
+  fi
+  frame end
+}

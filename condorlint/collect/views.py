@@ -1,0 +1,114 @@
+"""From the dumps of a reply to one table of settings a view, and from those to shared layers."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+
+from condorlint.collect.reply import TIMED_OUT, Frame, Reply
+from condorlint.condor import dump
+from condorlint.model.facts import ConfigError, Daemon
+from condorlint.model.host import TOOL_VIEW
+from condorlint.model.settings import DEFAULT, Config, Layer, Setting
+
+Table = dict[str, Setting]
+
+
+@dataclass
+class Dumps:
+    tables: dict[str, Table] = field(default_factory=dict)
+    sources: list[str] = field(default_factory=list)
+    unstable: tuple[str, ...] = ()
+    error: ConfigError | None = None
+    gaps: list[str] = field(default_factory=list)
+
+
+def read_dumps(reply: Reply) -> Dumps:
+    dumps = Dumps()
+    plain = reply.first("raw", TOOL_VIEW)
+    if plain is None or plain.status:
+        return dumps
+    tool_raw = dump.parse_raw(plain.text)
+    spilt: frozenset[str] = frozenset()
+    for view in dict.fromkeys(frame.argument for frame in (*reply.every("dump"), *reply.every("raw"))):
+        table: Table = {}
+        frame = reply.first("dump", view)
+        if frame is not None and frame.status == 0:
+            verbose = dump.VerboseDump(frame.text)
+            if view == TOOL_VIEW:
+                spilt = verbose.spilt_names(tool_raw)
+            table = verbose.settings(spilt)
+            dumps.sources += verbose.sources
+        elif frame is not None:
+            _note_failure(frame, dumps)
+        if view == TOOL_VIEW:
+            dumps.unstable = _unstable(table, tool_raw)
+        _add_unexpanded(table, reply.first("raw", view), reply.first("origins", view))
+        if table:
+            dumps.tables[view] = table
+    return dumps
+
+
+def _note_failure(frame: Frame, dumps: Dumps) -> None:
+    if frame.status == 1:
+        dumps.error = dumps.error or dump.parse_config_error(frame.errors)
+    hint = " (a macro cycle, or a program that hangs?)" if frame.status == TIMED_OUT else ""
+    dumps.gaps.append(f"values could not be expanded for {frame.argument}: {frame.complaint}{hint}")
+
+
+def _unstable(table: Table, earlier: Mapping[str, tuple[str, str]]) -> tuple[str, ...]:
+    return tuple(
+        setting.name
+        for key, setting in table.items()
+        if setting.origin.source != "<Detected>" and key in earlier and earlier[key][1] != setting.raw
+    )
+
+
+def _add_unexpanded(table: Table, plain: Frame | None, written: Frame | None) -> None:
+    """Knobs that were left out of the expanding dump still have a raw value and an origin."""
+    if plain is None or written is None or plain.status or written.status:
+        return
+    origins = dump.parse_origins(written.text)
+    for key, (name, raw) in dump.parse_raw(plain.text).items():
+        if key not in table and key not in dump.PROCESS_IDS:
+            table[key] = Setting(name, raw, None if "$" in raw else raw, None, origins.get(key, DEFAULT))
+
+
+class Layering:
+    """Stores what hosts and views have in common once. One instance serves a run, from many threads."""
+
+    def __init__(self) -> None:
+        self._defaults: dict[Hashable, Layer] = {}
+        self._overrides: dict[Hashable, Layer] = {}
+
+    def views(
+        self, build: Hashable, tables: Mapping[str, Table], daemons: Mapping[str, Daemon]
+    ) -> dict[str, Config]:
+        tool = tables.get(TOOL_VIEW)
+        if tool is None:
+            return {}
+        if build not in self._defaults:
+            self._defaults.setdefault(build, {key: s for key, s in tool.items() if s.origin == DEFAULT})
+        defaults = self._defaults[build]
+        own = _difference(defaults, tool)
+        views = {TOOL_VIEW: Config(defaults, own, {})}
+        # A daemon without a dump of its own still gets its prefixed settings.
+        unseen = (name for name, daemon in daemons.items() if daemon.local_name)
+        for name in dict.fromkeys((*tables, *unseen)):
+            if name != TOOL_VIEW:
+                overrides = _difference(tool, tables.get(name, tool))
+                overrides = self._overrides.setdefault(frozenset(overrides.items()), overrides)
+                daemon = daemons.get(name, Daemon(name, name))
+                views[name] = Config(defaults, own, overrides, daemon.subsystem, daemon.local_name)
+        return views
+
+
+def _difference(below: Layer, table: Table) -> Layer:
+    known = below.get
+    changed: dict[str, Setting | None] = {
+        key: setting
+        for key, setting in table.items()
+        if (old := known(key)) is not setting and old != setting
+    }
+    changed.update(dict.fromkeys(sorted(below.keys() - table.keys())))
+    return changed

@@ -1,0 +1,155 @@
+"""One cause on many hosts becomes one finding."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from condorlint.checks import Marked, Observed, On, Place, Problem
+from condorlint.checks.problems import Evidence
+from condorlint.engine.catalogue import rule
+from condorlint.engine.locating import location_of, place_of
+from condorlint.model.host import Host
+from condorlint.model.hostnames import natural_key
+from condorlint.model.report import Fact, Finding, Location, Severity
+from condorlint.model.secrets import without_digests
+from condorlint.model.settings import UNSET, Setting
+
+
+@dataclass
+class _Draft:
+    rule: str
+    pool: str
+    problem: Problem
+    knobs: tuple[str, ...]
+    affected: set[str] = field(default_factory=set)
+    # By (blamed, name, raw value, origin), then by the value that each host has.
+    rows: dict[tuple[bool, str, str | None, str], dict[str | None, set[str]]] = field(default_factory=dict)
+    locations: dict[Location, bool] = field(default_factory=dict)
+
+    def add(self, evidence: Evidence, hosts: Sequence[Host], blamed: bool) -> None:
+        if isinstance(evidence, Observed):
+            row = self.rows.setdefault((blamed, evidence.name, evidence.value, evidence.origin), {})
+            row.setdefault(evidence.value, set()).update(host.name for host in evidence.hosts or hosts)
+        elif isinstance(evidence, Place):
+            for host in hosts:
+                self.locations.setdefault(location_of(host, evidence), blamed)
+        elif isinstance(evidence, On):
+            for host in evidence.hosts:
+                self._add_setting(host, host.seen_by(evidence.view)[evidence.knob], "", blamed)
+        else:
+            setting, marked = (
+                (evidence.setting, evidence.text) if isinstance(evidence, Marked) else (evidence, "")
+            )
+            for host in hosts:
+                self._add_setting(
+                    host, setting if host is hosts[0] else _twin_of(setting, host), marked, blamed
+                )
+
+    def _add_setting(self, host: Host, setting: Setting, marked: str, blamed: bool) -> None:
+        place = place_of(host, setting, marked)
+        if place is not None:
+            self.locations.setdefault(location_of(host, place), blamed)
+        if setting.origin == UNSET:
+            raw, value, origin = None, None, ""
+        else:
+            raw, value = setting.raw, setting.raw if setting.expanded is None else setting.expanded
+            origin = str(setting.origin._replace(line=place.line) if place else setting.origin)
+        self.rows.setdefault((blamed, setting.name, raw, origin), {}).setdefault(value, set()).add(host.name)
+
+    def finding(self, severity: Severity | None) -> Finding:
+        problem, known = self.problem, rule(self.rule)
+        facts = tuple(dict.fromkeys(self._facts()))
+        involved = self.affected.union(*(fact.hosts for fact in facts))
+        return Finding(
+            self.rule,
+            severity or problem.severity or known.severity,
+            _in_order(involved),
+            _in_order(self.affected),
+            self.knobs,
+            without_digests(problem.message),
+            without_digests(problem.fix or known.fix),
+            facts,
+            tuple(sorted(self.locations, key=lambda at: (not self.locations[at], natural_key(at.host)))),
+            self.pool,
+            without_digests(problem.subject),
+            problem.drift,
+        )
+
+    def _facts(self) -> Iterator[Fact]:
+        """What the fault is measured against comes first."""
+        for (_, name, raw, origin), values in sorted(self.rows.items(), key=lambda row: row[0][0]):
+            # A macro such as $(FULL_HOSTNAME) says more than each host's own expansion of it.
+            shown = values if len(values) <= 3 else {raw: set().union(*values.values())}
+            for value, hosts in shown.items():
+                text = value and without_digests(value.strip())
+                yield Fact(_in_order(hosts), name, text, without_digests(origin))
+
+
+class Folder:
+    def __init__(self) -> None:
+        self._drafts: dict[Hashable, _Draft] = {}
+
+    def add(self, rule_id: str, pool: str, problem: Problem, hosts: Sequence[Host] = ()) -> None:
+        """`hosts` are those that a host or config check ran for."""
+        hosts = hosts or problem.hosts or _hosts_of(problem.blame)
+        knobs = tuple({name.upper(): name for name in (*problem.knobs, *_knobs_of(problem.blame))}.values())
+        key = (
+            rule_id,
+            pool,
+            problem.severity,
+            without_digests(problem.message),
+            problem.subject,
+            problem.drift,
+        )
+        draft = self._drafts.setdefault(
+            (key, frozenset(map(str.upper, knobs))), _Draft(rule_id, pool, problem, knobs)
+        )
+        draft.affected.update(host.name for host in hosts)
+        for evidence in problem.blame:
+            draft.add(evidence, hosts, blamed=True)
+        for evidence in problem.context:
+            draft.add(evidence, hosts, blamed=False)
+
+    def findings(self, severities: dict[str, Severity]) -> list[Finding]:
+        return [draft.finding(severities.get(draft.rule)) for draft in self._drafts.values()]
+
+
+def in_report_order(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    def order(finding: Finding) -> tuple[object, ...]:
+        first = natural_key(finding.affected[0] if finding.affected else "")
+        at = [(place.file, place.line or 0) for place in finding.locations[:1]]
+        return -finding.severity, finding.rule, first, at, finding.knobs, finding.message
+
+    return tuple(sorted(findings, key=order))
+
+
+def _twin_of(setting: Setting, host: Host) -> Setting:
+    """The same assignment on a twin, whose own name may be in the expansion."""
+    if "$" in setting.raw:
+        key = setting.name.upper()
+        for view in host.views.values():
+            if (own := view.exact(key)) is not None and own.origin == setting.origin:
+                return own
+    return setting
+
+
+def _hosts_of(blame: Iterable[Evidence]) -> list[Host]:
+    return list(
+        dict.fromkeys(host for each in blame if isinstance(each, On | Observed) for host in each.hosts)
+    )
+
+
+def _knobs_of(blame: Iterable[Evidence]) -> Iterator[str]:
+    for evidence in blame:
+        if isinstance(evidence, On):
+            names = (host.seen_by(evidence.view)[evidence.knob].name for host in evidence.hosts[:1])
+            yield next(names, evidence.knob)
+        elif isinstance(evidence, Marked):
+            yield evidence.setting.name
+        elif isinstance(evidence, Setting):
+            yield evidence.name
+
+
+def _in_order(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(names, key=natural_key))

@@ -1,0 +1,57 @@
+"""From a blamed setting to the line and column where someone wrote it."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from condorlint.checks import Place
+from condorlint.condor.source import Statement, parse
+from condorlint.condor.source.document import Assignment
+from condorlint.model.host import Host, Version
+from condorlint.model.report import Location
+from condorlint.model.secrets import is_redacted, without_digests
+from condorlint.model.settings import Setting
+
+_LONGEST_LINE = 2000
+
+
+def place_of(host: Host, setting: Setting, marked: str = "") -> Place | None:
+    """HTCondor names the last line of an assignment; people look for the first."""
+    origin = setting.origin
+    if not origin.is_file:
+        return None
+    text = host.source_text(origin.source)
+    statement = _by_last_line(text, host.version).get(origin.line or 0) if text else None
+    if statement is None:
+        return Place(origin.source, origin.line)
+    if not isinstance(statement, Assignment):
+        return Place(origin.source, statement.line)
+    if marked and (offset := _find(marked, statement.value)) is not None:
+        return Place(origin.source, *statement.position(offset), len(marked))
+    return Place(origin.source, statement.line, statement.column, len(statement.name))
+
+
+def location_of(host: Host, place: Place) -> Location:
+    lines = _lines(host.source_text(place.file) or "")
+    text = lines[place.line - 1] if place.line and 0 < place.line <= len(lines) else ""
+    # Shortening a mark moves what follows it.
+    column = None if is_redacted(text[: place.column or 0]) else place.column
+    shown = without_digests(text).removesuffix("\r")[:_LONGEST_LINE]
+    return Location(host.name, without_digests(place.file), place.line, column, place.length, shown or None)
+
+
+def _find(marked: str, value: str) -> int | None:
+    escaped = re.escape(marked)
+    match = re.search(rf"(?<!\w){escaped}(?!\w)", value, re.I) or re.search(escaped, value, re.I)
+    return match.start() if match else None
+
+
+@lru_cache(maxsize=512)
+def _by_last_line(text: str, version: Version | None) -> dict[int, Statement]:
+    return {statement.last_line: statement for statement in parse(text, version).statements}
+
+
+@lru_cache(maxsize=512)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")

@@ -1,0 +1,42 @@
+"""What the catalogue says about a rule."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from condorlint.model.report import Severity
+
+FAMILIES = {
+    "windows": "Windows, credd and encrypted execute directories",
+    "identity": "Identity",
+    "sources": "Config sources",
+    "syntax": "Syntax and values",
+    "security": "Security",
+    "topology": "Topology and network",
+    "slots": "Slots and resources",
+    "drift": "Drift",
+    "versions": "Versions and upgrades",
+    "queue": "Clock and queue",
+    "inventory": "Inventory",
+}
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    family: str
+    severity: Severity
+    summary: str
+    why: str
+    fix: str
+    versions: str
+    evidence: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Example:
+    """`hosts` has, for each host, the text that shows how it is set up."""
+
+    title: str
+    fires: bool
+    hosts: tuple[tuple[str, str], ...]

@@ -1,0 +1,76 @@
+"""The report for programs. `schemas/report.schema.json` describes it."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from condorlint.model.report import Finding, Location, Report, Severity, Waived
+from condorlint.render.terminal import Style
+
+SCHEMA = 1
+# Bytes that were not UTF-8. Many JSON readers refuse a lone surrogate.
+_STRAY_BYTE = re.compile("[\ud800-\udfff]")
+# JSON escapes only the C0 controls. These can also steer a terminal.
+_OTHER_CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def render(report: Report, style: Style) -> str:
+    return dumps(report_data(report))
+
+
+def dumps(data: Any) -> str:
+    text = _STRAY_BYTE.sub("\ufffd", json.dumps(data, indent=1, ensure_ascii=False))
+    return _OTHER_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+
+
+def report_data(report: Report) -> dict[str, Any]:
+    return {
+        "schema": SCHEMA,
+        "summary": {
+            "hosts": len(report.hosts),
+            "incomplete_hosts": len(report.incomplete_hosts),
+            **{str(severity): report.count(severity) for severity in reversed(Severity)},
+            "synthetic_hosts": list(report.synthetic_hosts),
+        },
+        "findings": [finding_data(finding) for finding in report.findings],
+        "incomplete": [{"host": entry.host, "reason": entry.reason} for entry in report.incomplete],
+        "not_evaluated": [
+            {"rule": entry.rule, "hosts": list(entry.hosts), "reason": entry.reason}
+            for entry in report.not_evaluated
+        ],
+        "waived": [_waived_data(waived) for waived in report.waived],
+    }
+
+
+def finding_data(finding: Finding) -> dict[str, Any]:
+    return {
+        "id": finding.identity,
+        "rule": finding.rule,
+        "severity": str(finding.severity),
+        "pool": finding.pool,
+        "hosts": list(finding.hosts),
+        "affected": list(finding.affected),
+        "knobs": list(finding.knobs),
+        "message": finding.message,
+        "fix": finding.fix,
+        "drift": finding.drift,
+        "facts": [
+            {"hosts": list(fact.hosts), "name": fact.name, "value": fact.value, "origin": fact.origin}
+            for fact in finding.facts
+        ],
+        "locations": [_location_data(location) for location in finding.locations],
+    }
+
+
+def _location_data(at: Location) -> dict[str, Any]:
+    return {"host": at.host, "file": at.file, "line": at.line, "column": at.column, "text": at.text}
+
+
+def _waived_data(waived: Waived) -> dict[str, Any]:
+    expires = waived.waiver.expires
+    return finding_data(waived.finding) | {
+        "reason": waived.waiver.reason,
+        "expires": expires and expires.isoformat(),
+    }

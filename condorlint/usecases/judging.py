@@ -1,0 +1,40 @@
+"""From a snapshot to a report."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from condorlint.checks.registry import load_checks
+from condorlint.engine.catalogue import matching, rule_ids
+from condorlint.engine.running import run_checks
+from condorlint.model.host import Version
+from condorlint.model.inventory import Policy
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Report
+
+
+@dataclass(frozen=True)
+class JudgeOptions:
+    """`select` and `ignore` take rule ids, globs and family names."""
+
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    target_version: Version | None = None
+
+    def __post_init__(self) -> None:
+        # A misspelt rule should stop the run before any host is contacted.
+        matching((*self.select, *self.ignore))
+
+    def rules(self, policy: Policy) -> frozenset[str]:
+        off = {rule for rule, severity in policy.severities.items() if severity == "off"}
+        chosen = matching(self.select) if self.select else frozenset(rule_ids()) - off
+        return chosen - matching(self.ignore)
+
+
+def judge(snapshot: Snapshot, options: JudgeOptions | None = None) -> Report:
+    options = options or JudgeOptions()
+    rules = options.rules(snapshot.policy)
+    return run_checks(
+        snapshot, [check for check in load_checks() if check.rule in rules], options.target_version
+    )

@@ -1,0 +1,26 @@
+family: sources
+severity: error
+summary: HTCondor cannot load the configuration
+why: >
+  One bad line makes HTCondor refuse the whole configuration. Tools fail at once. Running daemons carry on
+  until their next reconfig, and then exit.
+
+  The usual causes are a line without `=`, an unknown `use` template, a missing `endif`, an unclosed `@=`
+  block, an `if` that compares two values, a byte-order mark and a UTF-16 file.
+fix: Correct the line, and save the file as ASCII, or as UTF-8 without a byte-order mark.
+versions: all
+evidence: [src/condor_utils/config.cpp, src/condor_utils/condor_config.cpp]
+examples:
+  - title: a line without an operator
+    hosts:
+      ep: |
+        NUM_CPUS = 4
+        START True
+    fires: {hosts: [ep], knob: null, at: "50-site.conf:2"}
+  - title: a byte-order mark, as Windows PowerShell 5.1 writes it
+    hosts:
+      ep: {encoding: utf-8-sig, config: "NUM_CPUS = 4\n"}
+    fires: {hosts: [ep], knob: null, at: "50-site.conf:1", says: byte-order mark}
+  - title: CRLF line ends and a section heading are accepted
+    hosts:
+      ep: "[HTCONDOR]\r\nNUM_CPUS = 4\r\n"

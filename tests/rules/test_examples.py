@@ -1,0 +1,81 @@
+"""Every example in rules/ is run. Choose one rule with `-k RULE-ID`."""
+
+import pytest
+from ruamel.yaml import YAML
+
+from condorlint.checks.registry import load_checks
+from condorlint.condor.versions import parse_version
+from condorlint.engine.catalogue import examples, rule, rule_ids
+from condorlint.files.packaged import rules_folder
+from condorlint.model.rule import FAMILIES
+from condorlint.render import render
+from condorlint.usecases.judging import JudgeOptions, judge
+from tests.rig.example_pool import example_snapshot, full_name
+
+# These judge the report itself or a second snapshot, so no check function stands behind them.
+WITHOUT_CHECK = {"waiver-stale"}
+
+
+def examples_of(rule_id):
+    return YAML(typ="safe").load(rules_folder() / f"{rule_id}.yml")["examples"]
+
+
+def numbered_examples():
+    for rule_id in rule_ids():
+        count = (rules_folder() / f"{rule_id}.yml").read_text(encoding="utf-8").count("\n  - title:")
+        yield from (pytest.param(rule_id, number, id=f"{rule_id}-{number + 1}") for number in range(count))
+
+
+CASES = list(numbered_examples())
+
+
+@pytest.mark.parametrize(("rule_id", "number"), CASES)
+def test_example(rule_id, number, tmp_path):
+    example = examples_of(rule_id)[number]
+    target = example.get("target_version")
+    options = JudgeOptions(
+        [rule_id, *example.get("with_rules", ())], target_version=target and parse_version(str(target))
+    )
+    report = judge(example_snapshot(example, tmp_path), options)
+    found = [finding for finding in report.findings if finding.rule == rule_id]
+    unknown = [entry for entry in report.not_evaluated if entry.rule == rule_id]
+    shown = f"{example['title']}\n{render(report)}"
+
+    if "fires" not in example:
+        assert not found, shown
+        # Silence for lack of evidence proves nothing.
+        assert bool(unknown) == example.get("not_evaluated", False), unknown
+        return
+    expected = example["fires"]
+    assert len(found) == expected.get("count", 1), shown
+    finding = found[0]
+    assert set(finding.affected) == set(map(full_name, expected["hosts"])), shown
+    assert str(finding.severity) == expected.get("severity", str(rule(rule_id).severity)), shown
+    assert expected.get("says", "") in f"{finding.message} {finding.fix}", shown
+    if expected["knob"] is not None:
+        assert expected["knob"].upper() in map(str.upper, finding.knobs), shown
+    if expected["at"] is not None:
+        places = [
+            place for at in finding.locations for place in _spellings(at) if at.host in finding.affected
+        ]
+        assert any(place.endswith(expected["at"]) for place in places), shown
+
+
+def _spellings(at):
+    return at.file, f"{at.file}:{at.line}", f"{at.file}:{at.line}:{at.column}"
+
+
+@pytest.mark.parametrize("rule_id", rule_ids())
+def test_rule_is_described_with_an_example_that_fires_and_one_that_is_quiet(rule_id):
+    described = rule(rule_id)
+    assert described.family in FAMILIES
+    assert all((described.summary, described.why, described.fix, described.versions, described.evidence))
+    assert len(described.summary) <= 90
+    assert {example.fires for example in examples(rule_id)} == {True, False}
+    assert len(examples(rule_id)) == sum(case.values[0] == rule_id for case in CASES)
+
+
+def test_rules_and_checks_match():
+    checks = load_checks()
+    assert {check.rule for check in checks} | (WITHOUT_CHECK & set(rule_ids())) == set(rule_ids())
+    assert {cause for check in checks for cause in check.yields_to} - {"*"} <= set(rule_ids())
