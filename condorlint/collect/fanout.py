@@ -83,7 +83,9 @@ class Collector:
             return self._recorded(target)
         if target.connection == "files":
             return read_tree(target, self.options, self.probe)
-        return self.probe(target, Probe(self.options, target.condor_bin, target.root_config))
+        beside_root = target.connection == "local" and target.root_config
+        folder = str(Path(beside_root).parent) if beside_root else None
+        return self.probe(target, Probe(self.options, target.condor_bin, target.root_config, folder))
 
     def _recorded(self, target: Target) -> Host:
         host = self._recordings.get(target.snapshot or Path(), {}).get(target.name)

@@ -14,6 +14,7 @@ from condorlint.model.settings import DEFAULT, Setting
 
 # Commented-out assignments count: an old password is often still good.
 _ASSIGNMENT = re.compile(r"[\ufeff\s#]*([\w.]+)\s*(@=|\+?=|:)[ \t]*")
+_WITHOUT_OPERATOR = re.compile(r"[\ufeff\s]*([^\W_]*_\w*)([ \t])")
 # A shorter secret may be an ordinary word, so it is only replaced where a macro brings it in.
 _DISTINCTIVE_LENGTH = 8
 _UTF16_SAMPLE = 8
@@ -154,7 +155,7 @@ def _secret_lines(text: str, names: frozenset[str]) -> tuple[tuple[str, str, str
 
 def _split_lines(lines: Iterator[str], names: frozenset[str]) -> Iterator[tuple[str, str, str]]:
     for line in lines:
-        match = _ASSIGNMENT.match(line)
+        match = _ASSIGNMENT.match(line) or _WITHOUT_OPERATOR.match(line)
         if match is None:
             yield "", "", line
             continue
