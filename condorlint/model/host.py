@@ -49,6 +49,8 @@ class Host:
     aborts: Mapping[str, str] = field(default_factory=dict)
     # Knobs whose raw value differed between two reads in a row.
     unstable: tuple[str, ...] = ()
+    # Only under `lint`: these files are not the whole configuration, so others may define or use anything.
+    is_fragment: bool = False
 
     daemons: Mapping[str, Daemon] = field(default_factory=dict)
     files: Mapping[str, FileFact] = field(default_factory=dict)
