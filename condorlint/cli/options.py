@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -70,11 +71,19 @@ def _collect_options(jobs: int, timeout: float, queue: bool, run_programs: bool)
 
 
 def _judge_options(
-    select: Sequence[str], ignore: Sequence[str], target_version: str | None = None
+    select: Sequence[str],
+    ignore: Sequence[str],
+    target_version: str | None = None,
+    baseline: Path | None = None,
 ) -> JudgeOptions:
     from condorlint.usecases.judging import JudgeOptions
 
-    return JudgeOptions(select, ignore, parse_version(target_version) if target_version else None)
+    options = JudgeOptions(select, ignore, parse_version(target_version) if target_version else None)
+    if baseline is None:
+        return options
+    from condorlint.snapshot.baseline_file import read_baseline
+
+    return replace(options, baseline=read_baseline(baseline))
 
 
 def _rule_option(flag: str, text: str) -> Decorator:
@@ -84,6 +93,14 @@ def _rule_option(flag: str, text: str) -> Decorator:
 sources = click.argument("sources", nargs=-1, required=True, type=PATH, metavar="SOURCE...")
 limit = click.option(
     "-l", "--limit", metavar="PATTERN", help="Only these hosts: names, groups, globs, ranges, !not."
+)
+timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86400, min_open=True),
+    metavar="SECONDS",
+    default=120,
+    show_default=True,
+    help="For one host, from connecting to the last byte.",
 )
 
 collecting = grouped(
@@ -98,14 +115,7 @@ collecting = grouped(
         show_default=True,
         help="Hosts at a time.",
     ),
-    timeout=click.option(
-        "--timeout",
-        type=click.FloatRange(0, 86400, min_open=True),
-        metavar="SECONDS",
-        default=120,
-        show_default=True,
-        help="For one host, from connecting to the last byte.",
-    ),
+    timeout=timeout,
     queue=click.option(
         "--queue/--no-queue", default=True, help="Read each schedd's job queue.  [default: on]"
     ),
@@ -126,6 +136,7 @@ judging = grouped(
     target_version=click.option(
         "--target-version", metavar="VERSION", help="Also say what an upgrade to it would break."
     ),
+    baseline=click.option("--baseline", type=PATH, metavar="FILE", help="Hide the findings that FILE knows."),
 )
 
 fail_on = click.option(

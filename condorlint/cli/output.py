@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from condorlint.files.atomic import check_writable, write_atomically
+from condorlint.files.atomic import check_writable, usual_mode, write_atomically
 from condorlint.model.errors import InputError
 from condorlint.render.terminal import Style
 
@@ -35,7 +35,7 @@ class Destination:
     def write(self, text: str) -> bool:
         """False when the reader has closed the pipe, which is no error."""
         if self.path is not None:
-            write_atomically(self.path, text.encode("utf-8", "backslashreplace"), _usual_mode(self.path))
+            write_atomically(self.path, text.encode("utf-8", "backslashreplace"), usual_mode(self.path))
             return True
         # Programs expect UTF-8; people get what their terminal can show.
         encoding = sys.stdout.encoding if self.format == "text" else "utf-8"
@@ -50,14 +50,6 @@ class Destination:
                 raise InputError(f"cannot write the output: {error.strerror}") from None
             return False
         return True
-
-
-def _usual_mode(path: Path) -> int:
-    with contextlib.suppress(OSError):
-        return path.stat().st_mode & 0o777
-    mask = os.umask(0o077)
-    os.umask(mask)
-    return 0o666 & ~mask
 
 
 @contextlib.contextmanager

@@ -2,7 +2,9 @@
 
 A daemon expands any knob that it is asked for, and a bad macro ends or hangs it. So a knob belongs here
 only if that daemon expands it by itself at start-up *and at every reconfig*. NUM_CPUS, for one, does not
-qualify: the startd reads it once. A lab test holds these lists against the daemons' own use counts.
+qualify: the startd reads it once. Two groups follow a reconfig by a moment: SEC_DEFAULT_* at the next new
+connection, and SYSTEM_PERIODIC_* at the next periodic evaluation. A lab test holds these lists against the
+daemons' own use counts.
 """
 
 from __future__ import annotations

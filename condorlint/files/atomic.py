@@ -24,6 +24,15 @@ def write_atomically(path: Path, data: bytes, mode: int = PRIVATE) -> None:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
 
 
+def usual_mode(path: Path) -> int:
+    """The mode that an ordinary write would leave."""
+    with contextlib.suppress(OSError):
+        return path.stat().st_mode & 0o777
+    mask = os.umask(0o077)
+    os.umask(mask)
+    return 0o666 & ~mask
+
+
 def check_writable(path: Path) -> None:
     """Refuse a bad destination before the work, and not after it."""
     if path.is_dir():

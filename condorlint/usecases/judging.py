@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 
 from condorlint.checks.registry import load_checks
+from condorlint.engine.baselines import apply_baseline
 from condorlint.engine.catalogue import matching, rule_ids
 from condorlint.engine.running import run_checks
+from condorlint.engine.waivers import apply_waivers
+from condorlint.model.baseline import Baseline
 from condorlint.model.host import Version
 from condorlint.model.inventory import Policy
 from condorlint.model.pool import Snapshot
@@ -21,6 +25,9 @@ class JudgeOptions:
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     target_version: Version | None = None
+    baseline: Baseline = ()
+    # A waiver holds through the day on which it expires.
+    today: date = field(default_factory=date.today)
 
     def __post_init__(self) -> None:
         # A misspelt rule should stop the run before any host is contacted.
@@ -35,6 +42,6 @@ class JudgeOptions:
 def judge(snapshot: Snapshot, options: JudgeOptions | None = None) -> Report:
     options = options or JudgeOptions()
     rules = options.rules(snapshot.policy)
-    return run_checks(
-        snapshot, [check for check in load_checks() if check.rule in rules], options.target_version
-    )
+    checks = [check for check in load_checks() if check.rule in rules]
+    report = run_checks(snapshot, checks, options.target_version)
+    return apply_baseline(apply_waivers(report, snapshot, rules, options.today), options.baseline)

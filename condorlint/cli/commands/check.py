@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from condorlint.cli import options
 from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
 from condorlint.render import render
+from condorlint.usecases.adopting import adopt, earlier_baseline
 from condorlint.usecases.gathering import collect
 from condorlint.usecases.judging import JudgeOptions, judge
 from condorlint.usecases.verdict import Thresholds
@@ -18,6 +20,12 @@ from condorlint.usecases.verdict import Thresholds
 @options.destination()
 @options.limit
 @options.judging
+@click.option(
+    "--write-baseline",
+    type=options.PATH,
+    metavar="FILE",
+    help="Accept today's findings, and save them to FILE.",
+)
 @options.thresholds
 @options.collecting
 def command(
@@ -25,6 +33,7 @@ def command(
     destination: Destination,
     limit: str | None,
     judging: JudgeOptions,
+    write_baseline: Path | None,
     thresholds: Thresholds,
     collecting: CollectOptions,
 ) -> int:
@@ -32,8 +41,12 @@ def command(
 
     SOURCE is an inventory, condorlint's or Ansible's, or one or more snapshots.
     """
+    if write_baseline is not None:
+        earlier_baseline(write_baseline)
     with progress_bar() as progress:
         snapshot = collect(*sources, limit=limit, options=collecting, progress=progress)
+    if write_baseline is not None:
+        judging = replace(judging, baseline=adopt(snapshot, write_baseline, judging))
     report = judge(snapshot, judging)
     destination.write(render(report, destination.format, destination.style))
     return thresholds.exit_code(report)

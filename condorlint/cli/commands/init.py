@@ -1,0 +1,58 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from condorlint.cli import options
+from condorlint.cli.output import Destination
+from condorlint.collect.options import CollectOptions
+from condorlint.model.errors import InputError
+from condorlint.model.inventory import Target
+from condorlint.usecases.first_inventory import first_inventory
+
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+
+
+@click.command("init")
+@click.option(
+    "--ssh", "--via", "ssh", metavar="[USER@]HOST", help="Ask from this host, and not with the local tools."
+)
+@click.option(
+    "--collector", "--pool", "collector", metavar="HOST[:PORT]", help="By default the configured one."
+)
+@click.option("--user", metavar="NAME", help="For SSH. This and the next four also go into the inventory.")
+@click.option("--port", type=click.IntRange(1, 65535), metavar="N")
+@click.option("--key-file", type=_EXISTING_FILE, metavar="FILE")
+@click.option("--known-hosts", type=_EXISTING_FILE, metavar="FILE")
+@click.option("--condor-bin", metavar="FOLDER", help="Where condor_status is, when not on the PATH.")
+@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Write to FILE and not to stdout.")
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+@options.timeout
+def command(
+    ssh: str | None,
+    collector: str | None,
+    user: str | None,
+    port: int | None,
+    key_file: Path | None,
+    known_hosts: Path | None,
+    condor_bin: str | None,
+    output: Path | None,
+    force: bool,
+    timeout: float,
+) -> None:
+    """Write a first inventory from the collector's list of hosts."""
+    if output is not None and output.is_file() and not force:
+        raise InputError(f"{output} exists; choose another name, or give --force")
+    destination = Destination("yaml", output)
+    named_user, _, host = (ssh or "this machine").rpartition("@")
+    through = Target(
+        host,
+        "ssh" if ssh else "local",
+        port=port,
+        user=named_user or user,
+        key_file=key_file,
+        known_hosts=known_hosts,
+        condor_bin=condor_bin,
+    )
+    destination.write(first_inventory(through, collector, CollectOptions(timeout=timeout)))

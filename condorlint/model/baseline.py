@@ -1,0 +1,21 @@
+"""Findings that a pool already had when it adopted condorlint."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from condorlint.model.report import Severity
+
+
+@dataclass(frozen=True)
+class KnownFinding:
+    """`identity` is `Finding.identity`. The knobs are there for people who read the file."""
+
+    identity: str
+    rule: str
+    severity: Severity
+    knobs: tuple[str, ...]
+    hosts: tuple[str, ...]
+
+
+Baseline = tuple[KnownFinding, ...]
