@@ -1,0 +1,189 @@
+"""Configuration that a program prints, and values that change from one read to the next."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from condorlint.checks import Marked, Need, Observed, Place, Problem, Result, Unknown, check, config_check
+from condorlint.checks.problems import Evidence
+from condorlint.checks.sources.reading import expanded, listed, place_of, reading_of, source_named
+from condorlint.condor.knobs import Trait, traits
+from condorlint.condor.source import Include
+from condorlint.condor.source.macros import referenced_names, scan
+from condorlint.condor.source.reader import Setting as Assigned
+from condorlint.model.facts import Source
+from condorlint.model.host import Basis, Host
+from condorlint.model.settings import Config, Setting
+
+_MAY_NAME_PROGRAM = re.compile(r"^\W*include\b|LOCAL_CONFIG_FILE", re.I | re.M)
+_CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
+_MOST_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Program:
+    command: str
+    written: str  # with its macros, so that it reads the same on every host
+    place: Place | None = None
+    cache: str | None = None
+
+    @property
+    def executable(self) -> str:
+        quoted = re.match(r'"([^"]*)"', self.command)
+        return quoted[1] if quoted else self.command.partition(" ")[0]
+
+
+def programs_of(host: Host) -> list[Program]:
+    ran = {_command(source.name) for source in host.sources if source.is_program}
+    found = {}
+    if _may_name_program(host.sources):
+        # Where HTCondor has read the files, its list of sources says which branches it took.
+        evaluated = bool(host.views) and host.basis is not Basis.LINT
+        for program, certain in _declared(host):
+            cached = program.cache and (certain or source_named(host, program.cache, ""))
+            if not evaluated or cached or program.command in ran:
+                found[program.command, program.cache] = program
+    undeclared = ran - {command for command, _ in found}
+    return [*found.values(), *(Program(command, command) for command in sorted(undeclared))]
+
+
+@lru_cache(maxsize=256)
+def _may_name_program(sources: tuple[Source, ...]) -> bool:
+    return any(_MAY_NAME_PROGRAM.search(source.text or "") for source in sources)
+
+
+def _command(text: str) -> str:
+    return text.rstrip("| \t").strip()
+
+
+def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
+    for step in reading_of(host).steps:
+        statement, cache = step.statement, None
+        if step.state == "skipped" or step.template:
+            continue
+        if isinstance(statement, Include):
+            written, runs = statement.target, statement.command
+            cache = statement.into and expanded(host, statement.into)
+        elif isinstance(step, Assigned) and step.name.upper().rpartition(".")[2] == "LOCAL_CONFIG_FILE":
+            written, runs = step.raw, False
+        else:
+            continue
+        command = expanded(host, written)
+        if runs or command.endswith("|"):
+            cache = cache and (source_named(host, cache, step.path) or cache)
+            yield Program(_command(command), _command(written), place_of(step), cache), step.state == "taken"
+
+
+def must_agree(name: str) -> bool:
+    plain = name.upper().rpartition(".")[2]
+    return plain.startswith(("SEC_", "ALLOW_")) or Trait.AGREEMENT in traits(plain)
+
+
+def _feeders(view: Config, setting: Setting) -> Iterator[Setting]:
+    """The setting, and all that it is made of."""
+    pending, seen = [setting], {setting.name.upper()}
+    while pending:
+        yield (current := pending.pop())
+        fresh = [name for name in referenced_names(current.raw) if name not in seen]
+        seen.update(fresh)
+        pending += (view[name] for name in fresh)
+
+
+@config_check("config-from-program", needs=Need.SOURCES, lint=True)
+def config_from_program(host: Host) -> Iterator[Problem]:
+    for program in programs_of(host):
+        supplied = [setting for _, setting in host.configured() if _comes_from(setting, program)]
+        shared = {
+            setting.name: setting
+            for view, setting in (host.configured() if supplied else ())
+            if must_agree(setting.name) and not set(supplied).isdisjoint(_feeders(view, setting))
+        }
+        settings = list(dict.fromkeys((*shared.values(), *supplied)))
+        blame: list[Evidence] = [program.place] if program.place else []
+        yield Problem(
+            _describe(program, list(shared), list(dict.fromkeys(setting.name for setting in supplied))),
+            blame=[*blame, *settings[:_MOST_ROWS]],
+            context=[] if blame or settings else [Observed("source", f"{program.command} |")],
+            knobs=[setting.name for setting in settings],
+            subject=program.written,
+        )
+
+
+def _comes_from(setting: Setting, program: Program) -> bool:
+    source = setting.origin.source
+    return source == program.cache or (source.endswith("|") and _command(source) == program.command)
+
+
+def _describe(program: Program, shared: list[str], supplied: list[str]) -> str:
+    if shared:
+        opening = f"Hosts must agree on {listed(shared)}, which the program `{program.written}` decides."
+    else:
+        opening = f"The program `{program.written}` prints part of the configuration."
+    if program.cache:
+        effect = (
+            "Its output is cached in a file and it runs only while that is absent, so hosts keep whatever it"
+            " printed first, and nothing starts if it fails then."
+        )
+    else:
+        effect = (
+            "It runs again for every daemon, job and tool, so a running daemon and a new condor_submit can"
+            " disagree though no file changed."
+        )
+    return f"{opening} {effect}" + (f" It supplies {listed(supplied)}." if supplied else "")
+
+
+@config_check("config-unstable", lint=True)
+def config_unstable(host: Host) -> Iterator[Problem]:
+    for name in host.unstable:
+        yield Problem(
+            f"{name} had two values in two reads in a row, so each daemon, job and tool may get its own.",
+            blame=[host.config[name]],
+        )
+    for view, setting in host.configured():
+        if "$" not in setting.raw or not setting.is_site_written or not _is_shared_value(setting.name):
+            continue
+        for feeder in _feeders(view, setting):
+            function = next((ref.function for ref in scan(feeder.raw) if ref.function in _CHANGING), None)
+            if function and feeder.is_site_written:
+                how = "the environment of each process" if function == "ENV" else "a new draw at each look-up"
+                yield Problem(
+                    f"Hosts must agree on {setting.name}, but ${function} makes it depend on {how}. Daemons"
+                    " and tools on one host can see different values.",
+                    blame=[Marked(feeder, f"${function}"), *([setting] if feeder != setting else [])],
+                )
+                break
+
+
+def _is_shared_value(name: str) -> bool:
+    """Paths among the SEC_ knobs are each host's or user's own."""
+    return must_agree(name) and not name.upper().endswith(("_FILE", "_DIRECTORY", "_DIR"))
+
+
+@check("config-cache-stale", needs=Need.LIVE)
+def config_cache_stale(host: Host) -> Iterator[Result]:
+    if not _has_cache(host.sources):
+        return
+    for program in programs_of(host):
+        cache = host.files.get(program.cache or "")
+        if program.cache is None or program.place is None:
+            continue
+        if cache is None:
+            yield Unknown("the age of a cache file is unknown")
+        elif cache.modified is not None:
+            inputs = {path: host.files.get(path) for path in (program.executable, program.place.file)}
+            newer = [path for path, fact in inputs.items() if fact and (fact.modified or 0) > cache.modified]
+            if newer:
+                yield Problem(
+                    f"The cached output of `{program.written}` is older than {' and '.join(newer)}. HTCondor"
+                    " never refreshes it, so the edit has no effect, even after a restart.",
+                    blame=[program.place, Place(program.cache)],
+                    subject=program.written,
+                )
+
+
+@lru_cache(maxsize=256)
+def _has_cache(sources: tuple[Source, ...]) -> bool:
+    return any(re.search(r"\b(command|output)\s+into\b", source.text or "") for source in sources)

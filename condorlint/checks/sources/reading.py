@@ -1,0 +1,88 @@
+"""A host's source texts in reading order. It tells what was written where; values come from the views."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache, partial
+
+from condorlint.checks import Place
+from condorlint.condor.source import Assignment, Document, Include, parse
+from condorlint.condor.source.expansion import expand
+from condorlint.condor.source.reader import Reading, Step, read
+from condorlint.condor.source.stand_ins import differs_by_process, template_body
+from condorlint.model.host import Basis, Host
+from condorlint.model.settings import UNSET
+
+
+@lru_cache(maxsize=64)
+def reading_of(host: Host) -> Reading:
+    documents = {each.name: parse(each.text, host.version) for each in host.sources if each.text is not None}
+
+    def include(target: str, parent: str) -> tuple[str, Document] | None:
+        name = source_named(host, target, parent)
+        return (name, documents[name]) if name in documents else None
+
+    # HTCondor lists included files too, and not in the order in which it reads them.
+    included = {
+        source_named(host, expanded(host, statement.into or statement.target), name)
+        for name, document in documents.items()
+        for statement in document.statements
+        if isinstance(statement, Include)
+    }
+    tops = [name for number, name in enumerate(documents) if name not in included or number == 0]
+    return read(
+        ((name, documents[name]) for name in tops),
+        version=host.version,
+        default=partial(_before_any_file, host),
+        include=include,
+        template=partial(template_body, host.version),
+    )
+
+
+def _before_any_file(host: Host, name: str) -> str | None:
+    setting = host.config[name]
+    if differs_by_process(name) or not host.views or setting.origin.template:
+        return None
+    if setting.is_configured or setting.origin == UNSET:
+        return setting.default or (None if host.is_fragment else "")
+    return None if setting.expanded is None else setting.raw
+
+
+def expanded(host: Host, text: str) -> str:
+    """With the final values, or as written where those are unknown."""
+    value = expand(text, lambda name: host.config[name].expanded if host.views else None)
+    return (text if value is None else value).strip()
+
+
+def source_named(host: Host, target: str, parent: str) -> str | None:
+    """The source that a path in the file `parent` means."""
+    names = [source.name for source in host.sources]
+    for wanted in (target, f"{folder_of(parent)}/{target}"):
+        if wanted in names:
+            return wanted
+    if host.basis is Basis.LIVE and "$" not in target:
+        return None
+    # Its folder may be spelt otherwise here, or be a macro that has changed since.
+    alike = [name for name in names if name != parent and base_name(name) == base_name(target)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def base_name(path: str) -> str:
+    return re.split(r"[/\\]", path)[-1]
+
+
+def folder_of(path: str) -> str:
+    return path[: -len(base_name(path)) - 1]
+
+
+def place_of(step: Step) -> Place:
+    statement = step.statement
+    if step.template:
+        return Place(step.path, step.line)
+    length = len(statement.name) if isinstance(statement, Assignment) else 1
+    return Place(step.path, statement.line, statement.column, 7 if isinstance(statement, Include) else length)
+
+
+def listed(names: list[str], most: int = 6) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

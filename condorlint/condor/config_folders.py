@@ -1,0 +1,23 @@
+"""Which files of a LOCAL_CONFIG_DIR HTCondor reads, and in which order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from condorlint.condor.knobs import knob
+
+EXCLUSION_KNOB = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
+
+
+def list_members(value: str) -> list[str]:
+    return [member for member in re.split(r"[,\s]+", value) if member]
+
+
+def in_reading_order(names: Iterable[str], exclusion: str | None = None) -> list[str]:
+    """With no `exclusion`, the default applies. Raises re.error for one that does not compile."""
+    if exclusion is None:
+        facts = knob(EXCLUSION_KNOB)
+        exclusion = facts.default if facts else None
+    read = (name for name in names if not (exclusion and re.search(exclusion, name)))
+    return sorted(read, key=lambda name: name.encode("utf-8", "surrogateescape"))

@@ -1,0 +1,26 @@
+family: sources
+severity: warning
+summary: A value changes from one read of the configuration to the next
+why: >
+  Every daemon and tool reads the configuration for itself. A value that differs between two reads in a row, or a
+  knob on which hosts must agree that uses `$RANDOM_CHOICE`, `$RANDOM_INTEGER` or `$ENV`, gives processes on one
+  host different answers. Random jitter in an interval is intended, and is not reported.
+fix: Give the knob one fixed value.
+versions: all
+evidence: [src/condor_utils/config.cpp]
+examples:
+  - title: a program prints a new value each time
+    hosts:
+      ep:
+        config: "include command : $(CONFIG_ROOT)/name.sh\n"
+        files: {name.sh: "#!/bin/sh\necho STARTD_NAME = run$$\n"}
+    fires: {hosts: [ep], knob: STARTD_NAME, at: null}
+  - title: the domain comes from the environment, through a macro
+    hosts:
+      ep: |
+        SITE = $ENV(SITE_DOMAIN)
+        UID_DOMAIN = $(SITE)
+    fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1:8"}
+  - title: jitter in an interval
+    hosts:
+      ep: "UPDATE_INTERVAL = $RANDOM_INTEGER(270, 330)\n"
