@@ -1,0 +1,83 @@
+"""Whether an authentication method works between two endpoints, and the identity that it yields."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from condorlint.condor.security.endpoints import Endpoint
+from condorlint.model.secrets import known_to_differ
+
+PASSWORD_IDENTITY = "condor@password"
+NEW_PASSWORD_IDENTITY_SINCE = (23, 9, 0)
+
+
+class Attempt(NamedTuple):
+    """`works` and `identity` are None where they depend on something that is not collected."""
+
+    method: str
+    works: bool | None
+    identity: str | None = None
+
+
+class TokenFault(Enum):
+    NO_TOKEN = auto()
+    WRONG_ISSUER = auto()
+    SERVER_LACKS_KEY = auto()
+    KEYS_DIFFER = auto()
+
+
+def password_identity(client: Endpoint, server: Endpoint) -> str:
+    if min(client.version, server.version) >= NEW_PASSWORD_IDENTITY_SINCE:
+        return PASSWORD_IDENTITY
+    return f"condor_pool@{client.uid_domain.value}"
+
+
+def attempt(method: str, client: Endpoint, server: Endpoint, local: bool) -> Attempt:
+    works: bool | None = None
+    identity = None
+    if method == "TOKEN":
+        outcome = token_attempt(client, server)
+        works, identity = (False, None) if isinstance(outcome, TokenFault) else outcome[1:]
+    elif method == "PASSWORD":
+        ours, theirs = client.credentials.password, server.credentials.password
+        works = _same_secret(ours, theirs) if ours and theirs else None
+        identity = password_identity(client, server)
+    elif method == "FS":
+        works = local
+    elif method in ("CLAIMTOBE", "ANONYMOUS"):
+        works = True
+    return Attempt(method, works, None if server.maps_names else identity)
+
+
+def token_attempt(client: Endpoint, server: Endpoint) -> Attempt | TokenFault:
+    """A token's signature is never collected, so one of the right issuer and key name is taken to be good."""
+    tokens, domain = client.credentials.tokens, server.trust_domain.value
+    if tokens is None or not domain or "," in domain:
+        return Attempt("TOKEN", None)
+    accepted = None if server.credentials.keys is None else dict(server.credentials.keys)
+    issued = [token for token in tokens if token.issuer == domain]
+    usable = {token.subject for token in issued if accepted is None or token.key_id in accepted}
+    if usable:
+        subject = usable.pop()
+        return Attempt(
+            "TOKEN", accepted is not None or None, None if usable or "@" not in subject else subject
+        )
+
+    # Without a token, a client signs one for itself with a key of the server's trust domain.
+    own_keys = client.credentials.keys
+    if client.trust_domain.value == domain and own_keys != ():
+        if own_keys is None or accepted is None:
+            return Attempt("TOKEN", None)
+        for name, digest in own_keys:
+            if name in accepted:
+                same = _same_secret(digest, accepted[name])
+                return TokenFault.KEYS_DIFFER if same is False else Attempt("TOKEN", same)
+        return TokenFault.SERVER_LACKS_KEY
+    if issued:
+        return TokenFault.SERVER_LACKS_KEY
+    return TokenFault.WRONG_ISSUER if tokens or own_keys else TokenFault.NO_TOKEN
+
+
+def _same_secret(first: str, second: str) -> bool | None:
+    return first == second or (False if known_to_differ(first, second) else None)
