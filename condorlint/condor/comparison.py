@@ -1,0 +1,235 @@
+"""What really differs between two configurations, and which macro is at the root of it.
+
+- `meaning(knob, text)` and `values_differ(knob, a, b)` compare two values.
+- `is_noise(setting, across_hosts)` says what differs on healthy hosts.
+- `profile(host)` is hashable, and equal for hosts that are configured alike.
+- `Differ().compare(old_host, new_host)` gives each `Delta` in every daemon's view, with its root.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from condorlint.condor.comparison_values import OwnNames, meaning, values_differ
+from condorlint.condor.knobs import Trait, traits
+from condorlint.condor.source.macros import referenced_names
+from condorlint.model.host import TOOL_VIEW, Host
+from condorlint.model.settings import DETECTED, Config, Layer, Setting
+
+__all__ = [
+    "Delta",
+    "Differ",
+    "Entry",
+    "OwnNames",
+    "is_noise",
+    "is_noisy_name",
+    "is_significant",
+    "meaning",
+    "plain_name",
+    "profile",
+    "values_differ",
+]
+
+_MAX_DEPTH = 50
+_Pair = tuple[Setting, Setting]
+# A view, an upper-case knob, and the meaning of its raw value.
+Entry = tuple[str, str, str]
+
+
+def plain_name(name: str) -> str:
+    """START, for Startd.Start."""
+    return name.upper().rpartition(".")[2]
+
+
+def is_significant(name: str) -> bool:
+    """Hosts must agree on it, or it decides who may do what and which jobs run."""
+    return not traits(name).isdisjoint((Trait.AGREEMENT, Trait.POLICY))
+
+
+@lru_cache(maxsize=16384)
+def is_noisy_name(name: str, across_hosts: bool = False) -> bool:
+    noise = (Trait.VOLATILE, Trait.PER_HOST, Trait.HARDWARE) if across_hosts else (Trait.VOLATILE,)
+    return not traits(name).isdisjoint(noise)
+
+
+def is_noise(setting: Setting, across_hosts: bool = False) -> bool:
+    """What HTCondor detects and what varies by process; between two hosts also identity and hardware."""
+    return setting.origin == DETECTED or is_noisy_name(setting.name, across_hosts)
+
+
+def profile(host: Host, own_names: bool = False) -> frozenset[Entry]:
+    """What the site set, by the meaning of raw values, without noise, origins and version defaults.
+
+    A daemon's view has an entry only where it differs from TOOL's. The host's own names are masked, unless
+    `own_names`. Hosts of one version with equal profiles differ in noise only.
+    """
+    mask = str if own_names else OwnNames(host.config).mask
+    entries = []
+    for name, view in host.views.items():
+        for key, setting in (view.configured if name == TOOL_VIEW else view.overrides).items():
+            if setting is None or not setting.is_configured or is_noisy_name(key, True):
+                continue
+            if name == TOOL_VIEW or (below := view.own.get(key)) is None or below.raw != setting.raw:
+                entries.append((name, key, meaning(key, mask(setting.raw))))
+    return frozenset(entries)
+
+
+class Delta(NamedTuple):
+    """One knob that differs in one view. A missing side is an unset Setting."""
+
+    knob: str
+    view: str
+    old: Setting
+    new: Setting
+    # The macro at the root, when this knob differs only through `$(...)`.
+    via: str | None
+    # The root is HTCondor's default on both sides, so the version or platform made the difference.
+    by_default: bool
+
+
+class Differ:
+    """Compares pairs of hosts. Keep one for many pairs: those that differ alike are worked out once."""
+
+    def __init__(self, across_hosts: bool = False) -> None:
+        """`across_hosts`: the two are different machines, not one machine at two times."""
+        self._across_hosts = across_hosts
+        # The layers are kept, so that their ids stay theirs.
+        self._defaults: dict[tuple[int, int], tuple[frozenset[str], Layer, Layer]] = {}
+        self._known: dict[Hashable, tuple[Delta, ...]] = {}
+
+    def compare(self, old: Host, new: Host) -> tuple[Delta, ...]:
+        """By knob. A daemon's view is named only where it differs otherwise than TOOL's does."""
+        before, after = old.config, new.config
+        defaults = self._default_keys(before.defaults, after.defaults)
+        own = _differing(before.own, after.own, defaults)
+        keys = defaults.union(own)
+        views = {
+            name: _differing(old.views[name].overrides, new.views[name].overrides, keys)
+            for name in sorted(old.views.keys() & new.views.keys() - {TOOL_VIEW})
+        }
+        if not keys and not any(views.values()):
+            return ()
+        if self._across_hosts:
+            return self._deltas(old, new, keys, views)
+        alike = (defaults and (id(before.defaults), id(after.defaults)), frozenset(own.items()))
+        signature = (alike, *((name, frozenset(pairs.items())) for name, pairs in views.items()))
+        if signature not in self._known:
+            self._known[signature] = self._deltas(old, new, keys, views)
+        return self._known[signature]
+
+    def _default_keys(self, old: Layer, new: Layer) -> frozenset[str]:
+        ids = id(old), id(new)
+        if ids not in self._defaults:
+            self._defaults[ids] = frozenset(_differing(old, new, frozenset())), old, new
+        return self._defaults[ids][0]
+
+    def _deltas(
+        self, old: Host, new: Host, keys: frozenset[str], views: dict[str, dict[str, Hashable]]
+    ) -> tuple[Delta, ...]:
+        common = _Views(old.config, new.config, self._across_hosts).deltas(TOOL_VIEW, keys)
+        found = list(common)
+        told = {_gist(delta) for delta in found}
+        for name, overridden in views.items():
+            pair = _Views(old.views[name], new.views[name], self._across_hosts)
+            found += (delta for delta in pair.deltas(name, overridden) if _gist(delta) not in told)
+        return tuple(sorted(found, key=lambda delta: (delta.knob.upper(), delta.view != TOOL_VIEW)))
+
+
+def _gist(delta: Delta) -> Hashable:
+    """Without expansions where it is a root, since those may hold the daemon's name."""
+    sides = (side.expanded if delta.via else side.raw for side in (delta.old, delta.new))
+    return delta.knob.upper(), *sides
+
+
+def _differing(old: Layer, new: Layer, also: frozenset[str]) -> dict[str, Hashable]:
+    """The entries of two layers that differ, or that cover a key of `also`."""
+    found: dict[str, Hashable] = {}
+    for key in old.keys() | new.keys():
+        before, after = old.get(key, False), new.get(key, False)
+        if (before != after or key in also) and not _is_chance(key, before, after):
+            found[key] = before, after
+    return found
+
+
+def _is_chance(key: str, old: object, new: object) -> bool:
+    if is_noisy_name(key):
+        return True
+    # HTCondor's own random default differs in every dump, and would defeat the cache.
+    if isinstance(old, Setting) and isinstance(new, Setting):
+        return "$RANDOM_" in old.raw and old.raw == new.raw and not referenced_names(old.raw)
+    return False
+
+
+class _NoRoot(Enum):
+    SAME = auto()
+    NOISE = auto()
+
+
+class _Views:
+    """One view on each side."""
+
+    def __init__(self, old: Config, new: Config, across_hosts: bool) -> None:
+        self._old, self._new, self._across_hosts = old, new, across_hosts
+        self._names = (OwnNames(old), OwnNames(new)) if across_hosts else None
+        self._roots: dict[_Pair, _Pair | _NoRoot] = {}
+
+    def deltas(self, view: str, keys: Iterable[str]) -> Iterator[Delta]:
+        for key in sorted(keys):
+            if view != TOOL_VIEW and any(side[key].name.upper() != key for side in (self._old, self._new)):
+                continue  # A prefixed knob stands in for it, and is reported under its own name.
+            old, new = (_exact(side, key) for side in (self._old, self._new))
+            root = self._root((old, new), 0)
+            if isinstance(root, tuple):
+                via = None if root == (old, new) else _name(root)
+                by_default = not root[0].is_configured and not root[1].is_configured
+                yield Delta(_name((old, new)), view, old, new, via, by_default)
+
+    def _root(self, pair: _Pair, depth: int) -> _Pair | _NoRoot:
+        if pair not in self._roots:
+            self._roots[pair] = _NoRoot.SAME  # Ends a cycle of macros.
+            self._roots[pair] = self._find_root(pair, depth)
+        return self._roots[pair]
+
+    def _find_root(self, pair: _Pair, depth: int) -> _Pair | _NoRoot:
+        old, new = pair
+        if is_noisy_name(old.name):
+            return _NoRoot.NOISE
+        if old.expanded is not None and old.expanded == new.expanded:
+            return _NoRoot.SAME
+        detected = DETECTED in (old.origin, new.origin) and not (old.is_configured or new.is_configured)
+        if detected or is_noisy_name(old.name, self._across_hosts):
+            return _NoRoot.NOISE
+        if old.expanded is None or new.expanded is None:
+            return pair if self._differ(old.name, old.raw, new.raw) else _NoRoot.SAME
+        if not values_differ(old.name, old.expanded, new.expanded):
+            return _NoRoot.SAME
+        if not self._differ(old.name, old.expanded, new.expanded):
+            return _NoRoot.NOISE
+        if self._differ(old.name, old.raw, new.raw) or depth > _MAX_DEPTH:
+            return pair
+        causes = [
+            self._root((self._old[name], self._new[name]), depth + 1) for name in referenced_names(new.raw)
+        ]
+        roots = [cause for cause in causes if isinstance(cause, tuple)]
+        if roots:
+            return max(roots, key=lambda root: root[0].is_configured or root[1].is_configured)
+        return _NoRoot.NOISE if _NoRoot.NOISE in causes or "$RANDOM_" in new.raw else pair
+
+    def _differ(self, name: str, old: str, new: str) -> bool:
+        if not values_differ(name, old, new):
+            return False
+        return not self._names or values_differ(name, self._names[0].mask(old), self._names[1].mask(new))
+
+
+def _exact(config: Config, key: str) -> Setting:
+    setting = config.exact(key)
+    return Setting.unset(key) if setting is None else setting
+
+
+def _name(pair: _Pair) -> str:
+    """As the site wrote it, with any prefix."""
+    old, new = pair
+    return max((new, old), key=lambda setting: (len(setting.name), setting.is_configured)).name

@@ -1,0 +1,94 @@
+"""When two spellings of a knob's value mean the same."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from condorlint.condor.classad import UNKNOWN, canonical, read_boolean, read_number
+from condorlint.condor.knobs import Kind, Trait, knob, traits
+from condorlint.model.secrets import is_redacted, known_to_differ
+from condorlint.model.settings import Config
+
+_MACRO = re.compile(r"\$\(([\w.]+)\)", re.ASCII)
+_LIST_SEPARATOR = re.compile(r"[,\s]+")
+_OPERATOR = re.compile(r"&&|\|\||[=!]=|=[?!]=|[<>(]| [-+*/] ")
+_QUOTED = re.compile(r'("[^"]*")')
+_IDENTITY = ("FULL_HOSTNAME", "IP_ADDRESS", "HOSTNAME")
+
+
+@lru_cache(maxsize=65536)
+def meaning(name: str, text: str) -> str:
+    """One spelling for all the ways to write this value of this knob, raw or expanded. Not for display."""
+    text = text.strip()
+    if not text or is_redacted(text):
+        return text
+    text = _MACRO.sub(lambda match: match[0].upper(), text)
+    facts, known = knob(name), traits(name)
+    kind = facts.kind if facts else Kind.TEXT
+    if Trait.CASE_INSENSITIVE in known or text.lower() in ("true", "false"):
+        text = text.lower()
+    if kind is Kind.LIST or Trait.ORDERED in known:
+        items = [item for item in _LIST_SEPARATOR.split(text) if item]
+        return ",".join(items if Trait.ORDERED in known else sorted(set(items)))
+    if kind is Kind.PATH:
+        return text.rstrip("/\\") or text
+    if (constant := _constant(kind, text)) is not None:
+        return constant
+    if kind is not Kind.TEXT or (_OPERATOR.search(text) and "\n" not in text):
+        expression = canonical(_MACRO.sub(lambda match: f"_macro_{match[1]}", text))
+        if expression is not None:
+            return expression
+    return "\n".join(_evenly_spaced(line) for line in text.split("\n") if line.strip())
+
+
+def _constant(kind: Kind, text: str) -> str | None:
+    if kind is Kind.LENIENT_BOOLEAN and text[0] in "tf":
+        return str(text[0] == "t").lower()
+    if kind.is_boolean and isinstance(flag := read_boolean(text), bool):
+        return str(flag).lower()
+    if kind.is_number and (number := read_number(text, real=True)) is not None and number is not UNKNOWN:
+        return repr(int(number) if number % 1 == 0 else number)
+    return None
+
+
+def _evenly_spaced(line: str) -> str:
+    pieces = _QUOTED.split(line.strip())
+    pieces[::2] = [re.sub(r" ?, ?", ",", re.sub(r"\s+", " ", piece)) for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+def values_differ(name: str, first: str, second: str) -> bool:
+    """By meaning. Secrets that were marked under different keys are not known to differ."""
+    return first != second and known_to_differ(meaning(name, first), meaning(name, second))
+
+
+class OwnNames:
+    """A host's names and address. `mask` puts the macro, such as `$(HOSTNAME)`, in the place of each."""
+
+    __slots__ = ("_macros",)
+
+    def __init__(self, config: Config) -> None:
+        self._macros = [(text.lower(), name) for name in _IDENTITY if (text := config[name].expanded)]
+
+    def mask(self, text: str) -> str:
+        lower = text.lower()
+        for own, macro in self._macros:
+            if own in lower:
+                text = _with_macro(text, own, macro)
+        return text
+
+
+def _with_macro(text: str, own: str, macro: str) -> str:
+    """Whole names only: ep1 is not in ep10. A pattern for each host would be slow to compile."""
+    lower = text.lower()
+    if len(lower) != len(text):
+        lower = text
+    kept, start, at = [], 0, lower.find(own)
+    while at >= 0:
+        end = at + len(own)
+        if not lower[at - 1 : at].isalnum() and not lower[end : end + 1].isalnum():
+            kept += [text[start:at], f"$({macro})"]
+            start = end
+        at = lower.find(own, end)
+    return "".join(kept) + text[start:]

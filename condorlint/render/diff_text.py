@@ -1,0 +1,126 @@
+"""A Difference for people. `change_blocks` and `difference_blocks` serve other reports too."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+
+from condorlint.condor.versions import dotted
+from condorlint.model.changes import Change, Difference
+from condorlint.model.host import TOOL_VIEW
+from condorlint.model.report import Incomplete
+from condorlint.render.terminal import Style, counted, printable
+
+_LONGEST_VALUE = 100
+_LEAD_IN = 30
+_MOST_DERIVED = 8
+
+
+def render(difference: Difference, style: Style) -> str:
+    blocks = list(difference_blocks(difference, style))
+    if difference.sides and blocks:
+        blocks.insert(0, "- {}\n+ {}".format(*map(printable, difference.sides)))
+    sides = ("", "") if difference.sides else (" on the old side", " on the new side")
+    for side, entries in zip(sides, (difference.unread_old, difference.unread_new), strict=True):
+        blocks += unread_blocks(entries, style, side)
+    return "\n\n".join((*blocks, summary(difference))) + "\n"
+
+
+def difference_blocks(difference: Difference, style: Style) -> Iterator[str]:
+    """Paragraphs without a final newline, for all but the unread hosts."""
+    with_hosts = difference.sides is None
+    yield from change_blocks(difference.changes, style, with_hosts)
+    for each in difference.versions:
+        old, new = (dotted(version) if version else "unknown" for version in (each.old, each.new))
+        where = f"  {style.hosts(each.hosts)}" if with_hosts else ""
+        yield f"{style.paint('HTCondor version', bold=True)}{where}\n  - {old}\n  + {new}"
+    if difference.defaults and style.verbose:
+        yield style.paint("HTCondor's own defaults:", bold=True)
+        yield from change_blocks(difference.defaults, style, with_hosts)
+    elif difference.defaults:
+        count = counted(len({change.knob for change in difference.defaults}), "knob")
+        yield f"HTCondor's own defaults differ in {count}; --verbose lists them."
+    for title, hosts in (("Added", difference.added), ("Removed", difference.removed)):
+        if hosts:
+            yield f"{style.paint(title, bold=True)}  {style.hosts(hosts)}"
+
+
+def change_blocks(changes: Sequence[Change], style: Style, with_hosts: bool = True) -> Iterator[str]:
+    """A paragraph for each root. What derives from it is only named, unless the style is verbose."""
+    derived: dict[str, list[Change]] = {}
+    for change in changes:
+        if change.via:
+            derived.setdefault(change.via.upper(), []).append(change)
+    roots = {change.knob.upper() for change in changes if not change.via}
+    for change in changes:
+        if style.verbose or not change.via or change.via.upper() not in roots:
+            block = change_block(change, style, with_hosts)
+            followers = () if style.verbose else derived.get(change.knob.upper(), ())
+            yield block + _followers(change, followers, style)
+
+
+def change_block(change: Change, style: Style, with_hosts: bool = True) -> str:
+    title = style.paint(printable(change.knob), bold=True)
+    if change.view != TOOL_VIEW:
+        title += f" for {printable(change.view)}"
+    if change.via:
+        title += f" through {printable(change.via)}"
+    lines = [f"{title}  {style.hosts(change.hosts)}" if with_hosts else title]
+    old, new = _where_they_part(change.old or "", change.new or "", style)
+    sides = (
+        ("-", "red", change.old, old, change.old_raw, change.old_origin),
+        ("+", "green", change.new, new, change.new_raw, change.new_origin),
+    )
+    for sign, colour, value, shown, raw, origin in sides:
+        text = "(not set)" if value is None else style.value(shown, _LONGEST_VALUE) or "(empty)"
+        source = "" if value is None else "  " + style.paint(printable(origin), dim=True)
+        lines.append(f"  {style.paint(f'{sign} {text}', colour)}{source}")
+        if style.verbose and raw and raw != value:
+            lines.append(f"    from {printable(raw)}")
+    return "\n".join(lines)
+
+
+def _where_they_part(old: str, new: str, style: Style) -> tuple[str, str]:
+    """Cutting two long values short must not cut off their difference."""
+    common = len(os.path.commonprefix((old, new)))
+    if style.verbose or max(len(old), len(new)) <= _LONGEST_VALUE or common <= 2 * _LEAD_IN:
+        return old, new
+    return "..." + old[common - _LEAD_IN :], "..." + new[common - _LEAD_IN :]
+
+
+def _followers(root: Change, changes: Sequence[Change], style: Style) -> str:
+    hosts = set(root.hosts) if changes else set()
+    names = list(dict.fromkeys(change.knob for change in changes if not hosts.isdisjoint(change.hosts)))
+    more = f" and {len(names) - _MOST_DERIVED} more" if len(names) > _MOST_DERIVED else ""
+    return "\n" + style.paragraph(f"and so: {', '.join(names[:_MOST_DERIVED])}{more}") if names else ""
+
+
+def unread_blocks(entries: Iterable[Incomplete], style: Style, side: str = "") -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for entry in entries:
+        by_reason.setdefault(entry.reason, []).append(entry.host)
+    for reason, hosts in by_reason.items():
+        title = style.paint(f"Not read{side}", "yellow", bold=True)
+        yield f"{title}  {style.hosts(hosts)}\n{style.paragraph(reason)}"
+
+
+def summary(difference: Difference) -> str:
+    knobs = counted(len({change.knob.upper() for change in difference.roots}), "knob")
+    if difference.sides:
+        if not difference.compared:
+            return "The hosts could not be compared."
+        if not difference.has_differences:
+            return "No differences, apart from names, addresses and hardware."
+        return f"The hosts' settings differ in {knobs}."
+    changed = {host for change in difference.changes for host in change.hosts}
+    compared = counted(len(difference.compared), "host")
+    parts = [
+        f"{knobs} changed on {len(changed)} of {compared}" if changed else f"No setting changed on {compared}"
+    ]
+    counts = (
+        (sum(len(each.hosts) for each in difference.versions), "with another version"),
+        (len(difference.added), "added"),
+        (len(difference.removed), "removed"),
+        (len(difference.unread_hosts), "not read"),
+    )
+    return "; ".join(parts + [f"{count} {what}" for count, what in counts if count]) + "."

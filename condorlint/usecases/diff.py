@@ -1,0 +1,135 @@
+"""From two snapshots, or two hosts, to their effective differences."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from difflib import get_close_matches
+
+from condorlint.condor.comparison import Delta, Differ
+from condorlint.engine.locating import place_of
+from condorlint.model.changes import Change, Difference, VersionChange
+from condorlint.model.errors import InputError
+from condorlint.model.host import TOOL_VIEW, Host, Version
+from condorlint.model.hostnames import natural_key
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Incomplete
+from condorlint.model.secrets import without_digests
+from condorlint.model.settings import UNSET, Setting
+
+_MOST_EXPANSIONS = 3
+
+
+def diff_snapshots(old: Snapshot, new: Snapshot) -> Difference:
+    """Each host against itself, in every daemon's view. A host that `--limit` left out is not removed."""
+    before, after = ({host.name: host for host in side.hosts} for side in (old, new))
+    pairs = [(before[name], host) for name, host in after.items() if name in before]
+    return replace(
+        _compared(pairs, Differ()),
+        added=_in_order(after.keys() - before.keys() - old.omitted.keys()),
+        removed=_in_order(before.keys() - after.keys() - new.omitted.keys()),
+        unread_old=_unread(host for host in old.hosts if host.name not in new.omitted),
+        unread_new=_unread(host for host in new.hosts if host.name not in old.omitted),
+    )
+
+
+def diff_hosts(old: Host, new: Host) -> Difference:
+    """Two machines, without their names, addresses and hardware. Each change names the second."""
+    return replace(
+        _compared([(old, new)], Differ(across_hosts=True)),
+        unread_old=_unread([old]),
+        unread_new=_unread([new]),
+        sides=(old.name, new.name),
+    )
+
+
+def host_named(name: str, names: Iterable[str]) -> str:
+    """The one of `names` that is meant, in any case, and without its domain if that is unambiguous."""
+    known = {each.lower(): each for each in names}
+    wanted = name.lower()
+    found = [each for key, each in known.items() if key.partition(".")[0] == wanted]
+    if wanted in known or len(found) == 1:
+        return known.get(wanted) or found[0]
+    close = found or get_close_matches(wanted, known, 1)
+    hint = f"; did you mean {' or '.join(close[:3])}?" if close else ""
+    raise InputError(f"no single host is named {name!r}{hint}")
+
+
+def why_unread(host: Host) -> str | None:
+    """None when all of the host's configuration is known."""
+    if host.views and not host.partial_config and not host.failure:
+        return None
+    return without_digests(host.failure or "; ".join(host.gaps) or "the configuration could not be read")
+
+
+def origin_of(host: Host, setting: Setting) -> str:
+    """With the first line of the assignment, as findings have it."""
+    place = place_of(host, setting)
+    return without_digests(str(setting.origin._replace(line=place.line) if place else setting.origin))
+
+
+def _unread(hosts: Iterable[Host]) -> tuple[Incomplete, ...]:
+    return tuple(Incomplete(host.name, reason) for host in hosts if (reason := why_unread(host)))
+
+
+def _compared(pairs: list[tuple[Host, Host]], differ: Differ) -> Difference:
+    pairs = [(old, new) for old, new in pairs if not why_unread(old) and not why_unread(new)]
+    versions: dict[tuple[Version | None, Version | None], list[str]] = {}
+    # The differ gives the same object to pairs that differ alike.
+    alike: dict[int, tuple[tuple[Delta, ...], list[tuple[Host, Host]]]] = {}
+    for old, new in pairs:
+        if old.version != new.version:
+            versions.setdefault((old.version, new.version), []).append(new.name)
+        deltas = differ.compare(old, new)
+        alike.setdefault(id(deltas), (deltas, []))[1].append((old, new))
+    configured, defaults = _Folder(), _Folder()
+    for deltas, members in alike.values():
+        names = [new.name for _, new in members]
+        for delta in deltas:
+            (defaults if delta.by_default else configured).add(delta, *members[0], names)
+    return Difference(
+        changes=configured.changes(),
+        defaults=defaults.changes(),
+        versions=tuple(VersionChange(_in_order(hosts), *sides) for sides, hosts in versions.items()),
+        compared=_in_order(new.name for _, new in pairs),
+    )
+
+
+class _Folder:
+    def __init__(self) -> None:
+        # A change without hosts and expansions, then the hosts by their expansions.
+        self._hosts: dict[Change, dict[tuple[str | None, str | None], list[str]]] = {}
+        self._sorted: dict[Hashable, tuple[str, ...]] = {}
+
+    def add(self, delta: Delta, old: Host, new: Host, names: list[str]) -> None:
+        raw = _shown(delta.old, delta.old.raw), _shown(delta.new, delta.new.raw)
+        origins = origin_of(old, delta.old), origin_of(new, delta.new)
+        change = Change(delta.knob, (), *raw, *origins, delta.view, delta.via, *raw)
+        expanded = _shown(delta.old, delta.old.expanded), _shown(delta.new, delta.new.expanded)
+        self._hosts.setdefault(change, {}).setdefault(expanded, []).extend(names)
+
+    def changes(self) -> tuple[Change, ...]:
+        def order(change: Change) -> tuple[object, ...]:
+            root = (change.via or change.knob).upper()
+            view = "" if change.view == TOOL_VIEW else change.view
+            return root, bool(change.via), change.knob.upper(), view, natural_key(change.hosts[0])
+
+        return tuple(sorted(self._folded(), key=order))
+
+    def _folded(self) -> Iterator[Change]:
+        for change, by_value in self._hosts.items():
+            if len(by_value) > _MOST_EXPANSIONS:
+                by_value = {(change.old, change.new): [name for part in by_value.values() for name in part]}
+            for (old, new), names in by_value.items():
+                key = tuple(names)
+                if key not in self._sorted:
+                    self._sorted[key] = _in_order(names)
+                yield replace(change, hosts=self._sorted[key], old=old, new=new)
+
+
+def _shown(setting: Setting, text: str | None) -> str | None:
+    return None if setting.origin == UNSET else without_digests(setting.raw if text is None else text).strip()
+
+
+def _in_order(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(names, key=natural_key))
