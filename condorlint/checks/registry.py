@@ -94,6 +94,16 @@ def load_checks(families: Collection[str] | None = None) -> list[Check]:
     return sorted(_CHECKS, key=lambda each: (each.rule, each.function.__module__, each.function.__name__))
 
 
+def load_lint_checks() -> list[Check]:
+    """Searching the modules' text is far quicker than importing them all."""
+    folder = Path(__file__).parent
+    for name in _modules(folder, "condorlint.checks"):
+        file = folder.joinpath(*name.split(".")[2:]).with_suffix(".py")
+        if not file.is_file() or b"lint=True" in file.read_bytes():
+            importlib.import_module(name)
+    return [each for each in load_checks(()) if each.lint]
+
+
 def _modules(folder: Path, package: str) -> Iterable[str]:
     for module in pkgutil.iter_modules([str(folder)]):
         name = f"{package}.{module.name}"

@@ -16,6 +16,8 @@ class Source:
 
     name: str
     text: str | None = None
+    # Only under `lint`: a Jinja or ERB template, whose statements with tags are blanked in `text`.
+    is_template: bool = False
 
     @property
     def is_program(self) -> bool:

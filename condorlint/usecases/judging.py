@@ -10,6 +10,7 @@ from condorlint.checks.registry import load_checks
 from condorlint.engine.baselines import apply_baseline
 from condorlint.engine.catalogue import matching, rule_ids
 from condorlint.engine.running import run_checks
+from condorlint.engine.suppression import apply_ignore_comments
 from condorlint.engine.waivers import apply_waivers
 from condorlint.model.baseline import Baseline
 from condorlint.model.host import Version
@@ -43,5 +44,5 @@ def judge(snapshot: Snapshot, options: JudgeOptions | None = None) -> Report:
     options = options or JudgeOptions()
     rules = options.rules(snapshot.policy)
     checks = [check for check in load_checks() if check.rule in rules]
-    report = run_checks(snapshot, checks, options.target_version)
+    report = apply_ignore_comments(run_checks(snapshot, checks, options.target_version))
     return apply_baseline(apply_waivers(report, snapshot, rules, options.today), options.baseline)

@@ -1,19 +1,35 @@
-"""Configuration that HTCondor refuses to load."""
+"""Configuration that HTCondor refuses to load, or loads without some of its sources."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Observed, Place, Problem, config_check
-from condorlint.condor.source import ParseError, parse
-from condorlint.model.facts import ConfigError
-from condorlint.model.host import Host
+from condorlint.checks import Need, Observed, Place, Problem, check, config_check
+from condorlint.checks.sources.reading import base_name, place_of, reading_of
+from condorlint.condor.config_folders import list_members
+from condorlint.condor.knobs import suggest_template
+from condorlint.condor.source import Include, ParseError, Use, parse
+from condorlint.condor.source.reader import Failure
+from condorlint.condor.values import as_flag
+from condorlint.model.facts import ConfigError, FileKind
+from condorlint.model.host import Basis, Host
+from condorlint.model.report import Severity
+from condorlint.model.settings import Setting
+
+_FATAL = "Every tool fails, and running daemons exit at their next reconfig."
+_UNOPENED = re.compile(r"Can't read config source|can't open file|is not a valid command", re.I)
+_MOST_ERRORS = 10
+# Packages name these, for sites that want them.
+_OPTIONAL_BY_CUSTOM = re.compile(r".*/condor_config\.local|/usr/share/condor[^/]*/config\.d/?")
 
 
-@config_check("config-parse-error", needs=Need.SOURCES)
+@config_check("config-parse-error", needs=Need.SOURCES, lint=True)
 def config_parse_error(host: Host) -> Iterator[Problem]:
+    if host.basis is Basis.LINT:
+        yield from _found_by_reading(host)
     error = host.config_error
-    if error is None:
+    if error is None or _UNOPENED.search(error.message):
         return
     cause = _cause(host, error)
     blame = (
@@ -24,7 +40,7 @@ def config_parse_error(host: Host) -> Iterator[Problem]:
     yield Problem(
         "HTCondor cannot load this configuration"
         + (f": {cause.message.rstrip('.')}" if cause else "")
-        + ". Every tool fails now, and running daemons exit at their next reconfig.",
+        + f". {_FATAL}",
         blame=blame,
         context=[Observed("HTCondor's message", error.message)],
         subject=error.file or "",
@@ -34,5 +50,126 @@ def config_parse_error(host: Host) -> Iterator[Problem]:
 def _cause(host: Host, error: ConfigError) -> ParseError | None:
     """HTCondor often gives only a line number, and our own parser can say what is wrong there."""
     document = parse(host.source_text(error.file or "") or "", host.version)
-    there = (each for each in (*document.errors, *document.conditional_errors) if each.line == error.line)
+    read = (failure.error for failure in reading_of(host).failures if failure.path == error.file)
+    there = (
+        each for each in (*document.errors, *document.conditional_errors, *read) if each.line == error.line
+    )
     return next(there, None) or next(iter(document.errors), None)
+
+
+def _found_by_reading(host: Host) -> Iterator[Problem]:
+    by_file: dict[str, list[Failure]] = {}
+    for failure in reading_of(host).failures:
+        # A guarded `error` line is the author's own check.
+        if failure.certain or failure.error.kind != "error-directive":
+            by_file.setdefault(failure.path, []).append(failure)
+    for path, failures in by_file.items():
+        for failure in failures[: 1 if failures[0].error.kind == "utf-16" else _MOST_ERRORS]:
+            error = failure.error
+            when = "" if failure.certain else " where it takes this branch"
+            yield Problem(
+                f"HTCondor cannot load this configuration{when}: {error.message.rstrip('.')}. {_FATAL}",
+                blame=[Place(path, error.line, error.column)],
+                fix=_template_advice(host, failure) if error.kind == "unknown-template" else None,
+                subject=f"{path} {error.kind}",
+            )
+
+
+def _template_advice(host: Host, failure: Failure) -> str:
+    for use in parse(host.source_text(failure.path) or "", host.version).statements:
+        if isinstance(use, Use) and use.line == failure.error.line:
+            for near in filter(None, (suggest_template(use.category, each.name) for each in use.templates)):
+                return f"Did you mean `use {near.category} : {near.name}`?"
+    return "Use a template that this release has; `condor_config_val use CATEGORY` lists them."
+
+
+@config_check("config-source-broken", needs=Need.SOURCES, lint=True)
+def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
+    error = host.config_error
+    local = host.config["LOCAL_CONFIG_FILE"]
+    if error is not None and _UNOPENED.search(error.message):
+        steps = [step for step in reading_of(host).steps if step.state != "skipped"]
+        includes = [
+            s
+            for s in steps
+            if isinstance(s.statement, Include) and (s.path, s.line) == (error.file, error.line)
+        ]
+        naming = (
+            includes or [s for s in reading_of(host).settings if s.name.upper() == "LOCAL_CONFIG_FILE"][-1:]
+        )
+        what = "an included file or program" if includes or error.line else "a LOCAL_CONFIG_FILE entry"
+        yield Problem(
+            f"HTCondor cannot open {what}, so the configuration does not load. {_FATAL}",
+            blame=[place_of(step) for step in naming] or [Place(error.file or "", error.line)],
+            context=[Observed("HTCondor's message", error.message)],
+            knobs=[] if includes or error.line else ["LOCAL_CONFIG_FILE"],
+        )
+    elif re.match(r"[^\s|,]+,.*\||.*\|\s*[^\s|]", local.raw):
+        yield Problem(
+            "LOCAL_CONFIG_FILE mixes files and a command. One bar makes the whole value a single command line,"
+            " so the files are not read.",
+            blame=[local],
+            fix="List only files here, and run the program with `include command : PROGRAM`.",
+        )
+
+
+@check("config-source-broken")
+def source_is_skipped(host: Host) -> Iterator[Problem]:
+    folders, files = host.config["LOCAL_CONFIG_DIR"], host.config["LOCAL_CONFIG_FILE"]
+    for path in _missing(host, folders):
+        yield Problem(
+            f"The LOCAL_CONFIG_DIR {path} does not exist. HTCondor skips it in silence, so whatever was meant to"
+            " be in it is not in force.",
+            blame=[folders],
+            # A tree may name a folder that only the real host has.
+            severity=Severity.WARNING if _is_own(host, path) else Severity.INFO,
+            subject=path,
+        )
+    if as_flag(host.config["REQUIRE_LOCAL_CONFIG_FILE"]) is not True and _missing(host, files):
+        yield Problem(
+            "A LOCAL_CONFIG_FILE entry does not exist. REQUIRE_LOCAL_CONFIG_FILE is off, so HTCondor carries on"
+            " without it.",
+            blame=[files],
+            context=[Observed("missing", path) for path in _missing(host, files)],
+            severity=Severity.INFO,
+            fix="Correct the path, unless the file is meant to be optional.",
+        )
+
+
+def _is_own(host: Host, path: str) -> bool:
+    root = host.config["CONFIG_ROOT"].expanded or "\0"
+    return host.basis is Basis.LIVE or path.startswith(root) or not re.match(r"[/\\]|[A-Za-z]:", path)
+
+
+def _missing(host: Host, setting: Setting) -> list[str]:
+    if not setting.is_configured or "|" in setting.raw:
+        return []
+    return [
+        path
+        for path in list_members(setting.expanded or "")
+        if (fact := host.files.get(path)) and fact.kind is FileKind.MISSING
+        if not _OPTIONAL_BY_CUSTOM.fullmatch(path.replace("\\", "/"))
+    ]
+
+
+@check("config-source-broken", needs=Need.LIVE, role="SCHEDD")
+def source_is_closed_to_users(host: Host) -> Iterator[Problem]:
+    if not host.runs_as_root:
+        return
+    folders = list_members(host.config["LOCAL_CONFIG_DIR"].expanded or "")
+    for path in (*folders, *(source.name for source in host.sources)):
+        fact = host.files.get(path)
+        # A group of the site's own may hold all of its users.
+        if fact and fact.mode is not None and not fact.mode & 0o4 and base_name(path) != "user_config":
+            for_group = fact.mode & 0o40 and fact.group not in ("root", "condor", "wheel")
+            if for_group or "/.config." in path:
+                continue
+            fatal = path not in folders and as_flag(host.config["REQUIRE_LOCAL_CONFIG_FILE"]) is True
+            effect = "fail" if fatal else "run without its settings"
+            yield Problem(
+                f"Ordinary users cannot read {path}, so their condor_submit and other tools {effect}.",
+                blame=[Place(path), Observed("mode", f"{fact.mode:04o}", path)],
+                severity=Severity.ERROR if fatal else Severity.WARNING,
+                fix="Make it readable by all (0644, or 0755 for a folder), and keep secrets in other files.",
+                subject=path,
+            )
