@@ -46,7 +46,16 @@ def read_dumps(reply: Reply) -> Dumps:
         _add_unexpanded(table, reply.first("raw", view), reply.first("origins", view))
         if table:
             dumps.tables[view] = table
+    for frame in reply.every("value"):
+        _restore_white_space(frame, dumps.tables)
     return dumps
+
+
+def _restore_white_space(by_name: Frame, tables: Mapping[str, Table]) -> None:
+    key, exact = by_name.argument.upper(), by_name.text.removesuffix("\n")
+    for table in tables.values():
+        if key in table and not by_name.status and (table[key].expanded or "").split() == exact.split():
+            table[key] = table[key]._replace(expanded=exact)
 
 
 def _note_failure(frame: Frame, dumps: Dumps) -> None:

@@ -50,7 +50,7 @@ def test_it_brings_back_what_the_sh_probe_does(server, tmp_path):
         "DAEMON_LIST = MASTER STARTD SCHEDD SECOND\nSECOND = $(SCHEDD)\nSECOND.K = 2\nK = 1\n"
         "LOCAL_CONFIG_DIR = $(LOCAL_DIR)/config.d\nSEC_TOKEN_SYSTEM_DIRECTORY = $(LOCAL_DIR)/tokens\n"
         "SEC_PASSWORD_DIRECTORY = $(LOCAL_DIR)/keys\nA = $(B)\nB = $(A)\nS = abc\nI = $INT(S)\n"
-        "BLOCK @=x\none\ntwo\n@x\ninclude command into $(LOCAL_DIR)/cache : $(LOCAL_DIR)/make\n",
+        "BLOCK @=x\none\n$(NOPE) two\n@x\ninclude command into $(LOCAL_DIR)/cache : $(LOCAL_DIR)/make\n",
         make="#!/bin/sh\necho MADE = 1\n",
         cache="MADE = 1\n",
     )

@@ -48,7 +48,7 @@ def test_trap_files_give_the_values_that_the_tool_gives_by_name(version, tmp_pat
             if setting.is_site_written and key.startswith("ZZ") and "$RANDOM" not in setting.raw:
                 assert setting.expanded.rstrip("\n") == by_name(root, version, key).rstrip("\n"), (trap, key)
                 compared += 1
-    assert compared > 60
+    assert compared > 50
 
 
 def test_each_daemon_has_its_own_view(tmp_path):

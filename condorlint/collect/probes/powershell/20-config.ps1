@@ -129,6 +129,11 @@ function Send-Config {
     if ($raw.Status -ne 0) { return $false }
     $Unsafe.AddRange(@(Find-CyclicKnobs $raw.Text))
     Send-View 'TOOL' 'TOOL' ''
+    if (-not $Unsafe.Count -and -not $script:ExpansionHangs) {
+        # Since 24.0 a dump trims each line of a multi-line expansion. That matters where a macro starts or ends one.
+        $trimmed = [regex]::Matches($raw.Text, '(?m)^([\w.]+) @=end(?:\n   .*)*?\n   (?:\$|.*\$\([^)\n]*\)$)')
+        foreach ($knob in $trimmed | Select-Object -First 10) { $null = Send-Tool 'value' $knob.Groups[1].Value $Ccv @($knob.Groups[1].Value) }
+    }
     Send-View 'MASTER' 'MASTER' ''
     $master = $Values['MASTER']
     $listed = Split-List ("MASTER $($master['DAEMON_LIST']) $($master['MASTER_HA_LIST'])".ToUpperInvariant())

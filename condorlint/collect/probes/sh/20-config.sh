@@ -22,6 +22,11 @@ END {
     for (n = split(spelt[name], list, " "); n > 0; n--) printf "|%s", list[n]
 }'
 
+# Since 24.0 a dump trims each line of a multi-line expansion. That matters where a macro starts or ends one.
+trimmed_awk='
+/^[^ #@]/ { name = $1 }
+/^   (\$|.*\$\([^)]*\)$)/ && name ~ /^[A-Za-z0-9_.]+$/ && !seen[name]++ && ++count <= 10 { print name }'
+
 # From a verbose dump: one line for each thing to look at next.
 plan_awk='
 function words(kind, text,   list, n, i) {
@@ -152,7 +157,9 @@ read_config() {
   export cl_programs
   ask raw TOOL "$ccv" -dump || return 1
   unsafe=$(printf '%s\n' "$answer" | awk "$cyclic_awk")
+  case $answer in *"$nl   "*) trimmed=$(printf '%s\n' "$answer" | awk "$trimmed_awk") ;; *) trimmed= ;; esac
   dump_view TOOL TOOL
+  [ -n "$unsafe$expansion_hangs" ] || for knob in $trimmed; do send value "$knob" "$ccv" "$knob"; done
   dump_view MASTER MASTER
   master_plan=$plan
   daemons=$(lines_of "$plan" daemon)
