@@ -1,0 +1,64 @@
+"""Record inventories/demo.snapshot. Run it as root, as `python -m scripts.record_demo`.
+
+The four Linux hosts are the test lab, with real daemons and staged faults. The Windows hosts are synthetic.
+"""
+
+import gzip
+import re
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from condorlint.collect.options import CollectOptions
+from condorlint.model.pool import Snapshot
+from condorlint.snapshot import merge
+from condorlint.snapshot.store import encode_snapshot
+from condorlint.usecases.gathering import collect
+from tests.rig.example_pool import example_snapshot
+from tests.rig.pool import CONFIG_DIR, Pool
+from tests.rig.synthetic import KEY
+
+DESTINATION = Path(__file__).resolve().parent.parent / "inventories" / "demo.snapshot"
+PROGRAM = "/usr/local/bin/pick-credd"
+LOCAL_CREDD = (
+    f'include command : {PROGRAM}\nLocalCredd = "$(CREDD_HOST)"\nSTARTD_ATTRS = $(STARTD_ATTRS) LocalCredd\n'
+)
+
+
+def lab_hosts():
+    with Pool() as pool:
+        pool.write("ep1", PROGRAM, "#!/bin/sh\necho CREDD_HOST = cm.pool.test\n", mode=0o755)
+        pool.write("ep1", f"{CONFIG_DIR}/40-credd.conf", LOCAL_CREDD)
+        pool.write("ep2", f"{CONFIG_DIR}/50-site.conf", "# Site settings\nUID_DOMAIN = pool.tset\n")
+        for host in ("ep1", "ep2"):
+            pool.reconfig(host)
+        pool.write("ep1", PROGRAM, "#!/bin/sh\necho CREDD_HOST = cm2.pool.test\n", mode=0o755)
+        hosts = collect(pool.inventory(), options=CollectOptions(key=KEY)).hosts
+    return Snapshot(
+        tuple(replace(host, sources=tuple(map(without_packaged_comments, host.sources))) for host in hosts)
+    )
+
+
+def without_packaged_comments(source):
+    if source.text is None or re.search(r"/[1-9]\d-", source.name):
+        return source
+    return replace(source, text=re.sub(r"(?m)^#.*$", "", source.text))
+
+
+def windows_hosts(folder):
+    encrypted = "ENCRYPT_EXECUTE_DIRECTORY = True\n"
+    configs = {"cm": "", "ap": "", "win01": encrypted, "win02": encrypted, "win03": encrypted}
+    hosts = {name: {"os": "windows", "pool": "windows", "config": text} for name, text in configs.items()}
+    return example_snapshot({"hosts": hosts, "live": True}, folder)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        text = gzip.decompress(encode_snapshot(merge([lab_hosts(), windows_hosts(Path(folder))]))).decode()
+    in_tree = re.compile(re.escape(folder) + r'/[\w.]+([^"\s\\]*)')
+    text = in_tree.sub(lambda path: ("C:/condor" + path[1]).replace("/", "\\\\"), text)
+    DESTINATION.write_bytes(gzip.compress(text.encode(), mtime=0))
+
+
+if __name__ == "__main__":
+    main()

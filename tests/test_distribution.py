@@ -1,0 +1,63 @@
+"""What a user installs, and the files that are generated."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from scripts.generate import generated
+
+ROOT = Path(__file__).parent.parent
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), capture_output=True, text=True, timeout=800, **options)
+
+
+def wheel(folder):
+    built = run(sys.executable, "-m", "build", "--outdir", folder, ROOT)
+    assert built.returncode == 0, built.stderr
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    if not (ROOT / ".git").exists():
+        pytest.skip("not a git checkout")
+    return f"git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_demo_runs_from_a_fresh_installation_outside_the_checkout(source, tmp_path):
+    assert run(sys.executable, "-m", "venv", tmp_path / "venv").returncode == 0
+    installed = run(tmp_path / "venv/bin/pip", "install", "--no-compile", source(tmp_path))
+    assert installed.returncode == 0, installed.stderr
+    shutil.copytree(ROOT / "inventories", tmp_path / "inventories")
+    result = run(tmp_path / "venv/bin/condorlint", "check", "inventories/demo.yml", cwd=tmp_path)
+    assert (result.returncode, result.stderr) == (1, "")
+    assert "uid-domain-mismatch" in result.stdout
+    collections = run(tmp_path / "venv/bin/condorlint", "ansible-path", cwd=tmp_path).stdout.strip()
+    assert Path(collections, "ansible_collections/condorlint/pool/roles/gate").is_dir()
+    assert Path(collections).is_relative_to(tmp_path)
+
+
+def test_generated_files_are_up_to_date():
+    stale = [
+        path.name
+        for path, text in generated().items()
+        if not path.exists() or path.read_text("utf-8") != text
+    ]
+    assert not stale, "run scripts/generate.py"
+
+
+def test_links_between_the_docs_lead_somewhere():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [
+        (page, link)
+        for page in pages
+        for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 100
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
