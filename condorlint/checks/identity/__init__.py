@@ -1,0 +1,1 @@
+"""The account and the file system that a job gets."""

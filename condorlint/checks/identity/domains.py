@@ -1,0 +1,99 @@
+"""A host's UID and file system domains, as the starter compares them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from condorlint.checks.identity.owner_policy import allows_run_as_owner
+from condorlint.condor.values import as_flag
+from condorlint.model.errors import UnknownEvidence
+from condorlint.model.host import Host
+from condorlint.model.hostnames import fold
+from condorlint.model.pool import Pool
+from condorlint.model.settings import Config
+
+SLOT_USER = re.compile(r"SLOT[0-9]+(?:_[0-9]+)?_USER")
+
+
+class Domain(NamedTuple):
+    """`name` is in lower case. The default is the host's own name."""
+
+    name: str
+    is_default: bool
+
+
+class Executor(NamedTuple):
+    """What decides a job's account on a Unix execute host that can switch to the owner's."""
+
+    uid: Domain
+    files: Domain
+    trusts_domain: bool
+    has_slot_users: bool
+
+
+# Several rules ask the same of every execute host.
+_EXECUTORS: WeakKeyDictionary[Host, Executor | None] = WeakKeyDictionary()
+
+
+def domain(host: Host, view: str, knob: str) -> Domain:
+    setting = host.seen_by(view)[knob]
+    if setting.is_redacted:
+        raise UnknownEvidence(f"the value of {knob} is redacted")
+    name = setting.value.lower() or host.full_hostname
+    return Domain(name, name == host.full_hostname and setting.raw.strip().lower() != name)
+
+
+def submit_uid_domain(host: Host) -> Domain:
+    return domain(host, "SHADOW", "UID_DOMAIN")
+
+
+def submit_file_domain(host: Host) -> Domain:
+    return domain(host, "SUBMIT", "FILESYSTEM_DOMAIN")
+
+
+def executor(host: Host) -> Executor | None:
+    """None where the UID domain test never applies."""
+    if host not in _EXECUTORS:
+        applies = not host.is_windows and host.runs_as_root and allows_run_as_owner(host) is not False
+        view = host.seen_by("STARTER")
+        _EXECUTORS[host] = (
+            Executor(
+                domain(host, "STARTER", "UID_DOMAIN"),
+                domain(host, "STARTER", "FILESYSTEM_DOMAIN"),
+                as_flag(view["TRUST_UID_DOMAIN"]) is not False,
+                _has_slot_users(view),
+            )
+            if applies
+            else None
+        )
+    return _EXECUTORS[host]
+
+
+def _has_slot_users(view: Config) -> bool:
+    users = (view[knob].raw.strip() for knob in ("NOBODY_SLOT_USER", "SLOT1_USER", "SLOT1_1_USER"))
+    return any(user not in ("", "nobody") for user in users)
+
+
+def is_in_domain(hostname: str, name: str) -> bool:
+    return hostname == name or hostname.endswith(name if name.startswith(".") else f".{name}")
+
+
+def trusts_itself(host: Host) -> bool:
+    knob = host.seen_by("STARTER")["TRUST_LOCAL_UID_DOMAIN"]
+    return (host.version or (8, 7, 10)) >= (8, 7, 10) and as_flag(knob, default=True) is not False
+
+
+def submitters_by_uid_domain(pool: Pool) -> dict[str, list[Host]]:
+    return pool.group(pool.running("SCHEDD"), lambda host: submit_uid_domain(host).name)
+
+
+def unread_side(pool: Pool) -> bool:
+    """Whether only submit hosts or only execute hosts were read, and the other side may be among the rest."""
+    return not pool.is_whole and bool(pool.running("SCHEDD")) != bool(pool.running("STARTD"))
+
+
+def names(hosts: Sequence[Host]) -> str:
+    return fold(host.name for host in hosts)

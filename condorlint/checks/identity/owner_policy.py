@@ -1,0 +1,60 @@
+"""Whether jobs may, or must, run under their owner's account."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from condorlint.condor import classad
+from condorlint.condor.values import as_flag
+from condorlint.model.host import Host
+from condorlint.model.settings import Config
+
+ALLOW = "STARTER_ALLOW_RUNAS_OWNER"
+_TRANSFORM_SETS_IT = re.compile(r"\b(?:eval_?)?set[_\s]+RunAsOwner[\s=]+true\b", re.I)
+_TRANSFORM_IS_SELECTIVE = re.compile(r"(?:^|[\[;])\s*requirements\b", re.I | re.M)
+
+
+def allows_run_as_owner(host: Host) -> bool | None:
+    """None where it depends on the job."""
+    return as_flag(host.seen_by("STARTER")[ALLOW], default=not host.is_windows)
+
+
+def submit_attribute(host: Host, name: str) -> bool:
+    """Whether condor_submit on this host sets the job attribute to true."""
+    view = host.seen_by("SUBMIT")
+    names = (*view["SUBMIT_ATTRS"].items, *view["SUBMIT_EXPRS"].items)
+    return name.lower() in (each.lstrip("+").lower() for each in names) and as_flag(view[name]) is True
+
+
+def forces_run_as_owner(host: Host) -> bool:
+    """Whether every job in this submit host's queue asks to run as its owner."""
+    view = host.seen_by("SCHEDD")
+    return (
+        submit_attribute(host, "RunAsOwner")
+        or any(
+            _TRANSFORM_SETS_IT.search(text) and not _TRANSFORM_IS_SELECTIVE.search(text)
+            for text in _named(view, "JOB_TRANSFORM")
+        )
+        or any(map(demands_run_as_owner, _named(view, "SUBMIT_REQUIREMENT")))
+    )
+
+
+def _named(view: Config, kind: str) -> list[str]:
+    return [view[f"{kind}_{name}"].value for name in view[f"{kind}_NAMES"].items]
+
+
+@lru_cache(maxsize=256)
+def demands_run_as_owner(policy: str) -> bool:
+    """Whether the expression turns down every job that does not ask to run as its owner."""
+    if "runasowner" not in policy.lower():
+        return False
+    try:
+        tree = classad.parse(policy)
+        others = {
+            ref.name: classad.UNKNOWN for ref in classad.attributes(tree) if ref.name.lower() != "runasowner"
+        }
+        ads: tuple[classad.Attributes, ...] = (others, {**others, "RunAsOwner": "false"})
+        return all(classad.Outcome.TRUE not in classad.outcomes(tree, ad, ad) for ad in ads)
+    except (classad.ExpressionError, classad.ExpressionLimitError):
+        return False

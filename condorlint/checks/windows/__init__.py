@@ -1,0 +1,1 @@
+"""Windows, the credd and encrypted execute directories."""

@@ -1,0 +1,93 @@
+"""A CREDD_HOST that leads to no credd."""
+
+from __future__ import annotations
+
+import ipaddress
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
+from condorlint.checks.problems import Evidence
+from condorlint.checks.windows.credd_host import host_and_port
+from condorlint.model.ads import Ad
+from condorlint.model.facts import DaemonState
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.secrets import is_redacted
+
+_EFFECT = "Execute hosts advertise no LocalCredd, run_as_owner jobs stay idle, and condor_store_cred fails."
+_PORT_ARGUMENT = re.compile(r"(?:^|\s)-p(?:ort)?\s+([0-9]+)")
+_Cause = tuple[str, list[Evidence]]
+
+
+def _view(host: Host) -> str:
+    return "STARTD" if host.runs("STARTD") else "SUBMIT" if host.runs("SCHEDD") else "TOOL"
+
+
+@pool_check("credd-unreachable")
+def credd_unreachable(pool: Pool) -> Iterator[Result]:
+    windows = (host for host in pool.hosts if host.is_windows)
+    groups = pool.group(windows, lambda host: (host.seen_by(_view(host))["CREDD_HOST"].value, _view(host)))
+    if not any(address for address, _ in groups):
+        return
+    ads = [ad for ads in pool.collectors.values() for ad in ads if ad.kind == "credd"]
+    for (address, view), hosts in groups.items():
+        if not address or is_redacted(address):
+            continue
+        credd = pool.find(address)
+        if credd in pool.unread:
+            yield Unknown("the host that CREDD_HOST names could not be read", hosts)
+        elif cause := _cause(pool, address, credd, ads):
+            yield Problem(f"{cause[0]} {_EFFECT}", blame=[On(hosts, "CREDD_HOST", view)], context=cause[1])
+
+
+def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad]) -> _Cause | None:
+    name, port = host_and_port(address)
+    if port == "":
+        return "CREDD_HOST ends in a colon: its port is empty, as $(CREDD_PORT) is by default from 25.0.", []
+    if credd is not None:
+        if not credd.runs("CREDD"):
+            return "The host that CREDD_HOST names runs no credd.", [On([credd], "DAEMON_LIST", "MASTER")]
+        if not credd.is_windows:
+            row = Observed("operating system", credd.os, hosts=[credd])
+            return "The host that CREDD_HOST names is not Windows, so its credd keeps no passwords.", [row]
+        if all(each.state is DaemonState.STOPPED for each in credd.daemons_of("CREDD")):
+            return "The credd that CREDD_HOST names is not running.", [
+                Observed("credd", "stopped", hosts=[credd])
+            ]
+    if port is not None:
+        actual = _port_of(credd, ads) if credd is not None and "sock=" not in address else None
+        if credd is None or actual in (None, port):
+            return None
+        return f"The credd does not listen on port {port}.", [Observed("credd's port", actual, hosts=[credd])]
+    if not pool.collectors or _is_address(name):
+        return None
+    known = sorted({(ad.text("Name") or "").lower() for ad in ads})
+    full_name = credd.full_hostname if credd is not None else name
+    if any(each in (name, full_name) or (credd is None and each.startswith(f"{name}.")) for each in known):
+        return None
+    row = Observed("credd ads", ", ".join(known) or None, "collector", list(pool.collectors))
+    return (
+        f"CREDD_HOST has no port, so clients ask the collector for a credd named {full_name}: it has none.",
+        [row],
+    )
+
+
+def _port_of(credd: Host, ads: list[Ad]) -> str | None:
+    """Where the credd listens, or else where its arguments will put it."""
+    addresses = [each.address for each in credd.answering("CREDD")]
+    addresses += [
+        ad.text("MyAddress") for ad in ads if (ad.text("Machine") or "").lower() == credd.full_hostname
+    ]
+    if address := next(filter(None, addresses), None):
+        return host_and_port(address)[1]
+    argument = _PORT_ARGUMENT.search(credd.seen_by("MASTER")["CREDD_ARGS"].value)
+    return argument[1] if argument else None
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name.strip("[]"))
+    except ValueError:
+        return False
+    return True

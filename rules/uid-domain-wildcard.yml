@@ -1,0 +1,25 @@
+family: identity
+severity: warning
+summary: UID_DOMAIN holds a wildcard, a list or quotes
+why: >
+  The starter compares `UID_DOMAIN` as one literal name. A `*` matches nothing but another `*`, although
+  HTCondor's manual says otherwise, and commas, spaces and quotes become part of the name and of every user's.
+fix: Use one plain name, such as your DNS domain.
+versions: all
+evidence: [src/condor_starter.V6.1/jic_shadow.cpp]
+examples:
+  - title: a wildcard
+    hosts:
+      ep: "UID_DOMAIN = *.example.org\n"
+    fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1:14", says: no wildcard}
+  - title: a list
+    hosts:
+      ep: "UID_DOMAIN = example.org, example.net\n"
+    fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1:25", says: list}
+  - title: quotes
+    hosts:
+      ep: "UID_DOMAIN = \"example.org\"\n"
+    fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1:14", says: quotes}
+  - title: one name
+    hosts:
+      ep: "UID_DOMAIN = lab-2.example.org  \n"
