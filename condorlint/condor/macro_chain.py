@@ -1,0 +1,35 @@
+"""Follows `$(...)` from a knob to the macros that give it its value."""
+
+from __future__ import annotations
+
+from condorlint.condor.source.macros import referenced_names
+from condorlint.model.settings import Config, Setting
+
+
+def macro_chain(view: Config, setting: Setting, text: str) -> list[Setting]:
+    """From `setting` to the configured macro in which `text` was written, which comes last."""
+    chain = [setting]
+    wanted = text.lower()
+    while "$" in chain[-1].raw and not (wanted and wanted in chain[-1].raw.lower()):
+        inner = (view[name] for name in referenced_names(chain[-1].raw))
+        holders = (each for each in inner if each not in chain and wanted in (each.expanded or "").lower())
+        holder = next(holders, None)
+        if holder is None:
+            break
+        chain.append(holder)
+    while len(chain) > 1 and not chain[-1].is_configured:
+        chain.pop()
+    return chain
+
+
+def is_detected(view: Config, setting: Setting, *prefixes: str) -> bool:
+    """Whether the value rests on a built-in macro whose name has such a prefix, like `DETECTED_`."""
+    pending, seen = [setting], set()
+    while pending:
+        each = pending.pop()
+        if each.name.upper().startswith(prefixes) and not each.is_configured:
+            return True
+        names = set(referenced_names(each.raw)) - seen if "$" in each.raw else set()
+        seen |= names
+        pending += (view[name] for name in names)
+    return False

@@ -1,0 +1,207 @@
+"""The slots that a startd makes of its configuration when it starts. None stands for "cannot be told"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from condorlint.condor.macro_chain import is_detected
+from condorlint.condor.values import as_flag, as_number
+from condorlint.model.host import Version
+from condorlint.model.settings import Config
+
+PARTITIONABLE_BY_DEFAULT_SINCE = (23, 0, 0)
+STANDARD_RESOURCES = ("cpus", "memory", "disk", "swap")
+# The grammar of a slot type gained units and absolute disk sizes somewhere between these two.
+_PLAIN_GRAMMAR_BEFORE = (24, 1, 0)
+_UNITS_SINCE = (25, 14, 0)
+_SPELLINGS = {"ram": "memory", "virtualmemory": "swap"} | {name: name for name in STANDARD_RESOURCES}
+_LEADING_NUMBER = re.compile(r"\s*([-+]?(?:[0-9]{1,18}\.?[0-9]*|\.[0-9]+))\s*([kmgtp]?)", re.IGNORECASE)
+_COUNT_KNOB = re.compile(r"(?:.*\.)?NUM_SLOTS_TYPE_([1-9][0-9]{0,8})")
+_RESOURCE_KNOB = re.compile(r"(?:.*\.)?(MACHINE_RESOURCE_(INVENTORY_)?(?!NAMES$)(\w+))")
+
+
+@dataclass(frozen=True)
+class Share:
+    """One slot's part of a resource: an amount, a fraction, `auto`, or with none of them an unknown size."""
+
+    amount: float | None = None
+    fraction: float | None = None
+    auto: bool = False
+
+
+@dataclass(frozen=True)
+class Shares:
+    """What `SLOT_TYPE_<N>` says."""
+
+    named: Mapping[str, Share]
+    default: Share = Share(auto=True)
+    fractional_cpus: bool = False
+    # The item that the startd refuses, and why.
+    refused: tuple[str, str] | None = None
+
+    def of(self, resource: str) -> Share:
+        return self.named.get(resource, self.default)
+
+
+@dataclass(frozen=True)
+class SlotType:
+    """Type 0 is the layout of a startd that has no numbered types."""
+
+    number: int
+    count: int | None
+    partitionable: bool | None
+    backfill: bool
+    shares: Shares | None
+
+    @property
+    def count_knob(self) -> str:
+        return f"NUM_SLOTS_TYPE_{self.number}" if self.number else "NUM_SLOTS"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`cpus` and `memory` (MB) are the ads' TotalCpus and TotalMemory. `custom` has lower-case names."""
+
+    cpus: int | None
+    memory: int | None
+    custom: Mapping[str, float | None]
+    types: tuple[SlotType, ...]
+
+    @property
+    def slot_count(self) -> int | None:
+        """Without dynamic slots, and provided that all types fit."""
+        counts = [each.count for each in self.types]
+        return None if None in counts else sum(count or 0 for count in counts)
+
+    def total(self, resource: str) -> float | None:
+        return {"cpus": self.cpus, "memory": self.memory}.get(resource, self.custom.get(resource))
+
+
+def slot_layout(view: Config, version: Version | None, *, own_hardware: bool = True) -> Layout:
+    """`view` is the startd's. Without `own_hardware`, as for a config tree, detected values are unknown."""
+    reader = _Reader(view, version or _UNITS_SINCE, own_hardware)
+    cpus, custom = reader.cpus(), reader.custom_resources()
+    return Layout(cpus, reader.memory(), custom, reader.types(cpus, frozenset(custom)))
+
+
+class _Reader:
+    def __init__(self, view: Config, version: Version, own_hardware: bool) -> None:
+        self._view = view
+        self._version = version
+        self._own_hardware = own_hardware
+
+    def cpus(self) -> int | None:
+        cpus = self._integer("NUM_CPUS", 0)
+        cpus = self._integer("DETECTED_CPUS", None) if cpus == 0 else cpus
+        # Only old releases obey this cap.
+        cap = self._integer("MAX_NUM_CPUS", 0)
+        return None if cpus is None or cap is None or 0 < cap < cpus else cpus
+
+    def memory(self) -> int | None:
+        memory = self._integer("MEMORY", 0)
+        memory = self._integer("DETECTED_MEMORY", None) if memory == 0 else memory
+        reserved = self._integer("RESERVED_MEMORY", 0)
+        return None if memory is None or reserved is None else max(memory - reserved, 0)
+
+    def custom_resources(self) -> dict[str, float | None]:
+        totals: dict[str, float | None] = {}
+        for key in self._view.configured:
+            match = _RESOURCE_KNOB.fullmatch(key) if "MACHINE_RESOURCE_" in key else None
+            if match and self._view[match[1]].raw:
+                tag = match[3].lower()
+                totals[tag] = None if match[2] or tag in totals else self._integer(match[1], None)
+        if self._view["STARTD_DETECT_GPUS"].raw:
+            totals.setdefault("gpus", None)
+        return totals
+
+    def types(self, cpus: int | None, custom: frozenset[str]) -> tuple[SlotType, ...]:
+        matches = (_COUNT_KNOB.fullmatch(key) for key in self._view.configured if "NUM_SLOTS_TYPE_" in key)
+        limit = self._integer("MAX_SLOT_TYPES", 10) or 10
+        types = tuple(
+            self._numbered(number, count, custom)
+            for number in sorted({int(match[1]) for match in matches if match})
+            if number <= limit and (count := self._integer(f"NUM_SLOTS_TYPE_{number}", 0)) != 0
+        )
+        if types:
+            return types
+        modern = self._version >= PARTITIONABLE_BY_DEFAULT_SINCE
+        partitionable = self._flag("SLOT_TYPE_0_PARTITIONABLE", modern)
+        default = None if partitionable is None else 1 if partitionable and modern else cpus
+        return (SlotType(0, self._integer("NUM_SLOTS", default), partitionable, False, Shares({})),)
+
+    def _numbered(self, number: int, count: int | None, custom: frozenset[str]) -> SlotType:
+        name = f"SLOT_TYPE_{number}"
+        shares = parse_shares(self._view[name].value, self._version, custom) if self._known(name) else None
+        backfill = bool(self._flag(f"{name}_BACKFILL", False))
+        return SlotType(number, count, self._flag(f"{name}_PARTITIONABLE", False), backfill, shares)
+
+    def _known(self, name: str) -> bool:
+        setting = self._view[name]
+        if setting.expanded is None or (setting.raw and setting.is_redacted):
+            return False
+        return self._own_hardware or not is_detected(self._view, setting, "DETECTED_")
+
+    def _integer(self, name: str, default: int | None) -> int | None:
+        number = as_number(self._view[name], default) if self._known(name) else None
+        return int(number) if number is not None and abs(number) < 2**31 else None
+
+    def _flag(self, name: str, default: bool) -> bool | None:
+        return as_flag(self._view[name], default) if self._known(name) else None
+
+
+@lru_cache(maxsize=512)
+def parse_shares(text: str, version: Version, custom: frozenset[str] = frozenset()) -> Shares:
+    plain = version < _PLAIN_GRAMMAR_BEFORE
+    separator = "\n" if "\n" in text else "," if "," in text and not plain else r"[,\s]"
+    named: dict[str, Share] = {}
+    default, fractional = Share(auto=True), False
+    for item in filter(None, map(str.strip, re.split(separator, text))):
+        name, equals, value = (part.strip().lower() for part in item.partition("="))
+        resource = name if name in custom else _standard_resource(name, version)
+        share = _share(value.partition(":")[0].strip() if equals else name, resource, version)
+        if share is None or (equals and not value):
+            return Shares({}, refused=(item, "has no valid size"))
+        if not equals:
+            if share.amount or (share.fraction or 0) > 1:
+                return Shares({}, refused=(item, "is neither resource=size nor a share of at most 100%"))
+            default, fractional = share, fractional or name in ("min", "minimal")
+        elif resource is None:
+            if share.amount:
+                return Shares({}, refused=(item, "names a resource that this startd does not have"))
+        elif resource in ("disk", "swap") and share.amount and plain:
+            return Shares({}, refused=(item, "must be a percentage or a fraction in this version"))
+        else:
+            named[resource] = share
+    return Shares(named, default, fractional)
+
+
+def _standard_resource(name: str, version: Version) -> str | None:
+    """Any start of a name will do, and old releases look at the first letter only."""
+    start = name if version >= (23, 0, 0) else name[:1]
+    return next((resource for word, resource in _SPELLINGS.items() if start and word.startswith(start)), None)
+
+
+def _share(text: str, resource: str | None, version: Version) -> Share | None:
+    if text in ("auto", "automatic"):
+        return Share(auto=True)
+    if text in ("min", "minimal"):
+        return Share(fraction=1 / 128)
+    number, unit = _leading_number(text)
+    if "%" in text:
+        return Share(fraction=number / 100)
+    if "/" in text:
+        denominator = _leading_number(text.partition("/")[2])[0]
+        return Share(fraction=number / denominator) if denominator > 0 else None
+    if resource == "memory" and unit in ("g", "t", "p") and version >= _PLAIN_GRAMMAR_BEFORE:
+        scale = 1024 ** ("gtp".index(unit) + 1)
+        return Share(amount=int(number) * scale) if version >= _UNITS_SINCE else Share()
+    return Share(amount=number)
+
+
+def _leading_number(text: str) -> tuple[float, str]:
+    """Like C's atof, which reads `8*1024` as 8 and a word as 0."""
+    match = _LEADING_NUMBER.match(text)
+    return (float(match[1]), match[2]) if match else (0.0, "")
