@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from condorlint.cli import options
+from condorlint.cli.output import Destination
+
+
+@click.command("history")
+@click.argument("knobs", nargs=-1, required=True, metavar="KNOB...")
+@click.option(
+    "--state", type=options.PATH, metavar="DIR", required=True, help="The folder that `report` keeps."
+)
+@click.option("-l", "--limit", metavar="PATTERN", help="Only these hosts: names, globs, ranges, !not.")
+@options.destination(("text", "json"))
+def command(knobs: tuple[str, ...], state: Path, limit: str | None, destination: Destination) -> None:
+    """Say when a knob changed, and on which hosts.
+
+    KNOB is a name or a glob, such as 'SEC_*'. Each time is that of the report that noticed the change.
+    """
+    from condorlint.render import notices_json, notices_text
+    from condorlint.usecases.history import history
+
+    render = notices_json.render_history if destination.format == "json" else notices_text.render_history
+    destination.write(render(history(state, knobs, limit), destination.style))

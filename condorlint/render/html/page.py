@@ -1,0 +1,88 @@
+"""Fills a template. All that is put into it stays text, and the page's policy lets it load nothing."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from condorlint.model.hostnames import fold
+from condorlint.model.report import Incomplete, NotEvaluated, Severity
+from condorlint.render.notices_time import moment
+from condorlint.render.terminal import printable
+from condorlint.version import __version__
+
+_TEMPLATES = Path(__file__).parent / "templates"
+
+
+class _Inline(NamedTuple):
+    text: Markup
+    digest: str
+
+
+def fill(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values) + "\n"
+
+
+def shorten(text: str, limit: int = 300) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_visible,
+    )
+    environment.filters.update(
+        fold=lru_cache(maxsize=256)(fold),
+        shorten=shorten,
+        moment=moment,
+        thousands="{:,}".format,
+        counted=lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
+        by_reason=_by_reason,
+        by_lack=_by_lack,
+    )
+    environment.globals.update(
+        style=_inline("page.css"),
+        script=_inline("filters.js"),
+        version=__version__,
+        severities=tuple(reversed(Severity)),
+        severity_names={Severity.ERROR: "Errors", Severity.WARNING: "Warnings", Severity.INFO: "Info"},
+    )
+    return environment
+
+
+def _visible(value: object) -> object:
+    """Control characters and changes of writing direction could disguise a value even in a browser."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _inline(name: str) -> _Inline:
+    text = (_TEMPLATES / name).read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(text.encode("utf-8")).digest()).decode("ascii")
+    return _Inline(Markup(text), f"sha256-{digest}")
+
+
+def _by_reason(entries: Iterable[Incomplete]) -> list[tuple[str, tuple[str, ...]]]:
+    hosts: dict[str, list[str]] = {}
+    for entry in entries:
+        hosts.setdefault(entry.reason, []).append(entry.host)
+    return [(reason, tuple(names)) for reason, names in hosts.items()]
+
+
+def _by_lack(entries: Iterable[NotEvaluated]) -> list[tuple[Sequence[str], str, list[str]]]:
+    rules: dict[tuple[Sequence[str], str], list[str]] = {}
+    for entry in entries:
+        rules.setdefault((entry.hosts, entry.reason), []).append(entry.rule)
+    return [(hosts, reason, ids) for (hosts, reason), ids in rules.items()]

@@ -1,0 +1,27 @@
+"""Times as reports write them."""
+
+from __future__ import annotations
+
+from datetime import datetime, timezone
+
+from condorlint.render.terminal import counted
+
+_UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"))
+
+
+def moment(time: float, pattern: str = "%Y-%m-%d %H:%M UTC") -> str:
+    try:
+        return datetime.fromtimestamp(time, timezone.utc).strftime(pattern)
+    except (OverflowError, OSError, ValueError):
+        return "an unknown date"
+
+
+def timestamp(time: float) -> str:
+    return moment(time, "%Y-%m-%dT%H:%M:%SZ")
+
+
+def age(seconds: float) -> str:
+    for length, unit in _UNITS:
+        if seconds >= 0.98 * length:
+            return counted(round(seconds / length), unit)
+    return "less than a minute"

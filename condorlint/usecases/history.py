@@ -1,0 +1,48 @@
+"""When a knob changed, and on which hosts. It reads the small records of changes, and no snapshot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from condorlint.model.changes import Change
+from condorlint.model.errors import InputError
+from condorlint.model.hostnames import matches
+from condorlint.model.notices import History
+from condorlint.snapshot.state import Kept
+from condorlint.snapshot.state_folder import StateFolder
+
+
+def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) -> History:
+    """`knobs` are names or globs in any case. START also finds STARTD.START."""
+    folder = StateFolder(state_path)
+    state = folder.read()
+    if not state.runs:
+        raise InputError(f"no report has come to its end in {state_path} yet")
+    found = []
+    for kept in state.changes:
+        for change in _changes(folder, kept):
+            if _is_meant(change.knob, knobs):
+                hosts = tuple(host for host in change.hosts if limit is None or matches(limit, host))
+                found += [(kept.time, replace(change, hosts=hosts))] if hosts else []
+    if limit is not None and not found and not any(matches(limit, host) for host in state.hosts):
+        raise InputError(f"--limit {limit!r} matches no host; the history knows names, but no groups")
+    return History(tuple(knobs), state.history_since, state.last_run, tuple(found))
+
+
+def _changes(folder: StateFolder, kept: Kept) -> Iterator[Change]:
+    try:
+        difference = folder.changes(kept.number)
+    except InputError:
+        # A report that runs meanwhile may have just retired it.
+        if kept in folder.read().changes:
+            raise
+        return
+    yield from (*difference.changes, *difference.defaults)
+
+
+def _is_meant(knob: str, patterns: Sequence[str]) -> bool:
+    spellings = knob.upper(), knob.upper().rpartition(".")[2]
+    return any(fnmatchcase(name, pattern.upper()) for name in spellings for pattern in patterns)

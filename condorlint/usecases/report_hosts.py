@@ -1,0 +1,88 @@
+"""Follows hosts from run to run: which are silent, and how the settings of the others changed."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from condorlint.model.changes import Difference
+from condorlint.model.host import Host
+from condorlint.model.hostnames import natural_key
+from condorlint.model.notices import Outage
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Incomplete, Report
+from condorlint.usecases.diff import diff_snapshots, why_unread
+
+_WHOLLY = "wholly"
+_MOST_KINDS = 64
+_NUMBER = re.compile(r"\w*\d\w*")
+
+
+@dataclass
+class OutageNews:
+    open: dict[str, Outage] = field(default_factory=dict)
+    unread: list[Incomplete] = field(default_factory=list)
+    back: list[str] = field(default_factory=list)
+
+
+def follow_outages(
+    earlier: Mapping[str, Outage], report: Report, snapshot: Snapshot, now: float, grace: float
+) -> OutageNews:
+    """An outage is announced once it has lasted `grace` seconds, and again only for a new kind of trouble."""
+    reasons: dict[str, list[str]] = {}
+    for entry in report.incomplete:
+        reasons.setdefault(entry.host, []).append(entry.reason)
+    news = OutageNews({name: outage for name, outage in earlier.items() if name in snapshot.omitted})
+    for host in snapshot.hosts:
+        outage = earlier.get(host.name, Outage(now, ()))
+        if host.name not in reasons:
+            news.back += [host.name] if outage.announced else []
+            continue
+        kinds = [_WHOLLY] if host.failure else list(map(_kind_of, reasons[host.name]))
+        announced = outage.announced
+        if _WHOLLY in announced and not host.failure:
+            news.back.append(host.name)
+            announced = tuple(kind for kind in announced if kind != _WHOLLY)
+        if not set(kinds) <= set(announced) and (not grace or now - outage.since >= grace):
+            news.unread += (Incomplete(host.name, reason) for reason in reasons[host.name])
+            announced = tuple(dict.fromkeys((*kinds, *announced)))[: len(kinds) + _MOST_KINDS]
+        news.open[host.name] = Outage(outage.since, tuple(reasons[host.name]), announced)
+    return news
+
+
+def _kind_of(reason: str) -> str:
+    """What is missing, without the tool's own words and numbers, which vary from run to run."""
+    gist = _NUMBER.sub("", reason.partition(": ")[0])
+    return hashlib.sha256(gist.encode("utf-8", "backslashreplace")).hexdigest()[:8]
+
+
+@dataclass(frozen=True)
+class Readings:
+    difference: Difference
+    # Earlier readings of the hosts that this run could not read, or left out.
+    held: tuple[Host, ...]
+    # Some host was read for the first time.
+    grew: bool
+
+
+def compare_readings(
+    last: Mapping[str, Host], listed_before: Collection[str], snapshot: Snapshot
+) -> Readings:
+    """Each host against its last good reading, however long ago that was."""
+    good = {name: host for name, host in last.items() if not why_unread(host)}
+    read = {host.name for host in snapshot.hosts if not why_unread(host)}
+    listed = set(listed_hosts(snapshot))
+    found = diff_snapshots(Snapshot(tuple(good.values())), snapshot)
+    difference = replace(
+        Difference(found.changes, versions=found.versions, defaults=found.defaults),
+        added=tuple(sorted(listed.difference(listed_before), key=natural_key)) if listed_before else (),
+        removed=tuple(name for name in listed_before if name not in listed),
+    )
+    held = tuple(host for name, host in good.items() if name in listed and name not in read)
+    return Readings(difference, held, not read <= good.keys())
+
+
+def listed_hosts(snapshot: Snapshot) -> tuple[str, ...]:
+    return tuple(sorted((*(host.name for host in snapshot.hosts), *snapshot.omitted), key=natural_key))
