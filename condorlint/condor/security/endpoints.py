@@ -10,12 +10,14 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from condorlint.condor.security.access import Access, read_access
-from condorlint.condor.security.policy import CLIENT, Policy, read_policy, version_of
+from condorlint.condor.security.policy import CLIENT, Policy, Requirement, read_policy, version_of
 from condorlint.model.facts import FileKind, Token
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.settings import Config, Setting
 
 POOL_KEY = "POOL"
+# From here on, encryption and integrity no longer bring authentication with them.
+KEYS_WITHOUT_AUTHENTICATION = (23, 10, 0)
 _SECURITY_KNOB = re.compile(r"SEC_|ALLOW_|DENY_|_DOMAIN$|MAPFILE$|USE_POOL_USERNAME")
 _TOOLS = ("TOOL", "SUBMIT")
 
@@ -39,6 +41,12 @@ class Endpoint:
     uid_domain: Setting
     # A map file can turn any authenticated name into another.
     maps_names: bool
+
+    @property
+    def demands_authentication(self) -> bool:
+        policy = self.policy
+        implying = (policy.encryption, policy.integrity) if self.version < KEYS_WITHOUT_AUTHENTICATION else ()
+        return any(feature.level is Requirement.REQUIRED for feature in (policy.authentication, *implying))
 
 
 @dataclass(eq=False)

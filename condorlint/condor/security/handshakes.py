@@ -6,13 +6,11 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from condorlint.condor.security.access import UNAUTHENTICATED, Peer
-from condorlint.condor.security.endpoints import Endpoint
+from condorlint.condor.security.endpoints import KEYS_WITHOUT_AUTHENTICATION, Endpoint
 from condorlint.condor.security.identities import Attempt, attempt
 from condorlint.condor.security.policy import Policy, Requirement
 from condorlint.model.settings import Setting
 
-# From here on, encryption and integrity no longer bring authentication with them.
-_KEYS_WITHOUT_AUTHENTICATION = (23, 10, 0)
 _NO_SETTING = Setting.unset("")
 
 
@@ -53,7 +51,7 @@ def negotiate(
     ours, theirs = client.policy, server.policy
     if any(not policy.is_readable or policy.contradiction() for policy in (ours, theirs)):
         return Verdict(False, Failure.BAD_POLICY)
-    coupled = min(client.version, server.version) < _KEYS_WITHOUT_AUTHENTICATION
+    coupled = min(client.version, server.version) < KEYS_WITHOUT_AUTHENTICATION
     asked, offered = _effective(ours, coupled), _effective(theirs, coupled)
     agreed, required = {}, {}
     for name in asked:

@@ -1,0 +1,192 @@
+"""The connections that a pool's processes really make, between groups of hosts with equal security settings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from condorlint.checks import On, Unknown
+from condorlint.condor.security import CLIENT, Endpoint, Verdict, endpoint, negotiate, security_profile
+from condorlint.condor.values import as_flag
+from condorlint.model.errors import UnknownEvidence
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.report import Severity
+from condorlint.model.settings import Setting
+
+_THIS_HOST = ("localhost", "127.0.0.1", "[::1]")
+_ORDER = ("STARTD", "SCHEDD", "MASTER", "NEGOTIATOR", "SUBMIT", "TOOL")
+_TOOLS = {"TOOL": "condor_status", "SUBMIT": "condor_submit"}
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    client_daemon: str
+    clients: Sequence[Host]
+    server_daemon: str
+    servers: Sequence[Host]
+    level: str
+    # What follows when it fails.
+    effect: str
+    severity: Severity = Severity.ERROR
+    local: bool = False
+
+    @cached_property
+    def client(self) -> Endpoint:
+        return endpoint(self.clients[0], self.client_daemon, CLIENT)
+
+    @cached_property
+    def server(self) -> Endpoint:
+        return endpoint(self.servers[0], self.server_daemon, self.level)
+
+    @cached_property
+    def negotiated(self) -> Verdict:
+        return negotiate(self.client, self.server, self.local, self.client_daemon == "SUBMIT")
+
+    @property
+    def advertises(self) -> bool:
+        return self.level.startswith("ADVERTISE_") and not self.local
+
+    @property
+    def route(self) -> str:
+        client = _TOOLS.get(self.client_daemon, f"the {self.client_daemon.lower()}")
+        return f"from {client} to the {self.server_daemon.lower()}"
+
+    def on_clients(self, setting: Setting) -> On:
+        return On(self.clients, setting.name, self.client_daemon)
+
+    def on_servers(self, setting: Setting) -> On:
+        return On(self.servers, setting.name, self.server_daemon)
+
+
+@dataclass
+class Links:
+    """`found` has the connections that matter most first."""
+
+    found: list[Link] = field(default_factory=list)
+    unknown: list[Unknown] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Group:
+    hosts: list[Host]
+    collectors: tuple[Host, ...]
+
+
+_OF_POOL: WeakKeyDictionary[Pool, Links] = WeakKeyDictionary()
+
+
+def links_of(pool: Pool) -> Links:
+    if pool not in _OF_POOL:
+        links = Links()
+        groups = _groups(pool, links)
+        for source in (_advertising, _negotiating, _claiming, _using):
+            for group in groups:
+                try:
+                    # Negotiating here keeps missing evidence to the hosts that it concerns.
+                    links.found += [link for link in source(group, groups) if link.negotiated]
+                except UnknownEvidence as missing:
+                    links.unknown.append(Unknown(str(missing), group.hosts))
+        links.found.sort(key=lambda link: (-link.severity, link.local, _ORDER.index(link.client_daemon)))
+        _OF_POOL[pool] = links
+    return _OF_POOL[pool]
+
+
+def _groups(pool: Pool, links: Links) -> list[_Group]:
+    named: dict[str, tuple[Host | None, ...]] = {}
+    grouped: dict[tuple[object, tuple[Host, ...]], list[Host]] = {}
+    able = set(pool.running("COLLECTOR"))
+    strays = []
+    for host in pool.hosts:
+        text = host.seen_by("MASTER")["COLLECTOR_HOST"].expanded or ""
+        if text not in named:
+            named[text] = tuple(map(pool.find, text.replace(",", " ").split()))
+        meant = (host,) if text.strip().startswith(_THIS_HOST) else named[text]
+        collectors = tuple(each for each in meant if each is not None and each in able)
+        if not collectors:
+            strays.append(host)
+        grouped.setdefault((security_profile(host), collectors), []).append(host)
+    if strays:
+        links.unknown.append(Unknown("the host's collector is not among the hosts that were read", strays))
+    return [_Group(hosts, collectors) for (_, collectors), hosts in grouped.items()]
+
+
+def _advertising(group: _Group, groups: list[_Group]) -> Iterator[Link]:
+    for daemon, effect in (
+        ("STARTD", "the slots drop out of the pool and get no jobs"),
+        ("SCHEDD", "the queue drops out of the pool and its jobs stay idle"),
+        ("MASTER", "the host drops out of the pool"),
+    ):
+        for collector in group.collectors if group.hosts[0].runs(daemon) else ():
+            yield from _between(daemon, group.hosts, "COLLECTOR", [collector], f"ADVERTISE_{daemon}", effect)
+
+
+def _negotiating(group: _Group, groups: list[_Group]) -> Iterator[Link]:
+    first = group.hosts[0]
+    if not first.runs("NEGOTIATOR"):
+        return
+    daemons = [
+        "SCHEDD",
+        *(["STARTD"] if _flag(first, "NEGOTIATOR", "NEGOTIATOR_INFORM_STARTD", False) else []),
+    ]
+    servers = [("COLLECTOR", [collector]) for collector in group.collectors]
+    servers += [(daemon, other.hosts) for daemon in daemons for other in _neighbours(group, groups, daemon)]
+    for daemon, hosts in servers:
+        effect = "jobs may never be matched"
+        yield from _between("NEGOTIATOR", group.hosts, daemon, hosts, "NEGOTIATOR", effect, Severity.WARNING)
+
+
+def _claiming(group: _Group, groups: list[_Group]) -> Iterator[Link]:
+    knob = "SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION"
+    if not group.hosts[0].runs("SCHEDD"):
+        return
+    by_match = _flag(group.hosts[0], "SCHEDD", knob, True)
+    for other in _neighbours(group, groups, "STARTD"):
+        if not (by_match and _flag(other.hosts[0], "STARTD", knob, True)):
+            yield from _between(
+                "SCHEDD", group.hosts, "STARTD", other.hosts, "DAEMON", "matched jobs never start"
+            )
+
+
+def _using(group: _Group, groups: list[_Group]) -> Iterator[Link]:
+    if not group.hosts[0].runs("SCHEDD"):
+        return
+    for host in group.hosts:
+        yield Link("SUBMIT", [host], "SCHEDD", [host], "WRITE", "no job can be submitted", local=True)
+    for collector in group.collectors:
+        effect = "users cannot see the pool"
+        yield from _between("TOOL", group.hosts, "COLLECTOR", [collector], "READ", effect, Severity.WARNING)
+
+
+def _neighbours(group: _Group, groups: list[_Group], daemon: str) -> Iterator[_Group]:
+    collectors = set(group.collectors)
+    return (
+        other for other in groups if other.hosts[0].runs(daemon) and collectors.intersection(other.collectors)
+    )
+
+
+def _between(
+    client: str,
+    clients: list[Host],
+    server: str,
+    servers: list[Host],
+    level: str,
+    effect: str,
+    severity: Severity = Severity.ERROR,
+) -> Iterator[Link]:
+    remote = [host for host in clients if host is not servers[0]] if len(servers) == 1 else clients
+    if remote:
+        yield Link(client, remote, server, servers, level, effect, severity)
+    if len(remote) < len(clients):
+        # The daemons under one master share a session, and so skip the handshake.
+        has_family = (servers[0].version or (9, 0, 0)) >= (9, 0, 0)
+        if client == "TOOL" or not _flag(servers[0], server, "SEC_USE_FAMILY_SESSION", has_family):
+            yield Link(client, servers, server, servers, level, effect, severity, local=True)
+
+
+def _flag(host: Host, daemon: str, knob: str, default: bool) -> bool:
+    setting = host.seen_by(daemon)[knob]
+    flag = None if setting.expanded is None else as_flag(setting, default)
+    return default if flag is None else flag

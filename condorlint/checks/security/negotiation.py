@@ -1,0 +1,141 @@
+"""Connections on which the two sides cannot agree, blamed on the side that is the odd one out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from condorlint.checks import On, Problem, Result, pool_check
+from condorlint.checks.security.links import Link, links_of
+from condorlint.condor.security import Failure, Requirement, TokenFault
+from condorlint.condor.security.identities import token_attempt
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.report import Severity
+from condorlint.model.settings import Setting
+
+_CAUSES = ("security-value-invalid", "security-policy-inconsistent", "gsi-removed")
+_HIDDEN = "Cached sessions can hide this until the next restart."
+
+
+@pool_check("auth-methods-disjoint", yields_to=_CAUSES)
+def methods_disjoint(pool: Pool) -> Iterator[Result]:
+    def reason(link: Link) -> str:
+        shares_fs = all("FS" in side.policy.methods.names for side in (link.client, link.server))
+        return "the two sides share no authentication method" + (" that works between hosts" * shares_fs)
+
+    yield from _disagreements(pool, Failure.NO_METHOD, reason)
+    for link in links_of(pool).found:
+        verdict = link.negotiated
+        if (
+            link.advertises
+            and link.client_daemon == "MASTER"
+            and verdict.failure is Failure.NO_CREDENTIAL
+            and "TOKEN" in verdict.common_methods
+            and token_attempt(link.client, link.server) is TokenFault.NO_TOKEN
+        ):
+            yield Problem(
+                "The daemons need a token to reach the collector, and have neither an unexpired token nor a "
+                f"signing key, so {link.effect}. {_HIDDEN}",
+                blame=[On(link.clients, "SEC_TOKEN_SYSTEM_DIRECTORY", "MASTER")],
+                context=[link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)],
+                fix="Make a token with condor_token_create on the central manager, and save it in this folder.",
+            )
+
+
+@pool_check("security-level-conflict", yields_to=_CAUSES)
+def level_conflict(pool: Pool) -> Iterator[Result]:
+    def reason(link: Link) -> str:
+        sides = ("client", "server") if _client_refuses(link) else ("server", "client")
+        return f"the {sides[0]} refuses {link.negotiated.aspect} and the {sides[1]} requires it"
+
+    return _disagreements(pool, Failure.LEVEL_CONFLICT, reason)
+
+
+@pool_check("crypto-methods-disjoint", yields_to=_CAUSES)
+def ciphers_disjoint(pool: Pool) -> Iterator[Result]:
+    yield from _disagreements(pool, Failure.NO_CIPHER, lambda link: "the two sides share no cipher")
+    for link in links_of(pool).found:
+        ours, theirs, cipher = link.client.policy.ciphers, link.server.policy.ciphers, link.negotiated.cipher
+        if cipher not in (None, "AES") and "AES" in ours.names and "AES" in theirs.names:
+            yield Problem(
+                f"Connections use the older cipher {cipher} although both sides have AES: the server's order decides.",
+                blame=[link.on_servers(theirs.setting)],
+                severity=Severity.INFO,
+                fix="Put AES first in the list.",
+                subject="order",
+            )
+
+
+def _disagreements(pool: Pool, failure: Failure, reason: Callable[[Link], str]) -> Iterator[Result]:
+    links = links_of(pool)
+    yield from links.unknown
+    by_cause: dict[tuple[Host, Setting], list[Link]] = {}
+    for link in links.found:
+        if link.negotiated.failure is failure:
+            by_cause.setdefault((link.servers[0], link.negotiated.server_setting), []).append(link)
+    reported: set[tuple[Host, str]] = set()
+    for failing in by_cause.values():
+        fresh = [link for link in failing if not _is_reported(link, reported)]
+        if not fresh:
+            continue
+        blames_client, blames_server = _odd_sides(fresh, links.found)
+        for link in fresh:
+            if _is_reported(link, reported) and blames_client:
+                continue
+            # One message for all of a server's clients folds them into one finding.
+            told = link if blames_client else fresh[0]
+            client = link.on_clients(link.negotiated.client_setting)
+            server = link.on_servers(link.negotiated.server_setting)
+            blame = [client] * blames_client + [server] * blames_server
+            yield Problem(
+                f"Connections {told.route} fail, so {told.effect}: {reason(told)}. {_HIDDEN}",
+                blame=blame,
+                context=[side for side in (client, server) if side not in blame],
+                severity=told.severity,
+            )
+            reported.update((host, side.knob.upper()) for side in blame for host in side.hosts)
+
+
+def _is_reported(link: Link, reported: set[tuple[Host, str]]) -> bool:
+    verdict = link.negotiated
+    return any(
+        all((host, setting.name.upper()) in reported for host in hosts)
+        for hosts, setting in ((link.clients, verdict.client_setting), (link.servers, verdict.server_setting))
+    )
+
+
+def _odd_sides(failing: list[Link], every: list[Link]) -> tuple[bool, bool]:
+    """Whether to blame the clients, and the server. The links fail on one setting of one server."""
+    first = failing[0]
+    verdict = first.negotiated
+    if any(
+        link.servers[0] is first.servers[0]
+        and not link.local
+        and link.negotiated.connects is not False
+        and _server_setting(link, verdict.aspect) == verdict.server_setting
+        and link.client_daemon in {each.client_daemon for each in failing} | {"MASTER"}
+        for link in every
+    ):
+        return True, False
+    if len({host for link in failing if not link.local for host in link.clients}) > 1:
+        return False, True
+    if verdict.failure is Failure.LEVEL_CONFLICT:
+        return _client_refuses(first), not _client_refuses(first)
+    # One host against one: a knob for a single purpose is a likelier slip than the general one.
+    ours, theirs = (
+        not setting.name.upper().startswith("SEC_DEFAULT_")
+        for setting in (verdict.client_setting, verdict.server_setting)
+    )
+    return ours or not theirs, theirs or not ours
+
+
+def _server_setting(link: Link, aspect: str) -> Setting:
+    policy = link.server.policy
+    return (
+        policy.features.get(aspect) or (policy.ciphers if aspect == "ciphers" else policy.methods)
+    ).setting
+
+
+def _client_refuses(link: Link) -> bool:
+    setting = link.negotiated.client_setting
+    return any(each == (Requirement.NEVER, setting) for each in link.client.policy.features.values())

@@ -1,0 +1,141 @@
+"""Security settings that HTCondor refuses, misreads or ignores. One file is enough to show these."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import Marked, Problem, config_check
+from condorlint.condor.security import CLIENT, LEVELS, parse_entry
+from condorlint.condor.security.policy import (
+    CIPHERS,
+    FEATURES,
+    GSI_REMOVED,
+    METHODS,
+    is_dropped_cipher,
+    requirement_of,
+    usable_methods,
+    version_of,
+)
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+from condorlint.model.settings import Setting
+
+_LEVEL = f"(?:{'|'.join((*LEVELS, CLIENT, 'DEFAULT'))})"
+_PREFIX = r"(?:[^.]+\.)?"
+ACCESS_LIST = re.compile(rf"{_PREFIX}(ALLOW|DENY)_{_LEVEL}(?:_[A-Z_]+)?", re.I)
+_REQUIREMENT = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_(?:{'|'.join(FEATURES)})", re.I)
+_METHOD_LIST = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_AUTHENTICATION_METHODS", re.I)
+_CIPHER_LIST = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_CRYPTO_METHODS", re.I)
+_HOST_LIST = re.compile(rf"{_PREFIX}HOST(ALLOW|DENY)_(\w+)", re.I)
+_GSI_KNOB = re.compile(rf"{_PREFIX}(?:GSI_DAEMON_\w+|GRIDMAP)", re.I)
+_WORDS = ("REQUIRED", "PREFERRED", "OPTIONAL", "NEVER", "YES", "TRUE", "NO", "FALSE")
+
+
+def settings_named(host: Host, pattern: re.Pattern[str]) -> Iterator[Setting]:
+    """Those whose value is known. In a fragment, a macro may have any value."""
+    for _, setting in host.configured():
+        if not pattern.fullmatch(setting.name) or (host.is_fragment and "$" in setting.raw):
+            continue
+        if setting.expanded and setting.value and not setting.is_redacted:
+            yield setting
+
+
+@config_check("security-value-invalid", lint=True)
+def invalid_values(host: Host) -> Iterator[Problem]:
+    for setting in settings_named(host, _REQUIREMENT):
+        if setting.value.upper() in _WORDS:
+            continue
+        meaning = requirement_of(setting.value)
+        blame = [Marked(setting, setting.value)]
+        if meaning is None:
+            yield Problem(
+                f"{setting.name} is not a requirement, so a daemon or tool that reads it exits.", blame
+            )
+        else:
+            message = f"Only the first letter of {setting.name} counts, so this value means {meaning.name}."
+            yield Problem(message, blame, severity=Severity.WARNING)
+    for setting in settings_named(host, _METHOD_LIST):
+        if unknown := [name for name in setting.items if name.upper() not in METHODS]:
+            yield _dropped(
+                setting, unknown, "authentication method", "FS, IDTOKENS, SSL, KERBEROS or PASSWORD"
+            )
+    for setting in settings_named(host, _CIPHER_LIST):
+        if unknown := [name for name in setting.items if is_dropped_cipher(name, version_of(host))]:
+            yield _dropped(setting, unknown, "cipher", f"{', '.join(CIPHERS)}, in upper case")
+
+
+def _dropped(setting: Setting, unknown: list[str], kind: str, choices: str) -> Problem:
+    none_left = len(unknown) == len(setting.items)
+    return Problem(
+        f"HTCondor knows no {kind} {unknown[0][:60]} and leaves it out"
+        + (", so none is left and connections that need one fail." if none_left else "."),
+        blame=[Marked(setting, unknown[0])],
+        severity=None if none_left else Severity.WARNING,
+        fix=f"Use names such as {choices}.",
+    )
+
+
+@config_check("hostallow-ignored", lint=True)
+def host_lists(host: Host) -> Iterator[Problem]:
+    for _, setting in host.configured():
+        match = _HOST_LIST.fullmatch(setting.name)
+        if not match or not setting.raw.strip() or _is_referred_to(host, setting.name):
+            continue
+        is_ignored = version_of(host) >= (8, 9, 1)
+        effect = "the hosts that it denies are let in" if match[1].upper() == "DENY" else "it lets no host in"
+        yield Problem(
+            f"HTCondor {'ignores' if is_ignored else '8.9.1 and later will ignore'} {setting.name}, so {effect}.",
+            blame=[setting],
+            severity=None if is_ignored else Severity.WARNING,
+            fix=f"Move the entries to {match[1].upper()}_{match[2].upper()}.",
+        )
+
+
+def _is_referred_to(host: Host, name: str) -> bool:
+    reference = re.compile(rf"\$\({re.escape(name)}[:)]", re.I)
+    return any(
+        reference.search(other.raw) and not _HOST_LIST.fullmatch(other.name) for _, other in host.configured()
+    )
+
+
+@config_check("gsi-removed", lint=True)
+def gsi(host: Host) -> Iterator[Problem]:
+    version = version_of(host)
+    if version < GSI_REMOVED:
+        return
+    lists = [each for each in settings_named(host, _METHOD_LIST) if "GSI" in map(str.upper, each.items)]
+    leftovers = list(settings_named(host, _GSI_KNOB))
+    for setting in lists:
+        others = usable_methods(setting.items, version, host.is_windows)
+        effect = "peers that have only GSI fail" if others else "no method is left and authentication fails"
+        yield Problem(
+            f"GSI was removed in HTCondor 9.3.0, so {effect}.",
+            blame=[Marked(setting, next(name for name in setting.items if name.upper() == "GSI"))],
+            context=leftovers,
+            severity=None if others else Severity.ERROR,
+        )
+    if leftovers and not lists:
+        yield Problem("GSI was removed in HTCondor 9.3.0, so these settings do nothing.", blame=leftovers)
+
+
+@config_check("allow-entry-never-matches", lint=True)
+def impossible_entries(host: Host) -> Iterator[Problem]:
+    for setting in settings_named(host, ACCESS_LIST):
+        for entry in map(parse_entry, dict.fromkeys(setting.items)):
+            # An entry that comes from another list is reported there.
+            if entry.flaw and setting.is_site_written and not _is_inherited(host, setting, entry.text):
+                effect = "keeps nobody out" if "DENY_" in setting.name.upper() else "lets nobody in"
+                yield Problem(
+                    f"The entry {entry.text[:80]} {effect}: {entry.flaw}.",
+                    blame=[Marked(setting, entry.text)],
+                    subject=entry.text[:80],
+                )
+                break
+
+
+def _is_inherited(host: Host, setting: Setting, text: str) -> bool:
+    return text not in setting.raw and any(
+        f"$({other.name.upper()})" in setting.raw.upper() and text in other.items
+        for other in settings_named(host, ACCESS_LIST)
+    )

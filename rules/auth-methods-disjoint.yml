@@ -1,0 +1,44 @@
+family: security
+severity: error
+summary: Two daemons must authenticate and have no usable method in common
+why: >
+  A client offers `SEC_CLIENT_AUTHENTICATION_METHODS`, and a server the list of the command's level; both
+  fall back to `SEC_DEFAULT_AUTHENTICATION_METHODS`. `FS` works only within one host, `NTSSPI` only on
+  Windows, and tokens only for a client that has a token or a signing key. Daemons keep their sessions
+  through a reconfig, so the host often vanishes only at its next restart.
+
+  The rule is quiet where neither side needs authentication, between the daemons of one master, and between
+  a schedd and a startd that share the match password. `SSL`, `KERBEROS` and `SCITOKENS` are taken to work.
+fix: List one method, such as IDTOKENS, on both sides.
+versions: all
+evidence: [src/condor_io/condor_secman.cpp]
+examples:
+  - title: one execute host has only SSL
+    hosts: {cm: "", ap: "", ep1: "", ep2: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"}
+    fires: {hosts: [ep2], knob: SEC_DEFAULT_AUTHENTICATION_METHODS, at: "50-site.conf:1", says: between hosts}
+  - title: the central manager is the odd one out
+    hosts: {cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = KERBEROS\n", ap: "", ep1: "", ep2: ""}
+    fires: {hosts: [cm], knob: SEC_DEFAULT_AUTHENTICATION_METHODS, at: "50-site.conf:1"}
+  - title: an access point is reported once, not again as the negotiator's server
+    hosts: {cm: "", ap: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n", ep: ""}
+    fires: {hosts: [ap], knob: SEC_DEFAULT_AUTHENTICATION_METHODS, at: "50-site.conf:1"}
+  - title: without the match password, the schedd has to authenticate to the startd
+    hosts:
+      cm: ""
+      ap: ""
+      ep: |
+        SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION = False
+        SEC_DAEMON_AUTHENTICATION_METHODS = SSL
+    fires: {hosts: [ep], knob: SEC_DAEMON_AUTHENTICATION_METHODS, at: "50-site.conf:2"}
+  - title: a host has neither a token nor a key
+    hosts:
+      cm: ""
+      ep:
+        config: "SEC_PASSWORD_DIRECTORY = /keys\n"
+        live: {system: {tokens: []}, files: {/keys: {kind: missing}, /keys/POOL: {kind: missing}}}
+    fires: {hosts: [ep], knob: SEC_TOKEN_SYSTEM_DIRECTORY, at: null}
+  - title: the same method in another spelling, and a DAEMON list that the match password bypasses
+    hosts:
+      cm: ""
+      ap: "SEC_CLIENT_AUTHENTICATION_METHODS = token\n"
+      ep: "SEC_DAEMON_AUTHENTICATION_METHODS = SSL\n"

@@ -1,0 +1,43 @@
+family: security
+severity: error
+summary: A daemon's allow or deny list shuts out the pool's own daemons
+why: >
+  Since 8.9 a level without an allow list admits nobody, and `DAEMON` no longer falls back to `ALLOW_WRITE`.
+  A collector that has only `ALLOW_WRITE` therefore stays empty after an upgrade. A list of hosts that
+  leaves out a known peer is a warning, since DNS may know more names. So is `user@hostname`, which names a
+  domain and not a host, and a refusal of the negotiator or of tools.
+
+  The rule is quiet where `LEGACY_ALLOW_SEMANTICS` or a higher level supplies the access, and where a match
+  depends on a netgroup, a map file, a DNS alias or a token that could not be read.
+fix: Set ALLOW_DAEMON and ALLOW_NEGOTIATOR to the daemons' identities.
+versions: 8.9.0 and later
+evidence: [src/condor_io/condor_ipverify.cpp, src/condor_utils/condor_perms.cpp]
+examples:
+  - title: the collector has ALLOW_WRITE and no ALLOW_DAEMON
+    hosts: {cm: "ALLOW_DAEMON =\n", ap: "", ep: ""}
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: null}
+  - title: the collector denies everyone
+    hosts: {cm: "DENY_DAEMON = *\n", ep: ""}
+    fires: {hosts: [cm], knob: DENY_DAEMON, at: "50-site.conf:1"}
+  - title: a list of hosts leaves one out
+    hosts: {cm: "ALLOW_DAEMON = cm.example.org, ep*.example.org\n", ap: "", ep: ""}
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:1", severity: warning}
+  - title: the token's identity is not listed
+    hosts:
+      cm: ""
+      ep: {live: {system: {tokens: [{issuer: example.org, subject: worker@example.org}]}}}
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: null}
+  - title: a host name in the place of a domain
+    hosts:
+      cm: |
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL
+        ALLOW_DAEMON = condor@example.org, condor@ep.example.org
+      ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", severity: warning, says: not a host}
+  - title: a list that used to admit daemons
+    hosts: {cm: "ALLOW_WRITE_COLLECTOR = *.example.org\n"}
+    fires: {hosts: [cm], knob: ALLOW_WRITE_COLLECTOR, at: "50-site.conf:1", severity: info}
+  - title: the old fallback is switched on
+    hosts: {cm: "ALLOW_DAEMON =\nLEGACY_ALLOW_SEMANTICS = True\n", ap: "", ep: ""}
+  - title: a netgroup or an alias may match
+    hosts: {cm: "ALLOW_DAEMON = +workers, alias.example.org\n", ep: ""}
