@@ -39,7 +39,7 @@ class Collector:
         for path in {target.snapshot for target in targets if target.connection == "recorded"}:
             if path is not None and path not in self._recordings:
                 self._recordings[path] = {host.name: host for host in read_snapshot(path).hosts}
-        return self.each(targets, self._host, progress)
+        return self.each(targets, lambda target: self.host(target, self.probe), progress)
 
     def each(
         self, targets: Iterable[Target], work: Callable[[Target], Result], progress: Progress | None = None
@@ -78,14 +78,15 @@ class Collector:
                 if time.monotonic() > give_up_at or self._stopped.wait(0.25):
                     raise
 
-    def _host(self, target: Target) -> Host:
+    def host(self, target: Target, run: Callable[[Target, Probe], Host]) -> Host:
+        """`run` gets the probe that suits the target's connection."""
         if target.connection == "recorded":
             return self._recorded(target)
         if target.connection == "files":
-            return read_tree(target, self.options, self.probe)
+            return read_tree(target, self.options, run)
         beside_root = target.connection == "local" and target.root_config
         folder = str(Path(beside_root).parent) if beside_root else None
-        return self.probe(target, Probe(self.options, target.condor_bin, target.root_config, folder))
+        return run(target, Probe(self.options, target.condor_bin, target.root_config, folder))
 
     def _recorded(self, target: Target) -> Host:
         host = self._recordings.get(target.snapshot or Path(), {}).get(target.name)

@@ -42,9 +42,11 @@ class HostReader:
     def __init__(self) -> None:
         self._layering = Layering()
 
-    def read(self, target: Target, probe: Probe, output: Output) -> Host:
+    def read(self, target: Target, probe: Probe, output: Output, reply: Reply | None = None) -> Host:
+        """`reply` stands in for the one in the output."""
         try:
-            return self._read(target, probe, output, Reply(output.stdout, probe.nonce, output.dialect))
+            reply = reply or Reply(output.stdout, probe.nonce, output.dialect)
+            return self._read(target, probe, output, reply)
         except (BadReply, BadDump) as error:
             said = "" if isinstance(error, _Refusal) else _last_words(output)
             return unread_host(target, Redactor(probe.options.key, (), ()).text(f"{error}{said}"))

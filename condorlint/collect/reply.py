@@ -61,6 +61,9 @@ class Reply:
         if last.kind != "end":
             raise BadReply("the probe's reply was cut off")
 
+    def frames(self) -> list[Frame]:
+        return [frame for frames in self._by_kind.values() for frame in frames]
+
     def every(self, kind: str, argument: str | None = None) -> list[Frame]:
         return [frame for frame in self._by_kind.get(kind, ()) if argument in (None, frame.argument)]
 

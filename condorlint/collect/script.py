@@ -15,6 +15,7 @@ from condorlint.transport.base import Dialect
 
 _PROBES = Path(__file__).parent / "probes"
 _FOLDERS = {Dialect.POSIX: "sh", Dialect.POWERSHELL: "powershell"}
+_POWERSHELL_MAIN = "try { Send-Host } finally { Complete-Run }\nSend-Text 'end' '' ''\n"
 
 # Regular expressions over upper-case names, in the syntax that awk and .NET share.
 _SUBSYSTEMS = (
@@ -43,15 +44,17 @@ class Probe:
     # Starts each frame of the reply. No file or value on the host can know it.
     nonce: str = field(default_factory=lambda: "cl" + secrets.token_hex(12))
 
-    def script(self, dialect: Dialect) -> bytes:
-        parameters = self._parameters(dialect)
+    def script(self, dialect: Dialect, extension: str = "", **more: str) -> bytes:
+        """`extension` is code that replaces some of the probe's functions, and `more` are its parameters."""
+        parameters = self._parameters(dialect) | more
+        program = _program(dialect) + extension
         if dialect is Dialect.POSIX:
             lines = (f"{name}={shlex.quote(value)}\n" for name, value in parameters.items())
             # The shell reads the whole block before it runs any of it, so a cut-off script does nothing.
-            text = f"{{\n{''.join(lines)}{_program(dialect)}main\nexit\n}}\n"
+            text = f"{{\n{''.join(lines)}{program}main\nexit\n}}\n"
         else:
             lines = (f"$Encoded['{name}'] = '{_base64(value)}'\n" for name, value in parameters.items())
-            text = f"$Encoded = @{{}}\n{''.join(lines)}{_program(dialect)}"
+            text = f"$Encoded = @{{}}\n{''.join(lines)}{program}{_POWERSHELL_MAIN}"
         return text.encode("utf-8", "surrogateescape")
 
     def _parameters(self, dialect: Dialect) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from condorlint.checks.registry import load_checks
+from condorlint.checks.registry import Check, load_checks
 from condorlint.engine.baselines import apply_baseline
 from condorlint.engine.catalogue import matching, rule_ids
 from condorlint.engine.running import run_checks
@@ -40,9 +40,9 @@ class JudgeOptions:
         return chosen - matching(self.ignore)
 
 
-def judge(snapshot: Snapshot, options: JudgeOptions | None = None) -> Report:
+def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequence[Check] = ()) -> Report:
     options = options or JudgeOptions()
     rules = options.rules(snapshot.policy)
-    checks = [check for check in load_checks() if check.rule in rules]
+    checks = [check for check in (*load_checks(), *more) if check.rule in rules]
     report = apply_ignore_comments(run_checks(snapshot, checks, options.target_version))
     return apply_baseline(apply_waivers(report, snapshot, rules, options.today), options.baseline)

@@ -59,6 +59,7 @@ function Send-Host {
     if ($P.root_config) { $ToolEnv['CONDOR_CONFIG'] = $P.root_config }
     $RootConfig = @($P.root_config, $env:CONDOR_CONFIG, (Get-InstallerValue 'CONDOR_CONFIG')) | Where-Object { $_ } | Select-Object -First 1
     $null = Send-Tool 'version' '' $Ccv @('-version')
+    if (-not (Initialize-Run)) { return }
     $loads = Send-Config
     if ($P.live) {
         if (-not $loads -and -not $P.root_config) { Find-UsualDaemons }
@@ -70,5 +71,6 @@ function Send-Host {
     Send-Files
 }
 
-Send-Host
-Send-Text 'end' '' ''
+# A script that extends the probe replaces these. After false, the probe reads no more.
+function Initialize-Run { return $true }
+function Complete-Run {}

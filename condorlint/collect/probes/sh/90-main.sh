@@ -32,6 +32,9 @@ find_tools() {
   return 1
 }
 
+# A script that extends the probe replaces this.
+prepare() { :; }
+
 main() {
   set -f
   unset IFS CDPATH
@@ -48,6 +51,7 @@ main() {
     [ -z "$root_config" ] || export CONDOR_CONFIG="$root_config"
     cd "${work_folder:-/}" 2>/dev/null || cd / || return
     send version '' "$ccv" -version
+    prepare
     if ! read_config; then
       [ -z "$live" ] || guess_daemons
     fi
