@@ -79,14 +79,14 @@ def _speaks_htcondor(path: str) -> bool:
     """Repositories hold other programs' .conf files too."""
     if Path(path).name.startswith(ROOT_NAME):
         return True
-    text = _read_bytes(path).replace(b"\0", b"").decode("ascii", "ignore")
+    text = read_bytes(path).replace(b"\0", b"").decode("ascii", "ignore")
     return any(
         use or (("_" in name or name.isupper()) and (facts := knob(name)) and not facts.pattern)
         for use, name in _STATEMENT.findall(text)
     )
 
 
-def _read_bytes(path: str) -> bytes:
+def read_bytes(path: str) -> bytes:
     try:
         if path == STDIN:
             return sys.stdin.buffer.read(MAX_CHARACTERS + 1)
@@ -100,7 +100,7 @@ def _read_bytes(path: str) -> bytes:
 
 def read_source(path: str) -> str:
     """The text as HTCondor sees it: a byte-order mark and UTF-16 stay, because they are findings."""
-    data = _read_bytes(path)
+    data = read_bytes(path)
     if len(data) > MAX_CHARACTERS or data.count(b"\n") > MAX_LINES:
         raise InputError(f"{path}: larger than the limit of {MAX_CHARACTERS:,} bytes or {MAX_LINES:,} lines")
     head = data[:_SAMPLE]

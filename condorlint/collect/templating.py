@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from condorlint.condor.source import Assignment, Elif, Else, Endif, If, parse
+from condorlint.condor.source import Elif, Else, Endif, If, parse
 
 _SUFFIXES = {".j2": "Jinja", ".jinja": "Jinja", ".jinja2": "Jinja", ".erb": "ERB", ".epp": "EPP"}
 # A ClassAd list of lists, such as {{1, 2}, {3}} or {{"a"}}, is no Jinja.
@@ -69,8 +69,6 @@ def _plain_lines(text: str, tag: re.Pattern[str]) -> str:
             lines[statement.line - 1] = f"{type(statement).__name__.lower()} $EVAL(template)"
             in_doubt.discard(statement.line)
         elif not isinstance(statement, Else | Endif) and not tagged.isdisjoint(span):
-            in_doubt.update(span)
-        elif isinstance(statement, Assignment) and statement.continuations and span.stop in tagged:
             in_doubt.update(span)
     masked = "\n".join("#" if number in in_doubt else line for number, line in enumerate(lines, 1))
     masked = re.sub(r"(?m)^#\\$", "#", masked)

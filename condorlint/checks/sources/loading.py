@@ -10,7 +10,7 @@ from condorlint.checks.sources.reading import base_name, place_of, reading_of
 from condorlint.condor.config_folders import list_members
 from condorlint.condor.knobs import suggest_template
 from condorlint.condor.source import Include, ParseError, Use, parse
-from condorlint.condor.source.reader import Failure
+from condorlint.condor.source.reader import Failure, Step
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import ConfigError, FileKind
 from condorlint.model.host import Basis, Host
@@ -88,21 +88,14 @@ def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
     error = host.config_error
     local = host.config["LOCAL_CONFIG_FILE"]
     if error is not None and _UNOPENED.search(error.message):
-        steps = [step for step in reading_of(host).steps if step.state != "skipped"]
-        includes = [
-            s
-            for s in steps
-            if isinstance(s.statement, Include) and (s.path, s.line) == (error.file, error.line)
-        ]
-        naming = (
-            includes or [s for s in reading_of(host).settings if s.name.upper() == "LOCAL_CONFIG_FILE"][-1:]
-        )
-        what = "an included file or program" if includes or error.line else "a LOCAL_CONFIG_FILE entry"
+        step = _line_that_names(host, error)
+        included = step is not None and isinstance(step.statement, Include)
+        what = "an included file or program" if included else "a LOCAL_CONFIG_FILE entry"
         yield Problem(
             f"HTCondor cannot open {what}, so the configuration does not load. {_FATAL}",
-            blame=[place_of(step) for step in naming] or [Place(error.file or "", error.line)],
+            blame=[place_of(step)] if step else [Place(error.file, error.line)] if error.file else [],
             context=[Observed("HTCondor's message", error.message)],
-            knobs=[] if includes or error.line else ["LOCAL_CONFIG_FILE"],
+            knobs=[] if included else ["LOCAL_CONFIG_FILE"],
         )
     elif re.match(r"[^\s|,]+,.*\||.*\|\s*[^\s|]", local.raw):
         yield Problem(
@@ -111,6 +104,14 @@ def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
             blame=[local],
             fix="List only files here, and run the program with `include command : PROGRAM`.",
         )
+
+
+def _line_that_names(host: Host, error: ConfigError) -> Step | None:
+    """For an include, HTCondor gives the included file's name with the including line's number."""
+    reading = reading_of(host)
+    includes = [s for s in reading.steps if isinstance(s.statement, Include) and s.line == error.line]
+    naming = [s for s in reading.settings if s.name.upper() == "LOCAL_CONFIG_FILE" and s.state != "skipped"]
+    return next((step for step in includes if step.path in error.message), naming[-1] if naming else None)
 
 
 @check("config-source-broken")

@@ -12,6 +12,7 @@ from condorlint.checks.problems import Evidence
 from condorlint.checks.sources.reading import expanded, listed, place_of, reading_of, source_named
 from condorlint.condor.knobs import Trait, traits
 from condorlint.condor.source import Include
+from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import referenced_names, scan
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.model.facts import Source
@@ -60,7 +61,8 @@ def _command(text: str) -> str:
 
 
 def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
-    for step in reading_of(host).steps:
+    reading = reading_of(host)
+    for step in reading.steps:
         statement, cache = step.statement, None
         if step.state == "skipped" or step.template:
             continue
@@ -72,7 +74,7 @@ def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
         else:
             continue
         command = expanded(host, written)
-        if runs or command.endswith("|"):
+        if runs or (expand(command, lambda name: reading.raw.get(name, "")) or command).endswith("|"):
             cache = cache and (source_named(host, cache, step.path) or cache)
             yield Program(_command(command), _command(written), place_of(step), cache), step.state == "taken"
 

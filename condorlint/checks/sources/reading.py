@@ -33,13 +33,13 @@ def reading_of(host: Host) -> Reading:
     return read(
         ((name, documents[name]) for name in tops),
         version=host.version,
-        default=partial(_before_any_file, host),
+        default=partial(starting_value, host),
         include=include,
         template=partial(template_body, host.version),
     )
 
 
-def _before_any_file(host: Host, name: str) -> str | None:
+def starting_value(host: Host, name: str) -> str | None:
     setting = host.config[name]
     if differs_by_process(name) or not host.views or setting.origin.template:
         return None

@@ -1,0 +1,157 @@
+"""Assignments that never take effect, because of what comes after them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import Observed, Problem, config_check
+from condorlint.checks.sources.reading import base_name, expanded, listed, place_of, reading_of
+from condorlint.condor.config_folders import list_members
+from condorlint.condor.knobs import knob
+from condorlint.condor.source import Elif, If, Include, Use
+from condorlint.condor.source.macros import referenced_names
+from condorlint.condor.source.reader import Setting as Assigned
+from condorlint.condor.source.reader import Step
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+
+_ACCUMULATES = re.compile(r"DAEMON_LIST|.*_(ATTRS|EXPRS|JOBLIST|NAMES)|(ALLOW|DENY)_.*")
+_PACKAGED = re.compile(
+    r"/usr/(share|lib)/.*|.*[/\\]00-(htcondor[^/]*|security|minicondor|kbdd|small-shadow|access-point|execution-point)"
+)
+_PACKAGED_BANNER = "This is the global configuration file for condor"
+_STARTD_POLICY = frozenset(
+    "START RANK PREEMPT SUSPEND CONTINUE KILL WANT_SUSPEND WANT_VACATE IS_OWNER".split()
+)
+_CAUSES = ("stray-config-file", "config-file-not-read", "hidden-override")
+
+
+def extends_itself(step: Assigned) -> bool:
+    name = step.name.upper()
+    used = referenced_names(step.statement.value)
+    return step.statement.operator.startswith("+") or name in used or name.rpartition(".")[2] in used
+
+
+def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
+    """Pairs of an assignment and the later one that discards it, unused."""
+    templates = {source.name for source in host.sources if source.is_template}
+    in_force: dict[str, Assigned] = {}
+    for step in reading_of(host).steps:
+        if not isinstance(step, Assigned):
+            for name in _used_at_once(step):
+                in_force.pop(name, None)
+        elif step.state != "skipped":
+            earlier = in_force.get(name := step.name.upper())
+            if step.template:
+                in_force.pop(name, None)
+            elif step.path not in templates:
+                in_force[name] = step
+                if earlier and _discards(step, earlier):
+                    yield earlier, step
+
+
+def _used_at_once(step: Step) -> list[str]:
+    """Other references are expanded at the end, and so never see an earlier value."""
+    statement = step.statement
+    if isinstance(statement, If | Elif):
+        text = statement.condition
+    elif isinstance(statement, Include):
+        text = f"{statement.target} {statement.into or ''}"
+    elif isinstance(statement, Use):
+        text = " ".join(template.arguments or "" for template in statement.templates)
+    else:
+        return []
+    return re.findall(r"[\w.]+", text.upper())
+
+
+def _discards(later: Assigned, earlier: Assigned) -> bool:
+    if extends_itself(later) or not earlier.raw.strip() or _plain(later.raw) == _plain(earlier.raw):
+        return False
+    branches = later.statement.branches
+    if later.path == earlier.path:
+        # A default and a conditional override, or two arms, are alternatives.
+        return later.line != earlier.line and earlier.statement.branches[: len(branches)] == branches
+    return not branches and later.state == "taken" and not later.name.upper().startswith("LOCAL_CONFIG_")
+
+
+def _plain(raw: str) -> list[str]:
+    return [word.lower() if word.lower() in ("true", "false") else word for word in list_members(raw)]
+
+
+@config_check("shadowed-setting", lint=True, yields_to=_CAUSES)
+def shadowed_setting(host: Host) -> Iterator[Problem]:
+    packaged = {
+        source.name
+        for source in host.sources
+        if _PACKAGED.fullmatch(source.name) or _PACKAGED_BANNER in (source.text or "")[:1000]
+    }
+    for earlier, later in replacements(host):
+        same_file = earlier.path == later.path
+        if earlier.path in packaged and not same_file:
+            continue
+        name, severity, fix = later.name, Severity.WARNING, None
+        if lost := _lost_members(host, earlier, later):
+            message = f"{name} is replaced and not extended, so it loses {listed(lost)}."
+            fix = f"Write `{name} = $({name}) ...` to keep the earlier members, or delete the earlier line."
+        elif same_file:
+            message = f"{name} is set twice in one file. Only the last value counts, so edits to the first do nothing."
+        else:
+            message = (
+                f"{name} in {base_name(earlier.path)} has no effect: {base_name(later.path)} replaces it."
+            )
+            severity = Severity.INFO
+        yield Problem(
+            message,
+            blame=[place_of(later), place_of(earlier)],
+            context=[Observed(step.name, step.raw, f"{step.path}:{step.line}") for step in (earlier, later)],
+            knobs=[name],
+            severity=severity,
+            fix=fix,
+            subject=base_name(earlier.path),
+        )
+
+
+def _lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
+    name = later.name.upper()
+    if not _ACCUMULATES.fullmatch(name.rpartition(".")[2]):
+        return []
+    final = reading_of(host).raw.get(name, "")
+    kept = {
+        member.upper()
+        for raw in (later.raw, final)
+        for member in list_members(f"{raw} {expanded(host, raw)}")
+    }
+    if "*" in kept or "$" in expanded(host, later.raw):
+        return []
+    # Narrowing a bare "*" is never an accident.
+    before = dict.fromkeys(member for member in list_members(earlier.raw) if member != "*")
+    return [
+        member
+        for member in before
+        if member.upper() not in kept and not kept.issuperset(list_members(expanded(host, member).upper()))
+    ]
+
+
+@config_check("shadowed-setting", lint=True, yields_to=_CAUSES)
+def hidden_by_prefix(host: Host) -> Iterator[Problem]:
+    configured = {setting.name.upper(): setting for _, setting in host.configured()}
+    for key, prefixed in configured.items():
+        subsystem, _, name = key.partition(".")
+        plain = configured.get(name)
+        if (
+            plain is None
+            or not (plain.is_site_written and prefixed.is_site_written)
+            or plain.raw == prefixed.raw
+        ):
+            continue
+        facts = knob(name)
+        readers = {"STARTD"} if name in _STARTD_POLICY else facts and facts.read_by
+        written = (step.statement.value for step in reading_of(host).settings)
+        if readers == {subsystem} and not any(name in referenced_names(value) for value in written):
+            yield Problem(
+                f"{plain.name} has no effect: only the {subsystem.lower()} reads it, and {prefixed.name} hides it.",
+                blame=[plain, prefixed],
+                fix=f"Keep one of the two, or refer to $({plain.name}) in {prefixed.name}.",
+                subject="prefix",
+            )

@@ -1,0 +1,52 @@
+family: sources
+severity: warning
+summary: A later assignment discards an earlier one
+why: >
+  The last assignment wins. Within one file that is a warning, and across files info. It is always a warning when a
+  list such as `DAEMON_LIST`, `*_ATTRS`, `*_JOBLIST`, `*_NAMES` or `ALLOW_*` loses members, and when `SUBSYS.KNOB`
+  hides `KNOB` from the only daemon that reads it.
+
+  Quiet: `X = $(X) more`, equal values, a conditional override, separate branches, and overriding a template or a
+  packaged file.
+fix: Delete the line that loses, or extend the value with `KNOB = $(KNOB) ...`.
+versions: all
+evidence: [docs/admin-manual/introduction-to-configuration.rst]
+examples:
+  - title: a later file replaces a list of cron jobs
+    hosts:
+      ep:
+        config: "STARTD_CRON_JOBLIST = $(STARTD_CRON_JOBLIST) disk\n"
+        files: {config.d/60-gpu.conf: "STARTD_CRON_JOBLIST = gpu\n"}
+    fires: {hosts: [ep], knob: STARTD_CRON_JOBLIST, at: "60-gpu.conf:1", says: loses disk}
+  - title: twice in one file
+    hosts:
+      ep: "NUM_CPUS = 4\nMEMORY = 8000\nnum_cpus = 2\n"
+    fires: {hosts: [ep], knob: NUM_CPUS, at: "50-site.conf:3"}
+  - title: a later file overrides a value
+    hosts:
+      ep: {config: "NUM_CPUS = 4\n", files: {config.d/60-host.conf: "NUM_CPUS = 2\n"}}
+    fires: {hosts: [ep], knob: NUM_CPUS, at: "60-host.conf:1", severity: info}
+  - title: an include comes first, and the file overrides its list
+    hosts:
+      ep:
+        config: "include : $(CONFIG_ROOT)/common\nSTARTD_ATTRS = Rack\n"
+        files: {common: "STARTD_ATTRS = Site\n"}
+    fires: {hosts: [ep], knob: STARTD_ATTRS, at: "50-site.conf:2", says: loses Site}
+  - title: a prefix hides the plain knob
+    hosts:
+      ep: "STARTD.START = False\nSTART = True\n"
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:2"}
+  - title: additions, equal values, branches and an overridden template
+    hosts:
+      ep: |
+        use POLICY : Desktop
+        START = True
+        START = $(START) && TARGET.RequestCpus < 4
+        MEMORY = 8000
+        MEMORY = 8000
+        NUM_CPUS = 4
+        if version >= 9.0
+          NUM_CPUS = 2
+        else
+          NUM_CPUS = 1
+        endif
