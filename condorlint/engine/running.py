@@ -18,12 +18,18 @@ from condorlint.model.report import Incomplete, NotEvaluated, Report, Severity
 from condorlint.model.secrets import without_digests
 
 
-def run_checks(snapshot: Snapshot, checks: Sequence[Check], target_version: Version | None = None) -> Report:
+def run_checks(
+    snapshot: Snapshot,
+    checks: Sequence[Check],
+    target_version: Version | None = None,
+    earlier: Snapshot | None = None,
+) -> Report:
     run = _Run()
     for name in dict.fromkeys(host.pool for host in snapshot.hosts):
         omitted = frozenset(host for host, pool in snapshot.omitted.items() if pool == name)
         hosts = tuple(host for host in snapshot.hosts if host.pool == name)
-        run.pool(Pool(name, hosts, (), omitted, snapshot.policy, target_version), checks)
+        before = {host.name: host for host in earlier.hosts if host.pool == name} if earlier else None
+        run.pool(Pool(name, hosts, (), omitted, snapshot.policy, target_version, before), checks)
     chosen = snapshot.policy.severities
     severities = {rule: Severity.named(name) for rule, name in chosen.items() if name != "off"}
     return Report(

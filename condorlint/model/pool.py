@@ -41,6 +41,8 @@ class Pool:
     omitted: frozenset[str] = frozenset()
     policy: Policy = field(default_factory=Policy)
     target_version: Version | None = None
+    # Under `check --since`: the pool's hosts in the earlier snapshot, by name.
+    earlier: Mapping[str, Host] | None = None
     # Where `group` notes the hosts that it had to leave out, with the reason. The engine reports them.
     skipped: dict[Host, str] = field(default_factory=dict)
 

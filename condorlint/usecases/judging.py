@@ -29,6 +29,8 @@ class JudgeOptions:
     baseline: Baseline = ()
     # A waiver holds through the day on which it expires.
     today: date = field(default_factory=date.today)
+    # What `changed-since` compares with.
+    earlier: Snapshot | None = None
 
     def __post_init__(self) -> None:
         # A misspelt rule should stop the run before any host is contacted.
@@ -44,5 +46,5 @@ def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequenc
     options = options or JudgeOptions()
     rules = options.rules(snapshot.policy)
     checks = [check for check in (*load_checks(), *more) if check.rule in rules]
-    report = apply_ignore_comments(run_checks(snapshot, checks, options.target_version))
+    report = apply_ignore_comments(run_checks(snapshot, checks, options.target_version, options.earlier))
     return apply_baseline(apply_waivers(report, snapshot, rules, options.today), options.baseline)

@@ -54,6 +54,17 @@ def example_snapshot(example, folder):
     return replace(snapshot, hosts=tuple(bring_to_life(hosts)))
 
 
+def earlier_snapshot(example, folder):
+    """The pool with each host's `earlier` in the place of its `config`, if any host has one."""
+    specs = example["hosts"]
+    before = {
+        name: spec | {"config": spec["earlier"]}
+        for name, spec in specs.items()
+        if isinstance(spec, dict) and "earlier" in spec
+    }
+    return example_snapshot(example | {"hosts": specs | before}, folder) if before else None
+
+
 def _write_tree(folder, name, spec):
     windows = spec.get("os") == "windows"
     healthy = _HEALTHY.format(

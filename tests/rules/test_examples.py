@@ -10,7 +10,7 @@ from condorlint.files.packaged import rules_folder
 from condorlint.model.rule import FAMILIES
 from condorlint.render import render
 from condorlint.usecases.judging import JudgeOptions, judge
-from tests.rig.example_pool import example_snapshot, full_name
+from tests.rig.example_pool import earlier_snapshot, example_snapshot, full_name
 
 # These judge the report itself or a second snapshot, so no check function stands behind them.
 WITHOUT_CHECK = {"waiver-stale"}
@@ -34,7 +34,9 @@ def test_example(rule_id, number, tmp_path):
     example = examples_of(rule_id)[number]
     target = example.get("target_version")
     options = JudgeOptions(
-        [rule_id, *example.get("with_rules", ())], target_version=target and parse_version(str(target))
+        [rule_id, *example.get("with_rules", ())],
+        target_version=target and parse_version(str(target)),
+        earlier=earlier_snapshot(example, tmp_path),
     )
     report = judge(example_snapshot(example, tmp_path), options)
     found = [finding for finding in report.findings if finding.rule == rule_id]

@@ -9,6 +9,7 @@ from condorlint.cli import options
 from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
 from condorlint.render import render
+from condorlint.snapshot import read_snapshot
 from condorlint.usecases.adopting import adopt, earlier_baseline
 from condorlint.usecases.gathering import collect
 from condorlint.usecases.judging import JudgeOptions, judge
@@ -26,6 +27,7 @@ from condorlint.usecases.verdict import Thresholds
     metavar="FILE",
     help="Accept today's findings, and save them to FILE.",
 )
+@click.option("--since", type=options.PATH, metavar="SNAPSHOT", help="Also report what changed since then.")
 @options.thresholds
 @options.collecting
 def command(
@@ -34,6 +36,7 @@ def command(
     limit: str | None,
     judging: JudgeOptions,
     write_baseline: Path | None,
+    since: Path | None,
     thresholds: Thresholds,
     collecting: CollectOptions,
 ) -> int:
@@ -43,6 +46,8 @@ def command(
     """
     if write_baseline is not None:
         earlier_baseline(write_baseline)
+    if since is not None:
+        judging = replace(judging, earlier=read_snapshot(since))
     with progress_bar() as progress:
         snapshot = collect(*sources, limit=limit, options=collecting, progress=progress)
     if write_baseline is not None:
