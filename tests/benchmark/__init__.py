@@ -1,0 +1,1 @@
+"""Speed and memory against their targets: `python -m tests.benchmark [PART...]`. docs/performance.md has results."""

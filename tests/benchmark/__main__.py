@@ -1,0 +1,32 @@
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.benchmark import collection, daemon_load, interrupt, lint, rules
+
+PARTS = {
+    "collection": collection,
+    "rules": rules,
+    "lint": lint,
+    "daemon_load": daemon_load,
+    "interrupt": interrupt,
+}
+
+
+def main(names):
+    if not set(names) <= set(PARTS):
+        return f"the parts are: {', '.join(PARTS)}"
+    missed = 0
+    for name in names or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            for row in PARTS[name].measure(Path(folder)):
+                verdict = "ok" if row.holds else "MISSED"
+                print(
+                    f"{row.what:42}{row.measured:24}{row.value:6.2f}  at most {row.target:<5} {verdict}",
+                    flush=True,
+                )
+                missed += not row.holds
+    return 1 if missed else 0
+
+
+sys.exit(main(sys.argv[1:]))
