@@ -1,0 +1,97 @@
+"""Attributes that a list promises and the daemon cannot publish."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import Problem, config_check
+from condorlint.checks.syntax.provided import provided_by
+from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of, value_of
+from condorlint.checks.syntax.typed_values import CAUSES, flaw_in
+from condorlint.checks.syntax.written import configured, defined_names, members, per_host, plain
+from condorlint.condor import classad
+from condorlint.condor.knobs import is_attribute, is_builtin
+from condorlint.model.host import Basis, Host
+
+_LIST = re.compile(r"(?:SLOT\w+_)?(STARTD|SCHEDD|MASTER|COLLECTOR|NEGOTIATOR|STARTER|SUBMIT)_(?:ATTRS|EXPRS)")
+_MEMBER = re.compile(r"(?<![^,\s])(?:\+|MY\.)?([A-Za-z_]\w*)(?![^,\s])", re.IGNORECASE)
+_SLOT_PREFIX = re.compile(r"^SLOT(?:_TYPE_)?\d+(?:_\d+)?_")
+_UNQUOTED = re.compile(r"[A-Za-z][\w.-]*")
+_HOST_OF = {"STARTER": "STARTD", "SUBMIT": "SCHEDD"}
+
+
+def _listed(host: Host) -> Iterator[tuple[Value, re.Match[str]]]:
+    for value in knob_values(host):
+        match = _LIST.fullmatch(plain(value.name))
+        if match and (host.basis is Basis.LINT or host.runs(_HOST_OF.get(match[1], match[1]))):
+            yield from ((value, member) for member in _MEMBER.finditer(value.text) if HOLE not in member[0])
+
+
+@per_host
+def advertised_values(host: Host) -> list[Value]:
+    """The definitions of the listed attributes, those for single slots too."""
+    views = {member[1].upper(): value.view for value, member in _listed(host)}
+    found = []
+    for _, setting in configured(host) if views else ():
+        view = views.get(_SLOT_PREFIX.sub("", plain(setting.name)))
+        if view is not None and view.exact(setting.name.upper()) == setting:
+            found.append(value_of(host, view, setting))
+    return [value for value in found if value]
+
+
+@config_check("advertised-attribute-invalid", lint=True, yields_to=CAUSES)
+def advertised_attribute_invalid(host: Host) -> Iterator[Problem]:
+    faults = [
+        *_without_value(host),
+        *filter(None, (_bad_value(host, each) for each in advertised_values(host))),
+    ]
+    return problems(fault for fault in faults if fault.spot.is_the_sites)
+
+
+def _without_value(host: Host) -> Iterator[Fault]:
+    if host.is_fragment:
+        return
+    defined = {_SLOT_PREFIX.sub("", name) for name in defined_names(host)}
+    settable = [
+        member.upper().partition("*")[0]
+        for _, setting in configured(host)
+        if "SETTABLE_ATTRS" in setting.name.upper()
+        for member in members(setting)
+    ]
+    for value, member in _listed(host):
+        name, key = member[1], member[1].upper()
+        local = f"{value.view.local_name}_{key}"
+        if key in defined or local in defined or name in value.view or is_attribute(name) or is_builtin(name):
+            continue
+        if not key.startswith(tuple(settable)):
+            yield Fault(
+                value,
+                spot_of(host, value, member.start(1), len(name)),
+                f"lists {name}, which has no value. The attribute is not in the ad, so jobs and policies "
+                "that need it never match.",
+                f"Define {name}, or take it off the list.",
+                subject=key,
+                also=(name,),
+            )
+
+
+def _bad_value(host: Host, value: Value) -> Fault | None:
+    quote = f'If it is text, put it in quotes: {value.name} = "{value.setting.raw.strip()}"'
+    if flaw := flaw_in(host, value):
+        effect = "It does not have the intended value" if flaw.parses else "It is left out of the ad"
+        message = f"is advertised, but is not a valid expression: {flaw.reason}. {effect}, so jobs that "
+        message += "need it stay idle."
+        fix = None if re.search(r'["(&|]', value.text) else quote
+        return Fault(value, spot_of(host, value, flaw.offset, flaw.length), message, fix)
+    tree = value.tree(host.version)
+    if tree is None or HOLE in value.text or not _UNQUOTED.fullmatch(value.text):
+        return None
+    names = classad.attributes(tree)
+    known = provided_by(host)
+    if not names or any(each.scope or is_attribute(each.name) or each.name in known for each in names):
+        return None
+    message = "is advertised as a bare word, which is read as the name of another attribute. It comes out "
+    message += "undefined, so jobs that need it stay idle."
+    flag = {"yes": "Write True.", "no": "Write False."}.get(value.text.lower())
+    return Fault(value, spot_of(host, value, 0, len(value.text)), message, flag or quote)

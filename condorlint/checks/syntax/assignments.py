@@ -1,0 +1,202 @@
+"""Lines that look like an assignment and do something else."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import Need, Place, Problem, config_check
+from condorlint.checks.syntax.provided import advertised_names
+from condorlint.checks.syntax.tracing import line_problem
+from condorlint.checks.syntax.typed_values import damage
+from condorlint.checks.syntax.written import (
+    Line,
+    defined_names,
+    documents,
+    is_deferred,
+    lines,
+    plain,
+    skipped_lines,
+    used_names,
+    without_strings,
+)
+from condorlint.condor.knobs import Kind, is_attribute, knob
+from condorlint.condor.source import Continuation, Else
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+
+_ASSIGNS = re.compile(r"(?<![\w.])([\w.]{1,300})([ \t]*)(?:=(?![=?!<>])|@=)([ \t]?)", re.ASCII)
+_DIRECTIVE = re.compile(
+    r"(?:use\s+\w+|include(?:\s+\w+)*)\s*:|(?:endif|else)$|if\s+(?:defined|version)\b", re.I
+)
+_JOINED_USE = re.compile(r"use\s+(?:ROLE|FEATURE|POLICY|SECURITY)\s*:\s*\w+", re.I)
+# Their values are made of `key=value` pairs.
+_PAIRS = re.compile(
+    r"SLOT_TYPE_\d+|.*(?:REMAPS?|MAPPING|CHROOT|METRICS|_URL|_DN|_ISSUER|DAEMON_NAME|REGEXP?)"
+)
+_CATEGORIES = ("ROLE", "FEATURE", "POLICY", "SECURITY")
+
+
+def _is_nested(text: str) -> bool:
+    """Whether a bracket or string is open at the end of this blanked text."""
+    return text.count('"') % 2 == 1 or sum(map(text.count, "[({")) > sum(map(text.count, "])}"))
+
+
+def _takes_pairs(line: Line) -> bool:
+    facts = knob(line.name)
+    if facts is not None and facts.kind is not Kind.TEXT and facts.kind is not Kind.PATH:
+        return False
+    return line.is_for_a_program or is_deferred(line.name) or bool(_PAIRS.fullmatch(plain(line.name)))
+
+
+def _is_knob(word: str) -> bool:
+    return knob(word) is not None and word.isupper()
+
+
+def _is_awaited(host: Host, word: str) -> bool:
+    """Something uses the name, and nothing defines it."""
+    name = plain(word)
+    return name not in defined_names(host) and (name in used_names(host) or name in advertised_names(host))
+
+
+@config_check("bad-continuation", needs=Need.SOURCES, lint=True)
+def bad_continuation(host: Host) -> Iterator[Problem]:
+    for line in lines(host):
+        for each in () if line.is_block else line.assignment.continuations:
+            place = Place(line.file, each.line, each.column)
+            if each.follows == "comment":
+                harm = damage(host, line.name)
+                yield line_problem(
+                    line,
+                    place,
+                    f"{line.name} continues into a comment. HTCondor adds the comment's last character, "
+                    f"{each.joined_character!a}, to the value and ends it there.{harm.sentence}",
+                    also=harm.knobs,
+                    fix="Move the comment above the assignment, or end it with a backslash too.",
+                    subject="comment",
+                )
+            elif each.follows == "text" and (lost := _swallowed(host, line, each)) is not None:
+                yield line_problem(
+                    line,
+                    place,
+                    f"The backslash at the end of {line.name} pulls the next line into its value, so "
+                    f"{line.name} is wrong and {f'{lost} is not set' if lost else 'that line is not obeyed'}.",
+                    also=[*filter(None, [lost]), *damage(host, line.name).knobs],
+                )
+
+
+def _swallowed(host: Host, line: Line, continuation: Continuation) -> str | None:
+    """The knob that the next line meant to set, or "" for a directive."""
+    if _DIRECTIVE.match(continuation.next_text):
+        return None if is_deferred(line.name) else ""
+    match = _ASSIGNS.match(continuation.next_text)
+    if match is None or is_deferred(line.name):
+        return None
+    name, spaced = match[1], bool(match[2] and match[3])
+    offset = next((each.offset for each in line.assignment.pieces if each.line > continuation.line), 0)
+    before = without_strings(line.value[:offset])
+    if _is_nested(before):
+        return name if spaced and _is_knob(name) and "_" in name and "[" not in before else None
+    if _takes_pairs(line):
+        is_resource = plain(line.name).startswith("SLOT_TYPE") and "_" not in name
+        return name if spaced and not is_resource and (_is_knob(name) or _is_awaited(host, name)) else None
+    if before.rstrip().endswith(("&&", "||")) and not _is_knob(name):
+        return None  # = for ==
+    is_free_text = knob(line.name) is None and not _is_knob(name) and not _is_awaited(host, name)
+    return None if is_free_text and (not spaced or "=" in before or ";" in continuation.next_text) else name
+
+
+@config_check("pseudo-assignment", needs=Need.SOURCES, lint=True, yields_to=["bad-continuation"])
+def pseudo_assignment(host: Host) -> Iterator[Problem]:
+    for line in lines(host):
+        if problem := _wrong_operator(host, line) or _joined(host, line):
+            yield problem
+    for file, parsed in documents(host):
+        for each in parsed.statements:
+            is_else_if = isinstance(each, Else) and re.match(r"if\b", each.junk.strip(), re.I)
+            if is_else_if and not any((file, arm.line) in skipped_lines(host) for arm in each.branches):
+                yield Problem(
+                    "HTCondor reads `else if` as a plain else, so these settings apply whatever the "
+                    "condition says.",
+                    blame=[Place(file, each.line, each.column, len("else if"))],
+                    fix="Write elif.",
+                    subject=file,
+                )
+
+
+def _wrong_operator(host: Host, line: Line) -> Problem | None:
+    name, operator, junk = line.name, line.assignment.operator, line.assignment.junk.strip()
+    if name.lower() == "use" and (junk or line.value.upper().startswith(_CATEGORIES)):
+        message = f"`use {junk} =` only sets a macro called {name}. The template is not applied."
+        fix = f"Write a colon: use {junk} : {line.value}" if junk else f"Write: use {line.value}"
+        return line_problem(line, line.start, message, fix=fix, subject=line.value)
+    if operator.startswith("+") and not line.assignment.appends:
+        return line_problem(
+            line,
+            line.start,
+            f"Before HTCondor 25.11, {operator} replaces the value, so {name} loses all that it held.",
+            fix=f"Write {name} = $({name}) {operator[1:-1]}".rstrip() + f" {line.value}",
+        )
+    if junk.isascii() and junk:
+        meant = f"{name}_{'_'.join(junk.split())}"
+        fix = f"Write {meant}." if knob(meant) else "Leave one name, and nothing else, before the = sign."
+        message = f"HTCondor ignores `{junk}` on this line, and sets {name} to the value."
+        return line_problem(line, line.start, message, also=[meant] if knob(meant) else [], fix=fix)
+    if operator == ":":
+        message = f"{name} is set with a colon, an obsolete form that makes every tool print a warning."
+        return line_problem(line, line.start, message, severity=Severity.WARNING, fix="Write = instead.")
+    return None
+
+
+def _joined(host: Host, line: Line) -> Problem | None:
+    """Two lines that became one, as when a template's tag eats the line break."""
+    if line.is_block or is_deferred(line.name) or ("=" not in line.value and ":" not in line.value):
+        return None
+    text = without_strings(line.value).partition("#")[0][:5000]
+    found = next(_second_names(host, line, text), None)
+    if found is None and (use := _JOINED_USE.search(text)):
+        found = use.start(), use[0]
+    if found is None:
+        return None
+    offset, second = found
+    is_name = " " not in second
+    return line_problem(
+        line,
+        line.at(offset, len(second)),
+        f"Two lines have run together. {line.name} takes all the rest as its value, and "
+        + (f"{second} is not set." if is_name else f"`{second}` is not applied."),
+        also=[*[second] * is_name, *damage(host, line.name).knobs],
+        fix=f"Start a new line before {second}. If a template writes this file, look for a tag that eats "
+        "the line break.",
+    )
+
+
+def _second_names(host: Host, line: Line, text: str) -> Iterator[tuple[int, str]]:
+    line_starts = {piece.offset for piece in line.assignment.pieces[1:]}
+    facts, pairs = knob(line.name), _takes_pairs(line)
+    is_expression = facts is None or facts.kind is Kind.EXPRESSION
+    for match in _ASSIGNS.finditer(text):
+        word, before, spaced = match[1], text[: match.start()].rstrip(), bool(match[2] and match[3])
+        if match.start() in line_starts or _is_nested(before) or (pairs and not spaced):
+            continue
+        if is_expression and (
+            before.endswith(tuple("&|!<>=?:+")) or word.upper().startswith(("MY.", "TARGET."))
+        ):
+            continue  # = for ==
+        # The longest ending of the word that is a name: the first value may run right into it.
+        for cut in range(len(word) - 2):
+            name = word[cut:]
+            if not name[0].isalpha() or (not before and cut == 0 and is_attribute(name)):
+                continue
+            is_knob = _is_knob(name) and ("_" in name or (spaced and not pairs))
+            if "." in name and not re.match(r"[A-Z_]+\.[A-Z]", name):
+                continue
+            if (is_knob and not (cut and is_attribute(word))) or (spaced and _is_awaited(host, name)):
+                yield match.start() + cut, name
+                break
+        else:
+            is_plain_knob = facts is not None and not is_expression
+            if spaced and not pairs and (before.endswith('"') or is_plain_knob):
+                tail = re.search(r"[A-Z][A-Za-z0-9_]*$", word) if not before else None
+                if before or (tail and tail.start()):
+                    yield (match.start() + tail.start(), tail[0]) if tail else (match.start(), word)

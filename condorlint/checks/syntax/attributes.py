@@ -1,0 +1,170 @@
+"""Expressions that parse, and name something that no ad has.
+
+These are pool checks, because one host's expression may use what another host adds to the ads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from weakref import WeakKeyDictionary
+
+from condorlint.checks import Problem, pool_check
+from condorlint.checks.syntax.advertised import advertised_values
+from condorlint.checks.syntax.provided import Provided, provided_by_all
+from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
+from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
+from condorlint.checks.syntax.written import defined_names, per_host
+from condorlint.condor import classad
+from condorlint.condor.classad import Expr, Reference
+from condorlint.condor.knobs import Kind, is_attribute, is_builtin, newer_than_facts, suggest_attribute
+from condorlint.condor.knobs.spelling import within
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+
+_LOOK_ALIKES = {
+    "defined": "Write `X isnt undefined` for an attribute that is there, and `X is undefined` for one that is not.",
+    **dict.fromkeys(("null", "nil", "none", "undef", "notdefined"), "Write undefined."),
+    **dict.fromkeys(("yes", "on"), "Write True."),
+    **dict.fromkeys(("no", "off"), "Write False."),
+}
+_KEYWORDS = ("undefined", "True", "False", "TARGET")
+# The startd puts these knobs into its own ad.
+_POLICIES_IN_THE_AD = frozenset(
+    "START SUSPEND CONTINUE PREEMPT KILL WANT_SUSPEND WANT_VACATE WANT_HOLD WANT_HOLD_REASON "
+    "WANT_HOLD_SUBCODE CLAIM_WORKLIFE IS_OWNER PERIODIC_CHECKPOINT RUNBENCHMARKS FETCHWORKDELAY HIBERNATE "
+    "START_BACKFILL EVICT_BACKFILL CPUBUSY SUSPEND_VANILLA CONTINUE_VANILLA PREEMPT_VANILLA KILL_VANILLA "
+    "WANT_SUSPEND_VANILLA WANT_VACATE_VANILLA".split()
+)
+_GROUPS: WeakKeyDictionary[Pool, tuple[list[list[Host]], Provided]] = WeakKeyDictionary()
+
+
+def judge_configurations(
+    pool: Pool, faults: Callable[[Host, Provided], Iterable[Fault]]
+) -> Iterator[Problem]:
+    """Once for each distinct configuration, with what the whole pool adds to its ads."""
+    if pool not in _GROUPS:
+        distinct = list(pool.group(pool.hosts, _configuration).values())
+        _GROUPS[pool] = distinct, provided_by_all((group[0] for group in distinct), pool.hosts)
+    groups, provided = _GROUPS[pool]
+    for group in groups:
+        yield from problems(faults(group[0], provided), group)
+
+
+def _configuration(host: Host) -> Hashable:
+    # Conditions and programs can give equal files different results.
+    settings = tuple([setting.raw for _, setting in host.configured()])
+    return host.version, host.is_fragment, host.sources, host.roles, settings
+
+
+@per_host
+def _references(host: Host) -> list[tuple[Value, Reference]]:
+    typed = [value for value in knob_values(host) if _is_expression(value) or _has_no_ad(value)]
+    values = {value.name: value for value in (*typed, *advertised_values(host))}
+    trees = ((value, value.tree(host.version)) for value in values.values())
+    return [(value, each) for value, tree in trees if tree for each in references_in(tree)]
+
+
+def references_in(tree: Expr) -> list[Reference]:
+    """Without the names that are looked up in a list of nested ads."""
+    nested = [
+        call.arguments[0]
+        for call in classad.function_calls(tree)
+        if call.name.lower() in ("countmatches", "evalineachcontext") and call.arguments
+    ]
+    return [
+        each
+        for each in classad.attributes(tree)
+        if HOLE not in each.name and not any(node.start <= each.offset < node.end for node in nested)
+    ]
+
+
+def _is_expression(value: Value) -> bool:
+    return value.facts is not None and value.facts.kind is Kind.EXPRESSION
+
+
+def _has_no_ad(value: Value) -> bool:
+    return value.facts is not None and (value.facts.kind.is_number or value.facts.kind.is_boolean)
+
+
+def _is_macro(host: Host, value: Value, name: str) -> bool:
+    return name.upper() in defined_names(host) or bool(value.view[name].raw) or is_builtin(name)
+
+
+@pool_check("attribute-typo", lint=True, yields_to=TEXT_CAUSES)
+def attribute_typo(pool: Pool) -> Iterator[Problem]:
+    return judge_configurations(pool, _typos)
+
+
+def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
+    seen = set()
+    for value, (scope, name, offset) in _references(host):
+        if _has_no_ad(value) or is_attribute(name) or name in provided or (value.name, name.lower()) in seen:
+            continue
+        if scope != "TARGET" and _is_macro(host, value, name):
+            continue
+        if name == value.text and not _is_expression(value):
+            continue  # an advertised word that lacks its quotes
+        seen.add((value.name, name.lower()))
+        keyword = next((word for word in _KEYWORDS if _is_slip(name.lower(), word.lower())), None)
+        if scope is None and (keyword or name.lower() in _LOOK_ALIKES):
+            message = f"has `{name}`, which is no keyword. It is read as an attribute that no ad has, so "
+            message += "the test around it does not mean what it says."
+            fix = _LOOK_ALIKES.get(name.lower(), f"Write {keyword}.")
+        elif not newer_than_facts(host.version) and (meant := suggest_attribute(name)):
+            message = f"names {name}, which no job or machine has; {meant} is probably meant. That part is "
+            message += "undefined for every job."
+            fix = f"Write {meant}."
+        else:
+            continue
+        spot = spot_of(host, value, offset, len(name))
+        if spot.is_the_sites:
+            yield Fault(value, spot, message, fix, subject=name.lower())
+
+
+def _is_slip(name: str, keyword: str) -> bool:
+    if len(keyword) <= 5 and len(name) == len(keyword) and sorted(name) != sorted(keyword):
+        return False  # Tree is another word.
+    return within(name, keyword, 2 if len(keyword) > 8 else 1)
+
+
+@pool_check("macro-used-as-attribute", lint=True, yields_to=TEXT_CAUSES)
+def macro_used_as_attribute(pool: Pool) -> Iterator[Problem]:
+    return judge_configurations(pool, _bare_macros)
+
+
+def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
+    found: dict[tuple[str, str], list[tuple[Value, Reference]]] = {}
+    for value, reference in _references(host):
+        if _is_bare_macro(host, value, reference, provided):
+            spot = spot_of(host, value, reference.offset)
+            if spot.is_the_sites:
+                found.setdefault((value.name, spot.setting.name), []).append((value, reference))
+    for group in found.values():
+        value, first = group[0]
+        names = list(dict.fromkeys(reference.name for _, reference in group))
+        harm = damage(host, value.name)
+        effect = "There a bare name is an attribute, and no ad has it, so that part is undefined."
+        fix = "Write " + ", ".join(f"$({name})" for name in names)
+        if _has_no_ad(value):
+            effect = f"Nothing expands a bare name.{harm.sentence}"
+        yield Fault(
+            value,
+            spot_of(host, value, first.offset, len(first.name)),
+            f"names the macro{'s' * (len(names) > 1)} {', '.join(names)} without $(). {effect}",
+            fix + ("." if _has_no_ad(value) else ", or advertise it in a list such as STARTD_ATTRS."),
+            harm.severity if _has_no_ad(value) else None,
+        )
+
+
+def _is_bare_macro(host: Host, value: Value, reference: Reference, provided: Provided) -> bool:
+    name = reference.name
+    if reference.scope == "TARGET" or not _is_macro(host, value, name):
+        return False
+    if _has_no_ad(value):
+        return bool(damage(host, value.name).knobs)
+    if is_attribute(name) or name in provided or name.upper() in _POLICIES_IN_THE_AD:
+        return False
+    if value.view[name].is_configured:
+        # Another file may advertise it, which is likely for a name in the style of an attribute.
+        return name.isupper() or not host.is_fragment
+    return name.isupper()

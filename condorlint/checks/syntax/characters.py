@@ -1,0 +1,196 @@
+"""Characters that do not mean what they seem to: comment signs, typography and quotes."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from condorlint.checks import Need, Place, Problem, config_check
+from condorlint.checks.syntax.provided import advertised_names
+from condorlint.checks.syntax.tracing import Fault, Value, knob_values, line_problem, problems, spot_of
+from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
+from condorlint.checks.syntax.written import Line, is_deferred, lines, plain, without_strings
+from condorlint.condor import classad
+from condorlint.condor.classad.nodes import Binary, Expr, Literal, Unary
+from condorlint.condor.knobs import Kind, is_attribute, knob
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+
+_COMMENT = re.compile(r"(?:^|(?<=\s))#")
+_PATTERN_OR_TEXT = re.compile(r"REGEX|PASSWORD$|SECRET$|SIGNATURE$|FORMAT$|PREFIX$")
+_QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
+_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
+_INVISIBLE = "\u00a0\u00ad\u2002\u2003\u2007\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
+# The lone surrogates are the same characters in a file that was saved as Windows-1252.
+_TYPOGRAPHY = re.compile(f"[{_QUOTES}{_DASHES}{_INVISIBLE}\udc91-\udc94\udc96\udc97\udca0]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_PROSE = re.compile(r"(?:NAME|REASON|DESCRIPTION|SIGNATURE|MESSAGE|MSG)$")
+_PLAIN_TEXT = re.compile(
+    r".*(?:_DOMAIN|_DOMAIN_NAME|_HOST|_HOSTNAME|_INTERFACE|_DIR|_DIRECTORY|_FILE|_USER|_POLICY|_MODE|_DEBUG)"
+    r"|SEC_\w+_(?:AUTHENTICATION|ENCRYPTION|INTEGRITY|NEGOTIATION)|(?:SCHEDD|STARTD|MASTER|PRIVATE_NETWORK)_NAME"
+    r"|CONDOR_IDS|HOST_ALIAS|DEFAULT_UNIVERSE|BASE_CGROUP|SLOT_TYPE_\d+"
+)
+_WRAPPED = re.compile(r"""(["']).*\1""", re.DOTALL)
+
+
+def _is_strictly_typed(line: Line) -> bool:
+    facts = knob(line.name)
+    if facts is None or facts.kind is Kind.LENIENT_BOOLEAN:
+        return False
+    return facts.kind.is_boolean or facts.kind.is_number or facts.kind is Kind.EXPRESSION
+
+
+@config_check("trailing-comment", needs=Need.SOURCES, lint=True, yields_to=["bad-continuation"])
+def trailing_comment(host: Host) -> Iterator[Problem]:
+    for line in lines(host):
+        if "#" not in line.value or line.is_block or (offset := _comment_start(line)) is None:
+            continue
+        harm, facts = damage(host, line.name), knob(line.name)
+        effect = harm.sentence
+        if facts is not None and facts.kind is Kind.LIST:
+            effect = " Each of its words becomes a member of the list."
+        yield line_problem(
+            line,
+            line.at(offset, len(line.value) - offset),
+            f"The comment after {line.name} is part of its value, because # starts a comment only at the "
+            f"start of a line.{effect}",
+            also=harm.knobs,
+            severity=Severity.ERROR if _is_strictly_typed(line) else harm.severity,
+        )
+
+
+def _comment_start(line: Line) -> int | None:
+    text = re.sub(r"(?<!\w)'[^']*'", lambda match: "~" * len(match[0]), without_strings(line.value))
+    for match in _COMMENT.finditer(text):
+        spaced = text[match.end() : match.end() + 1] in (" ", "\t", "#")
+        may_be_data = line.is_for_a_program or _PATTERN_OR_TEXT.search(plain(line.name))
+        if _is_strictly_typed(line):
+            return match.start()
+        # `#fff`, `Pool #2` and `--channel #ops` are data.
+        if match.start() == 0 or may_be_data or text[match.end() : match.end() + 1].isdigit():
+            if spaced and "REGEX" not in line.name.upper():
+                return match.start()
+        else:
+            return match.start()
+    return None
+
+
+@config_check(
+    "non-ascii-character", needs=Need.SOURCES, lint=True, yields_to=["trailing-comment", "bad-continuation"]
+)
+def non_ascii_character(host: Host) -> Iterator[Problem]:
+    for line in lines(host):
+        if match := _NOT_ASCII.search(line.name):
+            place = Place(line.file, line.assignment.line, line.assignment.column + match.start())
+            message = f"This name holds {_described(match[0])}, so HTCondor refuses the whole configuration."
+            yield line_problem(line, place, message, severity=Severity.ERROR, fix=_retype(match[0]))
+        elif not line.value.isascii() and (match := _odd_character(line)):
+            harm = damage(host, line.name)
+            yield line_problem(
+                line,
+                line.at(match.start()),
+                f"{line.name} holds {_described(match[0])}, which only looks like the plain character."
+                + (harm.sentence or " The value is not the one that it seems to be."),
+                also=harm.knobs,
+                severity=Severity.ERROR if _is_strictly_typed(line) else harm.severity,
+                fix=_retype(match[0]),
+            )
+
+
+def _odd_character(line: Line) -> re.Match[str] | None:
+    text = without_strings(line.value)
+    if _is_strictly_typed(line):
+        return _NOT_ASCII.search(re.sub(r"//.*|/\*.*?\*/", lambda match: " " * len(match[0]), text))
+    if is_deferred(line.name) or _PROSE.search(plain(line.name)):
+        # A dash or an apostrophe is at home in a sentence.
+        return re.search(f"[\u201c\u201d{_INVISIBLE}]", text)
+    return _TYPOGRAPHY.search(text)
+
+
+def _decoded(character: str) -> str:
+    return (
+        character.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+        if _is_byte(character)
+        else character
+    )
+
+
+def _is_byte(character: str) -> bool:
+    return "\udc80" <= character <= "\udcff"
+
+
+def _described(character: str) -> str:
+    character = _decoded(character)
+    return f"U+{ord(character):04X} ({unicodedata.name(character, 'no name').lower()})"
+
+
+def _retype(character: str) -> str | None:
+    character = _decoded(character)
+    if character in _INVISIBLE:
+        return "Delete it, or type a plain space in its place."
+    if character in _QUOTES:
+        return 'Type a plain " in its place.'
+    return "Type a plain - in its place." if character in _DASHES else None
+
+
+@config_check("misplaced-quotes", lint=True, yields_to=TEXT_CAUSES)
+def misplaced_quotes(host: Host) -> Iterator[Problem]:
+    quoted = (value for value in knob_values(host) if '"' in value.text or "'" in value.text)
+    faults = (_quoted_expression(host, value) or _quoted_text(host, value) for value in quoted)
+    return problems(fault for fault in faults if fault and fault.spot.is_the_sites)
+
+
+def _quoted_text(host: Host, value: Value) -> Fault | None:
+    facts = value.facts
+    if facts is None or not _WRAPPED.fullmatch(value.text) or plain(value.name) in advertised_names(host):
+        return None
+    is_plain = facts.kind is Kind.TEXT and _PLAIN_TEXT.fullmatch(facts.name.upper())
+    if not is_plain and facts.kind not in (Kind.PATH, Kind.LIST):
+        return None
+    message = "is plain text, so its quotes become part of the value. It then names something that does not "
+    message += "exist, or differs from the same word on other hosts."
+    return Fault(value, spot_of(host, value, 0), message, "Remove the quotes.")
+
+
+def _quoted_expression(host: Host, value: Value) -> Fault | None:
+    facts = value.facts
+    if facts is None or facts.kind is not Kind.EXPRESSION or (tree := value.tree(host.version)) is None:
+        return None
+    if facts.gives_text:
+        found = [tree] if _reads_as_expression(tree, is_prose="REASON" in facts.name.upper()) else []
+    else:
+        found = [node for node in (tree, *_logical_operands(tree)) if _string_in(node) is not None]
+    if not found:
+        return None
+    start, end = found[0].start, found[0].end
+    message = "has an expression in quotes, which makes it a fixed string. It is never evaluated, so it is "
+    message += "the same for every job."
+    fix = "Remove the quotes around the expression."
+    return Fault(value, spot_of(host, value, start, end - start), message, fix)
+
+
+def _string_in(node: Expr) -> str | None:
+    return node.value if isinstance(node, Literal) and isinstance(node.value, str) else None
+
+
+def _logical_operands(tree: Expr) -> Iterator[Expr]:
+    for node in classad.walk(tree):
+        if isinstance(node, Binary | Unary) and node.operator in ("&&", "||", "!"):
+            yield from node.children()
+
+
+def _reads_as_expression(node: Expr, is_prose: bool) -> bool:
+    try:
+        inner = classad.parse(_string_in(node) or "")
+    except (classad.ExpressionError, classad.ExpressionLimitError):
+        return False
+    if any(classad.is_function(call.name) for call in classad.function_calls(inner)):
+        return True
+    names = classad.attributes(inner)
+    if is_prose:
+        return not isinstance(inner, Binary) and any(name.scope for name in names)
+    # HIBERNATE = "RAM" and an image called "default" are text.
+    return any(
+        name.scope or (is_attribute(name.name) and re.search("[a-z][A-Z]", name.name)) for name in names
+    )

@@ -1,0 +1,147 @@
+"""Macros whose expansion hangs or ends the process."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import Marked, Need, Observed, Problem, config_check
+from condorlint.checks.syntax.typed_values import TEXT_CAUSES
+from condorlint.checks.syntax.written import chain, configured, documents, per_host, plain
+from condorlint.condor.classad import read_number
+from condorlint.condor.knobs import is_builtin, is_template_name, knob
+from condorlint.condor.source.expansion import expand
+from condorlint.condor.source.macros import NAME, Reference, find_cycles, scan
+from condorlint.condor.source.reader import read
+from condorlint.model.host import Basis, Host
+from condorlint.model.settings import UNSET, Config, Origin, Setting
+
+_WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
+_STARTS_AS_NUMBER = re.compile(r"[-+]?[0-9]")
+
+
+@per_host
+def _views(host: Host) -> list[Config]:
+    """HTCondor's own, or else what the text of the files says for certain."""
+    if host.views:
+        return list(host.views.values())
+    table: dict[str, Setting] = {}
+    for step in read(documents(host), version=host.version).settings:
+        if step.state == "taken":
+            origin = Origin(step.path, step.statement.last_line)
+            table[step.name.upper()] = Setting(step.name, step.raw, None, None, origin)
+        elif step.state == "undecided":
+            table.pop(step.name.upper(), None)
+    return [Config({}, table, {})]
+
+
+@config_check("macro-cycle", needs=Need.SOURCES, lint=True)
+def macro_cycle(host: Host) -> Iterator[Problem]:
+    reported: set[frozenset[str]] = set()
+    for view in _with_prefixes(_views(host)):
+        # HTCondor cannot have expanded a member of a loop.
+        starts = (view[plain(key)] for key, each in view.configured.items() if each.expanded is None)
+        reached: dict[str, Setting] = {}
+        for start in starts:
+            if plain(start.name) not in reached:
+                reached.update((plain(each.name), each) for each in chain(view, start, reached))
+        for loop in find_cycles({name: each.raw for name, each in reached.items()}):
+            settings = [reached[name] for name in loop]
+            if frozenset(loop) not in reported and (len(loop) > 1 or "." not in settings[0].name):
+                reported.add(frozenset(loop))
+                yield _cycle(settings)
+
+
+def _with_prefixes(views: list[Config]) -> list[Config]:
+    """`STARTD.A` can close a loop for the startd alone."""
+    prefixes = {key.partition(".")[0] for key in views[0].configured if "." in key}
+    unseen = prefixes - {name for view in views for name in (view.subsystem, view.local_name)}
+    return views + [views[0].as_seen_by(prefix) for prefix in sorted(unseen)[:50]]
+
+
+def _cycle(loop: list[Setting]) -> Problem:
+    names = [each.name for each in loop]
+    path = " -> ".join([*names[:8], *["..."] * (len(names) > 8), names[0]])
+    following = [*loop[1:], loop[0]]
+    return Problem(
+        f"These macros refer to each other in a loop: {path}. A daemon or tool that looks one of them up "
+        "hangs, and so does the look-up of any knob that uses them.",
+        blame=[Marked(each, plain(after.name)) for each, after in zip(loop[:20], following, strict=False)],
+    )
+
+
+@config_check("macro-expansion-aborts", needs=Need.SOURCES, lint=True, yields_to=TEXT_CAUSES)
+def macro_expansion_aborts(host: Host) -> Iterator[Problem]:
+    if host.views and host.basis is not Basis.LINT:
+        yield from _seen_by_htcondor(host)
+        return
+    view = _views(host)[0]
+    whole = bool(host.views) and not host.is_fragment
+    for setting in view.configured.values():
+        for call in _calls(setting):
+            own = view.as_seen_by(setting.name.upper().partition(".")[0]) if "." in setting.name else view
+            if reason := _refusal(call, own, whole):
+                yield _abort(own, setting, call, reason)
+                break
+
+
+def _seen_by_htcondor(host: Host) -> Iterator[Problem]:
+    aborting = {name.upper(): message for name, message in host.aborts.items()}
+    for key, message in aborting.items():
+        views = [view for view, setting in configured(host) if setting.name.upper() == key]
+        view = next((each for each in views if each[key].expanded is None), host.config)
+        setting, *used = chain(view, view[key])
+        if not any(each.name.upper() in aborting for each in used):
+            calls = _calls(setting)
+            call = next((each for each in calls if _refusal(each, view, whole=True)), next(iter(calls), None))
+            yield _abort(view, setting, call, _refusal(call, view, whole=True) if call else None, message)
+
+
+def _calls(setting: Setting) -> list[Reference]:
+    return [each for each in scan(setting.raw, nested=False) if each.kind == "function"]
+
+
+def _abort(
+    view: Config, setting: Setting, call: Reference | None, reason: str | None, said: str = ""
+) -> Problem:
+    arguments = [view[name] for name in (call.names if call else ()) if name in view]
+    return Problem(
+        f"{setting.name} cannot be expanded{f': {reason}' if reason else ''}. Every daemon or tool that "
+        "looks it up, or a knob that uses it, exits at once.",
+        blame=[Marked(setting, setting.raw[call.start : call.end]) if call else setting, *arguments],
+        context=[Observed("HTCondor's message", said)] if said else [],
+    )
+
+
+def _refusal(call: Reference, view: Config, whole: bool) -> str | None:
+    """Why HTCondor certainly aborts here. Unless the view is `whole`, an unset macro may be anything."""
+
+    def lookup(name: str) -> str | None:
+        if view[name].origin != UNSET:
+            return view[name].raw
+        return "" if whole and not (is_builtin(name) or knob(name) or is_template_name(name)) else None
+
+    def argument(word: str) -> str | None:
+        if not NAME.fullmatch(word) or _STARTS_AS_NUMBER.match(word):
+            return word
+        raw = lookup(word.upper())
+        return None if raw is None else expand(raw, lookup) if raw else word
+
+    if "$" in call.body:
+        return None
+    first, *rest = call.arguments
+    if call.function in ("INT", "REAL"):
+        text = argument(first)
+        if text and read_number(text, real=call.function == "REAL") is None:
+            found = f"{first} is neither a number nor a macro" if text == first else f"{first} is {text[:60]}"
+            return f"${call.function} needs a number, and {found}"
+    elif call.function == "RANDOM_INTEGER":
+        if not rest or not all(_STARTS_AS_NUMBER.match(word) for word in call.arguments[:3]):
+            return "$RANDOM_INTEGER needs a lowest and a highest value, as plain numbers"
+        if _WHOLE.fullmatch(first) and _WHOLE.fullmatch(rest[0]) and int(first) > int(rest[0]):
+            return "the lowest value of $RANDOM_INTEGER is above its highest"
+    elif call.function == "CHOICE" and len(rest) > 1:
+        index = argument(first)
+        if index and _WHOLE.fullmatch(index) and not 0 <= int(index) < len(rest):
+            return f"$CHOICE counts from 0, and has no item {index}"
+    return None

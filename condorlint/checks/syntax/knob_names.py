@@ -1,0 +1,117 @@
+"""Settings that nothing reads: misspelt knobs, and those of other releases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.checks import Problem, Result, Unknown, config_check
+from condorlint.checks.syntax.provided import advertised_names
+from condorlint.checks.syntax.typed_values import TEXT_CAUSES
+from condorlint.checks.syntax.written import (
+    configured,
+    defined_names,
+    lines_by_name,
+    members,
+    plain,
+    used_names,
+)
+from condorlint.condor.knobs import fits_pattern, knob, newer_than_facts, suggest
+from condorlint.condor.knobs.patterns import placeholders
+from condorlint.condor.knobs.spelling import within
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+from condorlint.model.settings import Setting
+
+# Without a version to go by, a later removal may not concern the files yet.
+_LONG_GONE = (23, 0, 0)
+
+
+def _unused(host: Host) -> Iterator[Setting]:
+    """The site's own settings to which no other refers."""
+    settings = {setting.name.upper(): setting for _, setting in configured(host) if setting.is_site_written}
+    for key, setting in settings.items():
+        if plain(key) not in used_names(host) and plain(key) not in advertised_names(host):
+            yield setting
+
+
+@config_check("unknown-knob", lint=True, yields_to=(*TEXT_CAUSES[2:], "macro-used-as-attribute"))
+def unknown_knob(host: Host) -> Iterator[Result]:
+    def listed(name: str) -> list[str] | None:
+        setting = host.config[name]
+        return None if host.is_fragment or setting.expanded is None else members(setting)
+
+    for setting in _unused(host):
+        name, facts = setting.name, knob(setting.name)
+        meant = _with_right_prefix(host, name) if facts else None
+        if meant is None and (facts is None or facts.pattern):
+            # HTCondor's own table on the host knows more than the facts do.
+            meant = suggest(name) if setting.default is None and not _is_named_bare(host, name) else None
+            if meant and fits_pattern(name, listed):
+                continue
+        if meant and newer_than_facts(host.version):
+            yield Unknown("the host's HTCondor is newer than condorlint's list of knobs")
+        elif meant:
+            yield Problem(
+                f"HTCondor has no knob {name}, and nothing refers to it, so the setting has no effect. "
+                f"Did you mean {meant}?",
+                blame=[setting],
+                fix=f"Write {meant}."
+                + (
+                    " It is set as well, so compare the values."
+                    if plain(meant) in defined_names(host)
+                    else ""
+                ),
+            )
+
+
+def _is_named_bare(host: Host, name: str) -> bool:
+    """As a daemon of the site's own, or as an attribute of one slot."""
+    key = plain(name)
+    return key in host.daemons or (
+        key.startswith("SLOT") and any(key.endswith(f"_{each}") for each in advertised_names(host))
+    )
+
+
+def _with_right_prefix(host: Host, name: str) -> str | None:
+    prefix, dot, rest = name.partition(".")
+    prefix, subsystems = prefix.upper(), placeholders()["S"].words
+    if not dot or prefix in subsystems or prefix in defined_names(host) or prefix in host.daemons:
+        return None
+    if any(prefix == daemon.local_name for daemon in host.daemons.values()):
+        return None
+    # SCHEDD2 and COLLECTORB are local names.
+    near = (word for word in sorted(subsystems) if len(word) > 5 and not prefix.startswith(word))
+    return next((f"{word}.{rest}" for word in near if within(prefix, word, 1)), None)
+
+
+@config_check("removed-knob", lint=True)
+def removed_knob(host: Host) -> Iterator[Problem]:
+    for setting in _unused(host):
+        facts = knob(setting.name)
+        removed = facts and facts.removed_in
+        if not removed or (host.version and host.version < removed) or not setting.raw.strip():
+            continue
+        if host.version is None and _is_guarded_by_version(host, setting):
+            continue
+        yield Problem(
+            f"HTCondor has not read {setting.name} since {removed[0]}.{removed[1]}, so the setting has no effect.",
+            blame=[setting],
+            severity=Severity.INFO if host.version is None and removed > _LONG_GONE else None,
+        )
+    view = host.seen_by("STARTD")
+    old, new = view["STARTD_EXPRS"], view["STARTD_ATTRS"]
+    if old.is_site_written and new.is_configured and members(new):
+        lost = {name.upper() for name in members(old)} - {name.upper() for name in members(new)}
+        if lost and "STARTD_EXPRS" not in used_names(host):
+            yield Problem(
+                "STARTD_EXPRS is obsolete, and beside STARTD_ATTRS the startd ignores it in part: its "
+                "attributes get no values for single slots.",
+                blame=[old],
+                context=[new],
+                fix="Move its members to STARTD_ATTRS.",
+            )
+
+
+def _is_guarded_by_version(host: Host, setting: Setting) -> bool:
+    written = lines_by_name(host).get(setting.name.upper(), [])
+    return any(line.assignment.branches for line in written)

@@ -1,0 +1,150 @@
+"""Lists of cron jobs, transforms and policies that disagree with their definitions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.checks import Marked, Need, Problem, check, config_check
+from condorlint.checks.syntax.typed_values import TEXT_CAUSES
+from condorlint.checks.syntax.written import WORD, all_lines, members, plain, skipped_lines, used_names
+from condorlint.condor.knobs import knob
+from condorlint.condor.knobs.spelling import within
+from condorlint.model.facts import FileKind
+from condorlint.model.host import Basis, Host
+from condorlint.model.settings import Config, Setting
+
+
+class _Family(NamedTuple):
+    daemon: str
+    listing: str
+    prefix: str
+    suffix: str
+    noun: str
+
+    def definition(self, view: Config, name: str) -> Setting:
+        return view[f"{self.prefix}{name}{self.suffix}"]
+
+
+_CRON = (
+    _Family("STARTD", "STARTD_CRON_JOBLIST", "STARTD_CRON_", "_EXECUTABLE", "cron job"),
+    _Family("SCHEDD", "SCHEDD_CRON_JOBLIST", "SCHEDD_CRON_", "_EXECUTABLE", "cron job"),
+)
+_FAMILIES = (
+    *_CRON,
+    _Family("SCHEDD", "JOB_TRANSFORM_NAMES", "JOB_TRANSFORM_", "", "transform"),
+    _Family("SCHEDD", "SUBMIT_REQUIREMENT_NAMES", "SUBMIT_REQUIREMENT_", "", "requirement"),
+    *(
+        _Family("SCHEDD", f"SYSTEM_PERIODIC_{action}_NAMES", f"SYSTEM_PERIODIC_{action}_", "", "policy")
+        for action in ("HOLD", "RELEASE", "REMOVE", "VACATE")
+    ),
+    _Family("JOB_ROUTER", "JOB_ROUTER_ROUTE_NAMES", "JOB_ROUTER_ROUTE_", "", "route"),
+)
+_DETAIL = re.compile(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
+_MODES = ("periodic", "waitforexit", "oneshot", "ondemand")
+_PERIOD = re.compile(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
+
+
+@config_check("named-list-incomplete", lint=True, yields_to=(*TEXT_CAUSES, "undefined-macro", "unknown-knob"))
+def named_list_incomplete(host: Host) -> Iterator[Problem]:
+    for family in _FAMILIES:
+        if host.basis is not Basis.LINT and not host.runs(family.daemon):
+            continue
+        view = host.seen_by(family.daemon)
+        listing = view[family.listing]
+        if not host.is_fragment and listing.expanded is not None and not listing.is_redacted:
+            yield from _mismatches(host, view, family)
+        for name in members(listing) if family in _CRON else ():
+            if family.definition(view, name).raw:
+                yield from _schedule(host, view, f"{family.prefix}{name}_", name)
+
+
+def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
+    listing = view[family.listing]
+    listed = {name.upper(): name for name in members(listing)}
+    unlisted = {name: each for name, each in _definitions(host, view, family) if name not in listed}
+    # Routes of the old syntax are named inside one knob.
+    old_routes = family.noun == "route" and any(
+        key.startswith("JOB_ROUTER_ENTRIES") for key in view.configured
+    )
+    for key, name in listed.items() if listing.is_configured and not old_routes else ():
+        definition = family.definition(view, name)
+        if definition.raw.strip() or definition.is_configured or name in (listing.default or ""):
+            continue
+        near = next((other for other in unlisted if within(key, other, 2)), None)
+        found = unlisted.pop(near) if near else None
+        yield Problem(
+            f"{listing.name} lists {name}, but {definition.name} is not set, so that {family.noun} is skipped.",
+            blame=[Marked(listing, name), definition, *([found] if found is not None else [])],
+            fix=f"Use one spelling in the list and in {found.name}."
+            if found is not None
+            else f"Define {definition.name}, or take {name} off the list.",
+        )
+    for setting in unlisted.values():
+        name = setting.name.rpartition(".")[2][len(family.prefix) :][: -len(family.suffix) or None]
+        yield Problem(
+            f"The {family.noun} {name} is defined, but {family.listing} does not list it, so it is never used.",
+            blame=[setting, listing],
+            fix=f"Add it: {family.listing} = $({family.listing}) {name}",
+        )
+
+
+def _definitions(host: Host, view: Config, family: _Family) -> Iterator[tuple[str, Setting]]:
+    """Those that nothing else uses, and that no switch would list."""
+    for key, setting in view.configured.items():
+        key = plain(key)
+        if not (key.startswith(family.prefix) and key.endswith(family.suffix) and setting.is_site_written):
+            continue
+        name, facts = key.removeprefix(family.prefix).removesuffix(family.suffix), knob(key)
+        if facts is None or not facts.pattern or _DETAIL.fullmatch(name) or key in used_names(host):
+            continue
+        switched_off = (
+            line.value
+            for line in all_lines(host)
+            if plain(line.name) == family.listing and (line.file, line.assignment.line) in skipped_lines(host)
+        )
+        in_effect = view[key] == setting and setting.raw.strip()
+        if in_effect and name not in WORD.findall(" ".join(switched_off).upper()):
+            yield name, setting
+
+
+def _schedule(host: Host, view: Config, prefix: str, name: str) -> Iterator[Problem]:
+    mode, period = view[f"{prefix}MODE"], view[f"{prefix}PERIOD"]
+    if mode.expanded is None or period.expanded is None:
+        return
+    kind, match = mode.value.lower() or "periodic", _PERIOD.fullmatch(period.value)
+    skipped = f"so the cron job {name} never runs."
+    if kind not in _MODES:
+        fix = "Write Periodic, WaitForExit, OneShot or OnDemand."
+        yield Problem(f"{mode.name} is not a mode that HTCondor knows, {skipped}", blame=[mode], fix=fix)
+    elif kind in ("oneshot", "ondemand") or (
+        host.is_fragment and not (period and mode) and (match or not period)
+    ):
+        return
+    elif match is None or (kind == "periodic" and not match[1].strip("0")):
+        yield Problem(
+            f"{period.name} is {'not a valid period' if period else 'not set'}, {skipped}",
+            blame=[period],
+            context=[view[f"{prefix}EXECUTABLE"]],
+            fix="Give a whole number above zero, with s, m or h right after it, such as 5m.",
+        )
+
+
+@check("named-list-incomplete", needs=Need.LIVE)
+def cron_program_missing(host: Host) -> Iterator[Problem]:
+    for family in _CRON:
+        view = host.seen_by(family.daemon) if host.runs(family.daemon) else None
+        for name in members(view[family.listing]) if view else ():
+            program = family.definition(view or host.config, name)
+            fact = host.files.get((program.expanded or "").strip())
+            if fact is None or not program.is_site_written:
+                continue
+            lacks_mode = fact.kind is FileKind.FILE and fact.mode is not None and not fact.mode & 0o111
+            if lacks_mode or fact.kind in (FileKind.MISSING, FileKind.DIRECTORY):
+                state = "does not exist" if fact.kind is FileKind.MISSING else "is not executable"
+                yield Problem(
+                    f"The program of the cron job {name} {state}, so its attributes never reach the ad.",
+                    blame=[program],
+                    fix="Install the program and make it executable, or correct the path.",
+                )

@@ -1,0 +1,89 @@
+"""The attributes that a site adds to its ads."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from condorlint.checks.syntax.written import (
+    WORD,
+    all_lines,
+    configured,
+    is_deferred,
+    members,
+    per_host,
+    plain,
+)
+from condorlint.model.host import Host
+
+_NAMES_ATTRIBUTES = re.compile(r".*(?:_ATTRS|_EXPRS|_ATTRIBUTES)|SETTABLE_ATTRS_\w+")
+_RESOURCE = re.compile(r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)")
+_RESOURCE_PREFIXES = ("", "TOTAL", "TOTALSLOT", "DETECTED", "ASSIGNED", "AVAILABLE", "REQUEST", "OFFLINE")
+_SETS = re.compile(
+    r"\b(?:SET|DEFAULT|EVALSET|(?:COPY|RENAME)[ \t]+\S+)[ \t]+(\w+)|\b(?:eval_)?set_(\w+)|(?:\+|\bMY\.)(\w+)[ \t]*=",
+    re.IGNORECASE,
+)
+_DEFAULT_LISTS = ("STARTD_ATTRS", "SYSTEM_STARTD_ATTRS", "STARTD_JOB_ATTRS", "SYSTEM_STARTD_JOB_ATTRS")
+
+
+@dataclass(frozen=True)
+class Provided:
+    """Names in upper case."""
+
+    names: frozenset[str]
+    # Cron jobs start their attributes with these.
+    prefixes: tuple[str, ...]
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and (
+            name.upper() in self.names or name.upper().startswith(self.prefixes)
+        )
+
+
+@per_host
+def advertised_names(host: Host) -> frozenset[str]:
+    """The members of every list of attributes, in any branch."""
+    texts = [(line.name, line.value) for line in all_lines(host)]
+    texts += [(setting.name, setting.expanded or setting.raw) for _, setting in configured(host)]
+    texts += [(name, host.config[name].raw) for name in _DEFAULT_LISTS]
+    lists = (text for name, text in texts if _NAMES_ATTRIBUTES.fullmatch(plain(name)))
+    return frozenset(word for text in lists for word in WORD.findall(re.sub(r"\$\(\w+\)", " ", text).upper()))
+
+
+@per_host
+def provided_by(host: Host) -> Provided:
+    names, prefixes = set(advertised_names(host)), []
+    for _, setting in configured(host):
+        name = plain(setting.name)
+        if resource := _RESOURCE.fullmatch(name):
+            tags = members(setting) if resource[1] == "NAMES" else [resource[1]]
+            names.update(prefix + tag.upper() for prefix in _RESOURCE_PREFIXES for tag in tags)
+            prefixes += [f"{tag.upper()}_" for tag in tags]
+        elif name == "EXTENDED_SUBMIT_COMMANDS":
+            names.update(WORD.findall(setting.raw.upper()))
+        elif is_deferred(name):
+            text = setting.expanded or setting.raw
+            names.update("".join(groups).upper() for groups in _SETS.findall(text))
+        elif "_CRON_" in name and name.endswith("_PREFIX"):
+            prefixes += [member.upper() for member in members(setting)]
+    return Provided(frozenset(names), tuple(prefixes))
+
+
+def provided_by_all(configurations: Iterable[Host], hosts: Iterable[Host]) -> Provided:
+    """What these configurations add, and what the running startds of `hosts` show."""
+    each = [provided_by(host) for host in configurations]
+    live = {daemon.attribute_names for host in hosts for daemon in host.daemons.values()}
+    names = frozenset(name.upper() for name in frozenset[str]().union(*live))
+    prefixes = {prefix for one in each for prefix in one.prefixes}
+    return Provided(names.union(*(one.names for one in each)), tuple(sorted(prefixes)))
+
+
+def runs_programs_for_its_ad(host: Host) -> bool:
+    """Cron jobs and resource inventories may publish any attribute."""
+    return bool(host.seen_by("STARTD")["STARTD_CRON_JOBLIST"].raw.strip()) or any(
+        plain(setting.name).startswith(
+            ("MACHINE_RESOURCE_INVENTORY_", "ENABLE_PERSISTENT_", "ENABLE_RUNTIME_")
+        )
+        for _, setting in configured(host)
+    )

@@ -1,0 +1,125 @@
+"""References to macros that expand to nothing, or not at all."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import Need, Problem, Result, Unknown, config_check
+from condorlint.checks.syntax.tracing import line_problem
+from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
+from condorlint.checks.syntax.written import Line, defined_names, is_deferred, lines, plain
+from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_than_facts, suggest
+from condorlint.condor.source.macros import Reference, referenced_names, scan
+from condorlint.model.host import Host
+
+_FUNCTIONS = ("ENV", "INT", "REAL", "STRING", "EVAL", "SUBSTR", "CHOICE", "RANDOM_CHOICE", "RANDOM_INTEGER")
+_SET_AT_RUN_TIME = ("STARTER_SLOT_NAME", "LOCALNAME", "SUBSYSTEM", "CONFIG_ROOT", "TILDE", "DOLLAR")
+_SHELL_STYLE = re.compile(r"(?<![$\\])\$([A-Za-z_][A-Za-z0-9_]*)(?![\w(])")
+
+
+def _with_macros(host: Host) -> Iterator[Line]:
+    return (line for line in lines(host) if "$" in line.value and not is_deferred(line.name))
+
+
+def _is_macro(host: Host, name: str) -> bool:
+    return plain(name) in defined_names(host) or name in host.config or is_builtin(name)
+
+
+@config_check("undefined-macro", needs=Need.SOURCES, lint=True, yields_to=TEXT_CAUSES)
+def undefined_macro(host: Host) -> Iterator[Result]:
+    for line in _with_macros(host):
+        for reference in scan(line.value, nested=False):
+            if reference.kind != "macro":
+                yield from _left_as_text(host, line, reference)
+            elif not host.is_fragment and _is_undefined(host, line, reference):
+                if not host.views or host.partial_config:
+                    yield Unknown("the host's configuration could not be read whole")
+                elif _is_in_effect(host, line, reference.name):
+                    yield _empty(host, line, reference)
+
+
+def _is_undefined(host: Host, line: Line, reference: Reference) -> bool:
+    name = reference.name.upper()
+    if reference.default is not None or name in _SET_AT_RUN_TIME or _is_macro(host, name):
+        return False
+    if knob(name) or is_template_name(name) or any(name in view for view in host.views.values()):
+        return False
+    if any(name in branch.condition.upper() for branch in line.assignment.branches):
+        return False
+    # `$(hostname)` and `$(date)` are the shell's, and a newer release may have macros of its own.
+    return not (line.is_for_a_program and reference.name.islower()) and not (
+        newer_than_facts(host.version) and name.startswith("DETECTED_")
+    )
+
+
+def _is_in_effect(host: Host, line: Line, name: str) -> bool:
+    settings = (view.exact(line.name.upper()) for view in host.views.values())
+    return any(each is not None and name.upper() in referenced_names(each.raw) for each in settings)
+
+
+def _empty(host: Host, line: Line, reference: Reference) -> Problem:
+    name, harm = reference.name, damage(host, line.name)
+    own = sorted(defined_names(host) - {plain(line.name)})
+    near = next(iter(difflib.get_close_matches(name.upper()[:100], own[:2000], 1, 0.85)), None) or suggest(
+        name
+    )
+    return line_problem(
+        line,
+        line.at(reference.start, reference.end - reference.start),
+        f"{line.name} uses $({name}), which nothing defines, so it expands to nothing.{harm.sentence}",
+        also=[name, *harm.knobs],
+        severity=harm.severity,
+        fix=f"Write $({near}) if that is meant, or define {name}." if near else None,
+    )
+
+
+def _left_as_text(host: Host, line: Line, reference: Reference) -> Iterator[Problem]:
+    name = reference.body
+    if line.is_for_a_program and not (name.isupper() and plain(name) in defined_names(host)):
+        return
+    if reference.kind == "braces":
+        fault, fix = f"${{{name}}}, with braces", f"Write $({name}), or $ENV({name}) for a variable."
+    elif reference.kind == "unclosed":
+        fault, fix = f"$({name} without its closing parenthesis", f"Write $({name})."
+    elif reference.kind == "unknown-function" and reference.function.upper() in _FUNCTIONS:
+        fault, fix = f"${reference.function}(...)", f"Write ${reference.function.upper()} in capitals."
+    elif reference.kind == "malformed" and "$" not in line.value[reference.end :].partition(")")[0][:1]:
+        fault = f"$({name}... with a character that a macro's name or default cannot have"
+        fix = "Close the parenthesis right after the name. Put a default such as a-b in a macro of its own."
+    else:
+        return
+    harm = damage(host, line.name)
+    yield line_problem(
+        line,
+        line.at(reference.start, reference.end - reference.start),
+        f"{line.name} has {fault}. HTCondor does not expand that, and keeps it as text.{harm.sentence}",
+        also=harm.knobs,
+        severity=harm.severity,
+        fix=fix,
+        subject=name,
+    )
+
+
+@config_check("macro-used-as-attribute", needs=Need.SOURCES, lint=True, yields_to=TEXT_CAUSES)
+def macro_without_parentheses(host: Host) -> Iterator[Problem]:
+    for line in _with_macros(host):
+        for match in _SHELL_STYLE.finditer(line.value):
+            name = match[1]
+            # A program's own $HOSTNAME or $PATH is not ours to judge.
+            is_meant = _is_macro(host, name) or knob(name) is not None
+            if line.is_for_a_program:
+                is_meant = plain(name) in defined_names(host) and "_" in name and "sh " not in line.value
+            if is_meant:
+                harm = damage(host, line.name)
+                yield line_problem(
+                    line,
+                    line.at(match.start(), len(match[0])),
+                    f"{line.name} has ${name} without parentheses, which stays as text and never becomes "
+                    f"the macro's value.{harm.sentence}",
+                    also=harm.knobs,
+                    severity=harm.severity,
+                    fix=f"Write $({name}).",
+                    subject=name,
+                )

@@ -1,0 +1,197 @@
+"""Booleans, numbers and expressions that a daemon cannot read."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from condorlint.checks import Problem, config_check
+from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
+from condorlint.checks.syntax.written import WORD, chain, per_host, plain
+from condorlint.condor import classad
+from condorlint.condor.knobs import Kind, Knob, newer_than_facts
+from condorlint.model.host import Host, Version
+from condorlint.model.report import Severity
+
+# Rules that name the slip of the pen behind a value that cannot be read.
+TEXT_CAUSES = ("trailing-comment", "non-ascii-character", "bad-continuation", "pseudo-assignment")
+CAUSES = (*TEXT_CAUSES, "undefined-macro", "macro-used-as-attribute")
+_MEANT = dict.fromkeys(("yes", "y", "on", "t", "enable", "enabled", "true"), "True") | dict.fromkeys(
+    ("no", "n", "off", "f", "disable", "disabled", "false"), "False"
+)
+_WITH_UNIT = re.compile(r"[0-9.]+\s*[A-Za-z%]{1,8}")
+_EXITS = "The daemon that reads it exits when it does, which can be long after start-up."
+_EFFECTS = (
+    (r"(SLOT\w+_)?START", "The startd cannot use it, so no job starts here."),
+    (r"SYSTEM_PERIODIC_\w+", "The schedd only logs that, and the policy is not applied to any job."),
+    (r"SUBMIT_REQUIREMENT_\w+", "The schedd cannot check submissions as intended."),
+    (r"APPEND_R\w+", "It becomes part of each job, so submissions fail."),
+    (r".*", "The daemon that reads it exits, or carries on without this policy."),
+)
+
+
+class Flaw(NamedTuple):
+    offset: int
+    length: int
+    reason: str
+    parses: bool = False
+
+
+@lru_cache(maxsize=4096)
+def expression_flaw(text: str, version: Version | None, any_function: bool = False) -> Flaw | None:
+    try:
+        tree, tail = classad.parse(text, version), classad.ignored_tail(text, version)
+    except classad.ExpressionLimitError:
+        return None
+    except classad.ExpressionError as error:
+        word = WORD.match(text, error.offset)
+        flaw = Flaw(error.offset, len(word[0]) if word else 1, error.message)
+        return None if _beside_a_hole(text, error.offset) else flaw
+    if tail is not None and not _beside_a_hole(text, tail):
+        return Flaw(tail, 1, "HTCondor drops all that follows the whole `a ? b : c` before it", parses=True)
+    for call in () if any_function else classad.function_calls(tree):
+        if not classad.is_function(call.name) and HOLE not in call.name:
+            names = {name.lower(): name for name in classad.FUNCTION_NAMES}
+            near = difflib.get_close_matches(call.name.lower()[:60], names, 1, 0.75)
+            hint = f" (did you mean {names[near[0]]}?)" if near else ""
+            return Flaw(call.offset, len(call.name), f"there is no function {call.name}{hint}", parses=True)
+    return None
+
+
+def _beside_a_hole(text: str, offset: int) -> bool:
+    """The unknown macro may be empty, or bring its own operator."""
+    return text.startswith(HOLE, offset) or text[:offset].rstrip().endswith(HOLE)
+
+
+def flaw_in(host: Host, value: Value) -> Flaw | None:
+    libraries = value.view["CLASSAD_USER_LIBS"].raw or value.view["CLASSAD_USER_PYTHON_MODULES"].raw
+    return expression_flaw(value.text, host.version, bool(libraries) or newer_than_facts(host.version))
+
+
+def _expression(host: Host, value: Value, facts: Knob) -> Fault | None:
+    flaw = flaw_in(host, value)
+    if flaw is None:
+        return None
+    effect = next(text for pattern, text in _EFFECTS if re.fullmatch(pattern, plain(value.name)))
+    message = f"is not a valid expression: {flaw.reason}. {effect}"
+    if flaw.parses:
+        message = f"does not do what it says: {flaw.reason}. Jobs are not treated as the policy intends."
+    fix = None
+    if facts.gives_text and not flaw.parses and not re.search(r'["(]', value.text):
+        fix = "This knob is an expression, so put plain text in double quotes."
+    return Fault(value, spot_of(host, value, flaw.offset, flaw.length), message, fix)
+
+
+def _boolean(host: Host, value: Value, facts: Knob) -> Fault | None:
+    text = value.text.lower()
+    if facts.kind is Kind.LENIENT_BOOLEAN and text[0] in "tf":
+        return None
+    if facts.kind is Kind.BOOLEAN_OR_AUTO and text == "auto":
+        return None
+    if classad.read_boolean(value.text, host.version) is not None:
+        return None
+    effect = _EXITS
+    if facts.kind is Kind.BOOLEAN_OR_AUTO:
+        effect = "HTCondor refuses it, or decides as if it were not set."
+    elif facts.name.upper().endswith("_PARTITIONABLE"):
+        effect = "The startd does not take it for True, and may make other slots than intended."
+    meant = _MEANT.get(text.strip("\"';"))
+    message = f"is {_shown(value)}, which HTCondor does not read as True or False. {effect}"
+    return Fault(value, spot_of(host, value, 0, len(text)), message, meant and f"Write {meant}.")
+
+
+def _number(host: Host, value: Value, facts: Knob) -> Fault | None:
+    number = classad.read_number(value.text, host.version, real=facts.kind is Kind.REAL)
+    if number is classad.UNKNOWN:
+        return None
+    if number is None:
+        flaw = expression_flaw(value.text, host.version)
+        has_unit = _WITH_UNIT.fullmatch(value.text)
+        fix = "Write the number without a unit, in the unit that this knob counts in." if has_unit else None
+        spot = spot_of(host, value, *((flaw.offset, flaw.length) if flaw else (0, len(value.text))))
+        return Fault(value, spot, f"is {_shown(value)}, which is not a number. {_EXITS}", fix)
+    if facts.kind is not Kind.REAL and abs(number) < 2**63:
+        number = int(number)
+    if facts.minimum is not None and number < facts.minimum:
+        limit = f"at least {facts.minimum}"
+    elif facts.maximum is not None and number > facts.maximum:
+        limit = f"at most {facts.maximum}"
+    else:
+        return None
+    message = f"comes to {number}, and must be {limit}. {_EXITS}"
+    return Fault(value, spot_of(host, value, 0, len(value.text)), message, f"Give it a value of {limit}.")
+
+
+def _shown(value: Value) -> str:
+    return f"`{value.text}`" if len(value.text) <= 60 else f"`{value.text[:57]}...`"
+
+
+@per_host
+def _faults(host: Host) -> Mapping[str, list[Fault]]:
+    found: dict[str, list[Fault]] = {"expression": [], "boolean": [], "number": []}
+    for value in knob_values(host):
+        facts = value.facts
+        if facts is None:
+            continue
+        if facts.kind is Kind.EXPRESSION:
+            kind, fault = "expression", _expression(host, value, facts)
+        elif HOLE in value.text:
+            continue
+        elif facts.kind.is_boolean:
+            kind, fault = "boolean", _boolean(host, value, facts)
+        elif facts.kind.is_number:
+            kind, fault = "number", _number(host, value, facts)
+        else:
+            continue
+        if fault:
+            found[kind].append(fault)
+    return found
+
+
+@per_host
+def _unreadable_by_macro(host: Host) -> Mapping[str, list[str]]:
+    broken = [(fault.value.view, fault.value.setting) for each in _faults(host).values() for fault in each]
+    broken += [(host.config, host.config[name]) for name in host.aborts]
+    found: dict[str, list[str]] = {}
+    for view, setting in broken:
+        for each in chain(view, setting):
+            found.setdefault(each.name.upper(), []).append(setting.name)
+    return found
+
+
+class Damage(NamedTuple):
+    """The knobs that no daemon can read, of those that a macro is or feeds."""
+
+    knobs: list[str]
+
+    @property
+    def severity(self) -> Severity | None:
+        return Severity.ERROR if self.knobs else None
+
+    @property
+    def sentence(self) -> str:
+        if not self.knobs:
+            return ""
+        return f" HTCondor then cannot read {', '.join(self.knobs[:3])}: a daemon exits, or a policy is lost."
+
+
+def damage(host: Host, name: str) -> Damage:
+    return Damage(list(dict.fromkeys(_unreadable_by_macro(host).get(name.upper(), ()))))
+
+
+@config_check("invalid-expression", lint=True, yields_to=CAUSES)
+def invalid_expression(host: Host) -> Iterator[Problem]:
+    return problems(_faults(host)["expression"])
+
+
+@config_check("invalid-boolean", lint=True, yields_to=CAUSES)
+def invalid_boolean(host: Host) -> Iterator[Problem]:
+    return problems(_faults(host)["boolean"])
+
+
+@config_check("invalid-number", lint=True, yields_to=CAUSES)
+def invalid_number(host: Host) -> Iterator[Problem]:
+    return problems(_faults(host)["number"])

@@ -1,0 +1,38 @@
+family: syntax
+severity: warning
+summary: "An advertised attribute has no value, or one that is not an expression"
+why: >
+  Each name in `STARTD_ATTRS`, `SUBMIT_ATTRS` and their kin needs a macro that holds a ClassAd expression.
+  Otherwise the attribute is missing or undefined, and jobs that ask for it stay idle. The usual cause is
+  text without quotes.
+
+  A definition for single slots or in some branch is enough, and so is an attribute that may be set at run
+  time.
+fix: "Define the attribute, and put text in double quotes."
+versions: all
+evidence: [src/condor_utils/condor_config.cpp, src/condor_startd.V6/Resource.cpp]
+examples:
+  - title: no definition
+    hosts:
+      ep: |
+        STARTD_ATTRS = $(STARTD_ATTRS) HasScratch
+    fires: {hosts: [ep], knob: HasScratch, at: "50-site.conf:1:32"}
+  - title: a word without quotes
+    hosts:
+      ep: |
+        Building = north
+        STARTD_ATTRS = Building
+    fires: {hosts: [ep], knob: Building, at: "50-site.conf:1:12", says: "\"north\""}
+  - title: a path without quotes
+    hosts:
+      ap: |
+        Home = /srv/home
+        SUBMIT_ATTRS = +Home
+    fires: {hosts: [ap], knob: Home, at: "50-site.conf:1:8"}
+  - title: "a string, a real attribute and a value for one slot"
+    hosts:
+      ep: |
+        Building = "north"
+        Cores = TotalCpus
+        SLOT1_IsFast = True
+        STARTD_ATTRS = Building, Cores, IsFast

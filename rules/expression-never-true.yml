@@ -1,0 +1,44 @@
+family: syntax
+severity: warning
+summary: "A policy can never be true, or a rank is undefined for ordinary jobs"
+why: >
+  `START` or a `SYSTEM_PERIODIC_*` policy is undefined or an error whatever the job says: it looks in the
+  wrong ad, compares a number with a string, has a string without its quotes, or needs a machine attribute
+  that nothing sets. A rank that reads an attribute which most jobs lack is undefined as a whole for them;
+  that is reported as info.
+
+  A policy that waits for an attribute which a job can bring, and one that is switched off with `False`, are
+  deliberate.
+fix: "Correct the marked part: its scope, its quotes or the type of its value."
+versions: all
+evidence: [src/condor_startd.V6/Resource.cpp, src/condor_utils/user_job_policy.cpp]
+examples:
+  - title: the job's attribute in the machine's ad
+    hosts:
+      ep: |
+        START = MY.RequestMemory < 4096
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:12"}
+  - title: a string without quotes
+    hosts:
+      ep: |
+        START = TARGET.Owner == alice
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:25"}
+  - title: a status compared with its name
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_REMOVE = JobStatus == "Held" && NumHolds > 3
+    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_REMOVE, at: "50-site.conf:1:26"}
+  - title: a rank without a fallback
+    hosts:
+      ep: |
+        RANK = 10 * TARGET.RequestGPUs + TARGET.RequestCpus
+    fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1:20", severity: info}
+  - title: "a slot that waits for special jobs, and a rank with a fallback"
+    hosts:
+      ep: |
+        START = TARGET.IsGpuJob =?= True && Project == "physics"
+        RANK = TARGET.RequestGPUs ?: 0
+  - title: switched off on purpose
+    hosts:
+      ep: |
+        START = False && Cpus > 0

@@ -1,0 +1,52 @@
+family: syntax
+severity: error
+summary: A policy is not a valid ClassAd expression
+why: >
+  HTCondor does not parse expressions when it loads the configuration. A startd then exits or starts no job,
+  and a schedd logs one line and drops the policy. A call of an unknown function parses, and is an error for
+  every job. Text after a whole `a ? b : c` is dropped in silence.
+
+  Unknown functions are accepted where `CLASSAD_USER_LIBS` is set, and on releases newer than condorlint
+  knows.
+fix: Correct the expression at the marked place.
+versions: all
+evidence: [src/condor_utils/user_job_policy.cpp, src/condor_startd.V6/Resource.cpp]
+examples:
+  - title: a parenthesis that closes nothing
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_HOLD = JobStatus == 2 && NumJobStarts > 3)
+    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_HOLD, at: "50-site.conf:1:58", says: unbalanced}
+  - title: the fault is in a macro that two policies use
+    hosts:
+      ep: |
+        IS_GUEST = (Owner = "guest")
+        START = !$(IS_GUEST)
+        PREEMPT = $(IS_GUEST)
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:19", says: "$(IS_GUEST)"}
+  - title: the fault is in an earlier line that a later one extends
+    hosts:
+      ep: |
+        START = Memory => 1024
+        START = ($(START)) && Cpus > 0
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:16"}
+  - title: a misspelt function
+    hosts:
+      ep: |
+        START = stringListMembr(Owner, "a,b")
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9", says: stringListMember}
+  - title: text after a conditional
+    hosts:
+      ep: |
+        RANK = Cpus > 1 ? 2 : 1 Memory
+    fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1:25", says: drops}
+  - title: a function from a library of the site's
+    hosts:
+      ep: |
+        CLASSAD_USER_LIBS = /opt/site/libads.so
+        START = siteAllows(Owner) // decided by the library
+  - title: a trailing comment is reported as that
+    with_rules: [trailing-comment]
+    hosts:
+      ep: |
+        START = Cpus > 0 # any slot

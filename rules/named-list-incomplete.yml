@@ -1,0 +1,57 @@
+family: syntax
+severity: warning
+summary: "A list of cron jobs, transforms or policies disagrees with its definitions"
+why: >
+  Cron jobs, transforms, submit requirements, named periodic policies and routes each need a definition and
+  a place in their list. With only one of the two they are skipped, with at most a line in a log. So is a
+  cron job with a missing program, an unknown mode or a bad period.
+
+  The rule is quiet where the daemon does not run, where another macro uses the definition, and where a
+  branch that is not taken would list it.
+fix: Bring the list and the definitions into line.
+versions: all
+evidence: [src/condor_schedd.V6/job_transforms.cpp, src/condor_utils/cron_job_params.cpp]
+examples:
+  - title: two spellings
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) AddGroup
+        JOB_TRANSFORM_AddGroups = SET Grouped True
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_NAMES, at: "50-site.conf:1:46", says: one spelling}
+  - title: a requirement in no list
+    hosts:
+      ap: |
+        SUBMIT_REQUIREMENT_Small = RequestCpus < 9
+    fires: {hosts: [ap], knob: SUBMIT_REQUIREMENT_Small, at: "50-site.conf:1:1"}
+  - title: a period in days
+    hosts:
+      ep: |
+        STARTD_CRON_JOBLIST = disk
+        STARTD_CRON_DISK_EXECUTABLE = /opt/site/disk
+        STARTD_CRON_DISK_PERIOD = 1d
+    fires: {hosts: [ep], knob: STARTD_CRON_DISK_PERIOD, at: "50-site.conf:3:1"}
+  - title: an unknown mode
+    hosts:
+      ep: |
+        STARTD_CRON_JOBLIST = disk
+        STARTD_CRON_DISK_EXECUTABLE = /opt/site/disk
+        STARTD_CRON_DISK_MODE = Once
+    fires: {hosts: [ep], knob: STARTD_CRON_DISK_MODE, at: "50-site.conf:3:1"}
+  - title: a missing program
+    hosts:
+      ep:
+        live: {files: {/opt/site/disk: {kind: missing}}}
+        config: |
+          STARTD_CRON_JOBLIST = disk
+          STARTD_CRON_DISK_EXECUTABLE = /opt/site/disk
+          STARTD_CRON_DISK_PERIOD = 5m
+    fires: {hosts: [ep], knob: STARTD_CRON_DISK_EXECUTABLE, at: "50-site.conf:2:1"}
+  - title: "a whole cron job, and a transform where no schedd runs"
+    hosts:
+      ep:
+        live: {files: {/opt/site/disk: {kind: file, mode: "755"}}}
+        config: |
+          STARTD_CRON_JOBLIST = disk
+          STARTD_CRON_DISK_EXECUTABLE = /opt/site/disk
+          STARTD_CRON_DISK_PERIOD = 5m
+          JOB_TRANSFORM_Tag = SET Tagged True

@@ -1,0 +1,46 @@
+family: syntax
+severity: warning
+summary: "A setting is close to a real knob's name, and nothing reads it"
+why: >
+  Any name is a legal macro, so HTCondor accepts a misspelt knob and keeps the default. The rule reports a
+  name that is a slip away from a real one, or has a word missing, added or swapped.
+
+  Names that resemble no knob, that something refers to or advertises, or that HTCondor builds from the
+  host's lists are left alone. A release newer than condorlint knows is not judged.
+fix: Use the real knob's name.
+versions: all
+evidence: [src/condor_utils/param_info.in]
+examples:
+  - title: a slip
+    hosts:
+      cm: |
+        NEGOTIATOR_INTERVALL = 30
+    fires: {hosts: [cm], knob: NEGOTIATOR_INTERVALL, at: "50-site.conf:1:1", says: "NEGOTIATOR_INTERVAL?"}
+  - title: a misspelt list that extends itself
+    hosts:
+      ep: |
+        STARTD_ATTR = $(STARTD_ATTR) Building
+    fires: {hosts: [ep], knob: STARTD_ATTR, at: "50-site.conf:1:1", says: STARTD_ATTRS}
+  - title: a submit command as a knob
+    hosts:
+      ep: |
+        RUN_AS_OWNER = True
+    fires: {hosts: [ep], knob: RUN_AS_OWNER, at: "50-site.conf:1:1", says: STARTER_ALLOW_RUNAS_OWNER}
+  - title: a misspelt prefix
+    hosts:
+      ep: |
+        STRATD.UPDATE_INTERVAL = 60
+    fires: {hosts: [ep], knob: STRATD.UPDATE_INTERVAL, at: "50-site.conf:1:1"}
+  - title: macros of the site's own
+    hosts:
+      ep: |
+        NUM_CPU = 4
+        NUM_CPUS = $(NUM_CPU)
+        BACKUP_WINDOW = night
+  - title: a release newer than the facts
+    hosts:
+      cm:
+        version: "99.0.0"
+        config: |
+          NEGOTIATOR_INTERVALS = 30
+    not_evaluated: true
