@@ -60,7 +60,7 @@ JOB_ATTRIBUTES = tuple(
     """
     ClusterId ProcId Owner JobStatus JobUniverse EnteredCurrentStatus ServerTime Requirements RunAsOwner
     EncryptExecuteDirectory ShouldTransferFiles DAGManJobId NumShadowExceptions NumShadowStarts NumJobStarts
-    LastRemoteHost
+    LastRemoteHost FileSystemDomain
     """.split()
 )
 
