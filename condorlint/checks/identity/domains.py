@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -14,8 +13,6 @@ from condorlint.model.host import Host
 from condorlint.model.hostnames import fold
 from condorlint.model.pool import Pool
 from condorlint.model.settings import Config
-
-SLOT_USER = re.compile(r"SLOT[0-9]+(?:_[0-9]+)?_USER")
 
 
 class Domain(NamedTuple):

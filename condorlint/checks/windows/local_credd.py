@@ -97,7 +97,9 @@ def _latest(ads: Iterable[Ad], *attributes: str) -> float | None:
     return max(filter(None, (ad.number(name) for ad in ads for name in attributes)), default=None)
 
 
-@pool_check("localcredd-not-advertised", role="STARTD", yields_to=["credd-unreachable"])
+@pool_check(
+    "localcredd-not-advertised", role="STARTD", yields_to=["credd-unreachable", "credd-auth-mismatch"]
+)
 def localcredd_not_advertised(pool: Pool) -> Iterator[Result]:
     for host in windows_credd_users(pool):
         if _ads_are_missing(host):

@@ -1,0 +1,91 @@
+"""Job owners who have no account on an execute host that would run them under it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
+from condorlint.checks.identity import domains
+from condorlint.checks.queue import jobs
+from condorlint.condor.values import as_flag
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.report import Severity
+
+_SOFT = "SOFT_UID_DOMAIN"
+
+
+def owners_on(submitters: Sequence[Host]) -> set[str]:
+    """Those with idle or running jobs that a Unix host would run as their owner."""
+    return {
+        owner
+        for host in submitters
+        for job in jobs.slot_jobs(host, jobs.IDLE, jobs.RUNNING)
+        if (job.expression("RunAsOwner") or "").lower() != "false" and (owner := job.text("Owner"))
+    }
+
+
+@pool_check("owner-account-missing", role="STARTD")
+def owner_account_missing(pool: Pool) -> Iterator[Result]:
+    submitters = domains.submitters_by_uid_domain(pool)
+
+    def standing(host: Host) -> tuple[str | None, bool, bool] | None:
+        own = domains.executor(host)
+        if own is None:
+            return None
+        is_soft = as_flag(host.seen_by("STARTER")[_SOFT]) is not False
+        return own.uid.name if own.uid.name in submitters else None, own.trusts_domain, is_soft
+
+    soft: dict[str, list[Host]] = {}
+    strict: dict[str, list[Host]] = {}
+    for key, hosts in pool.group(pool.running("STARTD"), standing).items():
+        name, trusts, is_soft = key or (None, False, False)
+        if name is not None:
+            if believed := _believed(submitters[name], name, trusts):
+                (soft if is_soft else strict).setdefault(name, []).extend(hosts)
+                if not is_soft:
+                    yield from _missing_owners(pool, believed, hosts)
+        elif is_soft and submitters and pool.is_whole:
+            yield Problem(
+                f"{_SOFT} has no effect here: it applies only when UID_DOMAIN equals the submit host's, and none "
+                "has this one.",
+                blame=[On(hosts, _SOFT, "STARTER")],
+                severity=Severity.INFO,
+                fix=f"Make UID_DOMAIN agree, or remove {_SOFT}.",
+                subject="no effect",
+            )
+    for name in soft.keys() & strict.keys():
+        yield Problem(
+            f"Other hosts of this UID domain set {_SOFT}, and these do not. A job whose owner has no account on "
+            "the execute hosts runs there, but here it fails to start and returns to idle.",
+            blame=[On(strict[name], _SOFT, "STARTER")],
+            context=[On(soft[name], _SOFT, "STARTER")],
+            subject="hosts disagree",
+        )
+
+
+def _believed(submitters: Sequence[Host], name: str, trusts: bool) -> list[Host]:
+    return [host for host in submitters if trusts or domains.is_in_domain(host.full_hostname, name)]
+
+
+def _missing_owners(pool: Pool, submitters: Sequence[Host], executors: Sequence[Host]) -> Iterator[Result]:
+    yield from jobs.unseen_jobs(submitters)
+    owners = owners_on(submitters)
+    if not owners:
+        return
+    by_accounts = pool.group(
+        executors, lambda host: (host.system.accounts, host.system.accounts_complete) if host.system else None
+    )
+    for known, hosts in by_accounts.items():
+        accounts, is_complete = known or (frozenset(), False)
+        missing = sorted(owners - accounts)
+        if missing and not is_complete:
+            yield Unknown("the accounts that a directory service provides are not known", hosts)
+        elif missing:
+            yield Problem(
+                "Owners of queued jobs have no account here. Their jobs match, fail to start and return to idle, "
+                "over and over, without being held.",
+                blame=[On(hosts, _SOFT, "STARTER")],
+                context=[Observed("owners without an account", jobs.listed(missing), "job queue", hosts)],
+                subject="queued jobs",
+            )

@@ -1,0 +1,37 @@
+"""Execute hosts that let anyone name the account of a job."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.checks import Marked, Problem, check
+from condorlint.checks.identity.domains import executor
+from condorlint.condor.security import endpoint
+from condorlint.model.host import Host
+
+
+@check("uid-domain-trusted-broadly", role="STARTD")
+def uid_domain_trusted_broadly(host: Host) -> Iterator[Problem]:
+    own = executor(host)
+    if own is None or not own.trusts_domain:
+        return
+    startd = endpoint(host, "STARTD", "DAEMON")
+    allowed, methods = startd.access.allowed, startd.policy.methods
+    open_to = next((each for each in allowed if each.user in ("*", "*@*") and "*" in each.host), None)
+    if open_to is not None:
+        who, cause = (
+            f"any user on a host that matches {open_to.host}",
+            Marked(startd.access.allow, open_to.text),
+        )
+    elif allowed and "CLAIMTOBE" in methods.names:
+        who, cause = (
+            "anyone who claims a daemon's name through CLAIMTOBE",
+            Marked(methods.setting, "CLAIMTOBE"),
+        )
+    else:
+        return
+    yield Problem(
+        f"TRUST_UID_DOMAIN believes whatever a schedd says, and {who} may act as one. They can run jobs here "
+        "under any account but root.",
+        blame=[host.seen_by("STARTER")["TRUST_UID_DOMAIN"], cause],
+    )

@@ -1,0 +1,36 @@
+family: queue
+severity: warning
+summary: The shadows of several jobs keep failing
+why: >
+  Three or more jobs of one schedd each have three or more shadow exceptions, or far more shadow starts than job
+  starts. Jobs that have since run for an hour, or been idle for a day, do not count.
+
+  This is a symptom, and names no cause. Failures on many execute hosts point to the submit host. A schedd that runs
+  another version than the installed one is shown with it.
+fix: Read the ShadowLog, and see to any restart-needed or identity findings on these hosts first.
+versions: all
+evidence: [src/condor_schedd.V6/schedd.cpp]
+examples:
+  - title: exceptions on two execute hosts
+    hosts:
+      ap:
+        live:
+          SCHEDD:
+            jobs:
+              - &failing {NumShadowExceptions: 4, LastRemoteHost: '"slot1@ep1.example.org"'}
+              - *failing
+              - {NumShadowExceptions: 6, LastRemoteHost: '"slot1@ep2.example.org"'}
+    fires: {hosts: [ap], knob: null, at: null, says: points to this submit host}
+  - title: shadows start and jobs do not, after an upgrade without a restart
+    hosts:
+      ap: {live: {SCHEDD: {version: 24.0.1, jobs: [&stuck {NumShadowStarts: 9, NumJobStarts: 0}, *stuck, *stuck]}}}
+    fires: {hosts: [ap], knob: null, at: null, says: condor_restart}
+  - title: one unlucky job, and jobs that were only preempted
+    hosts:
+      ap: {live: {SCHEDD: {jobs: [*failing, &evicted {NumShadowStarts: 12, NumJobStarts: 11}, *evicted, *evicted]}}}
+  - title: jobs that have since been running for hours
+    hosts:
+      ap:
+        live:
+          SCHEDD:
+            jobs: [&well {NumShadowExceptions: 4, JobStatus: 2, EnteredCurrentStatus: 1799980000}, *well, *well]
