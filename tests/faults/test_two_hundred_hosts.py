@@ -40,7 +40,7 @@ def bad_entries(stack, sshd, pool, good, folder):
     in_lab = {"address": pool.address("ep1"), "port": pool.port, "key_file": str(pool.key_file)}
     return {
         "bad-refuses": (behind(None), "refused"),
-        "bad-silent": (behind(bad_hosts.silent), "silent"),
+        "bad-silent": (behind(bad_hosts.silent), "no ssh banner"),
         "bad-drips": (behind(bad_hosts.drips), "login"),
         "bad-closes": (behind(bad_hosts.closes_after_banner), "closed"),
         "bad-stalls": (

@@ -109,7 +109,7 @@ def test_each_kind_of_unread_host_has_its_own_reason_and_the_others_are_checked(
         pool.run("ep2", f"chmod 600 {closed}")
         bad = {
             "refused": (ep1 | {"port": 1}, "refused"),
-            "silent": (login | {"address": "127.0.0.1", "port": mute.port}, "silent"),
+            "silent": (login | {"address": "127.0.0.1", "port": mute.port}, "no SSH banner"),
             "keyed": (ep1 | {"known_hosts": str(wrong_key)}, "host key"),
             "password": (
                 ep1 | {"user": "carol", "key_file": str(tmp_path / "other"), "password_env": "WRONG"},
