@@ -40,7 +40,8 @@ def domain(host: Host, view: str, knob: str) -> Domain:
     if setting.is_redacted:
         raise UnknownEvidence(f"the value of {knob} is redacted")
     name = setting.value.lower() or host.full_hostname
-    return Domain(name, name == host.full_hostname and setting.raw.strip().lower() != name)
+    is_spelt_out = setting.is_configured and setting.raw.strip().lower() == name
+    return Domain(name, name == host.full_hostname and not is_spelt_out)
 
 
 def submit_uid_domain(host: Host) -> Domain:
