@@ -93,9 +93,13 @@ class Delta(NamedTuple):
 class Differ:
     """Compares pairs of hosts. Keep one for many pairs: those that differ alike are worked out once."""
 
-    def __init__(self, across_hosts: bool = False) -> None:
-        """`across_hosts`: the two are different machines, not one machine at two times."""
+    def __init__(self, across_hosts: bool = False, with_hardware: bool = False) -> None:
+        """`across_hosts`: the two are different machines, not one machine at two times.
+
+        `with_hardware`: even so, report knobs such as NUM_CPUS where the site has set them.
+        """
         self._across_hosts = across_hosts
+        self._with_hardware = with_hardware
         # The layers are kept, so that their ids stay theirs.
         self._defaults: dict[tuple[int, int], tuple[frozenset[str], Layer, Layer]] = {}
         self._known: dict[Hashable, tuple[Delta, ...]] = {}
@@ -129,11 +133,13 @@ class Differ:
     def _deltas(
         self, old: Host, new: Host, keys: frozenset[str], views: dict[str, dict[str, Hashable]]
     ) -> tuple[Delta, ...]:
-        common = _Views(old.config, new.config, self._across_hosts).deltas(TOOL_VIEW, keys)
+        common = _Views(old.config, new.config, self._across_hosts, self._with_hardware).deltas(
+            TOOL_VIEW, keys
+        )
         found = list(common)
         told = {_gist(delta) for delta in found}
         for name, overridden in views.items():
-            pair = _Views(old.views[name], new.views[name], self._across_hosts)
+            pair = _Views(old.views[name], new.views[name], self._across_hosts, self._with_hardware)
             found += (delta for delta in pair.deltas(name, overridden) if _gist(delta) not in told)
         return tuple(sorted(found, key=lambda delta: (delta.knob.upper(), delta.view != TOOL_VIEW)))
 
@@ -171,8 +177,9 @@ class _NoRoot(Enum):
 class _Views:
     """One view on each side."""
 
-    def __init__(self, old: Config, new: Config, across_hosts: bool) -> None:
+    def __init__(self, old: Config, new: Config, across_hosts: bool, with_hardware: bool) -> None:
         self._old, self._new, self._across_hosts = old, new, across_hosts
+        self._with_hardware = with_hardware
         self._names = (OwnNames(old), OwnNames(new)) if across_hosts else None
         self._roots: dict[_Pair, _Pair | _NoRoot] = {}
 
@@ -199,8 +206,7 @@ class _Views:
             return _NoRoot.NOISE
         if old.expanded is not None and old.expanded == new.expanded:
             return _NoRoot.SAME
-        detected = DETECTED in (old.origin, new.origin) and not (old.is_configured or new.is_configured)
-        if detected or is_noisy_name(old.name, self._across_hosts):
+        if self._is_noise(old, new):
             return _NoRoot.NOISE
         if old.expanded is None or new.expanded is None:
             return pair if self._differ(old.name, old.raw, new.raw) else _NoRoot.SAME
@@ -217,6 +223,13 @@ class _Views:
         if roots:
             return max(roots, key=lambda root: root[0].is_configured or root[1].is_configured)
         return _NoRoot.NOISE if _NoRoot.NOISE in causes or "$RANDOM_" in new.raw else pair
+
+    def _is_noise(self, old: Setting, new: Setting) -> bool:
+        if not old.is_configured and not new.is_configured:
+            return is_noise(old, self._across_hosts) or is_noise(new, self._across_hosts)
+        if self._with_hardware and Trait.PER_HOST not in traits(old.name):
+            return False
+        return is_noisy_name(old.name, self._across_hosts)
 
     def _differ(self, name: str, old: str, new: str) -> bool:
         if not values_differ(name, old, new):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.condor.versions import dotted
@@ -82,7 +81,7 @@ def change_block(change: Change, style: Style, with_hosts: bool = True) -> str:
 
 def _where_they_part(old: str, new: str, style: Style) -> tuple[str, str]:
     """Cutting two long values short must not cut off their difference."""
-    common = len(os.path.commonprefix((old, new)))
+    common = next((at for at, letter in enumerate(old) if letter != new[at : at + 1]), len(old))
     if style.verbose or max(len(old), len(new)) <= _LONGEST_VALUE or common <= 2 * _LEAD_IN:
         return old, new
     return "..." + old[common - _LEAD_IN :], "..." + new[common - _LEAD_IN :]
@@ -110,7 +109,7 @@ def summary(difference: Difference) -> str:
         if not difference.compared:
             return "The hosts could not be compared."
         if not difference.has_differences:
-            return "No differences, apart from names, addresses and hardware."
+            return "No differences, apart from names, addresses and detected hardware."
         return f"The hosts' settings differ in {knobs}."
     changed = {host for change in difference.changes for host in change.hosts}
     compared = counted(len(difference.compared), "host")

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from pathlib import Path
 
+from condorlint.collect.fanout import Progress
+from condorlint.collect.options import CollectOptions
 from condorlint.condor.comparison import Delta, Differ
 from condorlint.engine.locating import place_of
 from condorlint.model.changes import Change, Difference, VersionChange
@@ -16,8 +19,11 @@ from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import without_digests
 from condorlint.model.settings import UNSET, Setting
+from condorlint.snapshot import is_snapshot, read_snapshot
+from condorlint.usecases.gathering import collect, read_inventory
 
-_MOST_EXPANSIONS = 3
+# Past this many, a macro such as $(FULL_HOSTNAME) says more than each host's own expansion of it.
+MOST_EXPANSIONS = 3
 
 
 def diff_snapshots(old: Snapshot, new: Snapshot) -> Difference:
@@ -34,16 +40,48 @@ def diff_snapshots(old: Snapshot, new: Snapshot) -> Difference:
 
 
 def diff_hosts(old: Host, new: Host) -> Difference:
-    """Two machines, without their names, addresses and hardware. Each change names the second."""
+    """Two machines, without their names, addresses and detected hardware. Each change names the second."""
     return replace(
-        _compared([(old, new)], Differ(across_hosts=True)),
+        _compared([(old, new)], Differ(across_hosts=True, with_hardware=True)),
         unread_old=_unread([old]),
         unread_new=_unread([new]),
         sides=(old.name, new.name),
     )
 
 
-def host_named(name: str, names: Iterable[str]) -> str:
+def diff_sources(
+    old: Path,
+    new: Path,
+    limit: str | None = None,
+    options: CollectOptions | None = None,
+    progress: Progress | None = None,
+) -> Difference:
+    """Each side is a snapshot, or an inventory to collect from now."""
+    return diff_snapshots(
+        *(collect(side, limit=limit, options=options, progress=progress) for side in (old, new))
+    )
+
+
+def diff_named_hosts(
+    sources: Sequence[Path],
+    first: str,
+    second: str,
+    options: CollectOptions | None = None,
+    progress: Progress | None = None,
+) -> Difference:
+    """Only these two hosts are contacted."""
+    known = [
+        host.name
+        for path in sources
+        for host in (read_snapshot(path).hosts if is_snapshot(path) else read_inventory(path).targets)
+    ]
+    names = _host_named(first, known), _host_named(second, known)
+    snapshot = collect(*sources, limit=",".join(names), options=options, progress=progress)
+    hosts = {host.name: host for host in snapshot.hosts}
+    return diff_hosts(hosts[names[0]], hosts[names[1]])
+
+
+def _host_named(name: str, names: Iterable[str]) -> str:
     """The one of `names` that is meant, in any case, and without its domain if that is unambiguous."""
     known = {each.lower(): each for each in names}
     wanted = name.lower()
@@ -102,10 +140,10 @@ class _Folder:
         self._sorted: dict[Hashable, tuple[str, ...]] = {}
 
     def add(self, delta: Delta, old: Host, new: Host, names: list[str]) -> None:
-        raw = _shown(delta.old, delta.old.raw), _shown(delta.new, delta.new.raw)
+        raw = shown_text(delta.old, delta.old.raw), shown_text(delta.new, delta.new.raw)
         origins = origin_of(old, delta.old), origin_of(new, delta.new)
         change = Change(delta.knob, (), *raw, *origins, delta.view, delta.via, *raw)
-        expanded = _shown(delta.old, delta.old.expanded), _shown(delta.new, delta.new.expanded)
+        expanded = shown_text(delta.old, delta.old.expanded), shown_text(delta.new, delta.new.expanded)
         self._hosts.setdefault(change, {}).setdefault(expanded, []).extend(names)
 
     def changes(self) -> tuple[Change, ...]:
@@ -118,7 +156,7 @@ class _Folder:
 
     def _folded(self) -> Iterator[Change]:
         for change, by_value in self._hosts.items():
-            if len(by_value) > _MOST_EXPANSIONS:
+            if len(by_value) > MOST_EXPANSIONS:
                 by_value = {(change.old, change.new): [name for part in by_value.values() for name in part]}
             for (old, new), names in by_value.items():
                 key = tuple(names)
@@ -127,7 +165,7 @@ class _Folder:
                 yield replace(change, hosts=self._sorted[key], old=old, new=new)
 
 
-def _shown(setting: Setting, text: str | None) -> str | None:
+def shown_text(setting: Setting, text: str | None) -> str | None:
     return None if setting.origin == UNSET else without_digests(setting.raw if text is None else text).strip()
 
 

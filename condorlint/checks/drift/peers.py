@@ -1,0 +1,96 @@
+"""A few hosts that are configured otherwise than the rest of their kind."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field
+
+from condorlint.checks import ANY_RULE, Observed, On, Problem, pool_check
+from condorlint.checks.drift import HOST_VS_PEERS
+from condorlint.checks.drift.kinds import SOURCE, Deviation, deviations, source_names
+from condorlint.checks.problems import Evidence
+from condorlint.condor.comparison import Delta, Differ, is_significant, plain_name
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.report import Severity
+
+_FEWEST_PEERS = 3
+_OF_A_KIND = (
+    "These hosts share settings that most of their peers do not have. They look like a kind of their own; "
+    "if they are not, they have missed a deployment."
+)
+
+
+@dataclass
+class _Cause:
+    """The differences that one knob, `use` line or file brings."""
+
+    deltas: list[Delta] = field(default_factory=list)
+    # Each source that only one side reads, and whether that is the side that stands out.
+    sources: dict[str, bool] = field(default_factory=dict)
+
+
+@pool_check("peer-drift", yields_to=ANY_RULE)
+def peer_drift(pool: Pool) -> Iterator[Problem]:
+    differ = Differ(across_hosts=True)
+    groups = pool.group(pool.hosts, lambda host: (host.roles, host.os, frozenset(host.groups), host.basis))
+    for peers in groups.values():
+        for deviation in deviations(peers) if len(peers) >= _FEWEST_PEERS else ():
+            # A knob that is set to one version's default looks unset there, so each version is confirmed.
+            for version, hosts in pool.group(deviation.cluster.hosts, lambda host: host.version).items():
+                others = deviation.usual.hosts
+                usual = next((host for host in others if host.version == version), others[0])
+                deltas = differ.compare(usual, hosts[0])
+                for cause in _causes(deviation, usual, hosts[0], deltas):
+                    yield _problem(cause, deviation, hosts, deltas)
+
+
+def _causes(deviation: Deviation, usual: Host, host: Host, deltas: tuple[Delta, ...]) -> list[_Cause]:
+    causes: dict[Hashable, _Cause] = {}
+    ours, theirs = source_names(host), source_names(usual)
+    files = set()
+    for view, name in deviation.keys:
+        file = ours.get(name) or theirs.get(name)
+        if view == SOURCE and file and (file in ours.values()) != (file in theirs.values()):
+            causes.setdefault(deviation.is_of_a_kind or file, _Cause()).sources[name] = name in ours
+            files.add(file)
+    names = {name for view, name in deviation.keys if view != SOURCE}
+    for delta in deltas:
+        if delta.via or delta.by_default or delta.knob.upper() not in names:
+            continue
+        origins = (delta.new.origin, delta.old.origin)
+        file = next((origin.source for origin in origins if origin.source in files), None)
+        template = next((origin[:2] for origin in origins if origin.template), None)
+        cause = deviation.is_of_a_kind or file or template or delta.knob.upper()
+        causes.setdefault(cause, _Cause()).deltas.append(delta)
+    return list(causes.values())
+
+
+def _problem(cause: _Cause, deviation: Deviation, hosts: list[Host], deltas: tuple[Delta, ...]) -> Problem:
+    others = deviation.usual.hosts
+    knobs = list(dict.fromkeys(delta.knob for delta in cause.deltas))
+    blame: list[Evidence] = [On(hosts, delta.knob, delta.view) for delta in cause.deltas]
+    blame += (
+        Observed(name, "read" if read else "not read", "", hosts) for name, read in cause.sources.items()
+    )
+    subject = " ".join(sorted(cause.sources))
+    if deviation.is_of_a_kind:
+        fix = "Put them in a group of their own in the inventory, or deploy their peers' files."
+        return Problem(_OF_A_KIND, blame, fix=fix, subject=f"kind {subject}", drift=HOST_VS_PEERS)
+    reach = [*knobs, *(delta.knob for delta in deltas if delta.via in knobs)]
+    weighty = next((plain_name(name) for name in reach if is_significant(name)), None)
+    if cause.sources:
+        name, read = next(iter(cause.sources.items()))
+        what = f"{name} is read here and not on" if read else f"{name} is not read here, as it is on"
+    else:
+        what = f"{', '.join(knobs)} {'differs' if len(knobs) == 1 else 'differ'} here from"
+    through = f" That changes {weighty}." if weighty and weighty not in map(plain_name, knobs) else ""
+    effect = "Jobs may be refused, or treated otherwise," if weighty else "Jobs may behave otherwise"
+    return Problem(
+        f"{what} most hosts of the same role, OS and groups.{through} {effect} on these hosts only.",
+        blame,
+        context=[On(others, delta.knob, delta.view) for delta in cause.deltas],
+        severity=Severity.WARNING if weighty else None,
+        subject=subject,
+        drift=HOST_VS_PEERS,
+    )

@@ -1,0 +1,53 @@
+from __future__ import annotations
+
+import importlib
+from pathlib import Path
+
+import click
+
+from condorlint.cli import options
+from condorlint.cli.output import Destination, progress_bar
+from condorlint.collect.options import CollectOptions
+from condorlint.usecases.diff import diff_named_hosts, diff_sources
+from condorlint.usecases.verdict import Exit, Thresholds
+
+# Each has a module `render/diff_<format>.py`.
+_FORMATS = ("text", "json")
+
+
+@click.command("diff")
+@click.argument("sources", nargs=-1, required=True, type=options.PATH, metavar="OLD NEW | SOURCE...")
+@click.option("--hosts", nargs=2, metavar="A B", help="Compare two hosts of SOURCE.")
+@options.destination(_FORMATS)
+@options.limit
+@options.allow_incomplete
+@options.collecting
+def command(
+    sources: tuple[Path, ...],
+    hosts: tuple[str, str] | None,
+    destination: Destination,
+    limit: str | None,
+    allow_incomplete: str,
+    collecting: CollectOptions,
+) -> int:
+    """Compare two snapshots, or two hosts.
+
+    OLD and NEW are snapshots or inventories. Values are compared by meaning, as each daemon reads them from the
+    files. The exit code is 1 if anything differs, else 3 if a host could not be read, else 0.
+    """
+    thresholds = Thresholds(allow_incomplete=allow_incomplete)
+    if hosts and limit:
+        raise click.UsageError("--hosts already chooses the hosts; leave --limit out")
+    if not hosts and len(sources) != 2:
+        raise click.UsageError("give OLD and NEW, or a SOURCE with --hosts A B")
+    with progress_bar() as progress:
+        if hosts:
+            difference = diff_named_hosts(sources, *hosts, collecting, progress)
+        else:
+            difference = diff_sources(sources[0], sources[1], limit, collecting, progress)
+    renderer = importlib.import_module(f"condorlint.render.diff_{destination.format}")
+    destination.write(renderer.render(difference, destination.style))
+    if difference.has_differences:
+        return Exit.FINDINGS
+    unread = len(difference.unread_hosts)
+    return Exit.CLEAN if thresholds.tolerates(unread, unread + len(difference.compared)) else Exit.INCOMPLETE

@@ -1,0 +1,52 @@
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from condorlint.cli import options
+from condorlint.cli.output import Destination, progress_bar
+from condorlint.collect.options import CollectOptions
+from condorlint.render import show_json, show_text
+from condorlint.usecases.gathering import collect
+from condorlint.usecases.show import show
+from condorlint.usecases.verdict import Exit, Thresholds
+
+_RENDERERS = {"text": show_text.render, "json": show_json.render}
+_FILE_ENDINGS = (".json", ".gz", ".yml", ".yaml", ".ini")
+
+
+@click.command("show")
+@click.argument("words", nargs=-1, required=True, metavar="SOURCE... KNOB...")
+@options.destination(tuple(_RENDERERS))
+@options.limit
+@options.allow_incomplete
+@options.collecting
+def command(
+    words: tuple[str, ...],
+    destination: Destination,
+    limit: str | None,
+    allow_incomplete: str,
+    collecting: CollectOptions,
+) -> int:
+    """Say which hosts have which value, and from where.
+
+    SOURCE is an inventory, or one or more snapshots. KNOB is a name or a quoted glob such as 'SEC_*', in any
+    case. Running values are shown for the knobs that are safe to ask a daemon for.
+    """
+    thresholds = Thresholds(allow_incomplete=allow_incomplete)
+    count = next((at for at, word in enumerate(words) if at and not _is_source(word)), len(words))
+    if count == len(words):
+        raise click.UsageError("name a knob after the source, such as UID_DOMAIN or 'SEC_*'")
+    with progress_bar() as progress:
+        snapshot = collect(*map(Path, words[:count]), limit=limit, options=collecting, progress=progress)
+    listing = show(snapshot, words[count:])
+    destination.write(_RENDERERS[destination.format](listing, destination.style))
+    is_enough = thresholds.tolerates(len(listing.incomplete), len(snapshot.hosts))
+    return Exit.CLEAN if is_enough else Exit.INCOMPLETE
+
+
+def _is_source(word: str) -> bool:
+    """A folder named `log` or `spool` does not make that knob a source."""
+    return os.path.isfile(word) or "/" in word or "\\" in word or word.lower().endswith(_FILE_ENDINGS)

@@ -1,0 +1,109 @@
+"""From a snapshot to the values of some knobs, on disk and running."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fnmatch import translate
+
+from condorlint.condor.comparison import values_differ
+from condorlint.condor.knobs import knob, knob_names, suggest
+from condorlint.files.schema_check import did_you_mean
+from condorlint.model.errors import InputError
+from condorlint.model.host import TOOL_VIEW, Host
+from condorlint.model.hostnames import natural_key
+from condorlint.model.listing import Holding, KnobListing, Listing
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Incomplete
+from condorlint.model.secrets import without_digests
+from condorlint.model.settings import Layer, Setting
+from condorlint.usecases.diff import MOST_EXPANSIONS, origin_of, shown_text, why_unread
+
+
+def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
+    """`patterns` are names or globs, in any case. One that fits nothing is an InputError."""
+    incomplete = tuple(
+        Incomplete(host.name, reason)
+        for host in snapshot.hosts
+        if (reason := why_unread(host) or without_digests("; ".join(host.gaps)))
+    )
+    hosts = [host for host in snapshot.hosts if not why_unread(host)]
+    if not hosts:
+        return Listing((), incomplete)
+    known = _names(hosts)
+    keys = dict.fromkeys(key for pattern in patterns for key in _matching(pattern, known))
+    return Listing(tuple(KnobListing(known.get(key, key), _holdings(hosts, key)) for key in keys), incomplete)
+
+
+def _names(hosts: Sequence[Host]) -> dict[str, str]:
+    """Every name that some host has, as spelt there, by its upper case."""
+    layers: dict[int, Layer] = {}
+    for host in hosts:
+        for view in host.views.values():
+            layers.update({id(layer): layer for layer in (view.defaults, view.own, view.overrides)})
+        layers.update({id(daemon.settings): daemon.settings for daemon in host.daemons.values()})
+    names: dict[str, str] = {}
+    for layer in layers.values():
+        for key in layer.keys() - names.keys():
+            if (setting := layer[key]) is not None:
+                names[key] = setting.name if setting.name.upper() == key else key
+    return names
+
+
+def _matching(pattern: str, known: dict[str, str]) -> list[str]:
+    wanted = pattern.strip().upper()
+    if any(sign in wanted for sign in "*?["):
+        fits = re.compile(translate(wanted)).match
+        if found := sorted(filter(fits, known), key=natural_key):
+            return found
+        raise InputError(f"no host has a knob that matches {pattern!r}")
+    if wanted in known or any(key.endswith(f".{wanted}") for key in known):
+        return [wanted]
+    meant = suggest(wanted)
+    if meant is None and knob(wanted) is not None:
+        return [wanted]
+    hint = f"; did you mean {meant!r}?" if meant else did_you_mean(wanted, [*known, *knob_names()])
+    raise InputError(f"no host sets {pattern!r}, and HTCondor has no such knob{hint}")
+
+
+def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
+    # A holding without hosts and expansion, then the hosts by expansion.
+    found: dict[Holding, dict[str | None, list[str]]] = {}
+    for host in hosts:
+        for setting, running, views, differs in _settings(host, key):
+            raw = shown_text(setting, setting.raw)
+            # The files may have changed since the daemon read them, so their lines say nothing.
+            origin = without_digests(str(setting.origin)) if running else origin_of(host, setting)
+            holding = Holding((), raw, raw, origin, running, views, differs)
+            value = shown_text(setting, setting.expanded)
+            found.setdefault(holding, {}).setdefault(value, []).append(host.name)
+    holdings = []
+    for holding, by_value in found.items():
+        if len(by_value) > MOST_EXPANSIONS:
+            by_value = {holding.raw: [name for names in by_value.values() for name in names]}
+        for value, names in by_value.items():
+            holdings.append(replace(holding, hosts=tuple(sorted(names, key=natural_key)), value=value))
+    return tuple(sorted(holdings, key=lambda each: (each.running, bool(each.views), -len(each.hosts))))
+
+
+def _settings(host: Host, key: str) -> Iterator[tuple[Setting, bool, tuple[str, ...], bool]]:
+    """Each with whether it is running, who has it, and whether it differs from the files."""
+    prefix, _, bare = key.rpartition(".")
+    common = host.seen_by(prefix)[bare] if prefix and key not in host.config else host.config[key]
+    yield common, False, (), False
+    on_disk: dict[Setting, list[str]] = {}
+    for name, view in host.views.items():
+        setting = view[key]
+        is_chance = "$RANDOM_" in setting.raw and setting.raw == common.raw
+        if name != TOOL_VIEW and not prefix and setting != common and not is_chance:
+            on_disk.setdefault(setting, []).append(name)
+    yield from ((setting, False, tuple(views), False) for setting, views in on_disk.items())
+    running: dict[tuple[Setting, bool], list[str]] = {}
+    for name, daemon in host.daemons.items():
+        if prefix in ("", name) and (loaded := daemon.settings.get(bare)) is not None:
+            disk = host.seen_by(name)[bare]
+            differs = values_differ(bare, loaded.expanded or "", disk.expanded or disk.raw)
+            differs &= "$RANDOM_" not in disk.raw or disk.raw != loaded.raw
+            running.setdefault((loaded._replace(default=None), differs), []).append(name)
+    yield from ((setting, True, tuple(views), differs) for (setting, differs), views in running.items())
