@@ -84,7 +84,7 @@ def _with_right_prefix(host: Host, name: str) -> str | None:
     return next((f"{word}.{rest}" for word in near if within(prefix, word, 1)), None)
 
 
-@config_check("removed-knob", lint=True)
+@config_check("removed-knob", lint=True, yields_to=("gsi-removed", "hostallow-ignored"))
 def removed_knob(host: Host) -> Iterator[Problem]:
     for setting in _unused(host):
         facts = knob(setting.name)
