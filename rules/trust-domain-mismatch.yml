@@ -46,3 +46,6 @@ examples:
     hosts:
       cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
       ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nTRUST_DOMAIN = other.example.org\n"
+  - title: quotes are the cause, and have a rule of their own
+    with_rules: [misplaced-quotes]
+    hosts: {cm: "", ap: "", ep: "TRUST_DOMAIN = \"example.org\"\n"}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from condorlint.checks import Marked, Observed, On, Problem, Result, Unknown, config_check, pool_check
-from condorlint.checks.security.links import Link, links_of
+from condorlint.checks.security.links import Link, links_of, unseen_tokens
 from condorlint.condor.security import Access, Failure, authorize, peer_of, security_profile
 from condorlint.condor.security.access import EVERYONE
 from condorlint.condor.security.policy import version_of
@@ -24,6 +24,7 @@ _FORMER_DAEMON_LIST = re.compile(r"ALLOW_WRITE_(COLLECTOR|STARTD)", re.I)
 def peers_refused(pool: Pool) -> Iterator[Result]:
     links = links_of(pool)
     yield from links.unknown
+    yield from unseen_tokens(pool)
     names = frozenset(host.full_hostname for host in pool.hosts)
     first_of: dict[tuple[Host, str], Problem] = {}
     for link in links.found:

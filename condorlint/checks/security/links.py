@@ -11,7 +11,7 @@ from condorlint.checks import On, Unknown
 from condorlint.condor.security import CLIENT, Endpoint, Verdict, endpoint, negotiate, security_profile
 from condorlint.condor.values import as_flag
 from condorlint.model.errors import UnknownEvidence
-from condorlint.model.host import Host
+from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
@@ -92,6 +92,16 @@ def links_of(pool: Pool) -> Links:
         links.found.sort(key=lambda link: (-link.severity, link.local, _ORDER.index(link.client_daemon)))
         _OF_POOL[pool] = links
     return _OF_POOL[pool]
+
+
+def unseen_tokens(pool: Pool) -> Iterator[Unknown]:
+    """Live hosts that may use tokens, which the collecting account could not read."""
+    for link in links_of(pool).found:
+        is_unseen = link.client.credentials.tokens is None and "TOKEN" in link.negotiated.common_methods
+        if not (is_unseen and link.advertises and link.client_daemon == "MASTER"):
+            continue
+        if live := [host for host in link.clients if host.basis is Basis.LIVE]:
+            yield Unknown("the host's tokens could not be read", live)
 
 
 def _groups(pool: Pool, links: Links) -> list[_Group]:

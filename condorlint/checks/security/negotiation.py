@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from condorlint.checks import On, Problem, Result, pool_check
-from condorlint.checks.security.links import Link, links_of
+from condorlint.checks.security.links import Link, links_of, unseen_tokens
+from condorlint.checks.security.spelling import TEXT_CAUSES
 from condorlint.condor.security import Failure, Requirement, TokenFault
 from condorlint.condor.security.identities import token_attempt
 from condorlint.model.host import Host
@@ -13,7 +14,7 @@ from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
-_CAUSES = ("security-value-invalid", "security-policy-inconsistent", "gsi-removed")
+_CAUSES = ("security-value-invalid", "security-policy-inconsistent", "gsi-removed", *TEXT_CAUSES)
 _HIDDEN = "Cached sessions can hide this until the next restart."
 
 
@@ -24,6 +25,7 @@ def methods_disjoint(pool: Pool) -> Iterator[Result]:
         return "the two sides share no authentication method" + (" that works between hosts" * shares_fs)
 
     yield from _disagreements(pool, Failure.NO_METHOD, reason)
+    yield from unseen_tokens(pool)
     for link in links_of(pool).found:
         verdict = link.negotiated
         if (

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from condorlint.checks import On, Problem, pool_check
 from condorlint.condor.security import LEVELS, PASSWORD_IDENTITY, Entry, endpoint, security_profile
 from condorlint.condor.security.policy import version_of
+from condorlint.model.host import Basis
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
@@ -29,13 +30,16 @@ def old_password_identity(pool: Pool) -> Iterator[Problem]:
                     if "PASSWORD" in side.policy.methods.names and _knows_only_the_old_name(entries):
                         stale[setting] = On(hosts, setting.name, daemon)
         if stale:
-            applies = has_crossed and upgraded > 1
+            # A config tree has the version of the tools that evaluated it, which may not be its host's.
+            is_tree = all(host.basis is not Basis.LIVE for host in hosts)
+            applies = has_crossed and upgraded > 1 and not is_tree
+            pending = Severity.INFO if is_tree and not is_planned else Severity.WARNING
             when = "Between hosts on 23.9 or later" if applies else "Once both ends run 23.9 or later"
             yield Problem(
                 f"{when}, PASSWORD authenticates daemons as {PASSWORD_IDENTITY}. These lists name only "
                 "condor_pool, so they no longer apply to those daemons.",
                 blame=list(stale.values()),
-                severity=Severity.ERROR if applies else Severity.WARNING,
+                severity=Severity.ERROR if applies else pending,
             )
 
 

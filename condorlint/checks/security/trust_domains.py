@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import Observed, On, Problem, Result, Unknown, config_check, pool_check
-from condorlint.checks.security.links import Link, links_of
+from condorlint.checks import Observed, On, Problem, Result, config_check, pool_check
+from condorlint.checks.security.links import Link, links_of, unseen_tokens
+from condorlint.checks.security.spelling import TEXT_CAUSES
 from condorlint.condor.security import CLIENT, Failure, TokenFault, endpoint
 from condorlint.condor.security.identities import token_attempt
 from condorlint.condor.security.policy import version_of
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
 RULE = "trust-domain-mismatch"
-_CAUSES = ("security-value-invalid",)
 
 
 def token_links(pool: Pool) -> dict[Host, list[Link]]:
@@ -26,9 +26,10 @@ def token_links(pool: Pool) -> dict[Host, list[Link]]:
     return by_collector
 
 
-@pool_check(RULE, yields_to=_CAUSES)
+@pool_check(RULE, yields_to=TEXT_CAUSES)
 def trust_domains_differ(pool: Pool) -> Iterator[Result]:
     yield from links_of(pool).unknown
+    yield from unseen_tokens(pool)
     by_collector = token_links(pool)
     issuers = {
         token.issuer
@@ -40,9 +41,6 @@ def trust_domains_differ(pool: Pool) -> Iterator[Result]:
         domain = links[0].server.trust_domain.value
         shut_out = [link for link in links if _is_shut_out(link)]
         others = [link for link in links if not _is_shut_out(link)]
-        unseen = [host for link in links if link.client.credentials.tokens is None for host in link.clients]
-        if unseen and unseen[0].basis is Basis.LIVE:
-            yield Unknown("the host's tokens could not be read", unseen)
         if (
             shut_out
             and domain not in issuers
@@ -152,7 +150,7 @@ def _client_shut_out(link: Link) -> Problem:
     )
 
 
-@config_check(RULE, role="COLLECTOR", yields_to=_CAUSES)
+@config_check(RULE, role="COLLECTOR", yields_to=TEXT_CAUSES)
 def default_changes_in_10(host: Host) -> Iterator[Problem]:
     domain = host.seen_by("COLLECTOR")["TRUST_DOMAIN"]
     if version_of(host)[0] == 9 and not domain.is_configured:

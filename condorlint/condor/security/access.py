@@ -96,15 +96,19 @@ class Entry(NamedTuple):
             return True
         if peer is None:
             return None
+        # HTCondor lets one loopback address stand for another.
+        miss = None if (peer.address or "").startswith("127.") else False
         if network := _network(host):
             if peer.address is None:
                 return None
             if _holds(network, peer.address):
                 return True
-            return None if any(_holds(network, other) for other in peer.other_addresses) else False
+            if any(_holds(network, other) for other in peer.other_addresses):
+                return None
+            return miss if network.is_loopback else False
         if "*" in host:
             return None if ":" in host or "." not in peer.name else _fits(host, peer.name)
-        return host == peer.name or (False if host in peer.known_names else None)
+        return host == peer.name or (miss if host in peer.known_names else None)
 
 
 @lru_cache(maxsize=4096)
