@@ -49,7 +49,6 @@ def run_report(
     options: ReportOptions,
     judging: JudgeOptions,
     collecting: CollectOptions,
-    clock: Callable[[], float] = time,
 ) -> Notice:
     """Nothing counts as told until `deliver` has returned True, so a notice may come twice but never not."""
     folder = StateFolder(state_path)
@@ -57,7 +56,7 @@ def run_report(
         folder.sweep(state)
         last_readings = folder.last_readings(state)
         key = folder.key()
-        now = clock()
+        now = time()
         snapshot = gather(replace(collecting, key=key))
         readings = compare_readings(last_readings, state.hosts, snapshot)
         del last_readings
