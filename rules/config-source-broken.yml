@@ -8,7 +8,7 @@ why: >
   source too.
 
   `include ifexist` is quiet, and so is the optional `condor_config.local` that packages name.
-fix: Correct the path, or create the file.
+fix: Correct the path, create the file, or repair the program.
 versions: all
 evidence: [src/condor_utils/condor_config.cpp]
 examples:
@@ -21,6 +21,14 @@ examples:
     hosts:
       ep: "include : $(CONFIG_ROOT)/gpus.conf\n"
     fires: {hosts: [ep], knob: null, at: "50-site.conf:1"}
+  - title: a list that mixes a file and a command
+    hosts:
+      ep: "LOCAL_CONFIG_FILE = $(CONFIG_ROOT)/ep.local, /bin/true |\n"
+    fires: {hosts: [ep], knob: LOCAL_CONFIG_FILE, at: "50-site.conf:1", says: mixes files and a command}
+  - title: a piped program fails
+    hosts:
+      ep: {config: "LOCAL_CONFIG_FILE = $(CONFIG_ROOT)/site.sh |\n", files: {site.sh: "#!/bin/sh\nexit 3\n"}}
+    fires: {hosts: [ep], knob: LOCAL_CONFIG_FILE, at: "50-site.conf:1", says: program}
   - title: a misspelt folder
     hosts:
       ep: "LOCAL_CONFIG_DIR = $(CONFIG_ROOT)/confg.d\n"

@@ -12,16 +12,21 @@ from pathlib import Path
 from condorlint.collect.templating import without_template_suffix
 from condorlint.condor.config_folders import in_reading_order
 from condorlint.condor.knobs import knob
+from condorlint.condor.source import parse
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_LINES
 from condorlint.model.errors import InputError
 
 STDIN = "<stdin>"
 ROOT_NAME = "condor_config"
-_CONFIG_NAME = re.compile(r"condor_config.*|.*\.(conf|config|cfg|local)|[0-9]+[-_][^.]*", re.I | re.S)
+_CONFIG_NAME = re.compile(
+    r"condor_config(?!.*\.patch$).*|.*\.(conf|config|cfg|local)|[0-9]+[-_][^.]*", re.I | re.S
+)
 _NUMBERED = re.compile(r"[0-9]+[-_.]")
 _STATEMENT = re.compile(r"^\W*(?:(use[ \t]+\w+[ \t]*:)|([\w.]+)[ \t]*@?=)", re.I | re.M)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _SAMPLE = 8192
+_LARGEST_UNNAMED = 200_000
+_NOT_CONFIG = (".sub", ".submit", ".env", ".ini", ".toml", ".yml", ".yaml", ".md", ".service")
 
 
 @dataclass(frozen=True)
@@ -69,15 +74,28 @@ def _search(folder: str, *, named: bool = False) -> Iterator[str]:
         if (named and files) or any(_speaks_htcondor(inside(folder, name)) for name in files):
             yield folder
     else:
-        yield from (path for name in configs if _speaks_htcondor(path := inside(folder, name)))
+        for name in files:
+            path = inside(folder, name)
+            if _speaks_htcondor(path) if name in configs else _is_unnamed_config(path):
+                yield path
     for path in (inside(folder, name) for name in entries if not name.startswith(".")):
         if os.path.isdir(path) and not os.path.islink(path):
             yield from _search(path)
 
 
+def _is_unnamed_config(path: str) -> bool:
+    """Without a telling name it must also parse, which scripts and documents do not."""
+    if "condor" not in os.path.abspath(path).lower() or Path(path).suffix.lower() in _NOT_CONFIG:
+        return False
+    if not os.access(path, os.R_OK) or os.path.getsize(path) > _LARGEST_UNNAMED:
+        return False
+    text = read_bytes(path).decode("utf-8", "surrogateescape")
+    return not text.startswith("#!") and _speaks_htcondor(path) and not parse(text).errors
+
+
 def _speaks_htcondor(path: str) -> bool:
     """Repositories hold other programs' .conf files too."""
-    if Path(path).name.startswith(ROOT_NAME):
+    if without_template_suffix(Path(path).name) in (ROOT_NAME, f"{ROOT_NAME}.local"):
         return True
     text = read_bytes(path).replace(b"\0", b"").decode("ascii", "ignore")
     return any(

@@ -158,12 +158,12 @@ class _Scanner:
             raise _Unresolved
         if name in self._given:
             found = {self._given[name]}
-        elif name == "TILDE":
-            found = {"", os.path.expanduser("~condor")}
+        elif name in ("TILDE", "RELEASE_DIR", "LOCAL_DIR"):
+            found = {"", "/usr", os.path.expanduser("~condor")}
         else:
-            found = {_ANYTHING if is_builtin(name) and not name.endswith("_DIR") else ""}
+            found = {_ANYTHING if is_builtin(name) else ""}
         facts = knob(name)
-        defaults = filter(None, (reference.default, facts and facts.default))
+        defaults = filter(None, (reference.default, facts.default if facts else None))
         for raw in (*self._assignments(name), *defaults):
             if (name, raw) not in active:
                 found |= self._expansions(raw, active | {(name, raw)})

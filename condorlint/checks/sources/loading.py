@@ -11,6 +11,7 @@ from condorlint.condor.config_folders import list_members
 from condorlint.condor.knobs import suggest_template
 from condorlint.condor.source import Include, ParseError, Use, parse
 from condorlint.condor.source.reader import Failure, Step
+from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import ConfigError, FileKind
 from condorlint.model.host import Basis, Host
@@ -18,7 +19,16 @@ from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
 _FATAL = "Every tool fails, and running daemons exit at their next reconfig."
-_UNOPENED = re.compile(r"Can't read config source|can't open file|is not a valid command", re.I)
+_UNOPENED = re.compile(
+    r"Can't read config source|can't open file|not a valid command|command terminated", re.I
+)
+_NOT_RUN = re.compile("not a valid command|command terminated")
+_TRAIL = re.compile(r'Error "([^"]*)", Line (\d{1,9})|Line (\d{1,9}) while reading [a-z ]*config source (.*)')
+_MIXED = re.compile(r"[^\s|,]+,.*\||.*\|\s*[^\s|]")
+_MIXING = (
+    "LOCAL_CONFIG_FILE mixes files and a command, and one bar makes the whole value a single command line"
+)
+_UNMIXING = "List only files here, and run the program with `include command : PROGRAM`."
 _MOST_ERRORS = 10
 # Packages name these, for sites that want them.
 _OPTIONAL_BY_CUSTOM = re.compile(r".*/condor_config\.local|/usr/share/condor[^/]*/config\.d/?")
@@ -89,29 +99,32 @@ def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
     local = host.config["LOCAL_CONFIG_FILE"]
     if error is not None and _UNOPENED.search(error.message):
         step = _line_that_names(host, error)
-        included = step is not None and isinstance(step.statement, Include)
-        what = "an included file or program" if included else "a LOCAL_CONFIG_FILE entry"
+        mixed = isinstance(step, Assigned) and _MIXED.match(step.raw)
+        cause = (
+            "A program that supplies settings fails"
+            if _NOT_RUN.search(error.message)
+            else "HTCondor cannot open a file that is required"
+        )
         yield Problem(
-            f"HTCondor cannot open {what}, so the configuration does not load. {_FATAL}",
+            f"{_MIXING if mixed else cause}, so the configuration does not load. {_FATAL}",
             blame=[place_of(step)] if step else [Place(error.file, error.line)] if error.file else [],
             context=[Observed("HTCondor's message", error.message)],
-            knobs=[] if included else ["LOCAL_CONFIG_FILE"],
+            knobs=[step.name] if isinstance(step, Assigned) else [],
+            fix=_UNMIXING if mixed else None,
         )
-    elif re.match(r"[^\s|,]+,.*\||.*\|\s*[^\s|]", local.raw):
-        yield Problem(
-            "LOCAL_CONFIG_FILE mixes files and a command. One bar makes the whole value a single command line,"
-            " so the files are not read.",
-            blame=[local],
-            fix="List only files here, and run the program with `include command : PROGRAM`.",
-        )
+    elif _MIXED.match(local.raw):
+        yield Problem(f"{_MIXING}, so the files are not read.", blame=[local], fix=_UNMIXING)
 
 
 def _line_that_names(host: Host, error: ConfigError) -> Step | None:
-    """For an include, HTCondor gives the included file's name with the including line's number."""
+    """HTCondor names the source that failed, and then each line that led to it, innermost first."""
     reading = reading_of(host)
-    includes = [s for s in reading.steps if isinstance(s.statement, Include) and s.line == error.line]
+    includes = {(s.path, s.line): s for s in reading.steps if isinstance(s.statement, Include)}
+    for match in _TRAIL.finditer(error.message):
+        if step := includes.get((match[1] or match[4], int(match[2] or match[3]))):
+            return step
     naming = [s for s in reading.settings if s.name.upper() == "LOCAL_CONFIG_FILE" and s.state != "skipped"]
-    return next((step for step in includes if step.path in error.message), naming[-1] if naming else None)
+    return naming[-1] if naming and "Include Depth" not in error.message else None
 
 
 @check("config-source-broken")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.checks import Need, Observed, Place, Problem, Result, Unknown, check, config_check
 from condorlint.checks.sources.folders import config_folders
-from condorlint.checks.sources.programs import programs_of
+from condorlint.checks.sources.programs import programs_of_live
 from condorlint.checks.sources.reading import base_name, folder_of, listed, reading_of
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import FileFact, FileKind
@@ -32,7 +32,7 @@ def _daemon_uid(host: Host) -> str | None:
 
 @check("config-source-writable", needs=Need.LIVE)
 def config_source_writable(host: Host) -> Iterator[Problem]:
-    if host.is_windows or not host.runs_as_root or not any(map(_writer, host.files.values())):
+    if host.is_windows or not host.runs_as_root:
         return
     files = [
         source.name for source in host.sources if not source.is_program and not _USER_FILE.search(source.name)
@@ -41,7 +41,7 @@ def config_source_writable(host: Host) -> Iterator[Problem]:
     if root and root.uid and root.owner != "condor" and _daemon_uid(host) is None:
         return  # A personal pool that is not running.
     folders = config_folders(host)
-    programs = (program.executable for program in programs_of(host))
+    programs = (program.executable for program in programs_of_live(host))
     by_writer: dict[str, list[str]] = {}
     for path in dict.fromkeys((*files, *folders, *map(folder_of, files), *programs)):
         fact = host.files.get(path)

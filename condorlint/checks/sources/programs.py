@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from condorlint.checks import Marked, Need, Observed, Place, Problem, Result, Unknown, check, config_check
@@ -49,6 +49,23 @@ def programs_of(host: Host) -> list[Program]:
                 found[program.command, program.cache] = program
     undeclared = ran - {command for command, _ in found}
     return [*found.values(), *(Program(command, command) for command in sorted(undeclared))]
+
+
+@dataclass(frozen=True)
+class _SameSources:
+    """Hosts with equal sources run equal programs, so a check of every host reads their text once."""
+
+    sources: tuple[Source, ...]
+    host: Host = field(compare=False)
+
+
+def programs_of_live(host: Host) -> list[Program]:
+    return _shared_programs(_SameSources(host.sources, host))
+
+
+@lru_cache(maxsize=256)
+def _shared_programs(hosts: _SameSources) -> list[Program]:
+    return programs_of(hosts.host)
 
 
 @lru_cache(maxsize=256)
@@ -166,9 +183,7 @@ def _is_shared_value(name: str) -> bool:
 
 @check("config-cache-stale", needs=Need.LIVE)
 def config_cache_stale(host: Host) -> Iterator[Result]:
-    if not _has_cache(host.sources):
-        return
-    for program in programs_of(host):
+    for program in programs_of_live(host):
         cache = host.files.get(program.cache or "")
         if program.cache is None or program.place is None:
             continue
@@ -184,8 +199,3 @@ def config_cache_stale(host: Host) -> Iterator[Result]:
                     blame=[program.place, Place(program.cache)],
                     subject=program.written,
                 )
-
-
-@lru_cache(maxsize=256)
-def _has_cache(sources: tuple[Source, ...]) -> bool:
-    return any(re.search(r"\b(command|output)\s+into\b", source.text or "") for source in sources)

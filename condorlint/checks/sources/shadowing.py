@@ -124,6 +124,8 @@ def _lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     }
     if "*" in kept or "$" in expanded(host, later.raw):
         return []
+    if name == "DAEMON_LIST":
+        kept |= {"MASTER", "SHARED_PORT"}  # These run without being listed.
     # Narrowing a bare "*" is never an accident.
     before = dict.fromkeys(member for member in list_members(earlier.raw) if member != "*")
     return [
