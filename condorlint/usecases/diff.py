@@ -13,7 +13,7 @@ from condorlint.condor.comparison import Delta, Differ
 from condorlint.engine.locating import place_of
 from condorlint.model.changes import Change, Difference, VersionChange
 from condorlint.model.errors import InputError
-from condorlint.model.host import TOOL_VIEW, Host, Version
+from condorlint.model.host import TOOL_VIEW, Basis, Host, Version
 from condorlint.model.hostnames import natural_key
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
@@ -106,6 +106,25 @@ def origin_of(host: Host, setting: Setting) -> str:
     return without_digests(str(setting.origin._replace(line=place.line) if place else setting.origin))
 
 
+class Origins:
+    """Each config tree has its own folder, which must not keep equal lines from folding."""
+
+    def __init__(self) -> None:
+        self._places: dict[str, set[str]] = {}
+
+    def key(self, host: Host, setting: Setting) -> str:
+        place = key = origin_of(host, setting)
+        root = host.config["CONFIG_ROOT"].expanded if host.basis is Basis.FILES else None
+        if root and place.startswith((f"{root}/", f"{root}\\")):
+            key = "$(CONFIG_ROOT)" + place[len(root) :]
+        self._places.setdefault(key, set()).add(place)
+        return key
+
+    def shown(self, key: str) -> str:
+        places = self._places.get(key, ())
+        return next(iter(places)) if len(places) == 1 else key
+
+
 def _unread(hosts: Iterable[Host]) -> tuple[Incomplete, ...]:
     return tuple(Incomplete(host.name, reason) for host in hosts if (reason := why_unread(host)))
 
@@ -138,10 +157,11 @@ class _Folder:
         # A change without hosts and expansions, then the hosts by their expansions.
         self._hosts: dict[Change, dict[tuple[str | None, str | None], list[str]]] = {}
         self._sorted: dict[Hashable, tuple[str, ...]] = {}
+        self._old, self._new = Origins(), Origins()
 
     def add(self, delta: Delta, old: Host, new: Host, names: list[str]) -> None:
         raw = shown_text(delta.old, delta.old.raw), shown_text(delta.new, delta.new.raw)
-        origins = origin_of(old, delta.old), origin_of(new, delta.new)
+        origins = self._old.key(old, delta.old), self._new.key(new, delta.new)
         change = Change(delta.knob, (), *raw, *origins, delta.view, delta.via, *raw)
         expanded = shown_text(delta.old, delta.old.expanded), shown_text(delta.new, delta.new.expanded)
         self._hosts.setdefault(change, {}).setdefault(expanded, []).extend(names)
@@ -155,7 +175,12 @@ class _Folder:
         return tuple(sorted(self._folded(), key=order))
 
     def _folded(self) -> Iterator[Change]:
-        for change, by_value in self._hosts.items():
+        for draft, by_value in self._hosts.items():
+            change = replace(
+                draft,
+                old_origin=self._old.shown(draft.old_origin),
+                new_origin=self._new.shown(draft.new_origin),
+            )
             if len(by_value) > MOST_EXPANSIONS:
                 by_value = {(change.old, change.new): [name for part in by_value.values() for name in part]}
             for (old, new), names in by_value.items():

@@ -18,7 +18,7 @@ from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import without_digests
 from condorlint.model.settings import Layer, Setting
-from condorlint.usecases.diff import MOST_EXPANSIONS, origin_of, shown_text, why_unread
+from condorlint.usecases.diff import MOST_EXPANSIONS, Origins, shown_text, why_unread
 
 
 def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
@@ -70,11 +70,12 @@ def _matching(pattern: str, known: dict[str, str]) -> list[str]:
 def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
     # A holding without hosts and expansion, then the hosts by expansion.
     found: dict[Holding, dict[str | None, list[str]]] = {}
+    origins = Origins()
     for host in hosts:
         for setting, running, views, differs in _settings(host, key):
             raw = shown_text(setting, setting.raw)
             # The files may have changed since the daemon read them, so their lines say nothing.
-            origin = without_digests(str(setting.origin)) if running else origin_of(host, setting)
+            origin = without_digests(str(setting.origin)) if running else origins.key(host, setting)
             holding = Holding((), raw, raw, origin, running, views, differs)
             value = shown_text(setting, setting.expanded)
             found.setdefault(holding, {}).setdefault(value, []).append(host.name)
@@ -83,7 +84,10 @@ def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
         if len(by_value) > MOST_EXPANSIONS:
             by_value = {holding.raw: [name for names in by_value.values() for name in names]}
         for value, names in by_value.items():
-            holdings.append(replace(holding, hosts=tuple(sorted(names, key=natural_key)), value=value))
+            in_order = tuple(sorted(names, key=natural_key))
+            holdings.append(
+                replace(holding, hosts=in_order, value=value, origin=origins.shown(holding.origin))
+            )
     return tuple(sorted(holdings, key=lambda each: (each.running, bool(each.views), -len(each.hosts))))
 
 
