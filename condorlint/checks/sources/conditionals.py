@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -44,9 +45,10 @@ class _Test:
 def conditional_before_definition(host: Host) -> Iterator[Problem]:
     templates = {source.name for source in host.sources if source.is_template}
     reading = reading_of(host)
+    final = dict(reading.raw)
     for test in _tests(host, [step for step in reading.steps if step.path not in templates]):
         late = [step for name, step in test.late.items() if set(test.conditional.sets) != {name}]
-        now = {**reading.raw, **test.seen, **{step.name.upper(): step.raw for step in late}}
+        now = ChainMap({step.name.upper(): step.raw for step in late}, test.seen, final)
         if not late or _outcome(host, test.condition, now)[0] in (None, test.holds):
             continue
         names, governed = [step.name for step in late], list(test.conditional.sets.values())

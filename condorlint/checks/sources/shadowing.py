@@ -149,11 +149,14 @@ def hidden_by_prefix(host: Host) -> Iterator[Problem]:
             continue
         facts = knob(name)
         readers = {"STARTD"} if name in _STARTD_POLICY else facts and facts.read_by
-        written = (step.statement.value for step in reading_of(host).settings)
-        if readers == {subsystem} and not any(name in referenced_names(value) for value in written):
+        if readers == {subsystem} and not _is_referred_to(host, name):
             yield Problem(
                 f"{plain.name} has no effect: only the {subsystem.lower()} reads it, and {prefixed.name} hides it.",
                 blame=[plain, prefixed],
                 fix=f"Keep one of the two, or refer to $({plain.name}) in {prefixed.name}.",
                 subject="prefix",
             )
+
+
+def _is_referred_to(host: Host, name: str) -> bool:
+    return any(name in referenced_names(step.statement.value) for step in reading_of(host).settings)
