@@ -22,7 +22,7 @@ _WORDING = {
     "matches": "match {}",
     "contains": "contain {}",
     "unset": "be unset",
-    "same": "be the same on all of them",
+    "same": "have one and the same value",
 }
 # The hosts that have one setting, by view.
 _Holders = dict[str, list[Host]]
