@@ -1,0 +1,1 @@
+"""How the hosts of a pool find and reach each other."""

@@ -1,0 +1,165 @@
+"""Port ranges and the shared port."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.checks import On, Problem, config_check, pool_check
+from condorlint.checks.topology.reporting import collector_addresses, own_collector_ports, target_of
+from condorlint.condor.addresses import DEFAULT_PORT
+from condorlint.condor.slots import slot_layout
+from condorlint.condor.values import as_flag, as_number
+from condorlint.model.host import Basis, Host
+from condorlint.model.pool import Pool
+from condorlint.model.report import Severity
+from condorlint.model.settings import Config, Setting
+
+_LONGEST_SOCKET_DIR = 90
+_FIRST_UNPRIVILEGED_PORT = 1024
+_PORTS_A_JOB = 5
+_IGNORED = "HTCondor ignores the range and uses any port, which a firewall may drop."
+
+
+def _views(host: Host) -> list[Config]:
+    return [host.config, *(host.seen_by(name) for name in host.daemons)]
+
+
+@config_check("port-range-invalid", lint=True, yields_to=("invalid-number", "trailing-comment"))
+def port_range_invalid(host: Host) -> Iterator[Problem]:
+    prefixes = ("", "IN_", "OUT_")
+    pairs = ((view[f"{each}LOWPORT"], view[f"{each}HIGHPORT"]) for view in _views(host) for each in prefixes)
+    for low, high in dict.fromkeys(pairs):
+        if (low.raw or high.raw) and not (low.is_redacted or high.is_redacted):
+            yield from _range_faults(host, low, high)
+
+
+def _range_faults(host: Host, low: Setting, high: Setting) -> Iterator[Problem]:
+    first, last = as_number(low), as_number(high)
+    if words := [end for end, number in ((low, first), (high, last)) if end and number is None]:
+        yield Problem(
+            f"{words[0].name} is not a number, so a daemon aborts when it opens a socket.",
+            blame=words,
+            fix="Give a port number, or leave the value empty to lift the range.",
+        )
+    elif not first and not last:
+        return
+    elif first is None or last is None:
+        if host.basis is not Basis.LINT or not host.is_fragment:
+            given, absent = (low, high) if low else (high, low)
+            yield Problem(f"{given.name} is set without {absent.name}. {_IGNORED}", blame=[given, absent])
+    elif outside := [end for end, number in ((low, first), (high, last)) if not 1 <= number <= 65535]:
+        yield Problem(
+            f"{outside[0].name} is outside 1 to 65535, so daemons do not keep to the intended ports.",
+            blame=outside,
+        )
+    elif first > last:
+        yield Problem(f"{low.name} is above {high.name}. {_IGNORED}", blame=[low, high])
+    elif first < _FIRST_UNPRIVILEGED_PORT <= last and not host.is_windows:
+        yield Problem(
+            "The range has ports on both sides of 1024, and only root can bind the lower ones: "
+            "tools and daemons that run as a user fail on those.",
+            blame=[low, high],
+            severity=Severity.WARNING,
+        )
+
+
+@pool_check("port-range-too-small", yields_to=("port-range-invalid",))
+def port_range_too_small(pool: Pool) -> Iterator[Problem]:
+    limited = [
+        (host, role)
+        for role in ("STARTD", "SCHEDD")
+        for host in pool.running(role)
+        if any(host.seen_by(role)[knob].raw for knob in ("LOWPORT", "IN_LOWPORT", "OUT_LOWPORT"))
+    ]
+    if not limited:
+        return
+    sizes = {host: _size_of(host) for host in pool.running("STARTD")}
+    cores = sum(cpus for cpus, _ in sizes.values())
+    for host, role in limited:
+        view = host.seen_by(role)
+        jobs = (
+            sizes[host][1] if role == "STARTD" else int(min(as_number(view["MAX_JOBS_RUNNING"]) or 0, cores))
+        )
+        shared = as_flag(view["USE_SHARED_PORT"], True)
+        needed = _PORTS_A_JOB * (jobs + 1)
+        for prefix in ("OUT_",) if shared else ("IN_", "OUT_"):
+            if not view[f"{prefix}LOWPORT"] and not (prefix == "OUT_" and host.is_windows):
+                prefix = ""
+            knobs = (f"{prefix}LOWPORT", f"{prefix}HIGHPORT")
+            low, high = (as_number(view[knob]) for knob in knobs)
+            if low and high and 0 < high - low + 1 < needed:
+                yield Problem(
+                    f"The range has {high - low + 1:g} ports, and {jobs:,} jobs at once can need {needed:,}. "
+                    "Under load, connections fail for want of a port.",
+                    blame=[On([host], knob, role) for knob in knobs],
+                    severity=Severity.INFO if shared else Severity.WARNING,
+                    subject=role,
+                )
+
+
+def _size_of(host: Host) -> tuple[int, int]:
+    """The cores, and the jobs that can run at once. What is unknown counts as none."""
+    layout = slot_layout(host.seen_by("STARTD"), host.version, own_hardware=host.basis is Basis.LIVE)
+    divisible = any(each.partitionable for each in layout.types)
+    return layout.cpus or 0, (layout.cpus if divisible else layout.slot_count) or 0
+
+
+@config_check("shared-port-conflict")
+def shared_port_settings(host: Host) -> Iterator[Problem]:
+    view = host.seen_by("MASTER")
+    if as_flag(view["USE_SHARED_PORT"], True) is False:
+        if "SHARED_PORT" in host.daemons:
+            yield Problem(
+                "SHARED_PORT is listed while USE_SHARED_PORT is false, so each daemon listens on a port "
+                "of its own, which a firewall may block.",
+                blame=[view["USE_SHARED_PORT"], view["DAEMON_LIST"]],
+                fix="Set USE_SHARED_PORT = True, or take SHARED_PORT out of DAEMON_LIST.",
+            )
+        return
+    folder = view["DAEMON_SOCKET_DIR"]
+    if not host.is_windows and len(folder.value) > _LONGEST_SOCKET_DIR and not folder.is_redacted:
+        yield Problem(
+            f"DAEMON_SOCKET_DIR is longer than {_LONGEST_SOCKET_DIR} characters, which leaves no room for "
+            "a socket's name: daemons cannot be reached through the shared port.",
+            blame=[folder],
+            fix="Set DAEMON_SOCKET_DIR = auto, or use a shorter path.",
+        )
+    port = as_number(view["COLLECTOR_PORT"], DEFAULT_PORT)
+    follows = "COLLECTOR_PORT" in view["SHARED_PORT_PORT"].raw and not view["SHARED_PORT_PORT"].is_configured
+    if follows and port not in (DEFAULT_PORT, 0, None) and not host.runs("COLLECTOR"):
+        yield Problem(
+            f"COLLECTOR_PORT also moves this host's own daemons to port {port:g}, as it is the default of "
+            f"SHARED_PORT_PORT. A firewall that opens {DEFAULT_PORT} blocks them.",
+            blame=[view["COLLECTOR_PORT"]],
+            context=[view["SHARED_PORT_PORT"]],
+            fix="Set SHARED_PORT_PORT to the port that you mean, or put the collector's port in COLLECTOR_HOST.",
+        )
+
+
+@pool_check("shared-port-conflict", role="COLLECTOR")
+def shared_port_of_collectors(pool: Pool) -> Iterator[Problem]:
+    unshared = set()
+    for host in pool.running("COLLECTOR"):
+        view = host.seen_by("MASTER")
+        if as_flag(view["USE_SHARED_PORT"], True) is False:
+            unshared.add(host)
+        elif view["SHARED_PORT_PORT"].is_configured and as_flag(view["COLLECTOR_USES_SHARED_PORT"], True):
+            ports, wanted = own_collector_ports(pool, host), as_number(view["SHARED_PORT_PORT"])
+            if wanted and wanted not in ports and all(ports):
+                yield Problem(
+                    f"SHARED_PORT_PORT is ignored: beside a collector, all daemons listen on the collector's "
+                    f"port, {ports.pop():g}. A firewall that opens {wanted:g} blocks them.",
+                    blame=[On([host], "SHARED_PORT_PORT", "MASTER")],
+                    context=[On([host], "COLLECTOR_HOST", "MASTER")],
+                    fix="Put the port in COLLECTOR_HOST on every host, or remove SHARED_PORT_PORT here.",
+                )
+    for addresses, hosts in pool.group(pool.hosts if unshared else (), collector_addresses).items():
+        for address in addresses:
+            if address.sock and (target := target_of(pool, hosts[0], address)) in unshared and target:
+                yield Problem(
+                    f"COLLECTOR_HOST asks for sock={address.sock} on {target.name}, which has no shared "
+                    "port, so the ads do not reach that collector.",
+                    blame=[On(hosts, "COLLECTOR_HOST", "MASTER")],
+                    context=[On([target], "USE_SHARED_PORT", "MASTER")],
+                    fix="Remove ?sock= from the address, or turn on USE_SHARED_PORT on that host.",
+                )

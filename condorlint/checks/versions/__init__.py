@@ -1,0 +1,1 @@
+"""Versions that do not go together, and what an upgrade breaks."""

@@ -1,0 +1,54 @@
+"""Checks of what a release changes: an error on hosts that have it, a warning where the target brings it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import replace
+
+from condorlint.checks import Problem, Result, Unknown, config_check, pool_check
+from condorlint.model.errors import UnknownEvidence
+from condorlint.model.host import Host, Version
+from condorlint.model.pool import Pool
+from condorlint.model.report import Severity
+
+# Gets the host, and whether it already has the release. Like a config check, it sees only configured values.
+UpgradeCheck = Callable[[Host, bool], Iterable[Problem]]
+
+
+def will_cross(pool: Pool, host: Host, release: Version) -> bool:
+    return host.version is not None and host.version < release <= (pool.target_version or ())
+
+
+def upgrade_check(
+    rule: str,
+    release: Version,
+    *,
+    role: str | None = None,
+    lint: bool = False,
+    yields_to: Collection[str] = (),
+) -> Callable[[UpgradeCheck], UpgradeCheck]:
+    def register(function: UpgradeCheck) -> UpgradeCheck:
+        @config_check(rule, role=role, lint=lint, yields_to=yields_to)
+        def crossed(host: Host) -> Iterator[Problem]:
+            if host.version is None or host.version >= release:
+                for problem in function(host, True):
+                    yield replace(problem, severity=problem.severity or Severity.ERROR)
+
+        @pool_check(rule, role=role, yields_to=yields_to)
+        def ahead(pool: Pool) -> Iterator[Result]:
+            hosts = pool.running(role) if role else pool.hosts
+            for alike in pool.group((h for h in hosts if will_cross(pool, h, release)), _written).values():
+                try:
+                    for problem in function(alike[0], False):
+                        yield replace(problem, hosts=alike, severity=problem.severity or Severity.WARNING)
+                except UnknownEvidence as missing:
+                    yield Unknown(str(missing), alike)
+
+        return function
+
+    return register
+
+
+def _written(host: Host) -> Hashable:
+    settings = tuple((setting.name, setting.raw, setting.origin) for _, setting in host.configured())
+    return host.version, host.os, host.roles, host.sources, settings

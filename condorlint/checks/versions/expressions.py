@@ -1,0 +1,150 @@
+"""Expressions that a release reads differently."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import Marked, Problem
+from condorlint.checks.versions.crossing import upgrade_check
+from condorlint.condor.classad import (
+    UNITS_REMOVED_IN,
+    ExpressionError,
+    ExpressionLimitError,
+    attributes,
+    parse,
+    walk,
+)
+from condorlint.condor.classad.nodes import Literal
+from condorlint.condor.knobs import Kind, knob
+from condorlint.condor.macro_chain import macro_chain
+from condorlint.condor.slots import PARTITIONABLE_BY_DEFAULT_SINCE, slot_layout
+from condorlint.condor.source.macros import references
+from condorlint.condor.values import as_flag
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+from condorlint.model.settings import Config, Setting
+
+_BEFORE_UNITS_WENT = (23, 0, 0)
+_MAY_HAVE_UNIT = re.compile(r"[0-9][BKMGT]\b", re.IGNORECASE)
+# These have a parser of their own, which still takes units.
+_TAKES_UNITS = re.compile(
+    r"MAX_(?!.*HISTORY).*_LOG|.*_PERIOD|.*_TIMESPANS|FILE_TRANSFER_DISK_LOAD_THROTTLE.*|SLOT_TYPE_[0-9]+"
+    r"|JOB_DEFAULT_REQUEST(MEMORY|DISK)"
+)
+_ATTRIBUTE_LISTS = ("STARTD_ATTRS", "SCHEDD_ATTRS", "MASTER_ATTRS", "SUBMIT_ATTRS")
+
+_DESKTOP_MACROS_REMOVED_IN = (10, 4, 0)
+_DESKTOP_MACROS = frozenset(
+    """ACTIVATIONTIMER CONSOLEBUSY CPUBUSY CPUIDLE JUSTCPU KEYBOARDBUSY KEYBOARDNOTBUSY LASTCKPT MACHINEBUSY
+    NONCONDORLOADAVG""".split()
+)
+_DESKTOP_TEMPLATE = re.compile(
+    r"^[ \t]*use[ \t].*(POLICY_EXPR_FRAGMENTS|DESKTOP)", re.IGNORECASE | re.MULTILINE
+)
+# Compared with something other than 0 or a time, and not subtracted from one.
+_BUSY_DURATION = re.compile(
+    r"(-[\s(]{0,9}(?:MY\.)?)?\b(CpuBusyTime)[\s)]{0,9}[<>]=?[\s(]{0,9}(?=[1-9]|\$\()", re.IGNORECASE
+)
+
+
+def expression_settings(host: Host, hint: re.Pattern[str]) -> Iterator[tuple[Config, Setting]]:
+    """The configured settings that hold `hint`, and that HTCondor parses as ClassAd expressions."""
+    for view, setting in host.configured():
+        if setting.expanded and hint.search(setting.expanded) and not setting.is_redacted:
+            facts, name = knob(setting.name), setting.name.upper().rpartition(".")[2]
+            typed = facts and (facts.kind is Kind.EXPRESSION or facts.kind.is_number or facts.kind.is_boolean)
+            lists = (
+                (view[each].expanded or "").upper().replace(",", " ").split() for each in _ATTRIBUTE_LISTS
+            )
+            if typed or any(name in members for members in lists):
+                yield view, setting
+
+
+@upgrade_check("upgrade-unit-suffix", UNITS_REMOVED_IN, lint=True)
+def unit_suffix(host: Host, crossed: bool) -> Iterator[Problem]:
+    for view, setting in expression_settings(host, _MAY_HAVE_UNIT):
+        name = setting.name.upper().rpartition(".")[2]
+        literal = None if _TAKES_UNITS.fullmatch(name) else _first_with_unit(setting.value)
+        if literal is not None:
+            text = setting.value[literal.start : literal.end]
+            effect = "no longer parses" if crossed else "stops parsing at the upgrade"
+            yield Problem(
+                f"HTCondor 23.9.6 dropped unit suffixes, so the expression with {text} {effect}: "
+                "a daemon that reads it aborts or goes without it.",
+                blame=[Marked(macro_chain(view, setting, text)[-1], text)],
+                knobs=[setting.name],
+                fix=f"Write the number out. {text} stood for {literal.value:.0f}; check that against the unit "
+                "of what it is compared with, since memory is in MB and disk in KB.",
+            )
+
+
+def _first_with_unit(text: str) -> Literal | None:
+    try:
+        nodes = walk(parse(text, _BEFORE_UNITS_WENT))
+    except (ExpressionError, ExpressionLimitError):
+        return None
+    return next((node for node in nodes if isinstance(node, Literal) and node.unit), None)
+
+
+@upgrade_check("upgrade-desktop-macros", _DESKTOP_MACROS_REMOVED_IN, role="STARTD")
+def desktop_macros(host: Host, crossed: bool) -> Iterator[Problem]:
+    view = host.seen_by("STARTD")
+    for setting in view.configured.values():
+        if not setting.is_site_written:
+            continue
+        used = [each for each in references(setting.raw) if each.kind == "macro" and each.default is None]
+        lost = {
+            each.name: None
+            for each in used
+            if each.name.upper() in _DESKTOP_MACROS and not _is_defined(host, view, each.name, crossed)
+        }
+        if lost:
+            yield Problem(
+                f"From 10.4.0 HTCondor does not define {', '.join(lost)}, so {setting.name} "
+                f"{'has' if crossed else 'will have'} a gap that breaks it or changes its meaning.",
+                blame=[Marked(setting, next(iter(lost)))],
+                knobs=list(lost),
+                fix="Add `use FEATURE : POLICY_EXPR_FRAGMENTS` above it, or define the macro yourself.",
+            )
+        if misuse := next((match for match in _BUSY_DURATION.finditer(setting.raw) if not match[1]), None):
+            yield Problem(
+                f"From 10.4.0 CpuBusyTime is a time stamp, and {setting.name} compares it with a duration: "
+                "the policy no longer waits for the CPU to have been busy that long.",
+                blame=[Marked(setting, misuse[2])],
+                fix="Use $(CpuBusyTimer), which `use FEATURE : POLICY_EXPR_FRAGMENTS` defines.",
+                subject="CpuBusyTime",
+            )
+
+
+def _is_defined(host: Host, view: Config, name: str, crossed: bool) -> bool:
+    if crossed or view[name].is_configured:
+        return name in view
+    # HTCondor reports a value that equals its default as the default, wherever it was set.
+    assignment = re.compile(rf"^[ \t]*{name}[ \t]*@?=", re.IGNORECASE | re.MULTILINE)
+    texts = (source.text or "" for source in host.sources)
+    return any(assignment.search(text) or _DESKTOP_TEMPLATE.search(text) for text in texts)
+
+
+@upgrade_check("upgrade-startd-rank", PARTITIONABLE_BY_DEFAULT_SINCE, role="STARTD")
+def startd_rank(host: Host, crossed: bool) -> Iterator[Problem]:
+    view = host.seen_by("STARTD")
+    rank = view["RANK"]
+    if not rank.is_configured or rank.is_redacted or not _depends_on_ads(rank.value, host):
+        return
+    chosen = as_flag(view["SLOT_TYPE_0_PARTITIONABLE"]) if view["SLOT_TYPE_0_PARTITIONABLE"] else None
+    if chosen is None and not slot_layout(view, host.version).types[0].number:
+        yield Problem(
+            f"From 23.0 a host without slot types {'has' if crossed else 'gets'} one partitionable slot "
+            "instead of a static slot a core, so a job that RANK prefers may wait rather than preempt others.",
+            blame=[rank],
+            # After the change, this is also how a pool that was set up on 23.0 or later looks.
+            severity=Severity.INFO if crossed else Severity.WARNING,
+        )
+
+
+def _depends_on_ads(text: str, host: Host) -> bool:
+    try:
+        return bool(attributes(parse(text, host.version)))
+    except (ExpressionError, ExpressionLimitError):
+        return False

@@ -1,0 +1,38 @@
+family: slots
+severity: warning
+summary: An accounting group is ignored, has no quota, or gets less than stated
+why: >
+  The negotiator builds its tree of groups from GROUP_NAMES. It skips a group whose parent is not listed, gives
+  nothing to one without a quota or surplus, and scales down fractions that add up to more than 1. One fraction
+  above 1 is an error.
+fix: List every group and its parents once, and give each a quota.
+versions: all
+evidence: [src/condor_negotiator.V6/GroupEntry.cpp]
+examples:
+  - title: a missing parent
+    hosts: {cm: "GROUP_NAMES = physics.hep\nGROUP_QUOTA_physics.hep = 10\n"}
+    fires: {hosts: [cm], knob: GROUP_NAMES, at: "50-site.conf:1:15", says: parent}
+  - title: a repeated group
+    hosts: {cm: "GROUP_NAMES = bio, Bio\nGROUP_QUOTA_bio = 10\n"}
+    fires: {hosts: [cm], knob: GROUP_NAMES, at: "50-site.conf:1", says: twice}
+  - title: no quota
+    hosts: {cm: "GROUP_NAMES = bio\n"}
+    fires: {hosts: [cm], knob: GROUP_NAMES, at: "50-site.conf:1", says: no quota}
+  - title: a quota for an unlisted group
+    hosts: {cm: "GROUP_QUOTA_DYNAMIC_bio = 0.5\n"}
+    fires: {hosts: [cm], knob: GROUP_QUOTA_DYNAMIC_bio, at: "50-site.conf:1"}
+  - title: fractions above the whole
+    hosts: {cm: "GROUP_NAMES = a b\nGROUP_QUOTA_DYNAMIC_a = 0.7\nGROUP_QUOTA_DYNAMIC_b = 0.5\n"}
+    fires: {hosts: [cm], knob: GROUP_QUOTA_DYNAMIC_a, at: "50-site.conf:2", says: "1.2"}
+  - title: a percentage for a fraction
+    hosts: {cm: "GROUP_NAMES = a\nGROUP_QUOTA_DYNAMIC_a = 25\n"}
+    fires: {hosts: [cm], knob: GROUP_QUOTA_DYNAMIC_a, at: "50-site.conf:2", severity: error}
+  - title: a whole tree, with a group that lives on surplus
+    hosts:
+      cm: |
+        GROUP_NAMES = a, a.x, b
+        GROUP_QUOTA_DYNAMIC_a = 0.7
+        GROUP_QUOTA_DYNAMIC_a.x = 0.7
+        GROUP_ACCEPT_SURPLUS_b = True
+        GROUP_QUOTA_MAX_ALLOCATION_ROUNDS = 5
+        GROUP_QUOTA_ROUND_ROBIN_RATE = 100

@@ -1,0 +1,45 @@
+family: topology
+severity: error
+summary: A host has no usable address, or no name of its own
+why: >
+  Daemons abort when NETWORK_INTERFACE, ENABLE_IPV4 and ENABLE_IPV6 leave them no address or contradict each
+  other. Peers cannot connect to a host that advertises a loopback address or another host's name.
+
+  Loopback is fine for a pool of one host, and where every host has a loopback address of its own, as they do
+  when they share a kernel.
+fix: Correct the interface or protocol settings, and restart HTCondor.
+versions: all
+evidence: [src/condor_utils/my_hostname.cpp]
+examples:
+  - title: both protocols are off
+    hosts: {ep: "ENABLE_IPV4 = False\nENABLE_IPV6 = False\n"}
+    fires: {hosts: [ep], knob: ENABLE_IPV4, at: "50-site.conf:1"}
+  - title: neither a flag nor auto
+    hosts: {ep: "ENABLE_IPV6 = automatic\n"}
+    fires: {hosts: [ep], knob: ENABLE_IPV6, at: "50-site.conf:1"}
+  - title: IPv6 is required of an IPv4 address
+    hosts: {ep: "NETWORK_INTERFACE = 192.0.2.7\nENABLE_IPV6 = True\n"}
+    fires: {hosts: [ep], knob: NETWORK_INTERFACE, at: "50-site.conf:1"}
+  - title: an interface that the host does not have
+    live: true
+    hosts: {ep: "NETWORK_INTERFACE = ib9\n"}
+    fires: {hosts: [ep], knob: NETWORK_INTERFACE, at: "50-site.conf:1"}
+  - title: an address that the host does not have
+    live: true
+    hosts: {ep: "NETWORK_INTERFACE = 10.9.9.9\n"}
+    fires: {hosts: [ep], knob: NETWORK_INTERFACE, at: "50-site.conf:1", severity: warning}
+  - title: loopback on a member of a pool
+    hosts: {cm: "", ep: "NETWORK_INTERFACE = 127.0.0.1\n"}
+    fires: {hosts: [ep], knob: NETWORK_INTERFACE, at: "50-site.conf:1"}
+  - title: two hosts with one name
+    hosts: {ep1: "NETWORK_HOSTNAME = node.example.org\n", ep2: "NETWORK_HOSTNAME = node.example.org\n"}
+    fires: {hosts: [ep1, ep2], knob: NETWORK_HOSTNAME, at: "50-site.conf:1"}
+  - title: no DNS and no domain
+    hosts: {ep: "NO_DNS = True\n"}
+    fires: {hosts: [ep], knob: NO_DNS, at: "50-site.conf:1"}
+  - title: patterns that match
+    live: true
+    hosts: {cm: "NETWORK_INTERFACE = ib0, ETH*\n", ep: "NETWORK_INTERFACE = 192.0.2.*\n"}
+  - title: hosts that share a kernel
+    live: true
+    hosts: {cm: "NETWORK_INTERFACE = 127.0.0.11\n", ep: "NETWORK_INTERFACE = 127.0.0.12\n"}
