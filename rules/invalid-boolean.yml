@@ -19,8 +19,8 @@ examples:
     hosts:
       ep: |
         SWITCH = "False"
-        ENABLE_RUNTIME_CONFIG = $(SWITCH)
-    fires: {hosts: [ep], knob: ENABLE_RUNTIME_CONFIG, at: "50-site.conf:1:10"}
+        UPDATE_COLLECTOR_WITH_TCP = $(SWITCH)
+    fires: {hosts: [ep], knob: UPDATE_COLLECTOR_WITH_TCP, at: "50-site.conf:1:10"}
   - title: "an expression, a lenient knob and auto"
     hosts:
       ep: |

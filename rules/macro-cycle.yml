@@ -16,7 +16,7 @@ examples:
         BIG = $(SMALL) * 2
         SMALL = $(BIG) / 2
         START = Memory > $(BIG)
-    fires: {hosts: [ep], knob: SMALL, at: "50-site.conf:1:7", says: BIG -> SMALL -> BIG}
+    fires: {hosts: [ep], knob: SMALL, at: "50-site.conf:1:9", says: BIG -> SMALL -> BIG}
   - title: a loop through one of HTCondor's defaults
     hosts:
       ep: |

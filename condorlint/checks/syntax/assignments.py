@@ -189,14 +189,16 @@ def _second_names(host: Host, line: Line, text: str) -> Iterator[tuple[int, str]
             if not name[0].isalpha() or (not before and cut == 0 and is_attribute(name)):
                 continue
             is_knob = _is_knob(name) and ("_" in name or (spaced and not pairs))
+            stands_out = (spaced and not cut) or (name[0].isupper() and bool(spaced or cut or before))
             if "." in name and not re.match(r"[A-Z_]+\.[A-Z]", name):
                 continue
-            if (is_knob and not (cut and is_attribute(word))) or (spaced and _is_awaited(host, name)):
+            if (is_knob and not (cut and is_attribute(word))) or (stands_out and _is_awaited(host, name)):
                 yield match.start() + cut, name
                 break
         else:
             is_plain_knob = facts is not None and not is_expression
             if spaced and not pairs and (before.endswith('"') or is_plain_knob):
-                tail = re.search(r"[A-Z][A-Za-z0-9_]*$", word) if not before else None
-                if before or (tail and tail.start()):
+                stands_alone = text[match.start() - 1 : match.start()] in (" ", "\t", '"')
+                tail = None if stands_alone else re.search(r"(?<=[a-z0-9])[A-Z][A-Za-z0-9_]*$", word)
+                if before or tail:
                     yield (match.start() + tail.start(), tail[0]) if tail else (match.start(), word)

@@ -10,7 +10,7 @@ from condorlint.checks import Need, Place, Problem, config_check
 from condorlint.checks.syntax.provided import advertised_names
 from condorlint.checks.syntax.tracing import Fault, Value, knob_values, line_problem, problems, spot_of
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
-from condorlint.checks.syntax.written import Line, is_deferred, lines, plain, without_strings
+from condorlint.checks.syntax.written import Line, documents, is_deferred, lines, plain, without_strings
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, Literal, Unary
 from condorlint.condor.knobs import Kind, is_attribute, knob
@@ -81,11 +81,7 @@ def _comment_start(line: Line) -> int | None:
 )
 def non_ascii_character(host: Host) -> Iterator[Problem]:
     for line in lines(host):
-        if match := _NOT_ASCII.search(line.name):
-            place = Place(line.file, line.assignment.line, line.assignment.column + match.start())
-            message = f"This name holds {_described(match[0])}, so HTCondor refuses the whole configuration."
-            yield line_problem(line, place, message, severity=Severity.ERROR, fix=_retype(match[0]))
-        elif not line.value.isascii() and (match := _odd_character(line)):
+        if not line.value.isascii() and (match := _odd_character(line)):
             harm = damage(host, line.name)
             yield line_problem(
                 line,
@@ -96,6 +92,25 @@ def non_ascii_character(host: Host) -> Iterator[Problem]:
                 severity=Severity.ERROR if _is_strictly_typed(line) else harm.severity,
                 fix=_retype(match[0]),
             )
+
+
+@config_check("non-ascii-character", needs=Need.SOURCES, lint=True)
+def non_ascii_name(host: Host) -> Iterator[Problem]:
+    """HTCondor refuses such a line, so it is no assignment. A file's byte-order mark is another fault."""
+    for file, parsed in documents(host):
+        faulty = [error.line for error in parsed.errors if error.kind in ("illegal-name", "missing-operator")]
+        rows = (host.source_text(file) or "").split("\n") if faulty else []
+        for number in faulty:
+            match = _TYPOGRAPHY.search(rows[number - 1].partition("=")[0])
+            if match and (number, match.start(), match[0]) != (1, 0, "\ufeff"):
+                yield Problem(
+                    f"The name on this line has {_described(match[0])} in or beside it, so HTCondor refuses "
+                    "the whole configuration.",
+                    blame=[Place(file, number, match.start() + 1)],
+                    severity=Severity.ERROR,
+                    fix=_retype(match[0]),
+                    subject=file,
+                )
 
 
 def _odd_character(line: Line) -> re.Match[str] | None:

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from condorlint.checks import Marked, Need, Observed, Problem, config_check
+from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES
 from condorlint.checks.syntax.written import chain, configured, documents, per_host, plain
-from condorlint.condor.classad import read_number
-from condorlint.condor.knobs import is_builtin, is_template_name, knob
-from condorlint.condor.source.expansion import expand
-from condorlint.condor.source.macros import NAME, Reference, find_cycles, scan
+from condorlint.condor.source.macros import Reference, find_cycles
 from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host
-from condorlint.model.settings import UNSET, Config, Origin, Setting
-
-_WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
-_STARTS_AS_NUMBER = re.compile(r"[-+]?[0-9]")
+from condorlint.model.settings import Config, Origin, Setting
 
 
 @per_host
@@ -78,9 +72,9 @@ def macro_expansion_aborts(host: Host) -> Iterator[Problem]:
     view = _views(host)[0]
     whole = bool(host.views) and not host.is_fragment
     for setting in view.configured.values():
-        for call in _calls(setting):
+        for call in calls_in(setting):
             own = view.as_seen_by(setting.name.upper().partition(".")[0]) if "." in setting.name else view
-            if reason := _refusal(call, own, whole):
+            if reason := refusal(call, own, whole):
                 yield _abort(own, setting, call, reason)
                 break
 
@@ -92,13 +86,9 @@ def _seen_by_htcondor(host: Host) -> Iterator[Problem]:
         view = next((each for each in views if each[key].expanded is None), host.config)
         setting, *used = chain(view, view[key])
         if not any(each.name.upper() in aborting for each in used):
-            calls = _calls(setting)
-            call = next((each for each in calls if _refusal(each, view, whole=True)), next(iter(calls), None))
-            yield _abort(view, setting, call, _refusal(call, view, whole=True) if call else None, message)
-
-
-def _calls(setting: Setting) -> list[Reference]:
-    return [each for each in scan(setting.raw, nested=False) if each.kind == "function"]
+            calls = calls_in(setting)
+            call = next((each for each in calls if refusal(each, view, whole=True)), next(iter(calls), None))
+            yield _abort(view, setting, call, refusal(call, view, whole=True) if call else None, message)
 
 
 def _abort(
@@ -111,37 +101,3 @@ def _abort(
         blame=[Marked(setting, setting.raw[call.start : call.end]) if call else setting, *arguments],
         context=[Observed("HTCondor's message", said)] if said else [],
     )
-
-
-def _refusal(call: Reference, view: Config, whole: bool) -> str | None:
-    """Why HTCondor certainly aborts here. Unless the view is `whole`, an unset macro may be anything."""
-
-    def lookup(name: str) -> str | None:
-        if view[name].origin != UNSET:
-            return view[name].raw
-        return "" if whole and not (is_builtin(name) or knob(name) or is_template_name(name)) else None
-
-    def argument(word: str) -> str | None:
-        if not NAME.fullmatch(word) or _STARTS_AS_NUMBER.match(word):
-            return word
-        raw = lookup(word.upper())
-        return None if raw is None else expand(raw, lookup) if raw else word
-
-    if "$" in call.body:
-        return None
-    first, *rest = call.arguments
-    if call.function in ("INT", "REAL"):
-        text = argument(first)
-        if text and read_number(text, real=call.function == "REAL") is None:
-            found = f"{first} is neither a number nor a macro" if text == first else f"{first} is {text[:60]}"
-            return f"${call.function} needs a number, and {found}"
-    elif call.function == "RANDOM_INTEGER":
-        if not rest or not all(_STARTS_AS_NUMBER.match(word) for word in call.arguments[:3]):
-            return "$RANDOM_INTEGER needs a lowest and a highest value, as plain numbers"
-        if _WHOLE.fullmatch(first) and _WHOLE.fullmatch(rest[0]) and int(first) > int(rest[0]):
-            return "the lowest value of $RANDOM_INTEGER is above its highest"
-    elif call.function == "CHOICE" and len(rest) > 1:
-        index = argument(first)
-        if index and _WHOLE.fullmatch(index) and not 0 <= int(index) < len(rest):
-            return f"$CHOICE counts from 0, and has no item {index}"
-    return None

@@ -16,7 +16,7 @@ from condorlint.checks.syntax.written import (
     used_names,
 )
 from condorlint.condor.knobs import fits_pattern, knob, newer_than_facts, suggest
-from condorlint.condor.knobs.patterns import placeholders
+from condorlint.condor.knobs.patterns import matches, placeholders
 from condorlint.condor.knobs.spelling import within
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
@@ -45,7 +45,9 @@ def unknown_knob(host: Host) -> Iterator[Result]:
         meant = _with_right_prefix(host, name) if facts else None
         if meant is None and (facts is None or facts.pattern):
             # HTCondor's own table on the host knows more than the facts do.
-            meant = suggest(name) if setting.default is None and not _is_named_bare(host, name) else None
+            meant = (
+                suggest(name) if setting.default is None and not _belongs_to_the_site(host, name) else None
+            )
             if meant and fits_pattern(name, listed):
                 continue
         if meant and newer_than_facts(host.version):
@@ -64,9 +66,12 @@ def unknown_knob(host: Host) -> Iterator[Result]:
             )
 
 
-def _is_named_bare(host: Host, name: str) -> bool:
-    """As a daemon of the site's own, or as an attribute of one slot."""
+def _belongs_to_the_site(host: Host, name: str) -> bool:
+    """A daemon of the site's own or one of its knobs, or an attribute of one slot."""
     key = plain(name)
+    daemons = (text for match in matches(key) for each, text in match.chosen if each.name == "S")
+    if any(daemon != key and daemon in defined_names(host) for daemon in daemons):
+        return True
     return key in host.daemons or (
         key.startswith("SLOT") and any(key.endswith(f"_{each}") for each in advertised_names(host))
     )

@@ -6,7 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlint.checks import Marked, Need, Problem, check, config_check
+from condorlint.checks import Marked, Need, Observed, Problem, check, config_check
+from condorlint.checks.problems import Evidence
+from condorlint.checks.syntax.tracing import Value, spot_of
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES
 from condorlint.checks.syntax.written import WORD, all_lines, members, plain, skipped_lines, used_names
 from condorlint.condor.knobs import knob
@@ -46,7 +48,11 @@ _MODES = ("periodic", "waitforexit", "oneshot", "ondemand")
 _PERIOD = re.compile(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 
 
-@config_check("named-list-incomplete", lint=True, yields_to=(*TEXT_CAUSES, "undefined-macro", "unknown-knob"))
+@config_check(
+    "named-list-incomplete",
+    lint=True,
+    yields_to=(*TEXT_CAUSES, "undefined-macro", "unknown-knob", "shadowed-setting"),
+)
 def named_list_incomplete(host: Host) -> Iterator[Problem]:
     for family in _FAMILIES:
         if host.basis is not Basis.LINT and not host.runs(family.daemon):
@@ -76,7 +82,8 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
         found = unlisted.pop(near) if near else None
         yield Problem(
             f"{listing.name} lists {name}, but {definition.name} is not set, so that {family.noun} is skipped.",
-            blame=[Marked(listing, name), definition, *([found] if found is not None else [])],
+            blame=[*_entry(host, view, listing, name), definition, *([found] if found is not None else [])],
+            knobs=[listing.name],
             fix=f"Use one spelling in the list and in {found.name}."
             if found is not None
             else f"Define {definition.name}, or take {name} off the list.",
@@ -85,9 +92,19 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
         name = setting.name.rpartition(".")[2][len(family.prefix) :][: -len(family.suffix) or None]
         yield Problem(
             f"The {family.noun} {name} is defined, but {family.listing} does not list it, so it is never used.",
-            blame=[setting, listing],
+            blame=[setting],
+            context=[Observed(listing.name, listing.value or None)],
+            knobs=[setting.name, listing.name],
             fix=f"Add it: {family.listing} = $({family.listing}) {name}",
         )
+
+
+def _entry(host: Host, view: Config, listing: Setting, name: str) -> list[Evidence]:
+    """A later line or a template may have extended the list."""
+    match = re.search(rf"(?<![^,\s]){re.escape(name)}(?![^,\s])", listing.value)
+    value = Value(view, listing, listing.value, None)
+    place = spot_of(host, value, match.start(), len(name)).place if match else None
+    return [place, Observed(listing.name, listing.value)] if place else [Marked(listing, name)]
 
 
 def _definitions(host: Host, view: Config, family: _Family) -> Iterator[tuple[str, Setting]]:

@@ -9,11 +9,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.checks import Problem, config_check
+from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
 from condorlint.checks.syntax.written import WORD, chain, per_host, plain
 from condorlint.condor import classad
 from condorlint.condor.knobs import Kind, Knob, newer_than_facts
-from condorlint.model.host import Host, Version
+from condorlint.model.host import Basis, Host, Version
 from condorlint.model.report import Severity
 
 # Rules that name the slip of the pen behind a value that cannot be read.
@@ -155,6 +156,9 @@ def _faults(host: Host) -> Mapping[str, list[Fault]]:
 def _unreadable_by_macro(host: Host) -> Mapping[str, list[str]]:
     broken = [(fault.value.view, fault.value.setting) for each in _faults(host).values() for fault in each]
     broken += [(host.config, host.config[name]) for name in host.aborts]
+    for setting in host.config.configured.values() if host.basis is Basis.LINT else ():
+        if any(refusal(call, host.config, not host.is_fragment) for call in calls_in(setting)):
+            broken.append((host.config, setting))
     found: dict[str, list[str]] = {}
     for view, setting in broken:
         for each in chain(view, setting):
