@@ -8,6 +8,7 @@ from itertools import zip_longest
 
 from condorlint.condor.config_folders import list_members
 from condorlint.condor.knobs import is_builtin, knob, knob_names
+from condorlint.condor.knobs.tables import table
 from condorlint.condor.source.expansion import Budget, Lookup, expand
 from condorlint.condor.source.limits import MAX_CHARACTERS_READ
 from condorlint.condor.source.macros import NAME
@@ -44,8 +45,9 @@ class StartingValues:
         return self.default(name) or ("" if self.whole else None)
 
     def default(self, name: str) -> str | None:
-        facts = knob(name)
-        if facts is None or facts.name.upper() != name:
+        # Only literal names have defaults, and matching the others against patterns is slow.
+        facts = knob(name) if name in table("generated/knobs").keys else None
+        if facts is None:
             return None
         return facts.windows_default if self.os == "windows" else facts.default
 
@@ -123,5 +125,5 @@ def views_of(
     own, *alternatives = tables
     return {
         **{name: Config(defaults, own, {}, name) for name in (TOOL_VIEW, *daemons)},
-        **{f"BRANCH {number}": Config(defaults, own, table) for number, table in enumerate(alternatives, 1)},
+        **{f"BRANCH {number}": Config(defaults, own, rival) for number, rival in enumerate(alternatives, 1)},
     }
