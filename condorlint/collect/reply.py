@@ -67,6 +67,9 @@ class Reply:
     def every(self, kind: str, argument: str | None = None) -> list[Frame]:
         return [frame for frame in self._by_kind.get(kind, ()) if argument in (None, frame.argument)]
 
+    def remove(self, frame: Frame) -> None:
+        self._by_kind[frame.kind].remove(frame)
+
     def first(self, kind: str, argument: str | None = None) -> Frame | None:
         return next(iter(self.every(kind, argument)), None)
 

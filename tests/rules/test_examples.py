@@ -3,6 +3,7 @@
 import pytest
 from ruamel.yaml import YAML
 
+from condorlint.checks.change import change_checks
 from condorlint.checks.registry import load_checks
 from condorlint.condor.versions import parse_version
 from condorlint.engine.catalogue import examples, rule, rule_ids
@@ -13,7 +14,7 @@ from condorlint.usecases.judging import JudgeOptions, judge
 from tests.rig.example_pool import earlier_snapshot, example_snapshot, full_name
 
 # These judge the report itself or a second snapshot, so no check function stands behind them.
-WITHOUT_CHECK = {"waiver-stale"}
+WITHOUT_CHECK = {"role-lost", "waiver-stale"}
 
 
 def examples_of(rule_id):
@@ -38,7 +39,8 @@ def test_example(rule_id, number, tmp_path):
         target_version=target and parse_version(str(target)),
         earlier=earlier_snapshot(example, tmp_path),
     )
-    report = judge(example_snapshot(example, tmp_path), options)
+    before = {host.name: host for host in options.earlier.hosts} if options.earlier else {}
+    report = judge(example_snapshot(example, tmp_path), options, change_checks(before))
     found = [finding for finding in report.findings if finding.rule == rule_id]
     unknown = [entry for entry in report.not_evaluated if entry.rule == rule_id]
     shown = f"{example['title']}\n{render(report)}"

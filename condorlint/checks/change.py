@@ -1,0 +1,62 @@
+"""What only a plan can see: a valid configuration that is no longer the host's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from condorlint.checks import Need, Observed, Problem
+from condorlint.checks.registry import Check, Scope
+from condorlint.model.host import Host
+
+ROLE_LOST = "role-lost"
+_EFFECTS = {
+    "STARTD": "no job runs here any more",
+    "SCHEDD": "its queue stops, and nobody can submit here",
+    "COLLECTOR": "hosts that report to it leave the pool",
+    "NEGOTIATOR": "it matches no more jobs",
+}
+_MEMBERSHIP = ("CONDOR_HOST", "COLLECTOR_HOST")
+_SECURITY = (
+    "SEC_DEFAULT_AUTHENTICATION SEC_DEFAULT_AUTHENTICATION_METHODS SEC_DEFAULT_ENCRYPTION SEC_DEFAULT_INTEGRITY "
+    "ALLOW_DAEMON ALLOW_WRITE ALLOW_ADMINISTRATOR"
+).split()
+
+
+def change_checks(live: Mapping[str, Host]) -> list[Check]:
+    """`live` has, by name, the changed hosts as they are now."""
+
+    def role_lost(host: Host) -> Iterator[Problem]:
+        if host.name in live:
+            yield from _losses(live[host.name], host)
+
+    return [Check(ROLE_LOST, Scope.HOST, role_lost, Need.CONFIG, None, False, frozenset())]
+
+
+def _losses(before: Host, after: Host) -> Iterator[Problem]:
+    old, new = before.seen_by("MASTER"), after.seen_by("MASTER")
+    for name, daemon in before.daemons.items():
+        # The master starts the shared port daemon whether or not it is listed.
+        if name not in after.daemons and name != "SHARED_PORT":
+            effect = _EFFECTS.get(daemon.subsystem, "its work is no longer done")
+            listed = old["DAEMON_LIST"]
+            yield Problem(
+                f"The {name.lower()} would stop at the next reconfig: {effect}.",
+                blame=[new["DAEMON_LIST"]],
+                context=[Observed("DAEMON_LIST now", listed.expanded, str(listed.origin))] if listed else [],
+                subject=name,
+            )
+    groups = (
+        (_MEMBERSHIP, "No file would name the central manager any more, so the host leaves the pool."),
+        (
+            _SECURITY,
+            "No file would set the host's security any more, so it falls back to HTCondor's defaults.",
+        ),
+    )
+    for knobs, message in groups:
+        had = [old[knob] for knob in knobs if old[knob].is_configured]
+        if had and not any(new[knob].is_configured for knob in knobs):
+            yield Problem(
+                message,
+                blame=[new[setting.name] for setting in had],
+                context=[Observed(f"{each.name} now", each.expanded, str(each.origin)) for each in had],
+            )

@@ -1,0 +1,92 @@
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from condorlint.cli import options
+from condorlint.cli.output import Destination, progress_bar
+from condorlint.collect.options import CollectOptions
+from condorlint.model.plan import Edit, Proposal
+from condorlint.render.plan_formats import render_plan
+from condorlint.usecases.judging import JudgeOptions
+from condorlint.usecases.plan import plan, plan_exit_code, read_changes, read_content
+from condorlint.usecases.verdict import Thresholds
+
+_ORDER = "condorlint.plan.order"
+
+
+class _OrderedCommand(click.Command):
+    """click gives each option's values apart, and here their order among each other matters."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, order = self.make_parser(ctx).parse_args(list(args))
+        ctx.meta[_ORDER] = [each.name for each in order if each.name in ("on", "put", "delete")]
+        return super().parse_args(ctx, args)
+
+
+def _proposals(
+    order: list[str], on: Iterator[str], put: Iterator[tuple[Path, str]], delete: Iterator[str]
+) -> Iterator[Proposal]:
+    if order.count("on") == 1:
+        order = sorted(order, key=lambda name: name != "on")
+    if order[-1:] == ["on"]:
+        raise click.UsageError("--on applies to the --put and --delete after it, and the last one has none")
+    patterns = ["all"]
+    for previous, name in zip(["", *order], order, strict=False):
+        if name == "on":
+            patterns = [*(patterns if previous == "on" else ()), next(on)]
+            continue
+        if name == "put":
+            file, dest = next(put)
+            edit = Edit(dest, read_content(file))
+        else:
+            edit = Edit(next(delete))
+        yield from (Proposal(pattern, edit) for pattern in patterns)
+
+
+@click.command("plan", cls=_OrderedCommand)
+@click.argument("inventory", type=options.PATH)
+@click.option(
+    "--on", multiple=True, metavar="PATTERN", help="The hosts of the changes after it.  [default: all]"
+)
+@click.option(
+    "--put",
+    multiple=True,
+    type=(options.PATH, str),
+    metavar="FILE DEST",
+    help="Add or replace DEST with FILE.",
+)
+@click.option("--delete", multiple=True, metavar="DEST", help="Delete DEST.")
+@click.option("--changes", multiple=True, type=options.PATH, metavar="FILE", help="Changes by host, in YAML.")
+@options.destination()
+@options.limit
+@options.judging
+@options.thresholds
+@options.collecting
+def command(
+    inventory: Path,
+    on: tuple[str, ...],
+    put: tuple[tuple[Path, str], ...],
+    delete: tuple[str, ...],
+    changes: tuple[Path, ...],
+    destination: Destination,
+    limit: str | None,
+    judging: JudgeOptions,
+    thresholds: Thresholds,
+    collecting: CollectOptions,
+) -> int:
+    """Judge a change before it is made.
+
+    Each host evaluates the proposed files in a temporary folder; its configuration is not touched. Only
+    findings that the change introduces or worsens count.
+    """
+    proposals = [proposal for path in changes for proposal in read_changes(path)]
+    proposals += _proposals(click.get_current_context().meta[_ORDER], iter(on), iter(put), iter(delete))
+    if not proposals:
+        raise click.UsageError("give a change: --put, --delete or --changes")
+    with progress_bar() as progress:
+        result = plan(inventory, proposals, limit, collecting, judging, progress)
+    destination.write(render_plan(result, destination.format, destination.style))
+    return plan_exit_code(result, thresholds)

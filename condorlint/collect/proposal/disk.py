@@ -1,0 +1,92 @@
+"""A host's files as they are, and as the edits would leave them. Texts here are not redacted."""
+
+from __future__ import annotations
+
+import ntpath
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from condorlint.collect.options import MAX_SOURCE_BYTES
+from condorlint.collect.reply import Reply
+from condorlint.model.plan import Edit
+
+
+@dataclass
+class Entry:
+    exists: bool = False
+    is_folder: bool = False
+    # Why its content is unknown.
+    obstacle: str | None = None
+    data: bytes = b""
+    # Its own resolved name, then those of what it links to.
+    names: tuple[str, ...] = ()
+    members: set[str] = field(default_factory=set)
+
+
+class Disk:
+    def __init__(self, edits: Sequence[Edit], windows: bool) -> None:
+        self.edits = edits
+        self.root = ""
+        # Paths that were asked for and have not been fetched.
+        self.wanted: set[str] = set()
+        self.paths = ntpath if windows else posixpath
+        self._entries: dict[str, Entry] = {"": Entry()}
+
+    def learn(self, reply: Reply) -> None:
+        # A name that no script can carry, such as one with a line break, counts as missing.
+        self._entries.update({path: Entry() for path in self.wanted})
+        self.wanted.clear()
+        self.root = next((frame.argument for frame in reply.every("root")), "")
+        for frame in reply.every("entry"):
+            closed = "is not readable by this account" if frame.text[:1] in ("u", "h") else None
+            self._entries[frame.argument] = Entry(frame.text != "m", frame.text.endswith("d"), closed)
+        for frame in reply.every("names"):
+            self._entries[frame.argument].names = tuple(map(self.paths.normcase, frame.lines))
+        for frame in reply.every("member"):
+            self._entries[frame.argument].members.add(frame.text)
+        for frame in reply.every("text"):
+            entry = self._entries[frame.argument]
+            entry.data = frame.text.encode("utf-8", "surrogateescape")
+            if len(entry.data) > MAX_SOURCE_BYTES:
+                entry.obstacle = "is too large to read"
+
+    def live(self, path: str) -> Entry:
+        """Until it has been fetched, a path is missing."""
+        if path not in self._entries:
+            self.wanted.add(path)
+        return self._entries.get(path, Entry())
+
+    def proposed(self, path: str) -> Entry:
+        edit = self.edit_of(path)
+        return self.live(path) if edit is None else Entry(edit.content is not None, data=edit.content or b"")
+
+    def edit_of(self, path: str) -> Edit | None:
+        """An edit replaces a link at its destination, and does not follow it."""
+        by_name = {self._names(edit.dest)[0]: edit for edit in self.edits}
+        return next((by_name[name] for name in self._names(path) if name in by_name), None)
+
+    def changes(self, edit: Edit) -> bool:
+        now = self.live(edit.dest)
+        if edit.content is None:
+            return now.exists
+        return not now.exists or now.is_folder or bool(now.obstacle) or now.data != edit.content
+
+    def members(self, folder: str) -> list[str]:
+        """The names of the folder's files after the edits, in HTCondor's order."""
+        names = {self.paths.normcase(name): name for name in self.live(folder).members}
+        for edit in self.edits:
+            above, name = self.paths.split(edit.dest)
+            if self._names(above)[-1] == self._names(folder)[-1]:
+                if edit.content is None:
+                    names.pop(self.paths.normcase(name), None)
+                else:
+                    names.setdefault(self.paths.normcase(name), name)
+        return sorted(names.values(), key=lambda name: name.encode("utf-8", "surrogateescape"))
+
+    def member(self, folder: str, name: str) -> str:
+        return folder.rstrip(self.paths.sep) + self.paths.sep + name
+
+    def _names(self, path: str) -> tuple[str, ...]:
+        names = self.live(path).names or (self.paths.normcase(path),)
+        return tuple(map(self.paths.normpath, names))

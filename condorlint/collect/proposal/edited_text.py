@@ -1,0 +1,87 @@
+"""What the edits change in the text of the files. A host whose files do not load has no other past."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Iterable, Iterator
+
+from condorlint.collect.proposal.disk import Disk
+from condorlint.condor.source import Assignment, Include, Statement, parse
+from condorlint.condor.source.macros import referenced_names
+from condorlint.model.host import Host
+
+_STEERING = ("LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE", "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP")
+
+
+def new_lines(disk: Disk, future: Host) -> Iterator[tuple[str, int]]:
+    for source in future.sources:
+        edit = disk.edit_of(source.name)
+        if edit is not None and edit.content is not None:
+            old = set(_lines(disk.live(edit.dest).data))
+            yield from ((source.name, n) for n, line in enumerate(_lines(edit.content), 1) if line not in old)
+
+
+def edited_knobs(disk: Disk) -> frozenset[str]:
+    return frozenset(
+        each.name.upper().rpartition(".")[2] for each in _edited(disk) if isinstance(each, Assignment)
+    )
+
+
+def cannot_add_programs(disk: Disk, sources: Iterable[bytes]) -> bool:
+    """Whether the edits leave alone every include, and every knob that steers what is read."""
+    edited = list(_edited(disk))
+    every = [*edited, *(statement for data in sources for statement in _statements(data))]
+    steering = set(_STEERING)
+    for _ in every:
+        used = {name for statement in every if _steers(statement, steering) for name in _inputs(statement)}
+        if used <= steering:
+            break
+        steering |= used
+    return not any(_steers(statement, steering) for statement in edited)
+
+
+def _edited(disk: Disk) -> Iterator[Statement]:
+    for edit in disk.edits:
+        sides = disk.live(edit.dest).data, edit.content or b""
+        old, new = ({_essence(each): each for each in _statements(data)} for data in sides)
+        yield from (old.get(essence) or new[essence] for essence in old.keys() ^ new.keys())
+
+
+def _lines(data: bytes) -> list[str]:
+    return [line.strip() for line in _text(data).split("\n")]
+
+
+def _text(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    return data.decode("utf-8-sig", "surrogateescape")
+
+
+def _statements(data: bytes) -> Iterator[Statement]:
+    for statement in parse(_text(data)).statements:
+        if isinstance(statement, Assignment | Include):
+            yield statement
+
+
+def _steers(statement: Statement, names: set[str]) -> bool:
+    if isinstance(statement, Assignment):
+        return "$" in statement.name or statement.name.upper().rpartition(".")[2] in names
+    return True
+
+
+def _essence(statement: Statement) -> tuple[object, ...]:
+    """A statement, wherever in its file it is."""
+    conditions = tuple((branch.keyword, branch.condition) for branch in statement.branches)
+    if isinstance(statement, Include):
+        return conditions, statement.command, statement.into, statement.target
+    assert isinstance(statement, Assignment)
+    return conditions, statement.name.upper(), statement.value
+
+
+def _inputs(statement: Statement) -> Iterator[str]:
+    if isinstance(statement, Include):
+        yield from referenced_names(f"{statement.target} {statement.into}")
+    elif isinstance(statement, Assignment):
+        yield from referenced_names(statement.value)
+    for branch in statement.branches:
+        yield from (*referenced_names(branch.condition), *branch.condition.upper().split())

@@ -1,0 +1,207 @@
+"""Reads a host, then evaluates overlays on it until one is proved faithful."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from condorlint.collect.fanout import Collector, Progress
+from condorlint.collect.proposal.disk import Disk
+from condorlint.collect.proposal.edited_text import cannot_add_programs, edited_knobs, new_lines
+from condorlint.collect.proposal.file_facts import files_after
+from condorlint.collect.proposal.overlay import Overlay, is_excluded
+from condorlint.collect.proposal.restoring import Restorer, take_traces
+from condorlint.collect.proposal.scripts import overlay_script, removal_script, survey_script
+from condorlint.collect.reply import BadReply, Reply
+from condorlint.collect.script import Probe
+from condorlint.collect.system import read_system
+from condorlint.condor.dump import BadDump, VerboseDump, parse_sources
+from condorlint.model.host import Host
+from condorlint.model.inventory import Target
+from condorlint.model.plan import Edit, Forecast
+from condorlint.transport.base import Output, TransportError
+
+_GUESSED = (
+    "HOSTNAME FULL_HOSTNAME LOCAL_CONFIG_DIR LOCAL_CONFIG_FILE LOCAL_CONFIG_DIR_EXCLUDE_REGEXP "
+    "REQUIRE_LOCAL_CONFIG_FILE"
+).split()
+_MOST_ROUNDS = 30
+_TIDY_SECONDS = 10.0
+_NOT_A_SOURCE = "it is not the root file, in a LOCAL_CONFIG_DIR, a LOCAL_CONFIG_FILE or included"
+
+
+class Unfaithful(Exception):
+    """The message says why the change cannot be evaluated."""
+
+
+class Forecaster:
+    def __init__(self, collector: Collector) -> None:
+        self.collector = collector
+        # By host name, the overlays that are not known to be removed.
+        self.littered: dict[str, tuple[Target, Probe]] = {}
+
+    def forecasts(
+        self, targets: Sequence[Target], edits: Mapping[str, Sequence[Edit]], progress: Progress | None = None
+    ) -> list[Forecast]:
+        """`edits` are by host name."""
+        recorded = [target for target in targets if target.connection == "recorded"]
+        self.collector.collect(recorded)
+        try:
+            return self.collector.each(
+                targets, lambda target: self.forecast(target, edits.get(target.name, ())), progress
+            )
+        finally:
+            self._tidy()
+
+    def forecast(self, target: Target, edits: Sequence[Edit]) -> Forecast:
+        if not edits:
+            return Forecast(self.collector.host(target, self.collector.probe))
+        rehearsals: list[_Rehearsal] = []
+
+        def read_live(reached: Target, probe: Probe) -> Host:
+            host = self.collector.probe(reached, probe)
+            rehearsals.append(_Rehearsal(self, host, edits))
+            return host
+
+        live = self.collector.host(target, read_live)
+        if live.failure or not rehearsals:
+            why = (
+                "the host is only a recording"
+                if target.connection == "recorded"
+                else "the host could not be read"
+            )
+            return Forecast(live, unproven=(f"the change was not evaluated: {why}",))
+        try:
+            future = self.collector.host(target, rehearsals[0].evaluate)
+        except (Unfaithful, TransportError, BadReply, BadDump) as error:
+            return Forecast(live, unproven=(f"the change was not evaluated: {error}",))
+        return rehearsals[0].forecast(live, future)
+
+    def _tidy(self) -> None:
+        """With connections of its own, since an interrupt has ended the others."""
+        options = self.collector.options
+        tidier = Collector(replace(options, timeout=_TIDY_SECONDS))
+
+        def remove(target: Target) -> None:
+            with contextlib.suppress(TransportError):
+                tidier.run(target, removal_script(self.littered[target.name][1]))
+
+        tidier.each([target for target, _ in self.littered.values()], remove)
+
+
+class _Rehearsal:
+    """One host's change."""
+
+    def __init__(self, forecaster: Forecaster, live: Host, edits: Sequence[Edit]) -> None:
+        self._forecaster, self._collector = forecaster, forecaster.collector
+        self._live = live
+        self._disk = Disk(edits, windows="windows" in (live.platform or "").lower())
+        guesses = (live.config[knob] for knob in _GUESSED)
+        self._values = {s.name.upper(): (s.expanded or "").strip() for s in guesses if not s.is_redacted}
+        self._commands = {source.name.rstrip("| ") for source in live.sources if source.is_program}
+        self._any_program = self._collector.options.run_programs
+        self._doubts: list[str] = []
+        self._changes_files = True
+
+    def forecast(self, live: Host, future: Host) -> Forecast:
+        edits = self._disk.edits
+        absent = [edit.dest for edit in edits if edit.content is None and not self._disk.changes(edit)]
+        return Forecast(
+            live,
+            replace(future, files=files_after(live, future, self._disk)) if self._changes_files else None,
+            tuple(self._doubts),
+            tuple(f"{path} does not exist, so there is nothing to delete" for path in absent),
+            frozenset(new_lines(self._disk, future)),
+            edited_knobs(self._disk),
+        )
+
+    def evaluate(self, target: Target, probe: Probe) -> Host:
+        disk = self._disk
+        disk.wanted.update(source.name for source in self._live.sources if not source.is_program)
+        disk.wanted.update(path for edit in disk.edits for path in (edit.dest, disk.paths.dirname(edit.dest)))
+        disk.wanted.update(self._values.get("LOCAL_CONFIG_DIR", "").replace(",", " ").split())
+        for _ in range(_MOST_ROUNDS):
+            overlay = self._overlay(target, probe)
+            self._forecaster.littered[target.name] = target, probe
+            output = self._collector.run(target, overlay_script(probe, overlay))
+            reply = Reply(output.stdout, probe.nonce, output.dialect)
+            del self._forecaster.littered[target.name]
+            if self._agrees(overlay, take_traces(reply)):
+                self._changes_files = any(map(disk.changes, disk.edits))
+                return self._host(target, probe, overlay, output, reply)
+        raise Unfaithful("the list of config sources does not settle")
+
+    def _overlay(self, target: Target, probe: Probe) -> Overlay:
+        disk = self._disk
+        while True:
+            if disk.wanted:
+                output = self._collector.run(target, survey_script(probe, sorted(disk.wanted)))
+                disk.learn(Reply(output.stdout, probe.nonce, output.dialect))
+            if not disk.root or disk.root.endswith("|") or disk.root.upper() == "ONLY_ENV":
+                raise Unfaithful("the host has no root config file; set root_config if it is elsewhere")
+            overlay = Overlay(disk, self._values, self._commands.__contains__, self._live.version)
+            if self._any_program or (
+                not self._live.views and cannot_add_programs(disk, overlay.originals.values())
+            ):
+                overlay = Overlay(disk, self._values, lambda command: True, self._live.version)
+            if not disk.wanted:
+                return overlay
+
+    def _agrees(self, overlay: Overlay, traces: list[tuple[str, str]]) -> bool:
+        """Learns from the traces. What follows a wrong assumption is only a guess, and so names no program."""
+        seen: dict[str, str] = {}
+        agrees = True
+        for key, value in traces:
+            if agrees and key in overlay.obstacles and value == overlay.assumed.get(key):
+                raise Unfaithful(overlay.obstacles[key])
+            if key in seen:
+                if agrees and seen[key] != value:
+                    raise Unfaithful("daemons would read different config files, which a plan cannot follow")
+                continue
+            seen[key] = value
+            if agrees or not (value.endswith("|") or key in overlay.commands):
+                self._values[key] = value
+            agrees = agrees and value == overlay.assumed.get(key)
+        return agrees
+
+    def _host(self, target: Target, probe: Probe, overlay: Overlay, output: Output, reply: Reply) -> Host:
+        folder, listing = reply.first("overlay"), reply.first("config")
+        if folder is None or listing is None:
+            said = " ".join(" ".join(frame.text for frame in reply.every("unwritable")).split())
+            raise Unfaithful(f"no temporary folder could be made on the host: {said[:300]}")
+        restorer = Restorer(overlay, folder.argument, self._disk.root)
+        if listing.status == 0:
+            dumps = (VerboseDump(frame.text).sources for frame in reply.every("dump") if frame.status == 0)
+            read = {*parse_sources(listing.text), *(source for sources in dumps for source in sources)}
+            self._doubts += self._not_read(overlay, restorer, read, folder.argument)
+        restorer.restore(reply)
+        host = self._collector.reader.read(target, replace(probe, live=False), output, reply)
+        if host.failure or (not host.views and host.config_error is None):
+            raise Unfaithful(host.failure or "; ".join(host.gaps))
+        return replace(
+            host, basis=self._live.basis, system=read_system(reply, output) if probe.live else None
+        )
+
+    def _not_read(self, overlay: Overlay, restorer: Restorer, read: set[str], folder: str) -> Iterator[str]:
+        """The proof, from HTCondor's own list of what it read."""
+        disk = self._disk
+        for source in read:
+            if folder not in source and not source.endswith("|") and (edit := disk.edit_of(source)):
+                raise Unfaithful(
+                    f"HTCondor reaches the live {edit.dest} in a way that a plan cannot redirect"
+                )
+        proved = {overlay.copied_edits.get(restorer.copy_named(source) or "") for source in read}
+        read_now = {disk.edit_of(source.name) for source in self._live.sources if not source.is_program}
+        for edit in disk.edits:
+            name = disk.paths.basename(edit.dest)
+            skipped = any(
+                is_excluded(name, pattern) and disk.edit_of(disk.member(listed, name)) == edit
+                for listed, pattern in overlay.folders.items()
+            )
+            if edit.content is not None and edit not in proved:
+                why = "its name matches LOCAL_CONFIG_DIR_EXCLUDE_REGEXP" if skipped else _NOT_A_SOURCE
+                yield f"HTCondor would not read {edit.dest}: {why}"
+            is_lost = edit.content is None and disk.changes(edit)
+            if is_lost and self._live.views and not skipped and edit not in read_now:
+                yield f"HTCondor does not read {edit.dest} as configuration, so its loss cannot be judged"

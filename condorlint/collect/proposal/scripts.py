@@ -1,0 +1,62 @@
+"""The scripts of a plan: one that fetches files, one that evaluates an overlay, and one that removes it."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from condorlint.collect.proposal.overlay import Overlay
+from condorlint.collect.script import Probe
+from condorlint.transport.base import Dialect, ScriptFor
+
+_NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]")
+_REMOVAL = {
+    Dialect.POSIX: '{{\nrm -rf "${{TMPDIR:-/tmp}}/{name}"\nexit\n}}\n',
+    Dialect.POWERSHELL: (
+        "$folder = [IO.Path]::Combine([IO.Path]::GetTempPath(), '{name}')\n"
+        "if ([IO.Directory]::Exists($folder)) {{ [IO.Directory]::Delete($folder, $true) }}\n"
+    ),
+}
+
+
+def survey_script(probe: Probe, paths: Iterable[str]) -> ScriptFor:
+    return lambda dialect: probe.script(dialect, _extension("survey", dialect), wanted="\n".join(paths))
+
+
+def overlay_script(probe: Probe, overlay: Overlay) -> ScriptFor:
+    return lambda dialect: probe.script(
+        dialect,
+        _extension("overlay", dialect),
+        overlay_name=_folder_name(probe),
+        overlay_files="\n".join(
+            f"{name}\nx{_encoded(data, dialect)}" for name, data in overlay.files.items()
+        ),
+        overlay_paths="\n".join(f"path {path}" for path in overlay.real_paths()),
+        final_dir=overlay.final("LOCAL_CONFIG_DIR"),
+        final_file=overlay.final("LOCAL_CONFIG_FILE"),
+    )
+
+
+def removal_script(probe: Probe) -> ScriptFor:
+    """For when the overlay's own script was killed before it could tidy up."""
+    return lambda dialect: _REMOVAL[dialect].format(name=_folder_name(probe)).encode("ascii")
+
+
+def _folder_name(probe: Probe) -> str:
+    return f"condorlint-plan-{probe.nonce}"
+
+
+def _encoded(data: bytes, dialect: Dialect) -> str:
+    """For sh's own `printf %b`, which needs no other program and shows in no process list."""
+    if dialect is Dialect.POSIX:
+        return _NEEDS_ESCAPE.sub(lambda byte: b"\\0%03o" % byte[0][0], data).decode("ascii")
+    return base64.b64encode(data).decode("ascii")
+
+
+@cache
+def _extension(name: str, dialect: Dialect) -> str:
+    suffix = "sh" if dialect is Dialect.POSIX else "ps1"
+    return (Path(__file__).parent / f"{name}.{suffix}").read_text(encoding="utf-8")

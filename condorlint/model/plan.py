@@ -1,0 +1,83 @@
+"""A proposed change, and what it would do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from condorlint.model.changes import Change
+from condorlint.model.host import Host
+from condorlint.model.report import Finding, Incomplete, Report
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A file to write on a host, or to delete where `content` is None."""
+
+    dest: str
+    content: bytes | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """An edit for the hosts of a pattern. `place` says where it was given, for errors."""
+
+    hosts: str
+    edit: Edit
+    place: str = ""
+
+
+@dataclass(frozen=True)
+class Forecast:
+    live: Host
+    # None where no file would change, or the change could not be evaluated.
+    future: Host | None = None
+    # Why the change must not pass on this host, whatever the rules say.
+    unproven: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    # The files and lines whose text is new, and the knobs whose assignments are added, changed or removed.
+    new_lines: frozenset[tuple[str, int]] = frozenset()
+    edited_knobs: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What makes a change take effect: nothing, a reconfig, or the restart of a daemon."""
+
+    action: str
+    daemon: str | None = None
+    certain: bool = True
+
+    def __str__(self) -> str:
+        if self.daemon is None:
+            return self.action
+        what = (
+            "the master, and with it every daemon"
+            if self.daemon == "MASTER"
+            else f"the {self.daemon.lower()}"
+        )
+        return f"{self.action} {what}{'' if self.certain else ' (probably needed)'}"
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedChange:
+    change: Change
+    step: Step
+
+
+@dataclass(frozen=True)
+class Plan:
+    # Of the pool as it would be, with only the findings that the change introduces or worsens.
+    report: Report
+    resolved: tuple[Finding, ...] = ()
+    # Faults of files that the change leaves alone, which a live configuration that does not load was hiding.
+    uncovered: tuple[Finding, ...] = ()
+    # Faults that exist only while some hosts have the change and others do not.
+    halfway: tuple[Finding, ...] = ()
+    # The number of findings that the change neither causes nor resolves.
+    unrelated: int = 0
+    changes: tuple[PlannedChange, ...] = ()
+    steps: tuple[tuple[Step, tuple[str, ...]], ...] = ()
+    changed_hosts: tuple[str, ...] = ()
+    # Part of the report's `incomplete`, which no allowance excuses.
+    unproven: tuple[Incomplete, ...] = ()
+    notes: tuple[tuple[str, tuple[str, ...]], ...] = ()

@@ -1,0 +1,44 @@
+"""Judging a change before it is made."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from condorlint.collect.fanout import Collector, Progress
+from condorlint.collect.options import CollectOptions
+from condorlint.collect.proposal import Forecaster
+from condorlint.model.errors import InputError
+from condorlint.model.hostnames import matches, natural_key
+from condorlint.model.plan import Plan, Proposal
+from condorlint.snapshot import is_snapshot
+from condorlint.usecases.gathering import StrPath, read_inventory
+from condorlint.usecases.judging import JudgeOptions
+from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
+from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content
+
+__all__ = ["judge_forecasts", "plan", "plan_exit_code", "read_changes", "read_content"]
+
+
+def plan(
+    inventory: StrPath,
+    proposals: Sequence[Proposal],
+    limit: str | None = None,
+    collecting: CollectOptions | None = None,
+    judging: JudgeOptions | None = None,
+    progress: Progress | None = None,
+) -> Plan:
+    if is_snapshot(Path(inventory)):
+        raise InputError(f"{inventory} is a snapshot; a plan needs an inventory, since the hosts evaluate it")
+    loaded = read_inventory(Path(inventory))
+    targets = [each for each in loaded.targets if limit is None or matches(limit, each.name, each.groups)]
+    if not targets:
+        raise InputError(f"--limit {limit!r} matches no host")
+    targets.sort(key=lambda target: natural_key(target.name))
+    edits = edits_by_host(proposals, loaded.targets)
+    chosen = {target.name for target in targets}
+    if edits and chosen.isdisjoint(edits):
+        raise InputError(f"--limit {limit!r} leaves out every host that the change is for")
+    forecasts = Forecaster(Collector(collecting or CollectOptions())).forecasts(targets, edits, progress)
+    omitted = {target.name: target.pool for target in loaded.targets if target.name not in chosen}
+    return judge_forecasts(forecasts, loaded.policy, omitted, judging or JudgeOptions())

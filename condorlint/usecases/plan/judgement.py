@@ -1,0 +1,129 @@
+"""From each host's forecast to the plan."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from condorlint.checks.change import ROLE_LOST, change_checks
+from condorlint.checks.registry import Check, Scope, load_checks
+from condorlint.model.changes import Change
+from condorlint.model.host import Host
+from condorlint.model.hostnames import natural_key
+from condorlint.model.inventory import Policy
+from condorlint.model.plan import Forecast, Plan
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Finding, Incomplete, Report, Severity
+from condorlint.usecases.diff import diff_snapshots
+from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.plan.comparison import Faults, is_new, was_hidden, where
+from condorlint.usecases.plan.settling import settled, without_ads_of
+from condorlint.usecases.plan.steps import planned, steps_of
+from condorlint.usecases.verdict import Exit, Thresholds
+
+_MOST_HALFWAY_STATES = 8
+# Hosts differ half-way by definition.
+_EXPECTED_HALFWAY = ("peer-drift", "waiver-stale")
+
+
+def plan_exit_code(plan: Plan, thresholds: Thresholds) -> Exit:
+    code = thresholds.exit_code(plan.report)
+    return Exit.INCOMPLETE if code is Exit.CLEAN and plan.unproven else code
+
+
+def judge_forecasts(
+    forecasts: Sequence[Forecast], policy: Policy, omitted: Mapping[str, str], options: JudgeOptions
+) -> Plan:
+    live = {each.live.name: each.live for each in forecasts}
+    futures = {each.live.name: settled(each.future, each.live) for each in forecasts if each.future}
+    # Both sides lack the same evidence, so that its lack neither causes nor resolves a finding.
+    machines = {host.full_hostname for name in futures for host in (live[name], futures[name])}
+    present = [settled(host, host) if name in futures else host for name, host in live.items()]
+
+    def judged(done: Mapping[str, Host], chosen: JudgeOptions, more: Sequence[Check] = ()) -> Report:
+        hosts = without_ads_of((done.get(host.name, host) for host in present), machines)
+        return judge(Snapshot(tuple(hosts), policy, omitted), chosen, more)
+
+    old = judged({}, options)
+    new = judged(futures, options, change_checks({name: live[name] for name in futures})) if futures else old
+    before, after = Faults(old), Faults(new)
+    changed = {each.live.name: each for each in forecasts if each.future}
+
+    def hidden(finding: Finding, host: str) -> bool:
+        return finding.rule != ROLE_LOST and was_hidden(finding, before, changed)
+
+    def fresh(finding: Finding, host: str) -> bool:
+        return is_new(finding, host, before, changed)
+
+    appeared = list(where(new.findings, fresh))
+    unproven = tuple(Incomplete(each.live.name, why) for each in forecasts for why in each.unproven)
+    report = replace(
+        new,
+        findings=tuple(where(appeared, lambda finding, host: not hidden(finding, host))),
+        incomplete=tuple(sorted((*new.incomplete, *unproven), key=lambda entry: natural_key(entry.host))),
+        waived=tuple(each for each in new.waived if any(where([each.finding], fresh))),
+    )
+    unstable = {knob.upper() for name in futures for knob in live[name].unstable}
+    difference = diff_snapshots(
+        Snapshot(tuple(live[name] for name in futures)), Snapshot(tuple(futures.values()))
+    )
+    stable = (each for each in difference.changes if not _is_noise(each, unstable))
+    changes = tuple(planned(stable, live, futures))
+    repaired = tuple(name for name, host in futures.items() if host.views and not live[name].views)
+    notes = _notes(forecasts, repaired, omitted)
+    return Plan(
+        report,
+        resolved=tuple(where(old.findings, after.rules_out)),
+        uncovered=tuple(where(appeared, hidden)),
+        halfway=tuple(_halfway(futures, judged, options, policy, before, after)),
+        unrelated=sum(1 for _ in where(new.findings, lambda finding, host: not fresh(finding, host))),
+        changes=changes,
+        steps=steps_of(changes, difference.compared, repaired),
+        changed_hosts=tuple(futures),
+        unproven=unproven,
+        notes=notes,
+    )
+
+
+def _is_noise(change: Change, unstable: set[str]) -> bool:
+    """A program that prints something else at each run is no part of the change."""
+    return (change.via or change.knob).upper() in unstable and change.old_origin == change.new_origin
+
+
+def _notes(
+    forecasts: Sequence[Forecast], repaired: tuple[str, ...], omitted: Mapping[str, str]
+) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    notes: dict[str, list[str]] = {}
+    for each in forecasts:
+        for note in each.notes:
+            notes.setdefault(note, []).append(each.live.name)
+    notes["the live configuration does not load, so there are no old values to compare with"] = list(repaired)
+    notes["left out, so pool-wide rules could not compare with them"] = sorted(omitted, key=natural_key)
+    return tuple((note, tuple(hosts)) for note, hosts in notes.items() if hosts)
+
+
+def _halfway(
+    futures: Mapping[str, Host],
+    judged: Callable[[Mapping[str, Host], JudgeOptions], Report],
+    options: JudgeOptions,
+    policy: Policy,
+    before: Faults,
+    after: Faults,
+) -> Iterator[Finding]:
+    """For each kind of changed host, the pool when one of them is the first to change, and when it is the last."""
+    between_hosts = {check.rule for check in load_checks() if check.scope is Scope.POOL}
+    rules = sorted(between_hosts.intersection(options.rules(policy)).difference(_EXPECTED_HALFWAY))
+    if len(futures) < 2 or not rules:
+        return
+    kinds = {(host.pool, host.roles, host.os): name for name, host in reversed(list(futures.items()))}
+    samples = sorted(kinds.values(), key=natural_key)
+    states = [frozenset({name}) for name in samples] + [frozenset(futures) - {name} for name in samples]
+    told: set[str] = set()
+    for state in list(dict.fromkeys(states))[:_MOST_HALFWAY_STATES]:
+        report = judged({name: futures[name] for name in state}, replace(options, select=rules))
+        for finding in where(
+            report.findings, lambda f, host: not before.has(f, host) and not after.has(f, host)
+        ):
+            if finding.severity > Severity.INFO and finding.identity not in told:
+                told.add(finding.identity)
+                yield replace(finding, severity=Severity.INFO)

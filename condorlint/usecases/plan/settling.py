@@ -1,0 +1,42 @@
+"""Changed hosts without the evidence that the change would make stale."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from condorlint.model.facts import Daemon
+from condorlint.model.host import Host
+
+
+def settled(host: Host, live: Host) -> Host:
+    """`host` is the live one or its future. Nothing is known of the values and ads of its daemons."""
+    daemons = {name: _settled(daemon, live.daemons.get(name)) for name, daemon in host.daemons.items()}
+    return replace(host, daemons=daemons)
+
+
+def _settled(daemon: Daemon, running: Daemon | None) -> Daemon:
+    fresh = Daemon(daemon.name, daemon.subsystem, daemon.local_name)
+    if running is None:
+        return fresh
+    return replace(
+        fresh,
+        settings={knob: value for knob, value in running.settings.items() if knob == "REAL_UID"},
+        attribute_names=running.attribute_names,
+        pool_ads=running.pool_ads,
+        jobs=running.jobs,
+        jobs_truncated=running.jobs_truncated,
+    )
+
+
+def without_ads_of(hosts: Iterable[Host], machines: Collection[str]) -> list[Host]:
+    """The collectors among the hosts forget these machines."""
+
+    def forgetting(host: Host) -> Host:
+        collector = host.daemons.get("COLLECTOR")
+        if collector is None or not collector.pool_ads:
+            return host
+        ads = tuple(ad for ad in collector.pool_ads if (ad.text("Machine") or "").lower() not in machines)
+        return replace(host, daemons={**host.daemons, "COLLECTOR": replace(collector, pool_ads=ads)})
+
+    return list(map(forgetting, hosts))

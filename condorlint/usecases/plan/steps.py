@@ -1,0 +1,59 @@
+"""What each change needs in order to take effect."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from condorlint.condor.knobs import Action, change_needs, knob
+from condorlint.model.changes import Change
+from condorlint.model.host import Host
+from condorlint.model.plan import PlannedChange, Step
+
+NOTHING, RECONFIG = Step(Action.NOTHING.value), Step(Action.RECONFIG.value)
+_READ_AFRESH = ("STARTER", "SUBMIT", "SHADOW")
+_ROLES = frozenset({"STARTD", "SCHEDD", "COLLECTOR", "NEGOTIATOR", "CREDD"})
+_NO_DAEMONS = frozenset({*_READ_AFRESH, "TOOL", "DAGMAN"})
+
+
+def planned(
+    changes: Iterable[Change], live: Mapping[str, Host], futures: Mapping[str, Host]
+) -> Iterator[PlannedChange]:
+    """A change is split where its hosts need different things."""
+    for change in changes:
+        by_step: dict[Step, list[str]] = {}
+        for name in change.hosts:
+            # A daemon that the change starts or stops needs no restart.
+            by_step.setdefault(_step(change, live[name].roles & futures[name].roles), []).append(name)
+        for step, hosts in by_step.items():
+            yield PlannedChange(replace(change, hosts=tuple(hosts)), step)
+
+
+def steps_of(
+    changes: Iterable[PlannedChange], compared: Iterable[str], repaired: Iterable[str]
+) -> tuple[tuple[Step, tuple[str, ...]], ...]:
+    """Each step with its hosts. A master's restart makes every other step needless."""
+    needed: dict[str, set[Step]] = {name: set() for name in compared}
+    needed.update({name: {RECONFIG} for name in repaired})
+    for each in changes:
+        for name in each.change.hosts:
+            needed[name].add(each.step)
+    steps: dict[Step, list[str]] = {}
+    for name, own in needed.items():
+        own -= {NOTHING, *(replace(step, certain=False) for step in own if step.certain)}
+        for step in {step for step in own if step.daemon == "MASTER" and step.certain} or own or {NOTHING}:
+            steps.setdefault(step, []).append(name)
+    return tuple((step, tuple(steps[step])) for step in sorted(steps, key=str))
+
+
+def _step(change: Change, roles: frozenset[str]) -> Step:
+    if change.view in _READ_AFRESH:
+        return NOTHING
+    scoped = change.view in _ROLES and "." not in change.knob
+    needs = change_needs(f"{change.view}.{change.knob}" if scoped else change.knob)
+    if needs.action is Action.RESTART and (needs.daemon or "MASTER") in roles:
+        return Step(Action.RESTART.value, needs.daemon or "MASTER", needs.certain)
+    facts = knob(change.knob)
+    readers = facts.read_by - _NO_DAEMONS if facts else frozenset()
+    is_for_others = bool(readers) and readers <= _ROLES and readers.isdisjoint(roles)
+    return NOTHING if needs.action is Action.NOTHING or is_for_others else RECONFIG
