@@ -15,7 +15,10 @@ from condorlint.inventory.targets import SettingError, split_arguments
 
 _PREFIX = "condorlint_"
 # The gate role's variables share the prefix.
-_ROLE_VARIABLES = ("changes", "waivers", "fail_on", "select", "ignore", "timeout", "run_programs")
+_ROLE_VARIABLES = (
+    "changes waivers fail_on select ignore timeout run_programs rules expect allow_incomplete peers "
+    "save_snapshot save_report executable"
+).split()
 _CONNECTIONS = {
     **dict.fromkeys(("ssh", "smart", "paramiko", "paramiko_ssh"), "ssh"),
     **dict.fromkeys(("winrm", "psrp"), "winrm"),
