@@ -30,3 +30,7 @@ examples:
         version: "24.0.10"
         config: |
           NAMED_CHROOT = el9=/chroots/el9
+  - title: the root file of a Linux package
+    hosts:
+      ep:
+        files: {condor_config: "CRED_STORE_DIR = $(LOCAL_DIR)/lib/condor/cred_dir\n"}

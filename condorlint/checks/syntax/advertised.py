@@ -40,7 +40,7 @@ def advertised_values(host: Host) -> list[Value]:
     return [value for value in found if value]
 
 
-@config_check("advertised-attribute-invalid", lint=True, yields_to=CAUSES)
+@config_check("advertised-attribute-invalid", lint=True, yields_to=(*CAUSES, "upgrade-unit-suffix"))
 def advertised_attribute_invalid(host: Host) -> Iterator[Problem]:
     faults = [
         *_without_value(host),

@@ -24,6 +24,8 @@ from condorlint.model.settings import Setting
 
 # Without a version to go by, a later removal may not concern the files yet.
 _LONG_GONE = (23, 0, 0)
+# Linux packages still set these in the root file, which a site is not meant to edit.
+_PACKAGED = ("CRED_STORE_DIR",)
 
 
 def _unused(host: Host) -> Iterator[Setting]:
@@ -95,6 +97,8 @@ def removed_knob(host: Host) -> Iterator[Problem]:
         facts = knob(setting.name)
         removed = facts and facts.removed_in
         if not removed or (host.version and host.version < removed) or not setting.raw.strip():
+            continue
+        if setting.name in _PACKAGED and setting.origin.source.endswith("condor_config"):
             continue
         if host.version is None and _is_guarded_by_version(host, setting):
             continue

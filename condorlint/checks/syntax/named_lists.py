@@ -43,16 +43,13 @@ _FAMILIES = (
     ),
     _Family("JOB_ROUTER", "JOB_ROUTER_ROUTE_NAMES", "JOB_ROUTER_ROUTE_", "", "route"),
 )
+_CAUSES = (*TEXT_CAUSES, "undefined-macro", "unknown-knob", "shadowed-setting")
 _DETAIL = re.compile(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
 _MODES = ("periodic", "waitforexit", "oneshot", "ondemand")
 _PERIOD = re.compile(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 
 
-@config_check(
-    "named-list-incomplete",
-    lint=True,
-    yields_to=(*TEXT_CAUSES, "undefined-macro", "unknown-knob", "shadowed-setting"),
-)
+@config_check("named-list-incomplete", lint=True, yields_to=_CAUSES)
 def named_list_incomplete(host: Host) -> Iterator[Problem]:
     for family in _FAMILIES:
         if host.basis is not Basis.LINT and not host.runs(family.daemon):

@@ -186,7 +186,7 @@ def damage(host: Host, name: str) -> Damage:
     return Damage(list(dict.fromkeys(_unreadable_by_macro(host).get(name.upper(), ()))))
 
 
-@config_check("invalid-expression", lint=True, yields_to=CAUSES)
+@config_check("invalid-expression", lint=True, yields_to=(*CAUSES, "upgrade-unit-suffix"))
 def invalid_expression(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["expression"])
 
@@ -196,6 +196,6 @@ def invalid_boolean(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["boolean"])
 
 
-@config_check("invalid-number", lint=True, yields_to=CAUSES)
+@config_check("invalid-number", lint=True, yields_to=(*CAUSES, "upgrade-unit-suffix"))
 def invalid_number(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["number"])
