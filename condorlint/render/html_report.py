@@ -8,9 +8,9 @@ from condorlint.model.notices import Standing
 from condorlint.model.report import Report, Severity
 from condorlint.render.html.cards import Card, cards_of, open_cards
 from condorlint.render.html.drift_map import drift_maps
-from condorlint.render.html.page import fill
+from condorlint.render.html.page import fill, how_many
 from condorlint.render.html.trend import Chart, chart_of
-from condorlint.render.terminal import Style, counted
+from condorlint.render.terminal import Style
 
 
 def render(report: Report, style: Style) -> str:
@@ -37,7 +37,7 @@ def _page(report: Report, cards: Sequence[Card], time: float, trend: Chart | Non
 
 def _headline(report: Report) -> str:
     grave = (Severity.ERROR, Severity.WARNING)
-    found = " and ".join(counted(report.count(each), str(each)) for each in grave if report.count(each))
+    found = " and ".join(how_many(report.count(each), str(each)) for each in grave if report.count(each))
     found = found or ("No errors or warnings" if report.findings else "No findings")
     unread = f", {len(report.incomplete_hosts)} of them not fully read" if report.incomplete else ""
-    return f"{found} in {counted(len(report.hosts), 'host')}{unread}"
+    return f"{found} in {how_many(len(report.hosts), 'host')}{unread}"

@@ -89,7 +89,10 @@ def digest(text):
     found = ("findings", "worse", "resolved", "waived", "still_open")
     parts = {
         **{key: [(each["rule"], *each["affected"]) for each in notice.get(key, ())] for key in found},
-        **{key: sorted({each["host"] for each in notice.get(key, ())}) for key in ("incomplete", "still_unread")},
+        **{
+            key: sorted({each["host"] for each in notice.get(key, ())})
+            for key in ("incomplete", "still_unread")
+        },
         **{key: notice.get(key) for key in ("back", "added", "removed")},
         "changes": [(each["knob"], each["new"], *each["hosts"]) for each in notice.get("changes", ())],
         "expiring": [each["rule"] for each in notice.get("expiring_waivers", ())],

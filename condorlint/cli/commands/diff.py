@@ -12,7 +12,7 @@ from condorlint.usecases.diff import diff_named_hosts, diff_sources
 from condorlint.usecases.verdict import Exit, Thresholds
 
 # Each has a module `render/diff_<format>.py`.
-_FORMATS = ("text", "json")
+_FORMATS = ("text", "json", "html")
 
 
 @click.command("diff")

@@ -60,12 +60,14 @@ def open_cards(standing: Standing) -> list[Card]:
 
 def _card(finding: Finding, in_full: bool) -> Card:
     affected = set(finding.affected)
+    knobs = {knob.upper() for knob in finding.knobs}
+    rows = [(fact, fact.name.upper() in knobs and affected.issuperset(fact.hosts)) for fact in finding.facts]
+    # The table says enough of what the fault is only measured against.
+    context = {fact.origin for fact, _ in rows} - {fact.origin for fact, blamed in rows if blamed}
     origins = {fact.origin for fact in finding.facts}
     places = {(at.file, at.line, at.column, at.text): at for at in finding.locations if at.host in affected}
-    lines = [at for at in places.values() if at.text or _place(at) not in origins]
-    facts = [
-        (fact, affected.issuperset(fact.hosts)) for fact in finding.facts[: _MOST_FACTS if in_full else 0]
-    ]
+    lines = [at for at in places.values() if _place(at) not in (context if at.text else origins)]
+    facts = rows[: _MOST_FACTS if in_full else 0]
     excerpts = [_excerpt(at) for at in lines[: _MOST_EXCERPTS if in_full else 1]]
     return Card(finding, facts, excerpts, len(finding.facts) - len(facts) + len(lines) - len(excerpts))
 

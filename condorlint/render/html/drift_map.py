@@ -90,7 +90,7 @@ def _map(title: str, hosts: Sequence[Host]) -> DriftMap:
         for index, members in enumerate(groups.members)
     ]
     largest = max(rows, key=lambda row: len(row.hosts))
-    rows.sort(key=lambda row: (row is not largest, *_rarity(row.cells)[:1], -len(row.hosts)))
+    rows.sort(key=lambda row: (row is not largest, _first_odd(row), -len(row.hosts)))
     names = [column[0].knob for column in columns[:_MOST_COLUMNS]]
     return DriftMap(
         title, tuple(host.name for host in hosts), len(rows), len(columns), names, rows[:_MOST_ROWS]
@@ -133,6 +133,11 @@ def _row(hosts: tuple[str, ...], cells: list[Cell]) -> Row:
     odd = [cell for cell in cells if cell.kind == "odd"]
     unusual = sorted(odd or (cell for cell in cells if cell.kind), key=lambda cell: cell.hosts)
     return Row(hosts, cells[:_MOST_COLUMNS], unusual[:_MOST_SPELT_OUT])
+
+
+def _first_odd(row: Row) -> int:
+    """Sorts the hosts that are odd alike together."""
+    return next((index for index, cell in enumerate(row.cells) if cell.kind == "odd"), len(row.cells))
 
 
 def _rarity(cells: Sequence[Cell]) -> tuple[bool, int]:

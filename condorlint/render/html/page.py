@@ -12,10 +12,11 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from condorlint.condor.versions import dotted
 from condorlint.model.hostnames import fold
 from condorlint.model.report import Incomplete, NotEvaluated, Severity
 from condorlint.render.notices_time import moment
-from condorlint.render.terminal import printable
+from condorlint.render.terminal import counted, printable
 from condorlint.version import __version__
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -28,6 +29,10 @@ class _Inline(NamedTuple):
 
 def fill(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values) + "\n"
+
+
+def how_many(count: int, noun: str) -> str:
+    return counted(count, noun).replace(str(count), f"{count:,}", 1)
 
 
 def shorten(text: str, limit: int = 300) -> str:
@@ -49,7 +54,8 @@ def _environment() -> Environment:
         shorten=shorten,
         moment=moment,
         thousands="{:,}".format,
-        counted=lambda count, noun: f"{count:,} {noun}{'' if count == 1 else 's'}",
+        counted=how_many,
+        dotted=dotted,
         by_reason=_by_reason,
         by_lack=_by_lack,
     )

@@ -1,0 +1,21 @@
+"""A plan as one web page."""
+
+from __future__ import annotations
+
+from condorlint.model.plan import Plan
+from condorlint.render.html.cards import cards_of
+from condorlint.render.html.page import fill, how_many
+from condorlint.render.terminal import Style
+
+
+def render(plan: Plan, style: Style) -> str:
+    return fill("plan.html", plan=plan, report=plan.report, headline=_headline(plan), cards_of=cards_of)
+
+
+def _headline(plan: Plan) -> str:
+    count = len(plan.report.findings)
+    unproven = len({entry.host for entry in plan.unproven})
+    headline = f"The change introduces {how_many(count, 'finding') if count else 'no finding'}"
+    if unproven:
+        return f"{headline}, and is not proved on {how_many(unproven, 'host')}"
+    return headline + (" in what could be read" if plan.report.incomplete else "")
