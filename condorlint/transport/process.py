@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -17,8 +16,10 @@ from condorlint.transport.base import ControllerBusy, TransportError
 from condorlint.transport.calls import TICK, Call, start_thread
 
 _CHUNK = 65536
-# How long a child of the ended program may hold its output open.
-_LINGER_SECONDS = 2.0
+_CHUNKS_AHEAD = 16
+# How long a child of the ended program may hold its output open. Waits are counted, and not time:
+# on a busy controller, seconds can pass before the reading thread gets its turn.
+_LINGER_TICKS = int(2 / TICK)
 
 
 class Process:
@@ -39,8 +40,10 @@ class Process:
         self._input: SimpleQueue[bytes | None] = SimpleQueue()
         self._output: SimpleQueue[tuple[bytes, bytes] | None] = SimpleQueue()
         self._open_pipes = 2
-        self._ended_at: float | None = None
+        self._closed = False
+        self._idle_ticks = 0
         self._max_bytes = call.limits.max_bytes
+        self._room = threading.Semaphore(_CHUNKS_AHEAD)
         try:
             start_thread(threading.Thread(target=self._feed, args=(self._process.stdin,)))
             for pipe in (self._process.stdout, self._process.stderr):
@@ -62,8 +65,10 @@ class Process:
             chunks = self._output.get(timeout=TICK)
         except Empty:
             return None if self._only_children_remain() else (b"", b"")
+        self._idle_ticks = 0
         if chunks is None:
             self._open_pipes -= 1
+        self._room.release()
         return chunks or (b"", b"")
 
     def status(self, stderr: bytes) -> int | None:
@@ -72,6 +77,8 @@ class Process:
         return self._process.returncode
 
     def close(self) -> None:
+        self._closed = True
+        self._room.release(2)
         self.end_input()
         if self._ends_within(self.grace_seconds):
             return
@@ -90,10 +97,9 @@ class Process:
     def _only_children_remain(self) -> bool:
         if self._process.poll() is None:
             return False
-        if self._ended_at is None:
-            self._ended_at = time.monotonic()
-            self.end_input()
-        return time.monotonic() - self._ended_at > _LINGER_SECONDS
+        self.end_input()
+        self._idle_ticks += 1
+        return self._idle_ticks > _LINGER_TICKS
 
     def _feed(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
@@ -106,5 +112,8 @@ class Process:
         with suppress(OSError), pipe:
             while total <= self._max_bytes and (data := pipe.read(_CHUNK)):
                 total += len(data)
+                if self._closed:
+                    continue
+                self._room.acquire()
                 self._output.put((data, b"") if pipe is self._process.stdout else (b"", data))
         self._output.put(None)
