@@ -29,7 +29,7 @@ def test_a_fault_and_an_outage_are_each_told_once(pool, tmp_path):
 
     fault = ("uid-domain-mismatch", "ep1.pool.test")
     code, text = cron()
-    assert (code, text.startswith("First report.")) == (0, True)
+    assert (code, text.startswith("First report.")) == (0, True), text
     assert cron() == (0, "")
 
     with pool.staged("ep1", "UID_DOMAIN = other.test\n") as path:
