@@ -62,7 +62,9 @@ def essence(host):
         for path, fact in host.files.items()
         if any(path == source.name for source in host.sources) or path.endswith(".d")
     }
-    return (settings, host.sources, list(host.daemons), files) if host.views else error
+    # Files that do not exist have no place in the order.
+    sources = [each for each in host.sources if each.text or each.is_program], set(host.sources)
+    return (settings, sources, list(host.daemons), files) if host.views else error
 
 
 def tree_pool(folder, **extra_files):

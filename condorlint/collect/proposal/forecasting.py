@@ -36,8 +36,10 @@ class Unfaithful(Exception):
 
 
 class Forecaster:
-    def __init__(self, collector: Collector) -> None:
+    def __init__(self, collector: Collector, tidier: Collector | None = None) -> None:
         self.collector = collector
+        # It has connections of its own, since an interrupt ends the others.
+        self._tidier = tidier or Collector(replace(collector.options, timeout=_TIDY_SECONDS))
         # By host name, the overlays that are not known to be removed.
         self.littered: dict[str, tuple[Target, Probe]] = {}
 
@@ -79,15 +81,11 @@ class Forecaster:
         return rehearsals[0].forecast(live, future)
 
     def _tidy(self) -> None:
-        """With connections of its own, since an interrupt has ended the others."""
-        options = self.collector.options
-        tidier = Collector(replace(options, timeout=_TIDY_SECONDS))
-
         def remove(target: Target) -> None:
             with contextlib.suppress(TransportError):
-                tidier.run(target, removal_script(self.littered[target.name][1]))
+                self._tidier.run(target, removal_script(self.littered[target.name][1]))
 
-        tidier.each([target for target, _ in self.littered.values()], remove)
+        self._tidier.each([target for target, _ in self.littered.values()], remove)
 
 
 class _Rehearsal:

@@ -45,6 +45,8 @@ class Overlay:
         self.obstacles: dict[str, str] = {}
         # Folders that HTCondor lists, each with the pattern of the names that it skips.
         self.folders: dict[str, str] = {}
+        # The sources that no file includes, each with whether it is in a folder.
+        self.top_level: dict[str, bool] = {}
         self._disk, self._values, self._may_run, self._version = disk, values, may_run, version
         self._lines: list[str] = []
         self._ended = False
@@ -126,6 +128,7 @@ class Overlay:
         key = _key(moment, source)
         self._lines.append(_trace(key, ""))
         self.assumed[key] = ""
+        self.top_level |= dict.fromkeys((f"f{key}", f"c{key}"), moment.startswith(("first", "second")))
         if source.endswith("|"):
             # Only with `into` does a failing program stop HTCondor, as it does here.
             self._lines += self._program(key, source, "LOCAL_CONFIG_FILE", shown_as=source)

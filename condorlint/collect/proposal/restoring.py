@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from condorlint.collect.proposal.overlay import ORDER_KNOBS, TRACE, Overlay
 from condorlint.collect.reply import Frame, Reply
-from condorlint.condor.dump import parse_origins, parse_raw
+from condorlint.condor.dump import parse_origins, parse_raw, parse_sources
 
 _OWN_NAME = r"(?:main|names|tell|s[0-9a-f]{12})"
 _MASK = r"[\w.]*(LOCAL_CONFIG_(?:DIR|FILE)) = \$\(CONDORLINT_\1\)"
@@ -52,6 +53,8 @@ class Restorer:
                 frame.text = _MASK_RECORD.sub(
                     lambda m: "".join(records[m[1]][: 2 if m[2] else 1]), frame.text
                 )
+            if frame.kind == "config":
+                frame.text = "".join(f"\t{name}\n" for name in self._reordered(parse_sources(frame.text)))
             if frame.kind == "text":
                 self._restore_source(frame)
                 if self._own.fullmatch(frame.argument) or frame.argument.endswith("|"):
@@ -62,6 +65,20 @@ class Restorer:
                 text = self._own_origin.sub("<Detected>", _RESTORER.sub("", frame.text))
                 frame.text = self._real(self._own_line.sub("", text))
             frame.errors = self._errors(frame.errors) if frame.errors else ""
+
+    def _reordered(self, sources: list[str]) -> Iterator[str]:
+        """HTCondor lists a folder's file after what that includes."""
+        overlay, held = self._overlay, list[str]()
+        for source in sources:
+            name = self.copy_named(source) or ""
+            if name in overlay.top_level:
+                yield from held
+                held = []
+            if overlay.top_level.get(name) and overlay.files.get(name) != overlay.originals.get(name):
+                held = [source]
+            else:
+                yield source
+        yield from held
 
     def _restore_source(self, frame: Frame) -> None:
         name = self.copy_named(frame.argument)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import socket
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,14 +12,15 @@ from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import matches, natural_key
-from condorlint.model.plan import Plan, Proposal
+from condorlint.model.inventory import Policy, Target
+from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.snapshot import is_snapshot
 from condorlint.usecases.gathering import StrPath, read_inventory
 from condorlint.usecases.judging import JudgeOptions
 from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
 from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content
 
-__all__ = ["judge_forecasts", "plan", "plan_exit_code", "read_changes", "read_content"]
+__all__ = ["judge_forecasts", "plan", "plan_exit_code", "plan_here", "read_changes", "read_content"]
 
 
 def plan(
@@ -42,3 +45,20 @@ def plan(
     forecasts = Forecaster(Collector(collecting or CollectOptions())).forecasts(targets, edits, progress)
     omitted = {target.name: target.pool for target in loaded.targets if target.name not in chosen}
     return judge_forecasts(forecasts, loaded.policy, omitted, judging or JudgeOptions())
+
+
+def plan_here(
+    file: Path,
+    dest: str,
+    condor_bin: str | None,
+    root_config: Path | None,
+    collecting: CollectOptions,
+    judging: JudgeOptions,
+) -> Plan:
+    """One file on this machine, which stands for a pool whose other hosts are unknown."""
+    root = os.path.abspath(root_config) if root_config else None
+    tools = os.path.abspath(condor_bin) if condor_bin else None
+    target = Target(socket.gethostname().lower(), "local", condor_bin=tools, root_config=root)
+    edits = edits_by_host([Proposal("all", Edit(dest, read_content(file)))], [target])
+    forecasts = Forecaster(Collector(collecting)).forecasts([target], edits)
+    return judge_forecasts(forecasts, Policy(), {"other hosts": target.pool}, judging)

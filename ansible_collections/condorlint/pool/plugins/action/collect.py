@@ -1,0 +1,125 @@
+"""Runs condorlint's scripts on one host, through the task's own connection and become."""
+
+from __future__ import annotations
+
+import base64
+import contextlib
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from ansible.errors import AnsibleActionFail, AnsibleError
+from ansible.module_utils.parsing.convert_bool import boolean
+from ansible.utils.display import Display
+
+from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import GateAction, described
+
+_SOURCES = ("template", "src", "content")
+_KEYS = ("dest", "state", "newline_sequence", *_SOURCES)
+_LINE_ENDS = {"\\n": "\n", "\\r": "\r", "\\r\\n": "\r\n"}
+
+
+class ActionModule(GateAction):
+    _VALID_ARGS = frozenset(("host", "folder"))
+    _requires_connection = True
+
+    def run(self, tmp=None, task_vars=None):
+        super().run(tmp, task_vars)
+        _, arguments = self.validate_argument_spec({name: {"required": True} for name in self._VALID_ARGS})
+        name = arguments["host"]
+        variables = self.variables_of(name, task_vars)
+        # The play will not change a host that is outside it.
+        changes = (
+            variables.get("condorlint_changes", []) if name in task_vars["ansible_play_hosts_all"] else []
+        )
+        if isinstance(changes, str | Mapping):
+            raise AnsibleActionFail(f"condorlint_changes of {name} must be a list")
+        request = {
+            "job": "collect",
+            "folder": arguments["folder"],
+            "host": described(name, variables) | {"local": self._connection.transport == "local"},
+            "windows": self._is_windows,
+            "timeout": variables.get("condorlint_timeout", 120),
+            "run_programs": boolean(variables.get("condorlint_run_programs", False)),
+            "changes": [self._rendered(change, name, variables) for change in changes],
+        }
+        return {"changed": False, **self.ask(variables, request, self._carry_out)}
+
+    @property
+    def _is_windows(self):
+        return bool(getattr(self._connection._shell, "_IS_WINDOWS", False))
+
+    def _rendered(self, change, name, variables):
+        if not isinstance(change, Mapping) or not change.get("dest") or not set(change) <= set(_KEYS):
+            raise AnsibleActionFail(
+                f"each of {name}'s condorlint_changes needs dest, and takes {', '.join(_KEYS)}"
+            )
+        given = [key for key in _SOURCES if change.get(key) is not None]
+        state = change.get("state", "present")
+        if (state, len(given)) not in (("present", 1), ("absent", 0)):
+            raise AnsibleActionFail(
+                f"{change['dest']} on {name} needs exactly one of template, src, content and `state: absent`"
+            )
+        content = _encoded(self._content(given[0], change, variables)) if given else None
+        return {"dest": str(change["dest"]), "content": content}
+
+    def _content(self, kind, change, variables):
+        text = change[kind]
+        if kind == "src":
+            plain = self._loader.get_real_file(self._find_needle("files", text))
+            try:
+                return Path(plain).read_bytes()
+            finally:
+                self._loader.cleanup_tmp_file(plain)
+        if kind == "template":
+            lookup = self._shared_loader_obj.lookup_loader.get(
+                "ansible.builtin.template", loader=self._loader, templar=variables.templar
+            )
+            found = self._find_needle("templates", text)
+            (text,) = lookup.run([found], variables=dict(variables.raw))
+            end = change.get("newline_sequence", "\n")
+            text = re.sub(r"\r\n|\n", _LINE_ENDS.get(end, end), "" if text is None else str(text))
+        return (json.dumps(text) if isinstance(text, Mapping | list) else str(text)).encode(
+            "utf-8", "surrogateescape"
+        )
+
+    def _carry_out(self, order):
+        command = "sh -s"
+        if self._connection.transport == "psrp":
+            # In psrp's own runspace the console's output would be lost.
+            command = f"$input | {order['command']}"
+        elif self._is_windows:
+            command = self._connection._shell._encode_script(
+                order["script"], strict_mode=False, preserve_rc=False
+            )
+        try:
+            with _unlogged():
+                done = self._low_level_execute_command(
+                    command,
+                    sudoable=not self._is_windows,
+                    in_data=base64.b64decode(order["input"]),
+                    encoding_errors="surrogateescape",
+                )
+        except AnsibleError as error:
+            # After a lost connection, Ansible may quote what the host had printed.
+            return {"error": re.split(r"cl[0-9a-f]{24} ", str(error))[0]}
+        streams = {
+            name: _encoded(done[name].encode("utf-8", "surrogateescape")) for name in ("stdout", "stderr")
+        }
+        return {"status": done["rc"], **streams}
+
+
+@contextlib.contextmanager
+def _unlogged():
+    """At higher verbosity Ansible logs what a command reads and prints, and that is not redacted yet."""
+    display = Display()
+    display.verbose = display.debug = lambda *arguments, **options: None
+    try:
+        yield
+    finally:
+        del display.verbose, display.debug
+
+
+def _encoded(data):
+    return base64.b64encode(data).decode("ascii")

@@ -1,0 +1,64 @@
+"""Judges the hosts that were read, prints the report, and fails if the gate does not pass."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+
+from ansible import constants
+from ansible.utils.display import Display
+
+from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import GateAction, Variables
+
+
+class ActionModule(GateAction):
+    _VALID_ARGS = frozenset(("folder",))
+
+    def run(self, tmp=None, task_vars=None):
+        super().run(tmp, task_vars)
+        _, arguments = self.validate_argument_spec({"folder": {"required": True}})
+        folder = Path(arguments["folder"])
+        roster = json.loads((folder / "roster").read_bytes())
+        if (folder / "verdict").exists():
+            return json.loads((folder / "verdict").read_bytes())
+
+        variables = Variables(task_vars, self._templar)
+        verdict = self.ask(variables, self._request(folder, roster, variables))
+        result = {"changed": False, "exit_code": verdict["exit_code"], "steps": verdict["steps"]}
+        if "json" in constants.DEFAULT_STDOUT_CALLBACK:
+            result["report"] = verdict["text"]
+        elif not self._task.no_log:
+            Display().display(verdict["text"])
+        if not verdict["passed"]:
+            what = "stops this change" if verdict["judged_change"] else "does not pass the pool"
+            return result | {"failed": True, "msg": f"condorlint {what}: {'; '.join(verdict['reasons'])}"}
+        if verdict["judged_change"]:
+            # Later batches get the same verdict: by then the pool is half changed.
+            (folder / "verdict").write_text(json.dumps(result), encoding="utf-8")
+            passed = {"folder": str(folder), "batch": roster["batch"]}
+            Path(roster["passed"]).write_text(json.dumps(passed), encoding="utf-8")
+        return result
+
+    def _request(self, folder, roster, variables):
+        def on_controller(name):
+            path = variables.get(name)
+            return path and os.path.join(self._loader.get_basedir(), os.path.expanduser(path))
+
+        return {
+            "job": "judge",
+            "folder": str(folder),
+            "hosts": roster["hosts"],
+            "omitted": roster["omitted"],
+            "groups": list(variables.raw["groups"]),
+            "verbose": Display().verbosity > 0,
+            "fail_on": variables.get("condorlint_fail_on", "warning"),
+            "allow_incomplete": variables.get("condorlint_allow_incomplete", 0),
+            **{name: variables.words(f"condorlint_{name}") for name in ("select", "ignore")},
+            **{name: variables.get(f"condorlint_{name}") for name in ("waivers", "expect")},
+            # YAML reads `off` as false.
+            "rules": {
+                rule: setting or "off" for rule, setting in variables.get("condorlint_rules", {}).items()
+            },
+            **{name: on_controller(f"condorlint_{name}") for name in ("save_snapshot", "save_report")},
+        }

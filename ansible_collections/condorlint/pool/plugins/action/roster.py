@@ -1,0 +1,90 @@
+"""Decides which hosts the gate reads, and shares them out among the hosts of this batch."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import tempfile
+from pathlib import Path
+
+from ansible import constants
+from ansible.errors import AnsibleActionFail
+from ansible.module_utils.parsing.convert_bool import boolean
+
+from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import GateAction, Variables, described
+
+
+class ActionModule(GateAction):
+    _VALID_ARGS = frozenset()
+
+    def run(self, tmp=None, task_vars=None):
+        super().run(tmp, task_vars)
+        play = self._task.get_play()
+        if play.strategy.rpartition(".")[2] in ("free", "host_pinned"):
+            raise AnsibleActionFail(
+                f"with the {play.strategy} strategy no host waits for the gate; use linear"
+            )
+        batch = list(task_vars["ansible_play_batch"])
+        # Ansible removes this folder when the run ends.
+        passed = Path(constants.DEFAULT_LOCAL_TMP, f"condorlint-{self._identity()}")
+        if passed.exists():
+            earlier = json.loads(passed.read_bytes())
+            if set(earlier["batch"]).isdisjoint(batch):
+                return {"changed": False, "folder": earlier["folder"], "shares": {}, "without_facts": []}
+
+        in_play = list(task_vars["ansible_play_hosts_all"])
+        whole_play = self._unlimited(play.hosts)
+        pattern = Variables(task_vars, self._templar).get("condorlint_peers")
+        peers = whole_play if pattern is None else self._unlimited(pattern)
+        if not peers and pattern != "!all":
+            raise AnsibleActionFail(f"condorlint_peers: {pattern!r} matches no host")
+        wanted = {*in_play, *peers}
+        hosts, omitted = [], []
+        for name in dict.fromkeys((*in_play, *peers, *whole_play)):
+            variables = self.variables_of(name, task_vars)
+            if not boolean(variables.get("condorlint_skip", False)):
+                (hosts if name in wanted else omitted).append(described(name, variables))
+        if not hosts:
+            raise AnsibleActionFail("every host has condorlint_skip")
+
+        folder = Path(tempfile.mkdtemp(prefix="condorlint-", dir=constants.DEFAULT_LOCAL_TMP))
+        (folder / "key").write_bytes(os.urandom(32))
+        roster = {"hosts": hosts, "omitted": omitted, "batch": batch, "passed": str(passed)}
+        (folder / "roster").write_text(json.dumps(roster), encoding="utf-8")
+        names = [host["name"] for host in hosts]
+        without_facts = self._without_facts(set(in_play) - set(batch), task_vars)
+        return {
+            "changed": False,
+            "folder": str(folder),
+            "shares": _shares(batch, names),
+            "without_facts": without_facts,
+        }
+
+    def _unlimited(self, pattern):
+        return [
+            host.name
+            for host in self.inventory.get_hosts(pattern, ignore_limits=True, ignore_restrictions=True)
+        ]
+
+    def _without_facts(self, later, task_vars):
+        """Only where the play has gathered those of this batch."""
+        if not task_vars.get("ansible_facts", {}).get("module_setup"):
+            return []
+        return sorted(name for name in later if not task_vars["hostvars"][name].get("module_setup"))
+
+    def _identity(self):
+        """The same in each batch for one use of the role."""
+        parts, node = [self._task.get_play()._uuid], self._task
+        while node is not None:
+            parts.append(node.get_path())
+            node = node._parent
+        if self._task._role is not None:
+            parts.append(repr(self._task._role.get_role_params()))
+        return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _shares(batch, names):
+    own = set(batch).intersection(names)
+    others = [name for name in names if name not in own]
+    return {name: [name] * (name in own) + others[index :: len(batch)] for index, name in enumerate(batch)}

@@ -1,0 +1,46 @@
+"""The page of the action plugin of this name."""
+
+DOCUMENTATION = """
+module: judge
+short_description: Judge the HTCondor hosts that were read
+description:
+  - Prints the report, and fails if the change introduces a fault or a host could not be read.
+  - A step of the role C(condorlint.pool.gate), whose C(condorlint_*) variables it reads. It changes nothing.
+author: The condorlint project
+options:
+  folder:
+    description: The folder that M(condorlint.pool.roster) returned.
+    type: str
+    required: true
+attributes:
+  check_mode:
+    description: Runs in check mode as it does otherwise.
+    support: full
+"""
+
+EXAMPLES = """
+- name: Gate a change, with all three steps
+  ansible.builtin.import_role:
+    name: condorlint.pool.gate
+  vars:
+    condorlint_changes:
+      - dest: /etc/condor/config.d/50-site.conf
+        template: site.conf.j2
+"""
+
+RETURN = """
+exit_code:
+  description: As condorlint has it. 0 is clean, 1 findings and 3 incomplete.
+  returned: when the hosts were judged
+  type: int
+steps:
+  description: What makes the change take effect, and on which hosts.
+  returned: when the hosts were judged
+  type: list
+  elements: dict
+  sample: [{needs: restart, daemon: startd, certain: true, hosts: [ep1.example.org]}]
+report:
+  description: The report, which is otherwise printed.
+  returned: with a JSON stdout callback
+  type: str
+"""

@@ -1,0 +1,36 @@
+from __future__ import annotations
+
+import json
+import sys
+
+import click
+
+from condorlint.model.errors import InputError
+from condorlint.usecases.plan.ansible_bridge import Message, collect_host
+from condorlint.usecases.plan.ansible_verdict import judge_hosts
+from condorlint.version import __version__
+
+
+def _send(message: Message) -> None:
+    click.echo(json.dumps(message))
+
+
+def _receive() -> Message:
+    try:
+        return dict(json.loads(sys.stdin.buffer.readline()))
+    except (TypeError, ValueError):
+        raise InputError("this command only serves the Ansible collection condorlint.pool") from None
+
+
+def _ask(order: Message) -> Message:
+    _send(order)
+    return _receive()
+
+
+@click.command("ansible-bridge", hidden=True)
+def command() -> None:
+    """Serve one request of the Ansible collection."""
+    request = _receive()
+    if request.get("version") != __version__:
+        raise InputError(f"this is condorlint {__version__}; use the collection at `condorlint ansible-path`")
+    _send({"result": collect_host(request, _ask) if request["job"] == "collect" else judge_hosts(request)})

@@ -1,0 +1,129 @@
+"""The far end of the Ansible collection's plugins, which may run in another Python than condorlint.
+
+Each side writes one JSON object a line. A request gets any number of `run` orders, each answered with what
+the host printed, and then a `result`. Between requests, what was read lies in a private folder, redacted.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from condorlint.collect.fanout import Collector
+from condorlint.collect.host_reader import unread_host
+from condorlint.collect.options import KEY_VARIABLE, CollectOptions
+from condorlint.collect.proposal import Forecaster
+from condorlint.collect.script import Probe
+from condorlint.model.host import Host
+from condorlint.model.hostnames import natural_key
+from condorlint.model.inventory import DEFAULT_POOL, Target
+from condorlint.model.plan import Edit, Forecast
+from condorlint.model.pool import Snapshot
+from condorlint.model.secrets import DigestKey
+from condorlint.snapshot import read_snapshot, write_snapshot
+from condorlint.transport import powershell
+from condorlint.transport.base import Dialect, Output, ScriptFor, TransportError
+from condorlint.usecases.plan.proposals import checked_destination
+
+Message = dict[str, Any]
+# Sends an order, and gives the answer.
+Ask = Callable[[Message], Message]
+
+
+class _AnsibleCollector(Collector):
+    def __init__(self, options: CollectOptions, ask: Ask, dialect: Dialect) -> None:
+        super().__init__(options)
+        self._ask, self._dialect = ask, dialect
+
+    def host(self, target: Target, run: Callable[[Target, Probe], Host]) -> Host:
+        # Ansible closes the input as soon as the script is sent.
+        return super().host(target, lambda reached, probe: run(reached, replace(probe, watch_stdin=False)))
+
+    def run(self, target: Target, script: ScriptFor) -> Output:
+        data = script(self._dialect)
+        order = {"input": _encoded(data)}
+        if self._dialect is Dialect.POWERSHELL:
+            encoded = _encoded(powershell.encode_script(data))
+            order = {"input": encoded, "script": powershell.BOOTSTRAP, "command": powershell.COMMAND}
+        sent_at = time.time()
+        answer = self._ask({"run": order})
+        if "error" in answer:
+            raise TransportError(" ".join(answer["error"].split())[:400])
+        stdout, stderr = (base64.b64decode(answer[stream]) for stream in ("stdout", "stderr"))
+        return Output(stdout, stderr, answer["status"], self._dialect, sent_at, time.time())
+
+
+def collect_host(request: Message, ask: Ask) -> Message:
+    folder, target = Path(request["folder"]), _target(request["host"])
+    options = CollectOptions(1, float(request["timeout"]), run_programs=request["run_programs"])
+    if not os.environ.get(KEY_VARIABLE):
+        options = replace(options, key=DigestKey((folder / "key").read_bytes()))
+    edits = {}
+    for change in request["changes"]:
+        dest = checked_destination(change["dest"], target)
+        edits[dest] = Edit(dest, None if change["content"] is None else base64.b64decode(change["content"]))
+    collector = _AnsibleCollector(options, ask, Dialect.POWERSHELL if request["windows"] else Dialect.POSIX)
+    forecast = Forecaster(collector, tidier=collector).forecasts(
+        [target], {target.name: list(edits.values())}
+    )[0]
+    _save(folder, forecast, proposes=bool(edits))
+    return {"read": forecast.live.failure is None}
+
+
+def saved_forecasts(folder: Path, hosts: list[Message]) -> tuple[list[Forecast], bool]:
+    """Also whether any host was given a change."""
+    found = sorted(_saved(folder, hosts), key=lambda each: natural_key(each[0].live.name))
+    return [forecast for forecast, _ in found], any(proposes for _, proposes in found)
+
+
+def _target(host: Mapping[str, Any]) -> Target:
+    return Target(
+        host["name"].lower(),
+        "local" if host.get("local") else "ssh",
+        os=host.get("os"),
+        groups=tuple(group.lower() for group in host["groups"]),
+        pool=host.get("pool") or DEFAULT_POOL,
+        condor_bin=host.get("condor_bin"),
+        root_config=host.get("root_config"),
+    )
+
+
+def _stem(folder: Path, name: str) -> Path:
+    return folder / hashlib.sha256(name.encode("utf-8", "surrogateescape")).hexdigest()
+
+
+def _save(folder: Path, forecast: Forecast, proposes: bool) -> None:
+    stem = _stem(folder, forecast.live.name)
+    for suffix, host in ((".live", forecast.live), (".future", forecast.future)):
+        if host is not None:
+            write_snapshot(stem.with_suffix(suffix), Snapshot((host,)))
+    rest = [proposes, forecast.unproven, forecast.notes, [*forecast.new_lines], [*forecast.edited_knobs]]
+    stem.with_suffix(".json").write_text(json.dumps(rest), encoding="utf-8")
+
+
+def _saved(folder: Path, hosts: list[Message]) -> Iterator[tuple[Forecast, bool]]:
+    for target in map(_target, hosts):
+        stem = _stem(folder, target.name)
+        if not stem.with_suffix(".json").exists():
+            skipped = "the gate's tasks did not run for this host, so any change of its is unknown"
+            yield Forecast(unread_host(target, "Ansible did not read it"), unproven=(skipped,)), False
+            continue
+        proposes, unproven, notes, lines, knobs = json.loads(stem.with_suffix(".json").read_bytes())
+        live, future = (
+            read_snapshot(path).hosts[0] if path.exists() else None
+            for path in (stem.with_suffix(".live"), stem.with_suffix(".future"))
+        )
+        assert live is not None
+        new_lines = frozenset((file, line) for file, line in lines)
+        yield Forecast(live, future, tuple(unproven), tuple(notes), new_lines, frozenset(knobs)), proposes
+
+
+def _encoded(data: bytes) -> str:
+    return base64.b64encode(data).decode("ascii")

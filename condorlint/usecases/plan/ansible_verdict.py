@@ -1,0 +1,78 @@
+"""The gate's verdict on what the Ansible collection has read."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+
+from condorlint.engine.catalogue import rule_ids
+from condorlint.files.atomic import write_atomically
+from condorlint.files.yaml_document import parse_document
+from condorlint.inventory.policy import read_policy
+from condorlint.model.errors import InputError
+from condorlint.model.inventory import DEFAULT_POOL, Policy, Target
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Report
+from condorlint.render import render
+from condorlint.render.plan_formats import render_plan
+from condorlint.render.plan_json import plan_data
+from condorlint.render.terminal import Style
+from condorlint.snapshot import write_snapshot
+from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.plan.ansible_bridge import Message, saved_forecasts
+from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
+from condorlint.usecases.verdict import Exit, Thresholds
+
+_VARIABLES = "the gate's variables"
+_MOST_REASONS = 10
+
+
+def judge_hosts(request: Message) -> Message:
+    thresholds = Thresholds(str(request["fail_on"]).lower(), str(request["allow_incomplete"]))
+    options = JudgeOptions(request["select"], request["ignore"])
+    policy = _policy(request)
+    forecasts, proposes = saved_forecasts(Path(request["folder"]), request["hosts"])
+    omitted = {host["name"].lower(): host.get("pool") or DEFAULT_POOL for host in request["omitted"]}
+    live = Snapshot(tuple(each.live for each in forecasts), policy, omitted)
+    if request["save_snapshot"]:
+        write_snapshot(Path(request["save_snapshot"]), live)
+    steps, style = [], Style(verbose=request["verbose"])
+    if proposes or any(each.unproven for each in forecasts):
+        plan = judge_forecasts(forecasts, policy, omitted, options)
+        report, code, steps = plan.report, plan_exit_code(plan, thresholds), plan_data(plan)["steps"]
+        text, data = (render_plan(plan, format, style) for format in ("text", "json"))
+    else:
+        report = judge(live, options)
+        code = thresholds.exit_code(report)
+        text, data = (render(report, format, style) for format in ("text", "json"))
+    if request["save_report"]:
+        write_atomically(Path(request["save_report"]), data.encode("utf-8"), 0o600)
+    return {
+        "passed": code is Exit.CLEAN,
+        "exit_code": int(code),
+        "judged_change": proposes,
+        "reasons": _reasons(report, thresholds, style)[:_MOST_REASONS] if code else [],
+        "steps": steps,
+        "text": text,
+    }
+
+
+def _reasons(report: Report, thresholds: Thresholds, style: Style) -> list[str]:
+    failing = (each for each in report.findings if thresholds.fails(each.severity))
+    reasons = [f"{each.rule} on {style.hosts(each.affected)}" for each in failing]
+    return list(dict.fromkeys(reasons)) or [f"incomplete on {style.hosts(report.incomplete_hosts)}"]
+
+
+def _policy(request: Message) -> Policy:
+    """The variables have the form of an inventory's sections, and are checked as those are."""
+    every = (*request["hosts"], *request["omitted"])
+    targets = [Target(host["name"].lower(), groups=tuple(map(str.lower, host["groups"]))) for host in every]
+    sections = {name: request[name] for name in ("waivers", "rules", "expect") if request[name]}
+    try:
+        document = parse_document(json.dumps({"hosts": ["any"], **sections}), _VARIABLES)
+        groups = [group.lower() for group in request["groups"]]
+        return read_policy(document, document.validated("inventory"), targets, groups, rule_ids())
+    except InputError as error:
+        where = "condorlint_" + " or condorlint_".join(sections)
+        raise InputError(re.sub(rf"{_VARIABLES}:\d+", where, str(error))) from None

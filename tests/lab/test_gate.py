@@ -1,0 +1,116 @@
+"""The Ansible role, with real ansible-playbook on the lab pool."""
+
+import json
+
+import pytest
+
+from tests.rig.ansible import CHECKOUT, gated_play, lab_inventory, playbook
+from tests.rig.cli import report_of
+from tests.rig.pool import CONFIG_DIR
+
+SITE, ROLE_FILE = f"{CONFIG_DIR}/50-site.conf", f"{CONFIG_DIR}/10-pool.conf"
+DEPLOY = {
+    "copy": {"dest": "{{ item.dest }}", "content": "{{ item.content | default('') }}", "mode": "0644"},
+    "loop": "{{ changes | default([]) }}",
+}
+FAULTS = {
+    "invalid-expression": {"dest": SITE, "content": "START = (KeyboardIdle > 60\n"},
+    "uid-domain-mismatch": {"dest": SITE, "content": "UID_DOMAIN = other.test\n"},
+    "auth-methods-disjoint": {"dest": SITE, "content": "SEC_DEFAULT_AUTHENTICATION_METHODS = KERBEROS\n"},
+    "config-parse-error": {"dest": SITE, "content": "START True\n"},
+    "role-lost": {"dest": ROLE_FILE, "state": "absent"},
+}
+
+
+def traces(pool):
+    """Every byte of /etc/condor, and any folder that a plan left."""
+    command = "find /etc/condor -type f -exec sha256sum {} + | sort; ls /tmp | grep condorlint; true"
+    return [pool.run(host, command).stdout for host in pool.hosts]
+
+
+def gate(pool, folder, changes, *arguments, user="root", play=None, **variables):
+    inventory = lab_inventory(pool, user)
+    for host, own in changes.items():
+        inventory["condor"]["hosts"][f"{host}.pool.test"]["changes"] = own
+    plays = [
+        gated_play("{{ changes | default([]) }}", [DEPLOY], play, save_report="report.json", **variables)
+    ]
+    result = playbook(folder, inventory, plays, *arguments)
+    assert (folder / "report.json").exists(), result.stdout
+    return result, json.loads((folder / "report.json").read_text())
+
+
+@pytest.mark.parametrize("mode", [(), ("--check",)], ids=["run", "check"])
+@pytest.mark.parametrize("rule", FAULTS)
+def test_a_bad_change_is_stopped(pool, tmp_path, rule, mode):
+    before = traces(pool)
+    harmless = [{"dest": SITE, "content": "MAX_HISTORY_ROTATIONS = 5\n"}]
+    result, report = gate(pool, tmp_path, {"ap": harmless, "ep1": [FAULTS[rule]]}, *mode)
+    assert result.returncode == 2, result.stdout
+    assert "condorlint stops this change: " in result.stdout
+    assert f"  {rule}  " in result.stdout
+    assert "ep1.pool.test" in next(each["hosts"] for each in report["findings"] if each["rule"] == rule)
+    assert traces(pool) == before
+
+
+def test_with_serial_a_fault_in_the_last_batch_stops_the_first(pool, tmp_path):
+    before = traces(pool)
+    (tmp_path / "site.j2").write_text(
+        "MAX_HISTORY_ROTATIONS = 5\n{% if ansible_facts.hostname == 'ep2' %}\nSTART = {{ start }}\n{% endif %}\n"
+    )
+    changes = [{"dest": SITE, "template": "site.j2"}]
+    play = {"serial": 1, "gather_facts": True, "vars": {"start": "("}}
+    tasks = [{"template": {"dest": SITE, "src": "site.j2"}}]
+    result = playbook(tmp_path, lab_inventory(pool), [gated_play(changes, tasks, play)])
+    assert "invalid-expression on ep2.pool.test" in result.stdout, result.stdout
+    assert traces(pool) == before
+
+
+def test_with_limit_the_other_hosts_are_still_compared(pool, tmp_path):
+    changes = {"ep1": [FAULTS["uid-domain-mismatch"]], "ep2": [FAULTS["config-parse-error"]]}
+    result, report = gate(pool, tmp_path, changes, "--limit", "ep1.pool.test")
+    assert "condorlint stops this change: uid-domain-mismatch on ep1.pool.test" in result.stdout
+    assert report["changed_hosts"] == ["ep1.pool.test"]
+
+
+def test_a_repair_passes_in_batches_beside_an_old_fault_and_logs_no_secret(pool, tmp_path):
+    repair = {"dest": SITE, "content": "MAX_HISTORY_ROTATIONS = 5\n"}
+    secret = "DB_PASSWORD = correct-horse-battery\n"
+    with (
+        pool.staged("ep1", "START True\n", "50-site.conf", reconfig=False),
+        pool.staged("ep2", f"UID_DOMAIN = other.test\n{secret}", reconfig=False),
+    ):
+        play = {"serial": 2, "become": True}
+        result, report = gate(pool, tmp_path, {"ep1": [repair]}, "-vvvv", user="bob", play=play)
+        assert result.returncode == 0, report
+        assert pool.run("ep1", f"cat {SITE}").stdout == repair["content"]
+    assert [each["rule"] for each in report["resolved"]] == ["config-parse-error"]
+    assert result.stdout.count("== Resolved by the change") == 1
+    assert "correct-horse" not in result.stdout
+
+
+def test_the_example_playbook_deploys_and_restarts(pool, tmp_path):
+    variables = json.dumps({"cpus": 1, "start_expression": "TotalCpus > 0", "settle_seconds": 15})
+    try:
+        result = playbook(tmp_path, lab_inventory(pool, "bob"), CHECKOUT / "docs/deploy.yml", "-e", variables)
+        assert result.returncode == 0, result.stdout
+        assert "needs: restart the startd" in result.stdout
+        query = "condor_status -af TotalCpus -constraint 'SlotID == 1'"
+        pool.wait_until(lambda: pool.run("cm", query).stdout.split() == ["1.0", "1.0"])
+    finally:
+        pool.reset()
+
+
+def test_without_changes_it_checks_the_pool_and_saves_a_snapshot(pool, tmp_path):
+    inventory = lab_inventory(pool)
+    inventory["condor"]["hosts"]["dead.pool.test"] = {"ansible_host": pool.address("cm"), "ansible_port": 1}
+    plays = [
+        gated_play([], allow_incomplete=1, save_snapshot="pool.snap"),
+        gated_play([], play={"hosts": "dead.pool.test"}),
+    ]
+    result = playbook(tmp_path, inventory, plays)
+    assert "No findings in 5 hosts" in result.stdout or "info in 5 hosts" in result.stdout, result.stdout
+    assert result.stdout.count("changed=0") == 5
+    assert "condorlint does not pass the pool: incomplete on dead.pool.test" in result.stdout
+    code, report = report_of("check", tmp_path / "pool.snap")
+    assert (code, [each["host"] for each in report["incomplete"]]) == (3, ["dead.pool.test"])
