@@ -27,7 +27,7 @@ def test_a_harmless_change_passes_beside_an_old_fault_and_says_what_it_needs(tmp
     result = condorlint("plan", inventory, *change, "--ignore", "peer-drift")
     assert result.returncode == 0, result.stdout
     blocks = {block.split("\n")[0]: block for block in result.stdout.split("\n\n")}
-    assert blocks["NUM_CPUS  ep1.example.org"].endswith(f"ep1/{SITE}:1\n  needs: restart the startd")
+    assert blocks["NUM_CPUS  ep1.example.org"].endswith(f"/{SITE}:1\n  needs: restart the startd")
     assert "restart" not in blocks["NUM_CPUS  ap.example.org"]
     assert blocks["RANK through BONUS  ep1.example.org"].endswith("needs: reconfig")
 

@@ -1,4 +1,5 @@
 ---
+# It ships inside condorlint, under the same terms, and is not published to Galaxy.
 namespace: condorlint
 name: pool
 version: 0.1.0

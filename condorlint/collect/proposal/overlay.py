@@ -16,6 +16,7 @@ from condorlint.model.host import Version
 from condorlint.model.plan import Edit
 
 ORDER_KNOBS = ("LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE")
+FIRST_TRACE = "start"
 TRACE = re.compile(r'^[^\n]*Warning "[^\n]*: condorlint-trace (\S+) \[(.*?)\]condorlint-end\n?', re.M | re.S)
 # Values that a trace reports are filed by a name for the moment, then a slash and the knob.
 Values = Mapping[str, str]
@@ -61,6 +62,8 @@ class Overlay:
 
     def _build(self) -> None:
         root = self._disk.root
+        self._lines.append(_trace(FIRST_TRACE, ""))
+        self.assumed[FIRST_TRACE] = ""
         self._lines.append(f"CONFIG_ROOT = {self._disk.paths.dirname(root) or '.'}")
         self._read("root", root, required=True)
         # HTCondor sets the host's names only after the root file, so a second root file asks it for them.
@@ -125,9 +128,7 @@ class Overlay:
     def _read(self, moment: str, source: str, required: bool) -> None:
         if self._ended:
             return
-        key = _key(moment, source)
-        self._lines.append(_trace(key, ""))
-        self.assumed[key] = ""
+        key, start = _key(moment, source), len(self._lines)
         self.top_level |= dict.fromkeys((f"f{key}", f"c{key}"), moment.startswith(("first", "second")))
         if source.endswith("|"):
             # Only with `into` does a failing program stop HTCondor, as it does here.
@@ -140,6 +141,9 @@ class Overlay:
             self.real[f"m{key}"] = source
             self._lines += ["REQUIRE_LOCAL_CONFIG_FILE = true", *_masks(f"{_FOLDER}/m{key}")]
             self._ended = True
+        if key in self.obstacles:
+            self._lines.insert(start, _trace(key, ""))
+            self.assumed[key] = ""
 
     def _file(self, key: str, path: str, optional: bool, depth: int) -> Iterator[str]:
         entry, name = self._disk.proposed(path), f"f{key}"

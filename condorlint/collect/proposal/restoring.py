@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.collect.proposal.overlay import ORDER_KNOBS, TRACE, Overlay
-from condorlint.collect.reply import Frame, Reply
+from condorlint.collect.proposal.overlay import FIRST_TRACE, ORDER_KNOBS, TRACE, Overlay
+from condorlint.collect.reply import BadReply, Frame, Reply
 from condorlint.condor.dump import parse_origins, parse_raw, parse_sources
 
 _OWN_NAME = r"(?:main|names|tell|s[0-9a-f]{12})"
@@ -20,8 +20,16 @@ _DEPTH = re.compile(r"(?<=, Include Depth )\d+")
 def take_traces(reply: Reply) -> list[tuple[str, str]]:
     """Each traced key and value in reading order, one view after another."""
     traces = []
-    for frame in (*reply.every("trace"), *reply.frames()):
-        traces += ((key, value.strip()) for key, value in TRACE.findall(frame.errors))
+    for frame in reply.frames():
+        found = [(key, value.strip()) for key, value in TRACE.findall(frame.errors)]
+        # The probe keeps only the end of a long error text.
+        if (
+            frame.kind in ("trace", "config", "dump")
+            and frame.status in (0, 1)
+            and (FIRST_TRACE, "") not in found
+        ):
+            raise BadReply("HTCondor's account of what it read is cut off, or missing")
+        traces += found
         frame.errors = TRACE.sub("", frame.errors)
     return traces
 
