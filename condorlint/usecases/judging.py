@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
+from condorlint.checks.change import ROLE_LOST
 from condorlint.checks.registry import Check, load_checks
 from condorlint.engine.baselines import apply_baseline
 from condorlint.engine.catalogue import matching, rule_ids
@@ -47,4 +48,5 @@ def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequenc
     rules = options.rules(snapshot.policy)
     checks = [check for check in (*load_checks(), *more) if check.rule in rules]
     report = apply_ignore_comments(run_checks(snapshot, checks, options.target_version, options.earlier))
-    return apply_baseline(apply_waivers(report, snapshot, rules, options.today), options.baseline)
+    ran = rules if more else rules - {ROLE_LOST}
+    return apply_baseline(apply_waivers(report, snapshot, ran, options.today), options.baseline)
