@@ -10,12 +10,12 @@ from condorlint.render.html.cards import Card, cards_of, open_cards
 from condorlint.render.html.drift_map import drift_maps
 from condorlint.render.html.page import fill, how_many
 from condorlint.render.html.trend import Chart, chart_of
+from condorlint.render.notices_time import read_at
 from condorlint.render.terminal import Style
 
 
 def render(report: Report, style: Style) -> str:
-    hosts = report.snapshot.hosts if report.snapshot else ()
-    return _page(report, cards_of(report.findings), max((host.collected_at for host in hosts), default=0.0))
+    return _page(report, cards_of(report.findings), read_at(report))
 
 
 def render_standing(standing: Standing) -> str:

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from condorlint.model.report import Report, Severity
+from condorlint.render.notices_time import read_at
 from condorlint.render.terminal import Style, printable
 
 Labels = tuple[tuple[str, str], ...]
 
 
 def render(report: Report, style: Style) -> str:
-    hosts = report.snapshot.hosts if report.snapshot else ()
-    return metrics(report, max((host.collected_at for host in hosts), default=0.0))
+    return metrics(report, read_at(report))
 
 
 def metrics(report: Report, time: float) -> str:

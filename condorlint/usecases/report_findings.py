@@ -6,6 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from condorlint.checks.registry import Need, Scope, load_checks
+from condorlint.engine.causes import without_echoes
 from condorlint.engine.folding import in_report_order
 from condorlint.engine.waivers import STALE
 from condorlint.model.hostnames import natural_key
@@ -114,7 +115,8 @@ class _Evidence:
     """What this run could and could not see."""
 
     def __init__(self, report: Report, snapshot: Snapshot, rules: Collection[str]) -> None:
-        checks = load_checks()
+        self._checks = checks = load_checks()
+        self._findings = report.findings
         self._rules = rules
         self._comparing = {check.rule for check in checks if check.scope is Scope.POOL}
         self._live = {check.rule for check in checks if check.needs is Need.LIVE}
@@ -148,7 +150,18 @@ class _Evidence:
             if side
         ):
             return missing
+        unknown |= self._outranked(finding)
         return {key for key in missing if key[1] in unknown}
+
+    def _outranked(self, finding: Finding) -> set[str]:
+        """The hosts on which it would now give way to another rule's finding."""
+        if not any(check.yields_to for check in self._checks if check.rule == finding.rule):
+            return set()
+        others = (each for each in self._findings if each.rule != finding.rule)
+        first = next(without_echoes((finding, *others), self._checks), None)
+        return set(finding.affected).difference(
+            first.affected if first and first.rule == finding.rule else ()
+        )
 
     def _sides(self, finding: Finding) -> Iterator[Sequence[str]]:
         """The groups of hosts that were compared."""

@@ -21,6 +21,7 @@ from condorlint.model.report import (
     Severity,
     Waived,
 )
+from condorlint.model.secrets import DigestKey
 from condorlint.model.settings import DEFAULT, Config, Setting
 from condorlint.render import diff_html, render
 from condorlint.render.html.drift_map import drift_maps
@@ -101,8 +102,9 @@ def test_it_reads_without_javascript(opened):
     with opened(render(pool_report(), "html"), java_script_enabled=False) as page:
         text = page.inner_text("main")
         assert not page.is_visible("#filters")
+        assert page.locator(".map i.odd").all_inner_texts() == ["other.org"]
         assert page.inner_text(".finding pre") == "1UID_DOMAIN = other.org"
-    for part in ("connection refused", "50-site.conf:1", "Fix Use one value", "UID_DOMAIN: other.org"):
+    for part in ("connection refused", "50-site.conf:1", "Fix Use one value"):
         assert part in text
 
 
@@ -115,7 +117,9 @@ def test_light_dark_print_and_a_narrow_screen(opened):
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         page.emulate_media(color_scheme="dark")
         assert not is_light()
+        folded_height = page.locator("#unchecked details").bounding_box()["height"]
         page.emulate_media(media="print")
+        assert page.locator("#unchecked details").bounding_box()["height"] > 2 * folded_height
         assert is_light() and not page.is_visible("#filters")
 
 
@@ -216,11 +220,28 @@ def test_the_map_ignores_spelling_and_defaults_that_are_written_out():
     assert marks(hosts) == {("ep1", "ep2"): []}
 
 
+def test_the_map_compares_secrets_only_under_one_key():
+    def groups(*marks):
+        return drift_maps([synthetic_host(f"ep{n}", DB_PASSWORD=mark) for n, mark in enumerate(marks)])[
+            0
+        ].groups
+
+    key, other = DigestKey(b"one"), DigestKey(b"two")
+    assert (groups(key.mark("a"), key.mark("b")), groups(key.mark("a"), other.mark("a"))) == (2, 1)
+
+
 def test_a_pool_in_which_every_host_differs_gives_a_bounded_map():
     hosts = [synthetic_host(f"ep{n}", **{f"KNOB_{n % 50}": str(n)}) for n in range(300)]
     (drift,) = drift_maps(hosts)
     assert (drift.groups, drift.knobs, len(drift.rows), len(drift.columns)) == (300, 50, 150, 24)
     assert all(row.spelt_out for row in drift.rows)
+
+
+def test_a_wide_map_spells_out_the_rare_values(opened):
+    hosts = [synthetic_host(f"ep{n}", **{f"KNOB_{n}": HOSTILE}) for n in range(8)]
+    with opened(render(Report((), snapshot=Snapshot(tuple(hosts))), "html")) as page:
+        assert page.locator(".map i.odd").count() == 8
+        assert page.locator("td.values").first.inner_text().startswith("KNOB_0: " + AS_TEXT[:40])
 
 
 def test_a_long_trend_is_drawn_at_the_size_of_the_chart():

@@ -5,7 +5,12 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.report.site import DAY, FILE, START, Site, in_process
+from condorlint.checks.registry import load_checks
+from condorlint.model.notices import OpenFinding
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Finding, Report, Severity
+from condorlint.usecases.report_findings import follow_findings
+from tests.report.site import DAY, FILE, START, Site, in_process, synthetic_host
 
 SILENCE = (0, {})
 MISMATCH = ("uid-domain-mismatch", "ep1")
@@ -70,6 +75,22 @@ def test_a_flapping_host_neither_resolves_nor_repeats_a_finding(site, host):
         assert 'rule="uid-domain-mismatch"' in (site.state / "condorlint.prom").read_text()
         site.down.clear()
         assert site.news() == (0, {"back": [host]})
+
+
+def test_a_finding_that_gives_way_to_another_rule_is_not_resolved():
+    rule, cause = next(
+        (each.rule, other) for each in load_checks() for other in sorted(each.yields_to - {"*"})
+    )
+    echo, root = (
+        Finding(name, Severity.ERROR, ("ep1",), ("ep1",), ("START",), "", "") for name in (rule, cause)
+    )
+    snapshot = Snapshot((synthetic_host("ep1"),))
+
+    def resolved(*findings):
+        earlier = [OpenFinding(echo, {"ep1": START})]
+        return follow_findings(earlier, Report(("ep1",), findings), snapshot, {rule, cause}, START).resolved
+
+    assert (resolved(root), resolved()) == ([], [echo])
 
 
 def test_one_cause_stays_one_finding_while_a_host_is_silent(site):

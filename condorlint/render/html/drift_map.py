@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import string
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from condorlint.condor.comparison import OwnNames, meaning, profile
 from condorlint.condor.versions import dotted
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.inventory import DEFAULT_POOL
-from condorlint.model.secrets import without_digests
+from condorlint.model.secrets import known_to_differ, without_digests
 from condorlint.model.settings import UNSET
 
 _MOST_ROWS = 150
@@ -73,7 +73,7 @@ def _title(host: Host) -> str:
         " and ".join(dict.fromkeys(name for role, name in _ROLES.items() if host.runs(role))) or "other hosts"
     )
     system = f" on {_SYSTEMS.get(host.os, host.os)}" if host.os else ""
-    return roles.capitalize() + system + ("" if host.pool == DEFAULT_POOL else f" in the pool {host.pool}")
+    return roles.capitalize() + system + ("" if host.pool == DEFAULT_POOL else f" (pool {host.pool})")
 
 
 def _map(title: str, hosts: Sequence[Host]) -> DriftMap:
@@ -100,14 +100,27 @@ def _map(title: str, hosts: Sequence[Host]) -> DriftMap:
 class _Groups:
     """Hosts by what the knobs come to, so that writing out a default is no difference."""
 
-    def __init__(self, profiles: Iterable[list[Host]], keys: Sequence[_Key]) -> None:
+    def __init__(self, profiles: Collection[list[Host]], keys: Sequence[_Key]) -> None:
+        samples = [(hosts[0], OwnNames(hosts[0].config).mask) for hosts in profiles]
+        columns = [
+            _comparable([meaning(key[1], mask(_raw(host, key) or "")) for host, mask in samples])
+            for key in keys
+        ]
         groups: dict[tuple[str, ...], list[Host]] = {}
-        for hosts in profiles:
-            mask = OwnNames(hosts[0].config).mask
-            values = tuple(meaning(key[1], mask(_raw(hosts[0], key) or "")) for key in keys)
-            groups.setdefault(values, []).extend(hosts)
+        for index, hosts in enumerate(profiles):
+            groups.setdefault(tuple(column[index] for column in columns), []).extend(hosts)
         self.values = list(groups)
         self.members = list(groups.values())
+
+
+def _comparable(values: list[str]) -> list[str]:
+    """Secrets from separate collections are marked under different keys, and may well be equal."""
+    first: dict[str, str] = {}
+    for value in values:
+        alike = first.setdefault(without_digests(value), value)
+        if alike != value and not known_to_differ(alike, value):
+            return list(map(without_digests, values))
+    return values
 
 
 def _column(groups: _Groups, index: int, key: _Key) -> list[Cell]:
