@@ -6,6 +6,7 @@ from pathlib import Path
 from condorlint.collect.fanout import Collector
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
+from condorlint.model.facts import FileKind
 from condorlint.model.plan import Edit
 from tests.rig.synthetic import KEY
 from tests.rig.tools import condor_bin
@@ -58,7 +59,7 @@ def essence(host):
     }
     error = host.config_error and (host.config_error.file, host.config_error.line)
     files = {
-        path: (fact.kind, fact.entries, fact.size if fact.entries is None else None)
+        path: (fact.kind, fact.entries, fact.size if fact.kind is FileKind.FILE else None)
         for path, fact in host.files.items()
         if any(path == source.name for source in host.sources) or path.endswith(".d")
     }

@@ -23,6 +23,7 @@ Values = Mapping[str, str]
 
 _FOLDER = "$ENV(CONDORLINT_OVERLAY)"
 _NAMES = ("HOSTNAME", "FULL_HOSTNAME")
+_ADDRESSES = ("IPV4_ADDRESS", "IPV6_ADDRESS")
 _LIST_ITEM = re.compile(r"[^,\s]+")
 # Each level takes two of HTCondor's twenty.
 _DEEPEST = 8
@@ -77,6 +78,8 @@ class Overlay:
             self._read_folders("second", later)
         for knob in ORDER_KNOBS:
             self._ask("final", knob)
+        # HTCondor keeps an address that it found after the root file, even if later files turn its protocol off.
+        self._lines += (f"{name} = {self._values[name]}" for name in _ADDRESSES if self._values.get(name))
         if not self._ended:
             self._lines += _masks("$(CONDORLINT_LOCAL_CONFIG_FILE)")
         self._write("main", self._lines)
