@@ -23,6 +23,7 @@ _STATES_BY_MASTER = {
     "Hold": DaemonState.HELD,
 }
 _QUERIES = {"running": "values", "ads": "ads", "pool_ads": "pool's ads", "queue": "job queue"}
+_MAY_REFUSE = "; it may be gone, or may refuse READ to this account (its log says which)"
 _parse_answers = lru_cache(maxsize=1024)(parse_answers)
 
 
@@ -78,7 +79,8 @@ class DaemonReader:
         elif daemon.state is DaemonState.UNKNOWN and self._reply.first("address", daemon.name):
             attempt = self._reply.first("running", daemon.name)
             if attempt is not None:
-                yield f"the {title} did not answer: {attempt.complaint}"
+                hint = _MAY_REFUSE if "Can't " in attempt.complaint else ""
+                yield f"the {title} did not answer: {attempt.complaint}{hint}"
             else:
                 file = self._address_file(daemon.name)[0] or "address file"
                 yield f"the {title} could not be asked: its address is not to be had from {file} or the master"

@@ -11,7 +11,7 @@ from dataclasses import replace
 from condorlint.collect.daemons import DaemonReader, listed_daemons, running_values
 from condorlint.collect.options import MAX_SOURCE_BYTES
 from condorlint.collect.redaction import Redactor
-from condorlint.collect.reply import TIMED_OUT, BadReply, Frame, Reply
+from condorlint.collect.reply import OUTGREW, TIMED_OUT, BadReply, Frame, Reply
 from condorlint.collect.script import Probe
 from condorlint.collect.system import detected_os, read_files, read_system
 from condorlint.collect.views import Layering, read_dumps
@@ -27,6 +27,7 @@ from condorlint.transport.powershell import error_text
 _NO_ROOT_CONFIG = re.compile(
     r"Neither the environment variable CONDOR_CONFIG|File specified in CONDOR_CONFIG"
 )
+_OUT_OF_MEMORY = re.compile(r"bad_alloc|out of memory|memory exhausted", re.I)
 _CANNOT_OPEN = re.compile(r"can't open file(?!.*No such file)", re.I)
 
 
@@ -50,6 +51,8 @@ class HostReader:
         except (BadReply, BadDump) as error:
             said = "" if isinstance(error, _Refusal) else _last_words(output)
             return unread_host(target, Redactor(probe.options.key, (), ()).text(f"{error}{said}"))
+        except MemoryError:
+            return unread_host(target, "the controller has too little memory to read the probe's reply")
 
     def _read(self, target: Target, probe: Probe, output: Output, reply: Reply) -> Host:
         banner, listing = _basics(reply)
@@ -74,6 +77,11 @@ class HostReader:
             gaps.append(gap)
         gaps += (
             f"{name} is too large to read" for name, text in texts.items() if len(text) > MAX_SOURCE_BYTES
+        )
+        gaps += (
+            f"the owners and modes of files are unknown: {frame.complaint}"
+            for frame in reply.every("stat")
+            if frame.status == TIMED_OUT
         )
         if probe.live:
             reader = DaemonReader(reply, files, redactor)
@@ -157,6 +165,8 @@ def _load_failure(
             None,
             "the configuration did not load in time: a program that it runs hangs, or macros form a cycle",
         )
+    if frame.status == OUTGREW or _OUT_OF_MEMORY.search(frame.errors):
+        return None, "the configuration did not load: a program that it runs, or a macro, grows without end"
     error = parse_config_error(frame.errors)
     if _NO_ROOT_CONFIG.search(frame.errors):
         return None, "the root config file is missing or not readable; set root_config if it is elsewhere"
@@ -174,5 +184,5 @@ def _redacted(error: ConfigError, redactor: Redactor) -> ConfigError:
 
 
 def _abort_message(stderr: str) -> str:
-    match = re.search(r'ERROR "(.*)" at line \d+ in file', stderr, re.S)
+    match = re.search(r'ERROR "(.*)" at line \d+ in file', stderr[-8192:], re.S)
     return " ".join((match[1] if match else stderr).split())[:300]

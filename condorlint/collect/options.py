@@ -11,6 +11,7 @@ from condorlint.model.secrets import DigestKey
 KEY_VARIABLE = "CONDORLINT_DIGEST_KEY"
 MAX_REPLY_BYTES = 128 * 1024 * 1024
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
+MAX_PROCESS_KIB = 1024 * 1024
 MAX_VIEWS = 32
 MAX_JOBS = 20_000
 _SHORTEST_KEY = 16
@@ -39,3 +40,8 @@ class CollectOptions:
     def tool_seconds(self) -> int:
         """Short enough that a host with one hanging tool or daemon still answers in time."""
         return max(1, min(30, int(self.timeout / 4)))
+
+    @property
+    def probe_seconds(self) -> int:
+        """For all tool calls together. The rest of the time is for connecting and sending."""
+        return max(1, int(self.timeout * 0.9))

@@ -9,11 +9,20 @@ from __future__ import annotations
 import base64
 import binascii
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from condorlint.transport.base import Dialect
 
 TIMED_OUT = 124
+OUTGREW = 125
+MAX_FRAMES = 20_000
+MAX_LINES = 1_000_000
+MAX_AD_LINES = 4_000_000
+MAX_ADS = 250_000
+_MAX_DAEMONS = 500
+_MAX_ERROR_TEXT = 32 * 1024
+_AD_KINDS = ("ads", "pool_ads", "queue")
 _WINDOWS_LINE_END = re.compile(rb"\r{1,2}\n")
 
 
@@ -38,28 +47,43 @@ class Frame:
         """Why the tool failed, in one line."""
         if self.status == TIMED_OUT:
             return "it did not finish in time"
+        if self.status == OUTGREW:
+            return "it printed or grew without end"
         lines = [line.strip() for line in self.errors.split("\n") if line.strip()]
         told = [line for line in lines if not line.startswith("Not defined")]
-        return " ".join(told)[:300] or f"exit status {self.status}"
+        return " ".join(dict.fromkeys(told))[:300] or f"exit status {self.status}"
 
 
 class Reply:
     def __init__(self, data: bytes, nonce: str, dialect: Dialect) -> None:
         self._by_kind: dict[str, list[Frame]] = {}
         last: Frame | None = None
-        # Whatever a login script prints comes before the first frame.
-        for piece in (b"\n" + data).split(f"\n{nonce} ".encode())[1:]:
+        for piece in _pieces(data, nonce):
             frame = _decode(piece, dialect)
             if frame.kind != "status":
                 self._by_kind.setdefault(frame.kind, []).append(last := frame)
             elif last is not None and re.fullmatch(r"-?[0-9]{1,10}", frame.argument):
-                last.status, last.errors = int(frame.argument), frame.text
+                last.status, last.errors = int(frame.argument), frame.text[-_MAX_ERROR_TEXT:]
             else:
                 raise BadReply("the probe's reply is damaged")
         if last is None:
             raise BadReply("the probe did not start")
         if last.kind != "end":
             raise BadReply("the probe's reply was cut off")
+        self._refuse_excess()
+
+    def _refuse_excess(self) -> None:
+        """A line or an ad costs the controller far more memory than its bytes."""
+        ads = [frame.text for kind in _AD_KINDS for frame in self.every(kind)]
+        others = [frame.text for frame in self.frames() if frame.kind not in _AD_KINDS]
+        for what, count, most in (
+            ("lines", sum(text.count("\n") for text in others), MAX_LINES),
+            ("lines of ads", sum(text.count("\n") for text in ads), MAX_AD_LINES),
+            ("ads", sum(text.count("\n\n") for text in ads), MAX_ADS),
+            ("daemons", max(len(self.every(kind)) for kind in ("daemon", "dump", "raw")), _MAX_DAEMONS),
+        ):
+            if count > most:
+                raise BadReply(f"the probe's reply has more than the limit of {most:,} {what}")
 
     def frames(self) -> list[Frame]:
         return [frame for frames in self._by_kind.values() for frame in frames]
@@ -77,6 +101,20 @@ class Reply:
         """The `word rest` lines of a frame; none if it is absent."""
         frame = self.first(kind)
         return [line.partition(" ")[::2] for line in frame.lines] if frame else []
+
+
+def _pieces(data: bytes, nonce: str) -> Iterator[bytes]:
+    """Whatever a login script prints comes before the first frame."""
+    mark = f"\n{nonce} ".encode()
+    if data.startswith(mark[1:]):
+        data = b"\n" + data
+    if data.count(mark) > MAX_FRAMES:
+        raise BadReply(f"the probe's reply has more than the limit of {MAX_FRAMES:,} parts")
+    end = data.find(mark)
+    while end >= 0:
+        start = end + len(mark)
+        end = data.find(mark, start)
+        yield data[start : end if end >= 0 else None]
 
 
 def _decode(piece: bytes, dialect: Dialect) -> Frame:

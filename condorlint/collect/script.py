@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from condorlint.collect.options import MAX_JOBS, MAX_SOURCE_BYTES, MAX_VIEWS, CollectOptions
+from condorlint.collect.options import MAX_JOBS, MAX_PROCESS_KIB, MAX_SOURCE_BYTES, MAX_VIEWS, CollectOptions
 from condorlint.condor import queries
 from condorlint.transport.base import Dialect
 
@@ -67,6 +67,8 @@ class Probe:
             "live": "1" if self.live else "",
             "watch_stdin": "1" if self.watch_stdin else "",
             "limit": str(self.options.tool_seconds),
+            "total_limit": str(self.options.probe_seconds),
+            "memory_limit": str(MAX_PROCESS_KIB),
             "text_limit": str(MAX_SOURCE_BYTES + 1),
             "view_limit": str(MAX_VIEWS),
             "queue_limit": str(MAX_JOBS if self.options.queue else 0),

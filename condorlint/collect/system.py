@@ -18,7 +18,7 @@ from condorlint.transport.base import Output
 _SYSTEMS = {"Darwin": "macos", "Windows": "windows"}
 _UTC_OFFSET = re.compile(r"([+-])([0-9]{2}):?([0-9]{2})")
 _IP_LINE = re.compile(r"^\d+: (\S+)\s+inet6? ([^/\s]+)", re.M)
-_IFCONFIG_LINE = re.compile(r"^([^\s:]+)|^\s+inet6? (?:addr: ?)?([^/%\s]+)", re.M)
+_IFCONFIG_LINE = re.compile(r"^([^\s:]+)|^[ \t]+inet6? (?:addr: ?)?([^/%\s]+)", re.M)
 _DISK_SIZE = re.compile(r"\s([0-9]{1,20})\s+[0-9]+\s+[0-9]+\s+[0-9]+%")
 
 

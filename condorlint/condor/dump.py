@@ -21,8 +21,11 @@ _BOUNDARY = re.compile(
     rf"\n(?={_NAME} (?:= [^\n]*|@=end(?:\n   [^\n]*)*\n@end)\n # at: [^\n]*\n # expanded: )", re.A
 )
 _WRITTEN = re.compile(rf"^#?({_NAME}) {_VALUE}\n([^\n]*, line \d+|<[A-Za-z]+>)$", re.M | re.A)
-_ORIGIN = re.compile(r"(.*), line (\d{1,9})(?:, use (.*)\+\d+)?", re.S)
-_ANSWER = re.compile(r"^ # at: ([^\n]*)\n # raw: (\S+) (?:= ?([^\n]*)|@=end((?:\n #[^\n]*)*))", re.M | re.A)
+_ORIGIN = re.compile(r"(.*), line (\d{1,9})(?:, use (.{0,200})\+\d{1,9})?", re.S)
+_ANSWER = re.compile(
+    r"^ # at: ([^\n]*)\n # raw: (\n #   )?(\S+) (?:= ?([^\n]*(?(2)(?:\n #   [^\n]*)*))|@=end((?:\n #[^\n]*)*))",
+    re.M | re.A,
+)
 _UNDEFINED = re.compile(r"^Not defined: (\S+)", re.M)
 _BLAMED_PLACES = (
     re.compile(r'Error "(?P<file>[^\n]*)", Line (?P<line>\d{1,9})'),
@@ -73,12 +76,13 @@ class VerboseDump:
     def settings(self, spilt_names: Collection[str] = ()) -> dict[str, Setting]:
         records = self._records
         if spilt_names:
-            records = []
-            for record in self._records:
-                if records and _setting(record)[0] in spilt_names:
-                    records[-1] += "\n" + record
+            groups: list[list[str]] = []
+            for record in records:
+                if groups and _setting(record)[0] in spilt_names:
+                    groups[-1].append(record)
                 else:
-                    records.append(record)
+                    groups.append([record])
+            records = ["\n".join(group) for group in groups]
         settings = dict(map(_setting, records))
         for name in PROCESS_IDS:
             settings.pop(name, None)
@@ -134,8 +138,8 @@ def parse_answers(stdout: str, stderr: str) -> dict[str, Setting]:
 def _answers(text: str) -> Iterator[Setting]:
     start = 0
     for match in _ANSWER.finditer(text):
-        origin, name, one, block = match.groups()
-        raw = one if block is None else "\n".join(_block_lines(block))
+        origin, _, name, lines, block = match.groups()
+        raw = lines.replace("\n #   ", "\n") if block is None else "\n".join(_block_lines(block))
         heading = re.compile(rf"^(?:\S+\.)?{re.escape(name.rpartition('.')[2])} (?:= |@=end)", re.M | re.I)
         found = heading.search(text, start, match.start())
         expanded = text[found.end() : match.start() - 1] if found else ""
@@ -153,6 +157,7 @@ def _block_lines(block: str) -> Iterator[str]:
 
 
 def parse_config_error(stderr: str) -> ConfigError:
+    stderr = stderr[-8192:]
     message = " ".join(line.strip() for line in stderr.strip().split("\n"))[-1000:]
     for pattern in _BLAMED_PLACES:
         if match := pattern.search(stderr):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from condorlint.condor.secret_names import EMBEDDED, is_secret
 from condorlint.files.schema_check import Keys, did_you_mean
 from condorlint.files.yaml_document import Document
 from condorlint.model.errors import InputError
@@ -61,14 +62,22 @@ def _expectation(document: Document, keys: Keys, entry: dict[str, Any]) -> Expec
             re.compile(value)
         except (re.error, OverflowError, RecursionError) as error:
             raise document.error((*keys, test), f"not a valid regular expression: {error}") from None
+    values = () if value is True else (value,) if isinstance(value, str) else tuple(value)
     return Expectation(
         knob=entry["knob"],
         test=test,
-        values=() if value is True else (value,) if isinstance(value, str) else tuple(value),
+        values=tuple(_without_secret(entry["knob"], test, text) for text in values),
         hosts=_pattern(document, keys, entry),
         daemon=entry["daemon"].upper() if "daemon" in entry else None,
         place=document.place(*keys),
     )
+
+
+def _without_secret(knob: str, test: str, text: str) -> str:
+    """Entries go into snapshots and reports. A host's secret is never collected, so nothing is lost."""
+    # A pattern looks like a credential, so there the name alone decides.
+    secret = is_secret(knob, "any" if test == "matches" else text)
+    return "<redacted>" if secret or EMBEDDED.search(text) else text
 
 
 def _pattern(document: Document, keys: Keys, entry: dict[str, Any]) -> str:

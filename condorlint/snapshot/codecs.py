@@ -225,10 +225,13 @@ def _pairs(table: Table) -> Codec:
 
 
 def _without_gaps(layer: Codec) -> Codec:
+    checked: set[int] = set()
+
     def decode(data: Any) -> Any:
         settings = layer.decode(data)
-        if None in settings.values():
+        if data not in checked and None in settings.values():
             raise TypeError("expected settings")
+        checked.add(data)
         return settings
 
     return layer._replace(decode=decode)

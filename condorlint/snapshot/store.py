@@ -17,15 +17,14 @@ from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Policy
 from condorlint.model.pool import Snapshot
 from condorlint.snapshot.codecs import Codecs, Schema
+from condorlint.snapshot.limits import MAX_LINE_BYTES, Budget
 from condorlint.version import __version__
 
 FORMAT = 1
-MAX_LINE_BYTES = 128 * 1024 * 1024
-MAX_TOTAL_BYTES = 1024 * 1024 * 1024
 
 _KIND = "condorlint-snapshot"
 _GZIP_MAGIC = b"\x1f\x8b"
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
+_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 
 def is_snapshot(path: Path) -> bool:
@@ -54,11 +53,16 @@ def encode_snapshot(snapshot: Snapshot) -> bytes:
 def read_snapshot(path: Path) -> Snapshot:
     try:
         with gzip.open(path, "rb") as file:
-            return _snapshot_from(_lines_in(file, path), path)
+            budget = Budget(path, path.stat().st_size)
+            return _snapshot_from(_lines_in(file, budget), budget, path)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: not a whole snapshot; it is cut off or damaged ({error})") from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
+    except RecursionError:
+        raise InputError(f"{path}: the snapshot is damaged (it is nested too deeply)") from None
+    except MemoryError:
+        raise InputError(f"{path}: too large for the memory that this process may use") from None
     except _DAMAGE as error:
         raise InputError(f"{path}: the snapshot is damaged ({str(error)[:200]})") from None
 
@@ -82,18 +86,15 @@ def _lines_of(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
             table.unwritten = []
 
 
-def _lines_in(file: gzip.GzipFile, path: Path) -> Iterator[Any]:
-    total = 0
+def _lines_in(file: gzip.GzipFile, budget: Budget) -> Iterator[Any]:
     while line := file.readline(MAX_LINE_BYTES + 1):
-        total += len(line)
-        if len(line) > MAX_LINE_BYTES or total > MAX_TOTAL_BYTES:
-            limits = f"{MAX_TOTAL_BYTES >> 20} MiB in all and {MAX_LINE_BYTES >> 20} MiB a host"
-            raise InputError(f"{path}: too large; a snapshot may unpack to {limits}")
+        budget.admit_line(line)
         yield json.loads(line)
 
 
-def _snapshot_from(lines: Iterator[Any], path: Path) -> Snapshot:
+def _snapshot_from(lines: Iterator[Any], budget: Budget, path: Path) -> Snapshot:
     header = _header(lines, path)
+    budget.admit_count(header["hosts"])
     codecs = Codecs()
     decode_host = codecs.of(Host).decode
     hosts: dict[str, Host] = {}
@@ -103,6 +104,9 @@ def _snapshot_from(lines: Iterator[Any], path: Path) -> Snapshot:
         host = decode_host(line["host"])
         if hosts.setdefault(host.name, host) is not host:
             raise ValueError(f"{host.name} is in it twice")
+        if len(hosts) > header["hosts"]:
+            raise ValueError(f"it should hold {header['hosts']} hosts and holds more")
+        budget.admit_host(host)
     if len(hosts) != header["hosts"] or not hosts:
         raise ValueError(f"it should hold {header['hosts']} hosts and holds {len(hosts)}")
     return Snapshot(

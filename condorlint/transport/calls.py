@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from condorlint.transport.base import ControllerBusy, Deadline, Limits, TransportError
+from condorlint.transport.memory import REPLIES
 
 # No wait is longer than this, so that an abort is noticed.
 TICK = 0.2
@@ -52,6 +53,7 @@ class Calls:
             raise_if_shortage(error)
             raise TransportError(str(error)) from None
         finally:
+            REPLIES.release(call)
             with self._changed:
                 self._running -= 1
                 self._changed.notify_all()

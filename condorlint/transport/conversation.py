@@ -11,6 +11,7 @@ from condorlint.model.inventory import Target
 from condorlint.transport import posix, powershell
 from condorlint.transport.base import Dialect, Output, ScriptFor, TransportError
 from condorlint.transport.calls import Call
+from condorlint.transport.memory import REPLIES
 from condorlint.transport.passwords import become_password
 
 _UNFINISHED = "the host began to answer but did not finish; it may be overloaded, so try a longer --timeout"
@@ -52,12 +53,16 @@ class _Reply:
     def grow(self) -> bool:
         """Read on. False at the end."""
         self._call.check()
+        REPLIES.hold(self._call, len(self.stdout) + len(self.stderr), self._call.check)
         chunks = self._command.read()
         if chunks is None:
             return False
         self.stdout += chunks[0]
         self.stderr += chunks[1]
         if len(self.stdout) + len(self.stderr) > self._call.limits.max_bytes:
+            # The error's traceback would keep these alive.
+            self.stdout.clear()
+            self.stderr.clear()
             raise TransportError(
                 f"the host printed more than the limit of {self._call.limits.max_bytes:,} bytes; "
                 "look for a login script or config program that prints without end"

@@ -10,6 +10,7 @@ from typing import Any
 from winrm.exceptions import InvalidCredentialsError, WinRMOperationTimeoutError, WSManFaultError
 
 from condorlint.transport.base import Dialect, Limits, Output, TransportError
+from condorlint.transport.memory import REPLIES
 from condorlint.transport.powershell import COMMAND
 from condorlint.transport.winrm_endpoint import Endpoint
 from condorlint.transport.winrm_http import Line
@@ -69,6 +70,7 @@ class Call:
             self.failure = self.failure or reason_for(error, self._endpoint, self._line.login_began)
             line_is_sound = False
         finally:
+            REPLIES.release(self)
             self._closing = True
             self._close_shell(line_is_sound)
             self._line.close()
@@ -152,6 +154,7 @@ class Call:
         answered_at, done = None, False
         while not done:
             self._check_stopped()
+            REPLIES.hold(self, len(stdout) + len(stderr), self._check_stopped)
             try:
                 out, err, status, done = self._protocol.get_command_output_raw(self._shell, self._command)
             except WinRMOperationTimeoutError:

@@ -17,7 +17,8 @@ POISONS = {
     "macro-expansion-aborts": "ZZ_S = abc\n{} = $INT(ZZ_S)\n",
     "macro-cycle": "{0} = $(ZZ_B)\nZZ_B = $({0})\n",
 }
-EVERYTHING = "find / -xdev ! -path '/var/log/*' ! -path '/run/*' ! -path '/var/lib/wtmpdb/*' ! -path '/var/lib/lastlog/*' | sort"
+EVERYTHING = "find / -xdev ! -path '/var/log/*' ! -path '/run/*'"
+EVERYTHING += " ! -path '/var/lib/wtmpdb/*' ! -path '/var/lib/lastlog/*' | sort"
 STRAYS = "ps -eo stat=,comm= | grep -v ^Z | grep -E 'condor_(config|status|who|q)|timeout|awk| sh$' || true"
 
 
@@ -163,8 +164,42 @@ def test_a_daemon_that_hangs_is_unknown_and_never_clean(pool):
     ]
 
 
+def collected(pool, host, folder, user="root"):
+    condorlint("collect", pool.inventory(user), "--limit", f"{host}.*", "-o", folder / "snapshot")
+    return read_snapshot(folder / "snapshot").hosts[0]
+
+
+def test_running_values_of_several_lines_or_with_a_prefix_equal_those_on_disk(pool, tmp_path):
+    text = "START @=e\n true &&\n $(X)\n@e\nX @=e\n1 <\n2\n@e\nRANK = $(X)\nSTARTD.UPDATE_INTERVAL = 4\n"
+    with pool.staged("ep1", text):
+        host = collected(pool, "ep1", tmp_path)
+    for knob in ("START", "RANK", "UPDATE_INTERVAL"):
+        assert host.daemons["STARTD"].settings[knob] == host.seen_by("STARTD")[knob]._replace(default=None)
+
+
+def test_a_second_schedd_without_an_address_file_gives_its_own_queue(pool, tmp_path):
+    text = """SECOND = $(SCHEDD)
+        SECOND_ARGS = -local-name SECOND
+        SECOND.SCHEDD_NAME = second
+        SECOND.SCHEDD_LOG = $(LOG)/SecondLog
+        SECOND.SPOOL = /var/spool/second
+        DAEMON_LIST = $(DAEMON_LIST) SECOND
+    """
+    submit = "echo 'executable = /bin/true\nhold = true\nqueue 2' | condor_submit -"
+    address_file = "/var/spool/second/.schedd_address"
+    pool.run("ap", "install -d -o condor /var/spool/second")
+    with pool.staged("ap", text, reconfig=False):
+        pool.restart("ap")
+        pool.wait_until(lambda: not pool.run("ap", f"test -s {address_file}", check=False).returncode)
+        pool.run("ap", f"export _CONDOR_SCHEDD_ADDRESS_FILE={address_file}; {submit}", user="alice")
+        for user in ("root", "alice"):
+            host = collected(pool, "ap", tmp_path, user)
+            assert (host.gaps, len(host.daemons["SECOND"].jobs), host.daemons["SCHEDD"].jobs) == ((), 2, ())
+
+
 def test_a_secret_that_a_daemon_holds_or_advertises_stays_out(pool, tmp_path):
-    text = 'MY_PASSWORD = Sw0rdfish1\nSiteSecret = "Sw0rdfish2"\nSTARTD_ATTRS = SiteSecret\nSTART = TARGET.K =!= "$(MY_PASSWORD)"\n'
+    text = 'MY_PASSWORD = Sw0rdfish1\nSiteSecret = "Sw0rdfish2"\nSTARTD_ATTRS = SiteSecret\n'
+    text += 'START = TARGET.K =!= "$(MY_PASSWORD)"\n'
     with pool.staged("ep1", text):
         condorlint("collect", pool.inventory(), "-o", tmp_path / "snapshot")
     stored = gzip.decompress((tmp_path / "snapshot").read_bytes())

@@ -6,6 +6,8 @@ $P = @{}
 foreach ($name in $Encoded.Keys) { $P[$name] = [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($Encoded[$name])) }
 # Variables for the tools that we start.
 $ToolEnv = @{}
+$Elapsed = [Diagnostics.Stopwatch]::StartNew()
+$MostOutput = 64MB
 
 function Send-Bytes([string]$Kind, [string]$Argument, [byte[]]$Body) {
     $heading = [Convert]::ToBase64String([Text.Encoding]::UTF8.GetBytes($Argument))
@@ -35,8 +37,12 @@ function Format-Argument([string]$Text) {
     return '"' + (($Text -replace '(\\*)"', '$1$1\"') -replace '(\\+)$', '$1$1') + '"'
 }
 
-# Status 124 means that time ran out.
+# Status 124 means that time ran out, and 125 that the tool printed or grew without end.
+# A call gets at most half of the time that is left, so that several that hang still leave some for the rest.
 function Invoke-Tool([string]$Program, [string[]]$Arguments) {
+    $begun = $Elapsed.Elapsed.TotalSeconds
+    $seconds = [Math]::Min([double]$P.limit, ([double]$P.total_limit - $begun) / 2)
+    if ($seconds -lt 1) { return @{ Status = 124; Text = ''; Errors = '' } }
     $start = New-Object Diagnostics.ProcessStartInfo
     $start.FileName = $Program
     $start.Arguments = ($Arguments | ForEach-Object { Format-Argument $_ }) -join ' '
@@ -52,21 +58,32 @@ function Invoke-Tool([string]$Program, [string[]]$Arguments) {
     $output = New-Object IO.MemoryStream
     $errors = New-Object IO.MemoryStream
     $copies = @($process.StandardOutput.BaseStream.CopyToAsync($output), $process.StandardError.BaseStream.CopyToAsync($errors))
-    if ($process.WaitForExit(1000 * [int]$P.limit)) {
+    $status = 0
+    while (-not $status -and -not $process.WaitForExit(50)) {
+        $memory = 0
+        try { $process.Refresh(); $memory = $process.WorkingSet64 } catch {}
+        if ($output.Length + $errors.Length -gt $MostOutput -or $memory -gt 1KB * [long]$P.memory_limit) { $status = 125 }
+        elseif ($Elapsed.Elapsed.TotalSeconds - $begun -gt $seconds) { $status = 124 }
+    }
+    $stopped = [bool]$status
+    if (-not $stopped) {
         $status = $process.ExitCode
     } else {
-        $status = 124
         # Kill() would spare the programs that the configuration started.
         if ($OnWindows) { try { $null = & taskkill.exe /T /F /PID $process.Id } catch {} }
         try { $process.Kill() } catch {}
     }
-    foreach ($copy in $copies) { $null = $copy.Wait(5000) }
+    # A program that the configuration left running may hold the pipes open, and go on writing.
+    if (-not $stopped) { $null = $copies[0].Wait(5000); $null = $copies[1].Wait(500) }
+    $output.Dispose()
+    $errors.Dispose()
     $process.Dispose()
-    return @{
-        Status = $status
-        Text = (Convert-ToolOutput $output.ToArray()) -replace '\r{1,2}\n', "`n"
-        Errors = (Convert-ToolOutput $errors.ToArray()) -replace '\r{1,2}\n', "`n"
-    }
+    $said = $errors.ToArray()
+    $end = New-Object byte[] ([Math]::Min($said.Length, 16KB))
+    [Array]::Copy($said, $said.Length - $end.Length, $end, 0, $end.Length)
+    $text = ''
+    if (-not $stopped) { $text = (Convert-ToolOutput $output.ToArray()) -replace '\r{1,2}\n', "`n" }
+    return @{ Status = $status; Text = $text; Errors = (Convert-ToolOutput $end) -replace '\r{1,2}\n', "`n" }
 }
 
 function Send-Answer([string]$Kind, [string]$Argument, $Answer) {

@@ -18,9 +18,13 @@ function Find-CyclicKnobs([string]$Dump) {
         if (-not $spelt.ContainsKey($name)) { $spelt[$name] = @() }
         $spelt[$name] += $record.Groups[1].Value
         $raw = $record.Groups[2].Value -replace '\$\$\(|\$ENV\(|\$RANDOM_[A-Z]*\(', ' '
-        foreach ($reference in [regex]::Matches($raw, '\$[A-Za-z]*\((?:\w+\.)*(\w+)')) {
-            $used = $reference.Groups[1].Value
-            if ($used -eq $name) { continue }
+        $raw = $raw -replace '(\$CHOICE\([\w.]+) *, *([\w.]+) *\)', '$1) $$CHOICE($2)'
+        foreach ($reference in [regex]::Matches($raw, '\$([A-Za-z]*)\(((?:\w+\.)*(\w+))')) {
+            $used = $reference.Groups[3].Value
+            # A plain reference to itself means the earlier value. In these functions it does not.
+            $itself = $reference.Groups[1].Value -match '^(SUBSTR|CHOICE|INT|REAL|STRING|EVAL)$' -and
+                $reference.Groups[2].Value -eq $record.Groups[1].Value
+            if ($used -eq $name -and -not $itself) { continue }
             $open[$name] = 1 + $open[$name]
             if (-not $users.ContainsKey($used)) { $users[$used] = New-Object Collections.ArrayList }
             $null = $users[$used].Add($name)
@@ -66,6 +70,11 @@ function Send-View([string]$View, [string]$Role, [string]$Local) {
         $pattern = @()
         if ($Unsafe.Count) { $pattern = @('^(?!(' + ($Unsafe -join '|') + ')$)') }
         $answer = Invoke-Tool $Ccv ($who + @('-dump', '-verbose', '-stats:keep_defaults') + $pattern)
+        if ($answer.Status -notin 0, 1, 4 -and $View -ne 'TOOL' -and -not $tries) {
+            # A cycle may be in a branch that only this kind of process takes.
+            $cyclic = @(Find-CyclicKnobs (Invoke-Tool $Ccv ($who + '-dump')).Text | Where-Object { $Unsafe -notcontains $_ })
+            if ($cyclic) { $Unsafe.AddRange($cyclic); continue }
+        }
         # The dump stops at a knob that cannot be expanded. Leave that one out and go again.
         $last = [regex]::Match($answer.Text, '(?m)^([\w.]+) (=|@=)', 'RightToLeft')
         if ($answer.Status -ne 4 -or $tries -ge 25 -or -not $last.Success) {

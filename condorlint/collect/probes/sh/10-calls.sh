@@ -9,35 +9,55 @@ tab='	'
 frame() { printf '\n%s %s %s\n' "$nonce" "$1" "${2-}"; }
 
 # Call it in a subshell: it sets a trap. Status 124 means that time ran out.
+# A call gets at most half of the time that is left, so that several that hang still leave some for the rest.
 limited() {
-  if [ -n "$has_timeout" ]; then
-    timeout -k 2 "$limit" "$@" &
-    tool=$!
-    trap 'kill "$tool" 2>/dev/null; exit 143' TERM
-    wait "$tool"
-    return
+  seconds=$(((ends_at - $(date +%s)) / 2))
+  [ "$seconds" -le "$limit" ] || seconds=$limit
+  if [ "$seconds" -lt 1 ]; then
+    case $1 in */condor_*) return 124 ;; *) seconds=1 ;; esac
   fi
-  "$@" &
-  tool=$!
-  (
-    trap 'kill $! 2>/dev/null; exit' TERM
-    sleep "$limit" &
-    wait $! && kill -KILL "$tool"
-  ) >/dev/null 2>&1 &
-  guard=$!
+  guard=
+  if [ -n "$has_timeout" ]; then
+    timeout -k 2 "$seconds" "$@" &
+    tool=$!
+  else
+    ${setsid:+"$setsid"} "$@" &
+    tool=$!
+    (
+      trap 'kill $! 2>/dev/null; exit' TERM
+      sleep "$seconds" &
+      wait $! && kill -KILL "$tool"
+    ) >/dev/null 2>&1 &
+    guard=$!
+  fi
+  # Only now: a child that is forked under a trap can miss the signal that should end it.
+  trap 'kill "$tool" 2>/dev/null; end_group; exit 143' TERM HUP
   wait "$tool" 2>/dev/null
   ended=$?
-  kill "$guard" 2>/dev/null
+  end_group
   [ "$ended" = 137 ] && return 124
   return "$ended"
 }
 
+# The tool leads a process group, which holds whatever the configuration's programs left running.
+end_group() { kill -KILL "-$tool" 2>/dev/null; [ -z "$guard" ] || kill "$guard" 2>/dev/null; }
+
 # Prints a tool's output, then a frame with its status and error text.
 call() {
-  { errors=$(limited "$@" 2>&1 >&3 3>&-); } 3>&1
-  status=$?
+  { { limited "$@" 2>&1 >&3 3>&-; printf '\n%s %s\n' "$nonce" "$?"; } | send_status; } 3>&1
+}
+
+# Keeps only the end of a long error text. It does not wait for the pipe to close, which a stray child may hold.
+send_status() {
+  earlier='' errors='' status=143
+  while IFS= read -r line; do
+    case $line in "$nonce "*) status=${line#* } && break ;; '') continue ;; esac
+    [ "${#errors}" -lt 8192 ] || earlier=$errors errors=''
+    [ "${#line}" -lt 8192 ] || line=$(printf '%.8192s' "$line")
+    errors=$errors$line$nl
+  done
   frame status "$status"
-  printf '%s' "$errors"
+  printf '%s' "$earlier$errors"
   return "$status"
 }
 

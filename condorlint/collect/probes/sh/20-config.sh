@@ -3,15 +3,18 @@
 
 # From a plain dump: the knobs that are in a macro cycle or lead into one. Expanding them would never end.
 cyclic_awk='
-/^[^ #@]/ { name = toupper($1); sub(/^.*\./, "", name); spelt[name] = spelt[name] " " $1 }
+/^[^ #@]/ { whole = name = toupper($1); sub(/^.*\./, "", name); spelt[name] = spelt[name] " " $1 }
 /^#/ || !/\$/ { next }
 {
   rest = toupper($0)
   gsub(/\$\$\(|\$ENV\(|\$RANDOM_[A-Z]*\(/, " ", rest)
   while (match(rest, /\$[A-Z]*\([A-Z0-9_.]+/)) {
     used = substr(rest, RSTART, RLENGTH); rest = substr(rest, RSTART + RLENGTH)
+    if (used ~ /^\$CHOICE/ && rest ~ /^ *, *[A-Z0-9_.]+ *\)/) sub(/^ *, */, "$CHOICE(", rest)
+    # A plain reference to itself means the earlier value. In these functions it does not.
+    itself = used ~ /^\$(SUBSTR|CHOICE|INT|REAL|STRING|EVAL)\(/ && substr(used, index(used, "(") + 1) == whole
     sub(/^.*[(.]/, "", used)
-    if (used != name) { open[name]++; users[used] = users[used] " " name }
+    if (used != name || itself) { open[name]++; users[used] = users[used] " " name }
   }
 }
 END {
@@ -85,11 +88,17 @@ END {
 dump_view() {
   view=$1 cl_role=$2 cl_local=${3-}
   set -- -subsystem "$2" ${3:+-local-name "$3"}
-  plan='' tries=0
+  plan='' tries=0 searched=
   while [ -z "$expansion_hangs" ]; do
     answer=$(call "$ccv" "$@" -dump -verbose -stats:keep_defaults ${unsafe:+"^(?!(${unsafe#|})\$)"})
     status=$?
     [ "$status" = 124 ] && [ "$view" = TOOL ] && expansion_hangs=1
+    if [ "$status" -ge 124 ] && [ "$view" != TOOL ] && [ -z "$searched" ]; then
+      # A cycle may be in a branch that only this kind of process takes.
+      searched=1
+      cyclic=$(call "$ccv" "$@" -dump | awk "$cyclic_awk")
+      case $unsafe in *"$cyclic"*) ;; *) unsafe=$unsafe$cyclic && continue ;; esac
+    fi
     [ "$status" = 4 ] && [ $((tries += 1)) -le 25 ] || break
     # The dump stops at the knob that cannot be expanded. Leave that one out and go again.
     knob=$(printf '%s\n' "$answer" | awk -v end="$nonce" '$1 == end { exit } /^[^ #@]/ { name = $1 } END { print name }')

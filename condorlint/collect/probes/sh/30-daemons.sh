@@ -46,10 +46,16 @@ query_daemon() (
       ;;
     SCHEDD)
       send ads "$name" "$bin/condor_status" -schedd -direct "$address" -long -attributes "$projection"
-      [ "$queue_limit" != 0 ] && [ -r "$address_file" ] || exit 0
-      # condor_q would look any name or address up in the collector.
+      [ "$queue_limit" != 0 ] || exit 0
+      # condor_q would look any name or address up in the collector, so it gets an address file.
       export _CONDOR_SCHEDD_ADDRESS_FILE="$address_file" _CONDOR_SCHEDD_HOST=''
-      send queue "$name" "$bin/condor_q" -allusers -limit "$queue_limit" -long -attributes "$job_attributes"
+      set -- queue "$name" "$bin/condor_q" -allusers -limit "$queue_limit" -long -attributes "$job_attributes"
+      if [ -r "$address_file" ]; then
+        send "$@"
+      elif [ -d /dev/fd ]; then
+        _CONDOR_SCHEDD_ADDRESS_FILE=/dev/fd/5
+        printf '%s\n' "$address" | send "$@" 5<&0
+      fi
       ;;
     COLLECTOR)
       [ "$name" != COLLECTOR ] ||

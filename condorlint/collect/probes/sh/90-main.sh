@@ -41,8 +41,11 @@ main() {
   export LC_ALL=C PATH="$PATH:/usr/bin:/bin:/usr/local/bin:/usr/sbin:/sbin"
   export cl_subsystems cl_paths cl_path_lists cl_folders
   # shellcheck disable=SC3045
-  ulimit -c 0 2>/dev/null
-  has_timeout=$(timeout -k 1 9 echo yes 2>/dev/null)
+  { ulimit -c 0; [ "$(ulimit -d)" -le "$memory_limit" ] || ulimit -d "$memory_limit"; } 2>/dev/null
+  ends_at=$(($(date +%s) + total_limit))
+  # BusyBox's timeout would spare the tool's children. It does not know this option.
+  has_timeout=$(timeout --kill-after=1 9 echo yes 2>/dev/null)
+  setsid=$(command -v setsid)
   unsafe='' expansion_hangs='' plans='' sent_texts='' cl_programs='' daemons='' roles='' address_files=''
   master_plan='' startd_plan=''
   [ -z "$watch_stdin" ] || watch_input
