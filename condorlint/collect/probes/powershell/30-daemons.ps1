@@ -76,6 +76,9 @@ function Read-AddressFile([string]$Path) {
 }
 
 function Send-Daemons {
+    # A tool that authenticates would add its peer to HTCondor's known_hosts file.
+    $ToolEnv['_CONDOR_SEC_KNOWN_HOSTS'] = '/dev/null'
+    if ($OnWindows) { $ToolEnv['_CONDOR_SEC_KNOWN_HOSTS'] = 'NUL' }
     # The master knows the state and address of every daemon, also of those without an address file.
     $who = ''
     if ($Values['MASTER'] -and (Read-AddressFile $Values['MASTER']['MASTER_ADDRESS_FILE'])[0]) {

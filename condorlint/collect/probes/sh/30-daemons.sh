@@ -80,6 +80,8 @@ guess_daemons() {
 }
 
 read_daemons() {
+  # A tool that authenticates would add its peer to the known_hosts file in /etc/condor or ~/.condor.
+  export _CONDOR_SEC_KNOWN_HOSTS=/dev/null
   # The master knows the state and address of every daemon, also of those without an address file.
   line_of "$address_files" MASTER
   who=
