@@ -54,3 +54,13 @@ examples:
   - title: a credd outside the inventory
     hosts:
       ep: *ep
+  - title: the credd advertises the short name, and clients look for the full one
+    live: true
+    hosts:
+      cm: &short {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, CREDD\nCREDD_HOST = cm\n"}
+      ep: {os: windows, config: "CREDD_HOST = cm\n"}
+    fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: named cm.example.org}
+  - title: on its own host the credd is found without the collector
+    live: true
+    hosts:
+      cm: *short

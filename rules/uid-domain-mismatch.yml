@@ -61,3 +61,9 @@ examples:
     hosts:
       ap: {unread: true}
       ep: "UID_DOMAIN = exmaple.org\n"
+  - title: quotes and wildcards are reported as that
+    with_rules: [misplaced-quotes, uid-domain-wildcard]
+    hosts:
+      ap: ""
+      ep1: "UID_DOMAIN = \"example.org\"\n"
+      ep2: "UID_DOMAIN = *\n"

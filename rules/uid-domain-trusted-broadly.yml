@@ -24,3 +24,7 @@ examples:
   - title: jobs never run as their owner
     hosts:
       ep: "TRUST_UID_DOMAIN = True\nALLOW_DAEMON = *\nSTARTER_ALLOW_RUNAS_OWNER = False\n"
+  - title: the opening itself is already reported
+    with_rules: [unauthenticated-privilege]
+    hosts:
+      ep: "TRUST_UID_DOMAIN = True\nSEC_DAEMON_AUTHENTICATION_METHODS = IDTOKENS, CLAIMTOBE\n"

@@ -23,3 +23,8 @@ examples:
   - title: one name
     hosts:
       ep: "UID_DOMAIN = lab-2.example.org  \n"
+  - title: quotes and a comment have rules of their own
+    with_rules: [misplaced-quotes, trailing-comment]
+    hosts:
+      ep1: "UID_DOMAIN = \"example.org\"\n"
+      ep2: "UID_DOMAIN = example.org # ours\n"

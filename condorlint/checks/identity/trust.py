@@ -10,7 +10,7 @@ from condorlint.condor.security import endpoint
 from condorlint.model.host import Host
 
 
-@check("uid-domain-trusted-broadly", role="STARTD")
+@check("uid-domain-trusted-broadly", role="STARTD", yields_to=["unauthenticated-privilege"])
 def uid_domain_trusted_broadly(host: Host) -> Iterator[Problem]:
     own = executor(host)
     if own is None or not own.trusts_domain:

@@ -16,6 +16,7 @@ from condorlint.model.report import Severity
 _HELD = ", and are held when they touch the owner's files on the shared file system"
 _DENIED = ", without access to anything that belongs to their owner"
 _ONE_SIDED = "no submit host and execute host were both read"
+_TEXT_CAUSES = ("misplaced-quotes", "trailing-comment", "non-ascii-character", "bad-continuation")
 _NOT_A_NAME = re.compile(r"""[*"',\s]""")
 
 
@@ -55,7 +56,7 @@ def _sides(pool: Pool) -> tuple[dict[_Submitter, list[Host]], dict[_Kind, list[H
     return submitters, {key: hosts for key, hosts in kinds.items() if key is not None}
 
 
-@pool_check("uid-domain-mismatch")
+@pool_check("uid-domain-mismatch", yields_to=["uid-domain-wildcard", *_TEXT_CAUSES])
 def uid_domain_mismatch(pool: Pool) -> Iterator[Result]:
     if domains.unread_side(pool):
         yield Unknown(_ONE_SIDED)
@@ -189,7 +190,7 @@ def _unverifiable(
     )
 
 
-@config_check("uid-domain-wildcard", lint=True)
+@config_check("uid-domain-wildcard", lint=True, yields_to=_TEXT_CAUSES)
 def uid_domain_wildcard(host: Host) -> Iterator[Problem]:
     for _, setting in host.configured():
         if setting.name.upper().rpartition(".")[2] != "UID_DOMAIN" or setting.is_redacted:

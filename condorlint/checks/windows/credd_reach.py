@@ -37,11 +37,12 @@ def credd_unreachable(pool: Pool) -> Iterator[Result]:
         credd = pool.find(address)
         if credd in pool.unread:
             yield Unknown("the host that CREDD_HOST names could not be read", hosts)
-        elif cause := _cause(pool, address, credd, ads):
+        # On its own host the credd is found without the collector.
+        elif cause := _cause(pool, address, credd, ads, is_local=hosts == [credd]):
             yield Problem(f"{cause[0]} {_EFFECT}", blame=[On(hosts, "CREDD_HOST", view)], context=cause[1])
 
 
-def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad]) -> _Cause | None:
+def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad], is_local: bool) -> _Cause | None:
     name, port = host_and_port(address)
     if port == "":
         return "CREDD_HOST ends in a colon: its port is empty, as $(CREDD_PORT) is by default from 25.0.", []
@@ -60,11 +61,12 @@ def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad]) -> _Caus
         if credd is None or actual in (None, port):
             return None
         return f"The credd does not listen on port {port}.", [Observed("credd's port", actual, hosts=[credd])]
-    if not pool.collectors or _is_address(name):
+    if is_local or not pool.collectors or _is_address(name):
         return None
     known = sorted({(ad.text("Name") or "").lower() for ad in ads})
-    full_name = credd.full_hostname if credd is not None else name
-    if any(each in (name, full_name) or (credd is None and each.startswith(f"{name}.")) for each in known):
+    # A client completes a short name, but the credd advertises its own CREDD_HOST as it is written.
+    full_name = credd.full_hostname if credd is not None and "." not in name else name
+    if any(each == full_name or (credd is None and each.startswith(f"{name}.")) for each in known):
         return None
     row = Observed("credd ads", ", ".join(known) or None, "collector", list(pool.collectors))
     return (
