@@ -21,7 +21,7 @@ MAX_LINES = 1_000_000
 MAX_AD_LINES = 4_000_000
 MAX_ADS = 250_000
 _MAX_DAEMONS = 500
-_MAX_ERROR_TEXT = 32 * 1024
+_MAX_ERROR_TEXT = 256 * 1024
 _AD_KINDS = ("ads", "pool_ads", "queue")
 _WINDOWS_LINE_END = re.compile(rb"\r{1,2}\n")
 

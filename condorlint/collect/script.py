@@ -68,6 +68,7 @@ class Probe:
             "watch_stdin": "1" if self.watch_stdin else "",
             "limit": str(self.options.tool_seconds),
             "total_limit": str(self.options.probe_seconds),
+            "error_limit": "8192",
             "memory_limit": str(MAX_PROCESS_KIB),
             "text_limit": str(MAX_SOURCE_BYTES + 1),
             "view_limit": str(MAX_VIEWS),

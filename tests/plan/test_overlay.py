@@ -186,6 +186,13 @@ def test_what_cannot_be_proved_is_said(tree, change, reason):
     assert reason in unproven
 
 
+def test_a_configuration_of_many_files_and_includes(tree):
+    write_files(
+        tree, {f"config.d/7{n:02}": f"include : $(CONFIG_ROOT)/parts/inner\nN = {n}\n" for n in range(30)}
+    )
+    assert_comes_true(here(tree), tree, CHANGES["included file"])
+
+
 def test_files_that_are_in_place_already_are_no_change(tree):
     result = forecast(here(tree), tree, {"config.d/10-a": TREE["config.d/10-a"], "config.d/gone": None})
     assert (result.future, result.unproven) == (None, ())

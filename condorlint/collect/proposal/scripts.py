@@ -35,6 +35,8 @@ def overlay_script(probe: Probe, overlay: Overlay) -> ScriptFor:
             f"{name}\nx{_encoded(data, dialect)}" for name, data in overlay.files.items()
         ),
         overlay_paths="\n".join(f"path {path}" for path in overlay.real_paths()),
+        # The traces come as error text, about 200 bytes an include.
+        error_limit=str(128 * 1024),
         final_dir=overlay.final("LOCAL_CONFIG_DIR"),
         final_file=overlay.final("LOCAL_CONFIG_FILE"),
     )

@@ -79,7 +79,7 @@ function Invoke-Tool([string]$Program, [string[]]$Arguments) {
     $errors.Dispose()
     $process.Dispose()
     $said = $errors.ToArray()
-    $end = New-Object byte[] ([Math]::Min($said.Length, 16KB))
+    $end = New-Object byte[] ([Math]::Min($said.Length, 2 * [int]$P.error_limit))
     [Array]::Copy($said, $said.Length - $end.Length, $end, 0, $end.Length)
     $text = ''
     if (-not $stopped) { $text = (Convert-ToolOutput $output.ToArray()) -replace '\r{1,2}\n', "`n" }

@@ -52,7 +52,7 @@ send_status() {
   earlier='' errors='' status=143
   while IFS= read -r line; do
     case $line in "$nonce "*) status=${line#* } && break ;; '') continue ;; esac
-    [ "${#errors}" -lt 8192 ] || earlier=$errors errors=''
+    [ "${#errors}" -lt "$error_limit" ] || earlier=$errors errors=''
     [ "${#line}" -lt 8192 ] || line=$(printf '%.8192s' "$line")
     errors=$errors$line$nl
   done
