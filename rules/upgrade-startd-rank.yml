@@ -14,7 +14,11 @@ examples:
     hosts: {ep: {version: 10.1.0, config: "RANK = Owner == \"alice\"\n"}}
     fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1"}
   - title: the same after it
+    live: true
     hosts: {ep: "RANK = Owner == \"alice\"\n"}
     fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1", severity: info}
   - title: static slots, and a constant rank
+    live: true
     hosts: {ep1: "use FEATURE : StaticSlots\nRANK = Owner == \"alice\"\n", ep2: "RANK = 1 + 1\n"}
+  - title: a config tree, which was never upgraded
+    hosts: {ep: "RANK = Owner == \"alice\"\n"}

@@ -13,26 +13,29 @@ def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iter
     yields_to: dict[str, set[str]] = {}
     for check in checks:
         yields_to.setdefault(check.rule, set()).update(check.yields_to)
-    by_knob: dict[str, list[Finding]] = {}
+    by_topic: dict[str, list[Finding]] = {}
     for finding in findings:
-        for knob in _plain_knobs(finding):
-            by_knob.setdefault(knob, []).append(finding)
+        for topic in _topics(finding):
+            by_topic.setdefault(topic, []).append(finding)
 
     def gives_way(rule: str, other: str) -> bool:
         named, general = yields_to.get(rule, set()), set(ANY_RULE)
         # Two rules that give way to any other must not silence each other.
         others_name = yields_to.get(other, set())
-        return other in named or (general <= named and other != rule and not others_name & (general | {rule}))
+        is_general = general <= named and other != rule and f"!{other}" not in named
+        return other in named or (is_general and not others_name & (general | {rule}))
 
     for finding in findings:
         explained: set[str] = set()
-        for knob in _plain_knobs(finding) if yields_to.get(finding.rule) else ():
-            for other in by_knob[knob]:
+        for topic in _topics(finding) if yields_to.get(finding.rule) else ():
+            for other in by_topic[topic]:
                 if other.severity >= finding.severity and gives_way(finding.rule, other.rule):
                     explained.update(other.affected)
         if rest := finding.only_on(set(finding.affected) - explained):
             yield rest
 
 
-def _plain_knobs(finding: Finding) -> set[str]:
-    return {knob.upper().rpartition(".")[2] for knob in finding.knobs}
+def _topics(finding: Finding) -> set[str]:
+    """Its knobs, or else its lines: one that does not parse sets no knob."""
+    knobs = {knob.upper().rpartition(".")[2] for knob in finding.knobs}
+    return knobs or {f"{at.file}:{at.line}" for at in finding.locations if at.line}

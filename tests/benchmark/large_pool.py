@@ -14,7 +14,18 @@ from tests.rig.synthetic import NOW, bring_to_life
 ACCESS_POINTS = 20
 _VERSIONS = ("25.7.2", "24.0.10")
 # As many files as the probe describes on a packaged host.
-_PACKAGED = [f"/usr/share/packaged/file{number}" for number in range(20)]
+_PACKAGED = {f"/usr/share/packaged/file{number}": {} for number in range(15)} | {
+    "/var/lib/condor/execute": {"kind": "directory", "mode": "755", "owner": "condor", "uid": 64},
+    "/etc/condor/passwords.d": {"kind": "directory", "mode": "700", "entries": ["POOL"]},
+    "/etc/condor/passwords.d/POOL": {"mode": "600", "digest": "the pool's key"},
+    "/etc/condor/tokens.d": {"kind": "directory", "mode": "700", "entries": ["pool"]},
+    "/etc/condor/tokens.d/pool": {"mode": "600"},
+}
+_SYSTEM = {
+    "accounts": ("root", "condor", "nobody"),
+    "execute_disk_mb": 900_000,
+    "tokens": [{"issuer": "example.org", "subject": "condor@example.org"}],
+}
 
 
 def large_pool(size, folder):
@@ -47,8 +58,10 @@ def large_pool(size, folder):
                 "DETECTED_MEMORY": 64000 * (1 + kind % 4) - rng.randrange(40),
                 "DETECTED_CORES": 16 + kind,
             },
-            "system": {"clock": NOW + rng.randrange(60), "accounts": ("root", "condor", "nobody")},
-            "files": {path: {"modified": started - rng.randrange(1, 99)} for path in _PACKAGED},
+            "system": {"clock": NOW + rng.randrange(60), **_SYSTEM},
+            "files": {
+                path: {"modified": started - rng.randrange(99), **facts} for path, facts in _PACKAGED.items()
+            },
             **{daemon: {"ad": ad} for daemon in originals[plan].daemons},
         }
         hosts.append((_copy(originals[plan], name, address, rng), live))

@@ -15,6 +15,7 @@ def missed_drifts(report, planted):
     found = {
         (host, knob.upper())
         for each in report["findings"]
+        if each["rule"] != "shadowed-setting"
         for host in each["affected"]
         for knob in each["knobs"]
     }

@@ -82,4 +82,4 @@ def test_rule_is_described_with_an_example_that_fires_and_one_that_is_quiet(rule
 def test_rules_and_checks_match():
     checks = load_checks()
     assert {check.rule for check in checks} | (WITHOUT_CHECK & set(rule_ids())) == set(rule_ids())
-    assert {cause for check in checks for cause in check.yields_to} - {"*"} <= set(rule_ids())
+    assert {cause.lstrip("!") for check in checks for cause in check.yields_to} - {"*"} <= set(rule_ids())

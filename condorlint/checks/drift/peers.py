@@ -30,7 +30,11 @@ class _Cause:
     sources: dict[str, bool] = field(default_factory=dict)
 
 
-@pool_check("peer-drift", yields_to=ANY_RULE)
+# These may name the same knob, and do not say that the host differs from its peers.
+_NO_CAUSE = ("shadowed-setting", "config-from-program", "reconfig-needed", "restart-needed", "changed-since")
+
+
+@pool_check("peer-drift", yields_to=(*ANY_RULE, *(f"!{rule}" for rule in _NO_CAUSE)))
 def peer_drift(pool: Pool) -> Iterator[Problem]:
     differ = Differ(across_hosts=True)
     groups = pool.group(pool.hosts, lambda host: (host.roles, host.os, frozenset(host.groups), host.basis))

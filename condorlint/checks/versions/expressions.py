@@ -21,7 +21,7 @@ from condorlint.condor.macro_chain import macro_chain
 from condorlint.condor.slots import PARTITIONABLE_BY_DEFAULT_SINCE, slot_layout
 from condorlint.condor.source.macros import references
 from condorlint.condor.values import as_flag
-from condorlint.model.host import Host
+from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Config, Setting
 
@@ -128,6 +128,9 @@ def _is_defined(host: Host, view: Config, name: str, crossed: bool) -> bool:
 
 @upgrade_check("upgrade-startd-rank", PARTITIONABLE_BY_DEFAULT_SINCE, role="STARTD")
 def startd_rank(host: Host, crossed: bool) -> Iterator[Problem]:
+    # A config tree has the version of the tools that evaluated it, and was never upgraded.
+    if crossed and host.basis is not Basis.LIVE:
+        return
     view = host.seen_by("STARTD")
     rank = view["RANK"]
     if not rank.is_configured or rank.is_redacted or not _depends_on_ads(rank.value, host):
