@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import importlib
-import pkgutil
+import os
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 from enum import Enum, auto
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from condorlint.checks.problems import Result
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
+from condorlint.model.records import record
 
 ANY_RULE = ("*",)
+_FOLDER = os.path.dirname(__file__)
 Subject = TypeVar("Subject", Host, Pool)
 
 
@@ -35,7 +35,7 @@ class Scope(Enum):
     POOL = auto()
 
 
-@dataclass(frozen=True)
+@record()
 class Check:
     rule: str
     scope: Scope
@@ -88,23 +88,28 @@ pool_check = _Decorator[Pool](Scope.POOL)
 
 def load_checks(families: Collection[str] | None = None) -> list[Check]:
     """All checks, or those of some family modules only, which is quicker."""
-    for name in _modules(Path(__file__).parent, "condorlint.checks"):
+    for name, _ in _modules(_FOLDER, "condorlint.checks"):
         if families is None or name.split(".")[2] in families:
             importlib.import_module(name)
-    return sorted(_CHECKS, key=lambda each: (each.rule, each.function.__module__, each.function.__name__))
+    return _in_order(_CHECKS)
 
 
 def load_lint_checks() -> list[Check]:
     """Searching the modules' text is far quicker than importing them all."""
-    folder = Path(__file__).parent
-    for name in _modules(folder, "condorlint.checks"):
-        file = folder.joinpath(*name.split(".")[2:]).with_suffix(".py")
-        if not file.is_file() or b"lint=True" in file.read_bytes():
-            importlib.import_module(name)
-    return [each for each in load_checks(()) if each.lint]
+    for name, path in _modules(_FOLDER, "condorlint.checks"):
+        with open(path, "rb") as file:
+            if b"lint=True" in file.read():
+                importlib.import_module(name)
+    return _in_order(each for each in _CHECKS if each.lint)
 
 
-def _modules(folder: Path, package: str) -> Iterable[str]:
-    for module in pkgutil.iter_modules([str(folder)]):
-        name = f"{package}.{module.name}"
-        yield from _modules(folder / module.name, name) if module.ispkg else (name,)
+def _in_order(checks: Iterable[Check]) -> list[Check]:
+    return sorted(checks, key=lambda each: (each.rule, each.function.__module__, each.function.__name__))
+
+
+def _modules(folder: str, package: str) -> Iterable[tuple[str, str]]:
+    for entry in sorted(os.listdir(folder)):
+        stem, path = entry.removesuffix(".py"), os.path.join(folder, entry)
+        if stem.isidentifier() and not stem.startswith("__"):
+            name = f"{package}.{stem}"
+            yield from _modules(path, name) if os.path.isdir(path) else [(name, path)] * (stem != entry)

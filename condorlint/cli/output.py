@@ -7,15 +7,15 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from condorlint.files.atomic import check_writable, usual_mode, write_atomically
 from condorlint.model.errors import InputError
+from condorlint.model.records import record
 from condorlint.render.terminal import Style
 
 
-@dataclass(frozen=True)
+@record()
 class Destination:
     format: str = "text"
     path: Path | None = None

@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from condorlint.collect.templating import without_template_suffix
@@ -15,21 +14,23 @@ from condorlint.condor.knobs import knob
 from condorlint.condor.source import parse
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_LINES
 from condorlint.model.errors import InputError
+from condorlint.model.patterns import regex
+from condorlint.model.records import record
 
 STDIN = "<stdin>"
 ROOT_NAME = "condor_config"
-_CONFIG_NAME = re.compile(
+_CONFIG_NAME = regex(
     r"condor_config(?!.*\.patch$).*|.*\.(conf|config|cfg|local)|[0-9]+[-_][^.]*", re.I | re.S
 )
-_NUMBERED = re.compile(r"[0-9]+[-_.]")
-_STATEMENT = re.compile(r"^\W*(?:(use[ \t]+\w+[ \t]*:)|([\w.]+)[ \t]*@?=)", re.I | re.M)
+_NUMBERED = regex(r"[0-9]+[-_.]")
+_STATEMENT = regex(r"^\W*(?:(use[ \t]+\w+[ \t]*:)|([\w.]+)[ \t]*@?=)", re.I | re.M)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _SAMPLE = 8192
 _LARGEST_UNNAMED = 200_000
 _NOT_CONFIG = (".sub", ".submit", ".env", ".ini", ".toml", ".yml", ".yaml", ".md", ".service")
 
 
-@dataclass(frozen=True)
+@record()
 class Unit:
     """Files and config folders that HTCondor would read one after another."""
 

@@ -19,9 +19,10 @@ from condorlint.condor.source.stand_ins import template_body
 from condorlint.model.errors import InputError
 from condorlint.model.facts import FileFact, FileKind, Source
 from condorlint.model.host import Basis, Host, Version
+from condorlint.model.patterns import regex
 from condorlint.model.secrets import DigestKey
 
-_NAMES_LOCAL_SOURCES = re.compile(r"^[ \t]*LOCAL_CONFIG_(DIR|FILE)[ \t]*=[ \t]*\S", re.I | re.M)
+_NAMES_LOCAL_SOURCES = regex(r"^[ \t]*LOCAL_CONFIG_(DIR|FILE)[ \t]*=[ \t]*\S", re.I | re.M)
 _LOCAL_KNOBS = ("LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE")
 
 

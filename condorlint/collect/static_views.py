@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import zip_longest
 
 from condorlint.condor.config_folders import list_members
@@ -17,6 +16,7 @@ from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.stand_ins import differs_by_process
 from condorlint.model.facts import Daemon
 from condorlint.model.host import TOOL_VIEW
+from condorlint.model.records import record
 from condorlint.model.settings import DEFAULT, DETECTED, Config, Origin, Setting
 
 USUAL_ROOT = "/etc/condor"
@@ -27,7 +27,7 @@ _MOST_ALTERNATIVES = 30
 Table = dict[str, Setting]
 
 
-@dataclass(frozen=True)
+@record()
 class StartingValues:
     """What a macro holds before any file is read."""
 

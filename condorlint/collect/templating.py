@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from condorlint.condor.source import Elif, Else, Endif, If, parse
+from condorlint.model.records import record
 
 _SUFFIXES = {".j2": "Jinja", ".jinja": "Jinja", ".jinja2": "Jinja", ".erb": "ERB", ".epp": "EPP"}
 # A ClassAd list of lists, such as {{1, 2}, {3}} or {{"a"}}, is no Jinja.
@@ -20,7 +20,7 @@ _PRINTS = ("{{", "<%=")
 _NOTHING = "#\\"
 
 
-@dataclass(frozen=True)
+@record()
 class Masked:
     language: str
     # The same lines, without the statements that hold a tag. Empty if the rest does not parse by itself.

@@ -9,8 +9,10 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
+from condorlint.model.patterns import regex
+
 DEFAULT_PORT = 9618
-_ADDRESS = re.compile(r"(?:\[([^\]]+)\]|([^\s:\[\]<>]+))(?::([0-9]{1,5}))?")
+_ADDRESS = regex(r"(?:\[([^\]]+)\]|([^\s:\[\]<>]+))(?::([0-9]{1,5}))?")
 
 
 class Address(NamedTuple):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 
 from condorlint.condor.macro_chain import is_detected
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Version
+from condorlint.model.patterns import regex
+from condorlint.model.records import record
 from condorlint.model.settings import Config
 
 PARTITIONABLE_BY_DEFAULT_SINCE = (23, 0, 0)
@@ -18,12 +19,12 @@ STANDARD_RESOURCES = ("cpus", "memory", "disk", "swap")
 _PLAIN_GRAMMAR_BEFORE = (24, 1, 0)
 _UNITS_SINCE = (25, 14, 0)
 _SPELLINGS = {"ram": "memory", "virtualmemory": "swap"} | {name: name for name in STANDARD_RESOURCES}
-_LEADING_NUMBER = re.compile(r"\s*([-+]?(?:[0-9]{1,18}\.?[0-9]*|\.[0-9]+))\s*([kmgtp]?)", re.IGNORECASE)
-_COUNT_KNOB = re.compile(r"(?:.*\.)?NUM_SLOTS_TYPE_([1-9][0-9]{0,8})")
-_RESOURCE_KNOB = re.compile(r"(?:.*\.)?(MACHINE_RESOURCE_(INVENTORY_)?(?!NAMES$)(\w+))")
+_LEADING_NUMBER = regex(r"\s*([-+]?(?:[0-9]{1,18}\.?[0-9]*|\.[0-9]+))\s*([kmgtp]?)", re.IGNORECASE)
+_COUNT_KNOB = regex(r"(?:.*\.)?NUM_SLOTS_TYPE_([1-9][0-9]{0,8})")
+_RESOURCE_KNOB = regex(r"(?:.*\.)?(MACHINE_RESOURCE_(INVENTORY_)?(?!NAMES$)(\w+))")
 
 
-@dataclass(frozen=True)
+@record()
 class Share:
     """One slot's part of a resource: an amount, a fraction, `auto`, or with none of them an unknown size."""
 
@@ -32,7 +33,7 @@ class Share:
     auto: bool = False
 
 
-@dataclass(frozen=True)
+@record()
 class Shares:
     """What `SLOT_TYPE_<N>` says."""
 
@@ -46,7 +47,7 @@ class Shares:
         return self.named.get(resource, self.default)
 
 
-@dataclass(frozen=True)
+@record()
 class SlotType:
     """Type 0 is the layout of a startd that has no numbered types."""
 
@@ -61,7 +62,7 @@ class SlotType:
         return f"NUM_SLOTS_TYPE_{self.number}" if self.number else "NUM_SLOTS"
 
 
-@dataclass(frozen=True)
+@record()
 class Layout:
     """`cpus` and `memory` (MB) are the ads' TotalCpus and TotalMemory. `custom` has lower-case names."""
 

@@ -14,6 +14,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from condorlint.files.packaged import schema_file
+from condorlint.model.patterns import regex
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -24,9 +25,9 @@ Schema = dict[str, Any]
 _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
-_INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
-_DECIMAL = re.compile(r"[-+]?[0-9]{1,18}\.[0-9]{1,18}")
-_DATE = re.compile(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})")
+_INTEGER = regex(r"[-+]?[0-9]{1,18}")
+_DECIMAL = regex(r"[-+]?[0-9]{1,18}\.[0-9]{1,18}")
+_DATE = regex(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})")
 _TYPE_NAMES = {
     "object": "a mapping (key: value)",
     "array": "a list",

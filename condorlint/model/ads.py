@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-_STRING = re.compile(r'"((?:[^"\\]|\\"|\\(?!")|\\(?="$))*)"')
+from condorlint.model.patterns import regex
+from condorlint.model.records import record
+
+_STRING = regex(r'"((?:[^"\\]|\\"|\\(?!")|\\(?="$))*)"')
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Ad:
     """Names ignore case; `attributes` has them in lower case."""
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from condorlint.model.records import record
 from condorlint.model.report import Severity
 
 
-@dataclass(frozen=True)
+@record()
 class KnownFinding:
     """`identity` is `Finding.identity`. The knobs are there for people who read the file."""
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 
 from condorlint.model.ads import Ad
+from condorlint.model.records import record
 from condorlint.model.settings import Setting
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Source:
     """An entry of `condor_config_val -config`. `text` is None for a program and for a file that was not read."""
 
@@ -24,7 +25,7 @@ class Source:
         return self.name.endswith("|")
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class ConfigError:
     """Why HTCondor refuses the configuration, in its own words, and the innermost place that it names."""
 
@@ -42,7 +43,7 @@ class FileKind(str, Enum):
     HIDDEN = "hidden"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class FileFact:
     """Links are followed. Windows gives no mode or uid."""
 
@@ -60,7 +61,7 @@ class FileFact:
     digest: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Token:
     """The public claims of a system token. Its signature never leaves the host."""
 
@@ -81,7 +82,7 @@ class DaemonState(str, Enum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Daemon:
     """A member of DAEMON_LIST or MASTER_HA_LIST. `name` is that member in upper case."""
 
@@ -103,7 +104,7 @@ class Daemon:
     jobs_truncated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class System:
     """The machine and the account that ran the probe."""
 

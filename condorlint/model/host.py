@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from functools import cached_property
 
 from condorlint.model.facts import ConfigError, Daemon, DaemonState, FileFact, Source, System
 from condorlint.model.inventory import DEFAULT_POOL
+from condorlint.model.records import record
 from condorlint.model.settings import NO_CONFIG, Config, Setting
 
 Version = tuple[int, int, int]
@@ -23,7 +24,7 @@ class Basis(str, Enum):
     LINT = "lint"
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Host:
     name: str
     pool: str = DEFAULT_POOL

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from pathlib import Path
+
+from condorlint.model.records import record
 
 DEFAULT_POOL = "default"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Target:
     """One host and the way to reach it. None leaves the choice to the transport or to ssh_config."""
 
@@ -50,7 +52,7 @@ class Target:
     snapshot: Path | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Expectation:
     """One `expect` entry. `test` is equals, one_of, matches, contains, unset or same."""
 
@@ -62,7 +64,7 @@ class Expectation:
     place: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Waiver:
     rule: str
     reason: str
@@ -72,7 +74,7 @@ class Waiver:
     place: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Policy:
     """What the inventory says about judging the pool. `severities` maps a rule to a severity or "off"."""
 
@@ -81,7 +83,7 @@ class Policy:
     waivers: tuple[Waiver, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Inventory:
     targets: tuple[Target, ...]
     policy: Policy = field(default_factory=Policy)

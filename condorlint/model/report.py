@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import IntEnum
 
 from condorlint.model.inventory import Waiver
 from condorlint.model.pool import Snapshot
+from condorlint.model.records import record
 
 
 class Severity(IntEnum):
@@ -24,7 +25,7 @@ class Severity(IntEnum):
         return cls[name.upper()]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Fact:
     """A row of a finding's table: on these hosts, this has that value, from there."""
 
@@ -34,7 +35,7 @@ class Fact:
     origin: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Location:
     """A place in a config source. `text` is that line; `column` (from 1) and `length` mark a part of it."""
 
@@ -46,7 +47,7 @@ class Location:
     text: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Finding:
     rule: str
     severity: Severity
@@ -88,26 +89,26 @@ class Finding:
         )
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Incomplete:
     host: str
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class NotEvaluated:
     rule: str
     hosts: tuple[str, ...]
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Waived:
     finding: Finding
     waiver: Waiver
 
 
-@dataclass(frozen=True)
+@record()
 class Report:
     hosts: tuple[str, ...]
     findings: tuple[Finding, ...] = ()

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from condorlint.model.records import record
 from condorlint.model.report import Severity
 
 FAMILIES = {
@@ -21,7 +20,7 @@ FAMILIES = {
 }
 
 
-@dataclass(frozen=True)
+@record()
 class Rule:
     id: str
     family: str
@@ -33,7 +32,7 @@ class Rule:
     evidence: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@record()
 class Example:
     """`hosts` has, for each host, the text that shows how it is set up."""
 

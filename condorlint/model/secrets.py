@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import hmac
-import re
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from condorlint.model.patterns import regex
+from condorlint.model.records import record
 
 _OPENING = "<redacted:"
-_MARK = re.compile(r"<redacted:([0-9a-f]{8}):[0-9a-f]{16}>")
+_MARK = regex(r"<redacted:([0-9a-f]{8}):[0-9a-f]{16}>")
 
 
-@dataclass(frozen=True)
+@record()
 class DigestKey:
     """Makes marks that are equal for equal secrets. It is never stored with them, so they cannot be cracked."""
 

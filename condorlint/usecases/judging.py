@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 
 from condorlint.checks.change import ROLE_LOST
@@ -17,10 +17,11 @@ from condorlint.model.baseline import Baseline
 from condorlint.model.host import Version
 from condorlint.model.inventory import Policy
 from condorlint.model.pool import Snapshot
+from condorlint.model.records import record
 from condorlint.model.report import Report
 
 
-@dataclass(frozen=True)
+@record()
 class JudgeOptions:
     """`select` and `ignore` take rule ids, globs and family names."""
 

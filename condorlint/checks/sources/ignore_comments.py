@@ -5,7 +5,6 @@ from __future__ import annotations
 import fnmatch
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from condorlint.checks import Need, Place, Problem, config_check
@@ -13,9 +12,11 @@ from condorlint.condor.source import parse
 from condorlint.files.packaged import rules_folder
 from condorlint.files.schema_check import did_you_mean
 from condorlint.model.host import Host
+from condorlint.model.patterns import regex
+from condorlint.model.records import record
 
-_OPENING = re.compile(r"#+\s*condorlint(?:\s*:\s*|\s+(?=(?:ignore|disable)\b))", re.I)
-_DIRECTIVE = re.compile(
+_OPENING = regex(r"#+\s*condorlint(?:\s*:\s*|\s+(?=(?:ignore|disable)\b))", re.I)
+_DIRECTIVE = regex(
     r"(file[-_ ])?(?:ignore|disable|skip|noqa)(?:([-_ ]file)|[-_ ](?:next[-_ ])?line|[-_]next)?(?![\w-])"
     r"[\s:=]*(.*?)(?:\s*(?:\s--?\s|#|\s\()\s*(.*?)\)?)?",
     re.I,
@@ -23,7 +24,7 @@ _DIRECTIVE = re.compile(
 _LONGEST = 1000
 
 
-@dataclass(frozen=True)
+@record()
 class IgnoreComment:
     line: int
     text: str

@@ -15,6 +15,7 @@ from condorlint.condor.knobs import knob
 from condorlint.condor.knobs.spelling import within
 from condorlint.model.facts import FileKind
 from condorlint.model.host import Basis, Host
+from condorlint.model.patterns import regex
 from condorlint.model.settings import Config, Setting
 
 
@@ -44,9 +45,9 @@ _FAMILIES = (
     _Family("JOB_ROUTER", "JOB_ROUTER_ROUTE_NAMES", "JOB_ROUTER_ROUTE_", "", "route"),
 )
 _CAUSES = (*TEXT_CAUSES, "undefined-macro", "unknown-knob", "shadowed-setting")
-_DETAIL = re.compile(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
+_DETAIL = regex(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
 _MODES = ("periodic", "waitforexit", "oneshot", "ondemand")
-_PERIOD = re.compile(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
+_PERIOD = regex(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 
 
 @config_check("named-list-incomplete", lint=True, yields_to=_CAUSES)

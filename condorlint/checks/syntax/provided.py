@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from condorlint.checks.syntax.written import (
     WORD,
@@ -16,18 +15,20 @@ from condorlint.checks.syntax.written import (
     plain,
 )
 from condorlint.model.host import Host
+from condorlint.model.patterns import regex
+from condorlint.model.records import record
 
-_NAMES_ATTRIBUTES = re.compile(r".*(?:_ATTRS|_EXPRS|_ATTRIBUTES)|SETTABLE_ATTRS_\w+")
-_RESOURCE = re.compile(r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)")
+_NAMES_ATTRIBUTES = regex(r".*(?:_ATTRS|_EXPRS|_ATTRIBUTES)|SETTABLE_ATTRS_\w+")
+_RESOURCE = regex(r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)")
 _RESOURCE_PREFIXES = ("", "TOTAL", "TOTALSLOT", "DETECTED", "ASSIGNED", "AVAILABLE", "REQUEST", "OFFLINE")
-_SETS = re.compile(
+_SETS = regex(
     r"\b(?:SET|DEFAULT|EVALSET|(?:COPY|RENAME)[ \t]+\S+)[ \t]+(\w+)|\b(?:eval_)?set_(\w+)|(?:\+|\bMY\.)(\w+)[ \t]*=",
     re.IGNORECASE,
 )
 _DEFAULT_LISTS = ("STARTD_ATTRS", "SYSTEM_STARTD_ATTRS", "STARTD_JOB_ATTRS", "SYSTEM_STARTD_JOB_ATTRS")
 
 
-@dataclass(frozen=True)
+@record()
 class Provided:
     """Names in upper case."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import re
 from collections.abc import Iterator
 
 from condorlint.checks import Need, Problem, Result, Unknown, config_check
@@ -13,10 +12,11 @@ from condorlint.checks.syntax.written import Line, defined_names, is_deferred, l
 from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_than_facts, suggest
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.host import Host
+from condorlint.model.patterns import regex
 
 _FUNCTIONS = ("ENV", "INT", "REAL", "STRING", "EVAL", "SUBSTR", "CHOICE", "RANDOM_CHOICE", "RANDOM_INTEGER")
 _SET_AT_RUN_TIME = ("STARTER_SLOT_NAME", "LOCALNAME", "SUBSYSTEM", "CONFIG_ROOT", "TILDE", "DOLLAR")
-_SHELL_STYLE = re.compile(r"(?<![$\\])\$([A-Za-z_][A-Za-z0-9_]*)(?![\w(])")
+_SHELL_STYLE = regex(r"(?<![$\\])\$([A-Za-z_][A-Za-z0-9_]*)(?![\w(])")
 
 
 def _with_macros(host: Host) -> Iterator[Line]:

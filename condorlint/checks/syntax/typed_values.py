@@ -15,6 +15,7 @@ from condorlint.checks.syntax.written import WORD, chain, per_host, plain
 from condorlint.condor import classad
 from condorlint.condor.knobs import Kind, Knob, newer_than_facts
 from condorlint.model.host import Basis, Host, Version
+from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 
 # Rules that name the slip of the pen behind a value that cannot be read.
@@ -23,7 +24,7 @@ CAUSES = (*TEXT_CAUSES, "undefined-macro", "macro-used-as-attribute")
 _MEANT = dict.fromkeys(("yes", "y", "on", "t", "enable", "enabled", "true"), "True") | dict.fromkeys(
     ("no", "n", "off", "f", "disable", "disabled", "false"), "False"
 )
-_WITH_UNIT = re.compile(r"[0-9.]+\s*[A-Za-z%]{1,8}")
+_WITH_UNIT = regex(r"[0-9.]+\s*[A-Za-z%]{1,8}")
 _EXITS = "The daemon that reads it exits when it does, which can be long after start-up."
 _EFFECTS = (
     (r"(SLOT\w+_)?START", "The startd cannot use it, so no job starts here."),

@@ -13,21 +13,22 @@ from condorlint.condor.source import Assignment, Document, Version, parse
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host
+from condorlint.model.patterns import regex
 from condorlint.model.settings import Config, Setting
 
 T = TypeVar("T")
 WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*(")?')
-_MEMBER = re.compile(r"[^,\s]+")
+_STRING = regex(r'"(?:[^"\\]|\\.)*(")?')
+_MEMBER = regex(r"[^,\s]+")
 # Bodies in a language of their own, whose macros are filled in for each job.
-_DEFERRED = re.compile(
+_DEFERRED = regex(
     r"(?:JOB_TRANSFORM|JOB_ROUTER_(?:ROUTE|TRANSFORM|CREATE_IDTOKEN)|SUBMIT_TEMPLATE|CLASSAD_USER_MAPDATA)"
     r"_(?!NAMES$).+|JOB_ROUTER_(?:ENTRIES|DEFAULTS).*|EXTENDED_SUBMIT_COMMANDS"
 )
-_FOR_A_PROGRAM = re.compile(
+_FOR_A_PROGRAM = regex(
     r"(?:^|_)(?:ARGS|ARGUMENTS|ENV|ENVIRONMENT|CMD|COMMAND|OPTIONS|OPTS|EXTRA|TEMPLATE|INVENTORY)(?:_|$)"
 )
-_SHELL = re.compile(r"\b(?:ba|da|z|c)?sh\s+-\w*c\b|\|\s*$")
+_SHELL = regex(r"\b(?:ba|da|z|c)?sh\s+-\w*c\b|\|\s*$")
 
 
 def per_host(function: Callable[[Host], T]) -> Callable[[Host], T]:

@@ -1,6 +1,5 @@
 """One spelling for all the ways to write the same expression."""
 
-import re
 from collections.abc import Iterable
 
 from condorlint.condor.classad import nodes
@@ -9,8 +8,9 @@ from condorlint.condor.classad.limits import ExpressionLimitError
 from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
 from condorlint.condor.classad.parser import ignored_tail, parse
 from condorlint.condor.classad.values import Special, Version, fold
+from condorlint.model.patterns import regex
 
-_PLAIN_NAME = re.compile(r"(?!(?:true|false|undefined|error|is|isnt)\Z)[a-z_][a-z0-9_]*")
+_PLAIN_NAME = regex(r"(?!(?:true|false|undefined|error|is|isnt)\Z)[a-z_][a-z0-9_]*")
 _Pieces = list[str | Expr]
 
 

@@ -4,12 +4,12 @@ A long chain such as `a || b || ...` is a deep tree: use `walk`, never recursion
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from condorlint.condor.classad.values import Special
+from condorlint.model.records import record
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Expr:
     start: int
     end: int
@@ -18,19 +18,19 @@ class Expr:
         return ()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class Literal(Expr):
     value: bool | int | float | str | Special
     unit: str = ""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class Attribute(Expr):
     name: str
     absolute: bool = False
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class Select(Expr):
     base: Expr
     name: str
@@ -40,7 +40,7 @@ class Select(Expr):
         return (self.base,)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class Subscript(Expr):
     base: Expr
     index: Expr
@@ -49,7 +49,7 @@ class Subscript(Expr):
         return (self.base, self.index)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class Unary(Expr):
     operator: str
     operand: Expr
@@ -58,7 +58,7 @@ class Unary(Expr):
         return (self.operand,)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class Binary(Expr):
     """`is` and `isnt` are stored as `=?=` and `=!=`. The elvis operator is `?:`."""
 
@@ -70,7 +70,7 @@ class Binary(Expr):
         return (self.left, self.right)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class Conditional(Expr):
     condition: Expr
     then: Expr
@@ -80,7 +80,7 @@ class Conditional(Expr):
         return (self.condition, self.then, self.otherwise)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class Call(Expr):
     name: str
     arguments: tuple[Expr, ...]
@@ -93,7 +93,7 @@ class Call(Expr):
         return self.arguments
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class ListExpr(Expr):
     items: tuple[Expr, ...]
 
@@ -101,7 +101,7 @@ class ListExpr(Expr):
         return self.items
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@record(eq=False)
 class AdExpr(Expr):
     entries: tuple[tuple[str, Expr], ...]
 

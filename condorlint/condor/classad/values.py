@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Final, TypeAlias
 
+from condorlint.model.records import record
+
 Version: TypeAlias = tuple[int, int, int]
 INT_MIN, INT_MAX = -(2**63), 2**63 - 1
 
@@ -48,7 +50,7 @@ class Ad:
     target: Ad | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Partial:
     """A value of which only the possible outcomes are known. Callers see it as UNKNOWN."""
 

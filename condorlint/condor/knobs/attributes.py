@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from functools import cache
 
 from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.knobs.tables import table
+from condorlint.model.patterns import regex
 
 ALWAYS_IN_JOB = "every-job"
 ALWAYS_IN_MACHINE = "every-machine"
 _TABLES = ("generated/attributes", "curated/attributes")
 # HTCondor makes these from another attribute's name.
-_DERIVED = re.compile(
-    r"(?:slot\d+(?:_\d+)?_|match_exp_|match_|child|recent|orig_?)(\w+)|machineattr(\w+?)\d+"
-)
-
-
-@cache
-def _ads() -> dict[str, tuple[str, frozenset[str]]]:
-    found: dict[str, tuple[str, frozenset[str]]] = {}
-    for source in _TABLES:
-        for name, ads in table(source).rows():
-            spelling, known = found.get(name.lower(), (name, frozenset()))
-            found[name.lower()] = spelling, known.union(ads.split(), ads.replace("every-", "").split())
-    return found
+_DERIVED = regex(r"(?:slot\d+(?:_\d+)?_|match_exp_|match_|child|recent|orig_?)(\w+)|machineattr(\w+?)\d+")
 
 
 @cache
 def attributes_of(ad: str) -> frozenset[str]:
     """For "job", "machine", "daemon", ALWAYS_IN_JOB or ALWAYS_IN_MACHINE."""
-    return frozenset(name for name, (_, ads) in _ads().items() if ad in ads)
+    return frozenset(name.lower() for source in _TABLES for name in table(source).keys_with(ad))
 
 
 def job_attributes() -> frozenset[str]:
@@ -42,13 +30,19 @@ def machine_attributes() -> frozenset[str]:
 
 
 def attribute_spelling(name: str) -> str | None:
-    return _ads()[name.lower()][0] if name.lower() in _ads() else None
+    return next(filter(None, (table(source).row(name.upper())[0] for source in _TABLES)), None)
+
+
+def _is_listed(name: str) -> bool:
+    return any(name.upper() in table(source).keys for source in _TABLES)
 
 
 def is_attribute(name: str) -> bool:
     """In any ad. HTCondor's header names some whose ad is unknown, so this is wider than the sets."""
+    if _is_listed(name):
+        return True
     derived = _DERIVED.fullmatch(name.lower())
-    return name.lower() in _ads() or (derived is not None and (derived[1] or derived[2]) in _ads())
+    return derived is not None and _is_listed(derived[1] or derived[2])
 
 
 @cache

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from functools import lru_cache
 
 from condorlint.condor.knobs.patterns import Match, firm_match, without_prefixes
 from condorlint.condor.knobs.series import Lifetime, Version, lifetime
 from condorlint.condor.knobs.tables import table
+from condorlint.model.records import record
 
 _INT_LIMITS = (-(2**31), 2**31 - 1)
 _TEXT_EXPRESSION = "text-expression"
@@ -36,7 +37,7 @@ class Kind(str, Enum):
         return self in (Kind.INTEGER, Kind.LONG, Kind.REAL)
 
 
-@dataclass(frozen=True)
+@record()
 class Knob:
     name: str  # without prefixes
     kind: Kind
@@ -66,7 +67,8 @@ def knob_names() -> list[str]:
 
 def is_builtin(name: str) -> bool:
     """Whether HTCondor detects this macro's value itself, on some platform."""
-    return "detected" in table("generated/knobs").row(name.upper())[7]
+    knobs = table("generated/knobs")
+    return name.upper() in knobs.keys and "detected" in knobs.row(name.upper())[7]
 
 
 @lru_cache(maxsize=8192)

@@ -30,18 +30,23 @@ def within(one: str, other: str, slips: int) -> bool:
 
 class Speller:
     def __init__(self, words: Iterable[str]) -> None:
-        self._by_length: dict[int, list[tuple[frozenset[str], str]]] = defaultdict(list)
+        self._by_length: dict[int, list[str]] = defaultdict(list)
         for word in sorted(words):
-            self._by_length[len(word)].append((frozenset(word), word))
+            self._by_length[len(word)].append(word)
 
     def near(self, word: str, slips: int) -> list[str]:
+        # A slip spoils one piece, or two if it swaps the letters at a cut, so one of these stays whole.
+        count = 2 * slips + 1
+        pieces = {word[len(word) * at // count : len(word) * (at + 1) // count] for at in range(count)}
         letters = frozenset(word)
-        return [
-            other
-            for length in range(len(word) - slips, len(word) + slips + 1)
-            for other_letters, other in self._by_length.get(length, ())
-            if len(letters - other_letters) <= slips
-            and len(other_letters - letters) <= slips
-            and within(word, other, slips)
-            and not differ_in_digits_only(word, other)
-        ]
+        found = []
+        for length in range(len(word) - slips, len(word) + slips + 1):
+            words = self._by_length.get(length, ())
+            found += [
+                other
+                for other in sorted({other for piece in pieces for other in words if piece in other})
+                if len(letters.symmetric_difference(other)) <= 2 * slips
+                and within(word, other, slips)
+                and not differ_in_digits_only(word, other)
+            ]
+        return found

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from math import log
+from string import digits
 
 from condorlint.condor.knobs.catalogue import knob, overridden_for_slot
 from condorlint.condor.knobs.patterns import (
@@ -17,7 +18,7 @@ from condorlint.condor.knobs.patterns import (
     placeholders,
     without_prefixes,
 )
-from condorlint.condor.knobs.series import lifetime
+from condorlint.condor.knobs.series import newest_version
 from condorlint.condor.knobs.spelling import Speller, differ_in_digits_only
 from condorlint.condor.knobs.tables import table
 from condorlint.condor.knobs.templates import is_template_name
@@ -49,22 +50,42 @@ class _Index:
     """The knobs of the newest release."""
 
     def __init__(self) -> None:
-        rows = table("generated/knobs").rows()
-        self.names = {row[0].upper() for row in rows if lifetime(row[4], row[5]).removed_in is None}
-        self.squeezed = {name.replace("_", ""): name for name in sorted(self.names)}
-        self.counts = Counter(word for name in self.names for word in set(name.split("_")))
+        knobs = table("generated/knobs")
+        newest = "{}.{}".format(*newest_version())
+        self.names = {name for name, last in zip(knobs.keys, knobs.column(5), strict=True) if last == newest}
+        self._sorted = sorted(self.names)
+        text = " ".join(self._sorted)
+        self.squeezed = dict(zip(text.replace("_", "").split(), self._sorted, strict=True))
+        self.counts = Counter(text.replace("_", " ").split())
         self.fillers = placeholders()["S"].words | placeholders()["L"].words
         fixed = [part for pattern in patterns() for part in pattern.parts[::2]]
         fixed += [word for each in placeholders().values() for word in each.words]
         self.vocabulary = {word for text in fixed for word in text.split("_") if word}.union(self.counts)
         self.speller = Speller(self.vocabulary)
-        self.by_words: dict[Words, list[str]] = defaultdict(list)
-        self.less_one_word: dict[Words, list[tuple[str, str]]] = defaultdict(list)
-        for name in sorted(self.names):
-            words = tuple(name.split("_"))
-            self.by_words[tuple(sorted(words))].append(name)
-            for at, word in enumerate(words):
-                self.less_one_word[words[:at] + words[at + 1 :]].append((name, word))
+        self._holding: dict[str, list[tuple[str, Words]]] = {}
+
+    def holding(self, words: Words) -> list[tuple[str, Words]]:
+        """The knobs that have the rarest of these words, with their own words."""
+        word = min(words, key=self.counts.__getitem__)
+        if self.counts[word] and word not in self._holding:
+            self._holding[word] = [(name, tuple(name.split("_"))) for name in self._sorted if word in name]
+        return self._holding.get(word, [])
+
+    def with_one_more(self, words: Words) -> list[tuple[str, str]]:
+        """The knobs that are these words and one other, with that word."""
+        return [
+            (name, word)
+            for name, own in self.holding(words)
+            if len(own) == len(words) + 1
+            for at, word in enumerate(own)
+            if own[:at] + own[at + 1 :] == words
+        ]
+
+    def has_only_known_words(self, name: str) -> bool:
+        return all(
+            word in self.vocabulary or word.isdigit() or word.rstrip(digits) in self.vocabulary
+            for word in name.split("_")
+        )
 
     def weight(self, words: Words) -> float:
         return sum(log(len(self.names) / max(self.counts[word], 1)) for word in words)
@@ -141,7 +162,10 @@ def _closest(name: str) -> str | None:
 
 
 def _first_real(names: Iterable[str]) -> str | None:
-    return next((name for name in names if _index().unexplained(name) == 0), None)
+    index = _index()
+    return next(
+        (name for name in filter(index.has_only_known_words, names) if index.unexplained(name) == 0), None
+    )
 
 
 def _with(words: Words, at: int, word: str) -> str:
@@ -185,7 +209,7 @@ def _reworded(words: Words) -> Iterator[str]:
 
 
 def _reordered(words: Words) -> str | None:
-    if found := _index().by_words.get(tuple(sorted(words))):
+    if found := [name for name, own in _index().holding(words) if sorted(own) == sorted(words)]:
         return found[0]
     return _first_real(
         "_".join((*words[:at], words[at + 1], words[at], *words[at + 2 :])) for at in range(len(words) - 1)
@@ -200,7 +224,7 @@ def _word_missing(words: Words) -> str | None:
     index = _index()
     if len(words) < 3 and index.weight(words) < _TELLING:
         return None
-    found = index.less_one_word.get(words, [])
+    found = index.with_one_more(words)
     return (
         _only([name for name, _ in found])
         or _only([name for name, word in found if word == "DEFAULT"])
@@ -230,7 +254,7 @@ def _word_replaced(words: Words) -> str | None:
             continue
         found += [
             other
-            for other, word in index.less_one_word.get(rest, ())
+            for other, word in index.with_one_more(rest)
             if word not in index.fillers
             and other.startswith(words[0])
             and not differ_in_digits_only(name, other)

@@ -21,6 +21,14 @@ class Table:
         cells = self._lines.get(key, "").split("\t")
         return cells + [""] * (self._width - len(cells))
 
+    def column(self, index: int) -> list[str]:
+        """In the order of `keys`. Every row must reach that far."""
+        return [line.split("\t", index + 1)[index] for line in self._lines.values()]
+
+    def keys_with(self, text: str) -> list[str]:
+        """Of the rows that hold this text after their first cell."""
+        return [key for key, line in self._lines.items() if text in line[len(key) :]]
+
     def rows(self) -> list[list[str]]:
         return [self.row(key) for key in self.keys]
 

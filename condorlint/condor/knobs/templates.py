@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache
 
 from condorlint.condor.knobs.series import Lifetime, Version, lifetime
 from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.knobs.tables import table
+from condorlint.model.records import record
 
 
-@dataclass(frozen=True)
+@record()
 class Template:
     """Knob names are in upper case, and cover every release and the templates that this one uses."""
 
@@ -51,7 +51,9 @@ def all_templates() -> tuple[Template, ...]:
 
 @cache
 def _names() -> frozenset[str]:
-    return frozenset().union(*(each.sets | each.refers_to for each in all_templates()))
+    return frozenset(
+        name for row in table("generated/templates").rows() for name in " ".join(row[4:6]).split()
+    )
 
 
 def is_template_name(name: str) -> bool:

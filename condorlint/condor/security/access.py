@@ -5,20 +5,21 @@ from __future__ import annotations
 import ipaddress
 import re
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from condorlint.condor.security.policy import ADVERTISING, lookup
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Basis, Host, Version
+from condorlint.model.patterns import regex
+from condorlint.model.records import record
 from condorlint.model.settings import Config, Setting
 
 UNAUTHENTICATED = "unauthenticated@unmapped"
 EVERYONE = ("*", "*/*")
 _IMPLIED_BY = {"READ": ("WRITE", "NEGOTIATOR", "CONFIG", *ADVERTISING), "WRITE": ("ADMINISTRATOR", "DAEMON")}
 _TWIN_USERS = {"condor": "condor_pool", "condor_pool": "condor"}
-_ADDRESS_PREFIX = re.compile(r"((?:[0-9]{1,3}\.){1,3})\*(?:\.\*){0,2}")
+_ADDRESS_PREFIX = regex(r"((?:[0-9]{1,3}\.){1,3})\*(?:\.\*){0,2}")
 
 
 class Peer(NamedTuple):
@@ -121,7 +122,7 @@ def parse_entry(text: str) -> Entry:
     return Entry(text, first, rest)
 
 
-@dataclass(frozen=True)
+@record()
 class Access:
     """The lists of one daemon at one level."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,12 +12,14 @@ from condorlint.condor.security.access import Access, read_access
 from condorlint.condor.security.policy import CLIENT, Policy, Requirement, read_policy, version_of
 from condorlint.model.facts import FileKind, Token
 from condorlint.model.host import Basis, Host, Version
+from condorlint.model.patterns import regex
+from condorlint.model.records import record
 from condorlint.model.settings import Config, Setting
 
 POOL_KEY = "POOL"
 # From here on, encryption and integrity no longer bring authentication with them.
 KEYS_WITHOUT_AUTHENTICATION = (23, 10, 0)
-_SECURITY_KNOB = re.compile(r"SEC_|ALLOW_|DENY_|_DOMAIN$|MAPFILE$|USE_POOL_USERNAME")
+_SECURITY_KNOB = regex(r"SEC_|ALLOW_|DENY_|_DOMAIN$|MAPFILE$|USE_POOL_USERNAME")
 _TOOLS = ("TOOL", "SUBMIT")
 
 
@@ -30,7 +31,7 @@ class Credentials(NamedTuple):
     password: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@record(eq=False)
 class Endpoint:
     level: str
     version: Version

@@ -1,8 +1,9 @@
 """What the parser makes of a file. Lines and columns start at 1, and columns count characters."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from condorlint.model.records import record
 
 Version = tuple[int, int, int]
 
@@ -50,14 +51,14 @@ def last_byte(text: str) -> str:
     return chr(0xDC80 | code & 0x3F)
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Comment:
     line: int
     column: int
     text: str  # with its "#"
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Continuation:
     """A backslash that ends a line, and the line that it pulls in."""
 
@@ -73,7 +74,7 @@ class Continuation:
         return last_byte(self.next_text) if self.follows == "comment" else None
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Branch:
     """One arm of a conditional. The arms of one conditional share `if_line`."""
 
@@ -83,7 +84,7 @@ class Branch:
     if_line: int
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Statement:
     line: int
     last_line: int
@@ -91,7 +92,7 @@ class Statement:
     branches: tuple[Branch, ...]  # outermost first; if, elif, else and endif are outside their own arms
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Assignment(Statement):
     name: str  # as written, so it may hold macros
     operator: str  # "=", ":", "@=", "+=", or "+=" with a separator, such as "+,=" and "+&&="
@@ -109,7 +110,7 @@ class Assignment(Statement):
         return locate(self.pieces, offset)
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Template:
     name: str
     arguments: str | None  # the text between the parentheses
@@ -117,14 +118,14 @@ class Template:
     column: int
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Use(Statement):
     category: str
     templates: tuple[Template, ...]
     trailing_comma: bool  # HTCondor then applies the last template twice
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Include(Statement):
     target: str  # a path, or a command line without its closing bar
     command: bool
@@ -132,37 +133,37 @@ class Include(Statement):
     ifexist: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class If(Statement):
     condition: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Elif(Statement):
     condition: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Else(Statement):
     junk: str  # ignored by HTCondor, so "else if X" is a plain else
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Endif(Statement):
     junk: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class ErrorDirective(Statement):
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class WarningDirective(Statement):
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class ParseError:
     line: int
     column: int
@@ -170,7 +171,7 @@ class ParseError:
     message: str
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Document:
     statements: tuple[Statement, ...] = ()
     comments: tuple[Comment, ...] = ()
