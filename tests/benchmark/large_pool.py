@@ -64,7 +64,7 @@ def large_pool(size, folder):
             },
             **{daemon: {"ad": ad} for daemon in originals[plan].daemons},
         }
-        hosts.append((_copy(originals[plan], name, address, rng), live))
+        hosts.append((copy_of(originals[plan], name, address, rng), live))
     alive = sorted(map(_aged, bring_to_life(hosts)), key=lambda host: natural_key(host.name))
     return Snapshot(tuple(alive)), {name: knob for name, (knob, _) in drifts.items()}
 
@@ -83,10 +83,10 @@ def _evaluate(plans, folder):
         for (_, text, kind), name in names.items()
     }
     by_name = {host.name: host for host in example_snapshot({"hosts": hosts}, folder).hosts}
-    return {plan: _installed(by_name[name], str(folder / name)) for plan, name in names.items()}
+    return {plan: installed(by_name[name], str(folder / name)) for plan, name in names.items()}
 
 
-def _installed(host, folder):
+def installed(host, folder):
     def moved(text):
         return text.replace(folder, "/etc/condor")
 
@@ -95,7 +95,7 @@ def _installed(host, folder):
     return replace(host, sources=sources, files={moved(path): fact for path, fact in host.files.items()})
 
 
-def _copy(original, name, address, rng):
+def copy_of(original, name, address, rng):
     """With its own name and address, and a new draw of the default that is random."""
     short, own_address = original.name.partition(".")[0], original.config["IP_ADDRESS"].value
 
