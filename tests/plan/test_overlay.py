@@ -108,8 +108,14 @@ def test_the_forecast_comes_true(tree, name):
 
 @pytest.mark.parametrize("version", CONDOR_VERSIONS[:-1])
 def test_with_older_releases(tree, version):
-    change = CHANGES["included file"] | CHANGES["new folder"] | CHANGES["delete"]
-    assert_comes_true(here(tree, version), tree, change)
+    # 10.1.0 has no CONFIG_ROOT of its own.
+    write_files(tree, {"condor_config": ROOT.replace("$(CONFIG_ROOT)", str(tree))})
+    change = (
+        CHANGES["included file"]
+        | CHANGES["delete"]
+        | {"worker.local": f"LOCAL_CONFIG_DIR = {tree}/other.d\n"}
+    )
+    assert assert_comes_true(here(tree, version), tree, change).future.config["E"].value == "1"
 
 
 def test_with_a_config_tree(tree):

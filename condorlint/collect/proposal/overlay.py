@@ -65,7 +65,9 @@ class Overlay:
         root = self._disk.root
         self._lines.append(_trace(FIRST_TRACE, ""))
         self.assumed[FIRST_TRACE] = ""
-        self._lines.append(f"CONFIG_ROOT = {self._disk.paths.dirname(root) or '.'}")
+        # Old releases do not define it.
+        config_root = self._disk.paths.dirname(root) or "."
+        self._lines += ["if defined CONFIG_ROOT", f"CONFIG_ROOT = {config_root}", "endif"]
         self._read("root", root, required=True)
         # HTCondor sets the host's names only after the root file, so a second root file asks it for them.
         self._write("names", [*self._lines, *_masks(f"{_FOLDER}/tell")])
