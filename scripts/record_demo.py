@@ -47,7 +47,8 @@ def without_packaged_comments(source):
 
 def windows_hosts(folder):
     encrypted = "ENCRYPT_EXECUTE_DIRECTORY = True\n"
-    configs = {"cm": "", "ap": "", "win01": encrypted, "win02": encrypted, "win03": encrypted}
+    drifted = encrypted + "JOB_RENICE_INCREMENT = 19\n"
+    configs = {"cm": "", "ap": "", "win01": encrypted, "win02": encrypted, "win03": drifted}
     hosts = {name: {"os": "windows", "pool": "windows", "config": text} for name, text in configs.items()}
     return example_snapshot({"hosts": hosts, "live": True}, folder)
 

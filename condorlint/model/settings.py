@@ -26,6 +26,8 @@ class Origin(NamedTuple):
     def __str__(self) -> str:
         if not self.is_file:
             return self.source.strip("<>").lower()
+        if self.source.endswith("|"):
+            return f"output of {self.source[:-1].strip()}"
         place = self.source if self.line is None else f"{self.source}:{self.line}"
         return f"{place} (use {self.template})" if self.template else place
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.model.report import Fact, Finding, Incomplete, Location, Report, Severity
+from condorlint.model.settings import Origin
 from condorlint.render.terminal import Style, counted, printable, table
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
@@ -67,7 +68,7 @@ def _excerpts(finding: Finding, style: Style) -> Iterator[str]:
     distinct = {(at.file, at.line, at.column, at.text): at for at in finding.locations if at.host in affected}
     shown = []
     for at in distinct.values():
-        place = at.file if at.line is None else f"{at.file}:{at.line}"
+        place = str(Origin(at.file, at.line))
         on_name = at.text is not None and not at.text[: (at.column or 1) - 1].strip()
         repeats = on_name and (place, "".join((at.text or "").split()).upper()) in rows
         if not repeats and (at.text or place not in origins):

@@ -1,0 +1,50 @@
+"""The Python API. These names stay compatible between releases; the rest of the package is internal."""
+
+from __future__ import annotations
+
+from condorlint.collect.options import CollectOptions
+from condorlint.model.errors import InputError
+from condorlint.model.plan import Edit, Plan, Proposal
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Finding, Report, Severity
+from condorlint.render import render
+from condorlint.snapshot import read_snapshot, write_snapshot
+from condorlint.usecases.diff import diff_snapshots as diff
+from condorlint.usecases.gathering import StrPath, collect
+from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.linting import lint
+from condorlint.usecases.plan import plan
+from condorlint.usecases.verdict import Thresholds
+
+__all__ = [
+    "CollectOptions",
+    "Edit",
+    "Finding",
+    "InputError",
+    "JudgeOptions",
+    "Plan",
+    "Proposal",
+    "Report",
+    "Severity",
+    "Snapshot",
+    "Thresholds",
+    "check",
+    "collect",
+    "diff",
+    "judge",
+    "lint",
+    "plan",
+    "read_snapshot",
+    "render",
+    "write_snapshot",
+]
+
+
+def check(
+    *sources: StrPath,
+    limit: str | None = None,
+    collecting: CollectOptions | None = None,
+    judging: JudgeOptions | None = None,
+) -> Report:
+    """What `condorlint check` does. Raises InputError for bad input; an unread host is in the report."""
+    return judge(collect(*sources, limit=limit, options=collecting), judging)
