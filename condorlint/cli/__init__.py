@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import signal
 import sys
@@ -52,6 +54,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if threading.current_thread() is threading.main_thread():
         # So that a time-out or `systemctl stop` also ends the work on the hosts.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A run makes many lasting objects and few cycles, so frequent collections, and the last, find nothing.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         return int(cli.main(arguments, "condorlint", standalone_mode=False) or Exit.CLEAN)
     except click.ClickException as error:

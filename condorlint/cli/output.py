@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -29,6 +28,8 @@ class Destination:
     def style(self) -> Style:
         if self.path is not None or not sys.stdout.isatty():
             return Style(verbose=self.verbose)
+        import shutil
+
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return Style(colour, self.verbose, max(60, min(shutil.get_terminal_size().columns - 1, 120)))
 

@@ -5,7 +5,6 @@ A schema may carry `errorMessage`, which editors know too, beside a `pattern`, `
 
 from __future__ import annotations
 
-import difflib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -45,6 +44,8 @@ class Problem(NamedTuple):
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """`; did you mean 'x'?`, or nothing when no choice is near."""
+    import difflib
+
     near = difflib.get_close_matches(word[:200].lower(), choices, n=1, cutoff=0.7)
     return f"; did you mean {near[0]!r}?" if near else ""
 
