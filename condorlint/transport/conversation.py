@@ -47,19 +47,21 @@ class _Reply:
     def __init__(self, command: Command, call: Call) -> None:
         self._command = command
         self._call = call
+        self._received = 0
         self.stdout = bytearray()
         self.stderr = bytearray()
 
     def grow(self) -> bool:
         """Read on. False at the end."""
         self._call.check()
-        REPLIES.hold(self._call, len(self.stdout) + len(self.stderr), self._call.check)
+        REPLIES.hold(self._call, self._received, self._call.check)
         chunks = self._command.read()
         if chunks is None:
             return False
         self.stdout += chunks[0]
         self.stderr += chunks[1]
-        if len(self.stdout) + len(self.stderr) > self._call.limits.max_bytes:
+        self._received += len(chunks[0]) + len(chunks[1])
+        if self._received > self._call.limits.max_bytes:
             # The error's traceback would keep these alive.
             self.stdout.clear()
             self.stderr.clear()

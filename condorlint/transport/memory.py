@@ -33,4 +33,4 @@ class Allowance:
                 self._changed.notify_all()
 
 
-REPLIES = Allowance(total=128 * 1024 * 1024, small=2 * 1024 * 1024)
+REPLIES = Allowance(total=128 * 1024 * 1024, small=4 * 1024 * 1024)

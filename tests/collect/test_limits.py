@@ -12,7 +12,8 @@ from condorlint.collect.options import CollectOptions
 from condorlint.collect.reply import BadReply, Reply
 from condorlint.collect.script import Probe
 from condorlint.model.inventory import Target
-from condorlint.transport.base import Dialect, Output
+from condorlint.transport.base import Dialect, Limits, Output, TransportError
+from condorlint.transport.local import LocalTransport
 from condorlint.transport.memory import Allowance
 from tests.rig.local_host import collect_local, collect_one, write_config
 from tests.rig.tools import condor_bin
@@ -125,6 +126,13 @@ def test_other_shells_and_awks_without_timeout_ps_or_ip(shell, awk, tmp_path):
 def test_a_reply_of_very_many_small_things_is_refused(start, piece, count, cause):
     with pytest.raises(BadReply, match=f"limit of [0-9,]+ {cause}"):
         Reply(start + piece * count + b"\nN end \n", "N", Dialect.POSIX)
+
+
+def test_the_limit_counts_what_came_before_the_script():
+    with pytest.raises(TransportError, match="more than the limit"):
+        LocalTransport().run(
+            Target("here", "local"), lambda _: b"exec head -c 995 /dev/zero\n", Limits(60, 1000)
+        )
 
 
 def test_a_large_reply_waits_while_the_allowance_is_used_up():
