@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rig.cli import findings, report_of
-from tests.rig.jobs import attributes, submitted
+from tests.rig.jobs import attributes, submitted, wait_for, wait_for_end
 from tests.rig.pool import CONFIG_DIR
 
 AP, EP = "ap.pool.test", "ep1.pool.test"
@@ -15,20 +15,20 @@ WHO_AM_I = f"""
 executable = /usr/bin/id
 arguments = -un
 transfer_executable = false
-output = /tmp/alice/out
-initialdir = /tmp/alice
+output = /srv/alice/out
+initialdir = /srv/alice
 requirements = Machine == "{EP}"
 """
 
 
 @pytest.fixture
 def lab(pool):
-    """Each host has its own disk, so equal folders stand in for a shared one."""
+    """Each host has its own disk, so equal folders stand in for a shared one. A job has a /tmp of its own."""
     for host in (AP, EP):
-        pool.run(host, "install -d -o alice /tmp/alice")
+        pool.run(host, "install -d -o alice /srv/alice")
     yield pool
     for host in (AP, EP):
-        pool.remove(host, "/tmp/alice")
+        pool.remove(host, "/srv/alice")
         pool.remove(host, FILE)
     pool.reset(AP, EP)
 
@@ -55,10 +55,10 @@ def assert_clean(lab):
 
 def account_of_a_job(lab, transfer="YES"):
     writer = AP if transfer == "YES" else EP
-    lab.run(writer, "rm -f /tmp/alice/out")
+    lab.run(writer, "rm -f /srv/alice/out")
     with submitted(lab, f"{WHO_AM_I}should_transfer_files = {transfer}") as cluster:
-        lab.wait_until(lambda: not attributes(lab, cluster, "JobStatus"), what="the job to end")
-    return lab.run(writer, "cat /tmp/alice/out").stdout.strip()
+        wait_for_end(lab, cluster)
+    return lab.run(writer, "cat /srv/alice/out").stdout.strip()
 
 
 def test_localcredd_drifts_until_the_startd_is_reconfigured(lab):
@@ -75,7 +75,7 @@ def test_localcredd_drifts_until_the_startd_is_reconfigured(lab):
 
 @pytest.mark.parametrize("form", ["include command : {}", "LOCAL_CONFIG_FILE = {} |"])
 def test_localcredd_drifts_when_a_program_prints_a_new_name(lab, form):
-    program = "/tmp/alice/credd.sh"
+    program = "/srv/alice/credd.sh"
     lab.write(EP, program, "#!/bin/sh\necho CREDD_HOST = cm.pool.test\n", mode=0o755)
     configure(lab, EP, f"{form.format(program)}\n{ADVERTISE}")
     lab.write(EP, program, "#!/bin/sh\necho CREDD_HOST = new.pool.test\n", mode=0o755)
@@ -108,17 +108,24 @@ def test_another_uid_domain_on_a_shared_file_system_holds_jobs(lab):
     configure(lab, EP, f"{SHARED}UID_DOMAIN = other.test\n")
     assert "held" in only_finding(lab, "uid-domain-mismatch", "error", line=2)["message"]
     with submitted(lab, f"{WHO_AM_I}should_transfer_files = IF_NEEDED") as cluster:
-        lab.wait_until(lambda: attributes(lab, cluster, "JobStatus") == ["5"], what="the hold")
+        wait_for(lab, cluster, "JobStatus == 5")
         assert attributes(lab, cluster, "HoldReasonSubCode") == ["13"]
     configure(lab, EP, SHARED)
     assert_clean(lab)
+    assert account_of_a_job(lab, "IF_NEEDED") == "alice"
 
 
-def test_a_uid_domain_that_is_no_dns_suffix_is_found(lab):
-    for host in (AP, EP):
-        configure(lab, host, "UID_DOMAIN = cluster\n")
+def test_a_uid_domain_that_is_no_dns_suffix_runs_jobs_as_nobody(lab):
+    lab.write(AP, FILE, "UID_DOMAIN = cluster\n")
+    lab.restart(AP)
+    configure(lab, EP, "UID_DOMAIN = cluster\n")
     check = ("check", lab.inventory(), "--select", "uid-domain-unverifiable")
     (finding,) = findings(report_of(*check)[1], "uid-domain-unverifiable")
     first = finding["locations"][0]
     assert (finding["severity"], finding["affected"]) == ("error", [EP])
     assert (first["host"], first["file"], first["line"]) == (EP, FILE, 1)
+    assert account_of_a_job(lab) == "nobody"
+    configure(lab, EP, "UID_DOMAIN = cluster\nTRUST_UID_DOMAIN = True\n")
+    code, report = report_of(*check)
+    assert (code, report["findings"], report["not_evaluated"]) == (0, [], [])
+    assert account_of_a_job(lab) == "alice"

@@ -2,19 +2,57 @@
 
 import contextlib
 
+_LOGS = {"ap": "SchedLog ShadowLog", "cm": "NegotiatorLog", "ep1": "StartLog StarterLog.slot1_1"}
+
 
 @contextlib.contextmanager
 def submitted(pool, description, user="alice", count=1):
-    """Submit from the user's home folder on ap, and yield the cluster's id. Afterwards its jobs are gone."""
+    """Submit from the user's home folder on ap, and yield the cluster's id.
+
+    Afterwards its jobs are gone, and with the last job of the queue also every claim.
+    """
     text = f"request_memory = 32\nrequest_disk = 1024\n{description}\nqueue {count}\n"
     cluster = pool.run("ap", "condor_submit -terse -", user=user, input=text).stdout.partition(".")[0]
     try:
         yield cluster
     finally:
         pool.run("ap", f"condor_rm {cluster}; condor_rm -forcex {cluster}", user=user, check=False)
-        pool.wait_until(lambda: not attributes(pool, cluster, "ClusterId"), what="the jobs to leave")
+        wait_for_end(pool, cluster)
+        if not attributes(pool, "-allusers", "ClusterId"):
+            _wait(pool, lambda: not _claimed_slots(pool), "the claims to end")
 
 
 def attributes(pool, cluster, *names):
     """The values of all jobs of the cluster, in one list."""
     return pool.run("ap", f"condor_q {cluster} -af {' '.join(names)}").stdout.split()
+
+
+def wait_for(pool, cluster, condition):
+    """Wait until the expression is true of every job of the cluster."""
+    _wait(pool, lambda: set(attributes(pool, cluster, f"'{condition}'")) == {"true"}, condition)
+
+
+def wait_for_end(pool, cluster):
+    _wait(pool, lambda: not attributes(pool, cluster, "ClusterId"), f"the end of cluster {cluster}")
+
+
+def _claimed_slots(pool):
+    return pool.run("cm", "condor_status -constraint 'DynamicSlot =?= true' -af Name").stdout.split()
+
+
+def _wait(pool, predicate, what):
+    """A job that does not move has its reason in the daemons' logs."""
+    try:
+        pool.wait_until(predicate, 60, what)
+    except TimeoutError as error:
+        queue = pool.run("ap", "condor_q -allusers -af:jh User JobStatus HoldReason", check=False).stdout
+        logs = (
+            pool.run(
+                host,
+                f"cd /var/log/condor; echo {name}; grep -v -e 'Active Workers' -e superuser {name} | tail -n 25",
+                check=False,
+            ).stdout
+            for host, names in _LOGS.items()
+            for name in names.split()
+        )
+        raise TimeoutError("\n".join((str(error), queue, *logs))) from None

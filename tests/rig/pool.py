@@ -65,8 +65,10 @@ MASTER_UPDATE_INTERVAL = 5
 SCHEDD_INTERVAL = 5
 COLLECTOR_UPDATE_INTERVAL = 5
 NEGOTIATOR_UPDATE_INTERVAL = 5
-NEGOTIATOR_INTERVAL = 10
+NEGOTIATOR_INTERVAL = 2
 NEGOTIATOR_CYCLE_DELAY = 1
+NEGOTIATOR_MIN_INTERVAL = 1
+SCHEDD_MIN_INTERVAL = 1
 """
 
 _INSTALL = """
@@ -178,12 +180,12 @@ class Pool:
         self.wait_until(lambda: all(map(has_read, watched)), 30, f"the reconfig of {host}")
         self._await_ads(host, since, unless=lambda: not before.items() <= self.daemons(host).items())
 
-    def restart(self, host):
-        """Restart HTCondor on the host, and wait for the new ads."""
+    def restart(self, host, environment=""):
+        """Restart HTCondor on the host, with these NAME=value words, and wait for the new ads."""
         self.run(host, "pkill -KILL '^condor_'; while pgrep '^condor_'; do sleep 0.1; done")
         self._forget_ads(host)
         since = int(time.time())
-        self.run(host, _START_MASTER, check=False)
+        self.run(host, f"export {environment} >/dev/null; {_START_MASTER}", check=False)
         self._await_ads(host, since, seconds=30, unless=lambda: not self.daemons(host))
 
     def stop(self, host):
@@ -239,7 +241,9 @@ class Pool:
 
     def _state(self, host):
         """The host's files and daemons, and when its daemons last read their config."""
-        files = self.run(host, r"find /etc/condor -printf '%p %m %u %g' ! -type d -printf ' %s %T@\n'").stdout
+        # Healthy daemons write known_hosts themselves.
+        listing = r"find /etc/condor ! -name known_hosts -printf '%p %m %u %g' ! -type d -printf ' %s %T@\n'"
+        files = self.run(host, listing).stdout
         loaded_at = self.run(host, f"stat -c %y {' '.join(_ADDRESS_FILES.values())}", check=False).stdout
         return (files, self.daemons(host)), loaded_at
 
@@ -293,8 +297,15 @@ class Pool:
     def _forget_ads(self, host):
         if _short(host) == "cm" or not self._machines["cm"].is_up or "collector" not in self.daemons("cm"):
             return
-        for kind, ad in (("STARTD", "Machine"), ("SCHEDD", "Scheduler"), ("MASTER", "DaemonMaster")):
-            if ad in _ADS[ROLES[_short(host)]]:
+        # The expired session in a leftover submitter ad makes every negotiation with that host fail.
+        kinds = {
+            "STARTD": "Machine",
+            "SCHEDD": "Scheduler",
+            "SUBMITTOR": "Submitter",
+            "MASTER": "DaemonMaster",
+        }
+        for kind, ad in kinds.items():
+            if ad.replace("Submitter", "Scheduler") in _ADS[ROLES[_short(host)]]:
                 mine = f'TARGET.Machine == "{_short(host)}.{DOMAIN}"'
                 query = f'MyType = "Query"\nTargetType = "{ad}"\nRequirements = {mine}\n'
                 self.run("cm", f"condor_advertise INVALIDATE_{kind}_ADS -", input=query, check=False)
