@@ -9,11 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from condorlint.collect.fanout import Collector
 from condorlint.collect.options import CollectOptions
+from condorlint.collect.proposal import Forecaster
 from condorlint.collect.proposal.scripts import _extension
 from condorlint.collect.script import Probe
 from condorlint.model.inventory import Target
-from condorlint.transport.base import Dialect
+from condorlint.model.plan import Edit
+from condorlint.transport.base import Dialect, TransportError
 from tests.rig.local_host import collect_one, local_entry
 from tests.rig.planning import essence, forecast, write_files
 from tests.rig.powershell51 import assert_powershell_51
@@ -231,3 +234,29 @@ def test_the_private_folder_is_removed(tree, ending):
             os.kill(process.pid, signal.SIGTERM)
         assert process.wait(60) == (130 if ending == "interrupt" else 3)
     assert ending == "time-out" or (tree / "started").read_text().startswith("drwx------")
+
+
+@pytest.mark.parametrize("connection", ["local", "winrm"])
+def test_the_folder_of_a_killed_script_is_removed_by_another(tree, connection):
+    temp, left = tree.parent / "temp", []
+
+    class Killing(Collector):
+        """Synthetic: the script loses its own tidying, and then its connection."""
+
+        def run(self, target, script):
+            def untidy(dialect):
+                return script(dialect).replace(b"trap leave EXIT", b":").replace(b"{ Complete-Run }", b"{}")
+
+            output = super().run(target, untidy)
+            left.extend(temp.glob("condorlint-plan-*"))
+            if left:
+                raise TransportError("the connection was lost")
+            return output
+
+    with WinRmServer({"TMPDIR": temp}) as server:
+        remote = server.target("here", condor_bin=str(condor_bin()), root_config=str(tree / "condor_config"))
+        target = here(tree) if connection == "local" else remote
+        edits = {"here": [Edit(str(tree / "config.d/50-x"), b"A = 1\n")]}
+        (result,) = Forecaster(Killing(CollectOptions())).forecasts([target], edits)
+    assert "connection was lost" in result.unproven[0]
+    assert [folder.exists() for folder in left] == [False]
