@@ -5,8 +5,7 @@ why: >
   The setting is accepted and has no effect, so the feature that it set up has stopped. `STARTD_EXPRS` is
   still read, but only in part when `STARTD_ATTRS` is set too.
 
-  A knob that another value uses is left alone. Without `--condor-version`, `lint` reports removals after
-  23.0 as info.
+  A knob that another value uses is left alone. Without `--condor-version`, `lint` reports removals as info.
 fix: "Delete the setting, and see the version history for what replaces it."
 versions: all
 evidence: [src/condor_utils/param_info.in, src/condor_startd.V6/Resource.cpp]

@@ -4,7 +4,7 @@ summary: A later assignment discards an earlier one
 why: >
   The last assignment wins. Within one file that is a warning, and across files info. It is always a warning when a
   list such as `DAEMON_LIST`, `*_ATTRS`, `*_JOBLIST`, `*_NAMES` or `ALLOW_*` loses members, and when `SUBSYS.KNOB`
-  hides `KNOB` from the only daemon that reads it.
+  hides `KNOB` from the only daemon that reads it. A `use` template that replaces an earlier setting counts too.
 
   Quiet: `X = $(X) more`, equal values, a conditional override, separate branches, and overriding a template or a
   packaged file.
@@ -36,6 +36,13 @@ examples:
     hosts:
       ep: "STARTD.START = False\nSTART = True\n"
     fires: {hosts: [ep], knob: START, at: "50-site.conf:2"}
+  - title: a template comes after the site's own policy
+    hosts:
+      ep: "START = TARGET.RequestCpus < 4\nuse POLICY : Always_Run_Jobs\n"
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1", says: replaces it}
+  - title: a template that extends the site's value, or repeats it
+    hosts:
+      ep: "START = True\nuse POLICY : Always_Run_Jobs\nPREEMPT = Cpus > 9\nuse POLICY : Preempt_If_Memory_Exceeded\n"
   - title: additions, equal values, branches and an overridden template
     hosts:
       ep: |

@@ -89,16 +89,28 @@ def tables_of(reading: Reading, start: StartingValues) -> list[Table]:
                 rivals.clear()
             rivals.append(step)
     budget = Budget(MAX_CHARACTERS_READ)
+    # Final values, so that a chain of macros is followed once and not once for each link.
+    settled: dict[str, str | None] = {}
 
     def setting_of(step: Assigned) -> Setting:
         prefix, dot, _ = step.name.upper().rpartition(".")
 
         def lookup(name: str) -> str | None:
+            if name in settled and not prefix:
+                return settled[name]
             return reading.lookup(prefix + dot + name if prefix + dot + name in reading.raw else name)
 
         known = step.certain and not (step.template and step.state != "taken")
         origin = Origin(step.path, step.line if step.template else step.statement.last_line, step.template)
         value = expand(step.raw, lookup, budget) if known else None
+        if (
+            known
+            and not prefix
+            and reading.lookup(step.name) == step.raw
+            and value != ""
+            and "$" not in (value or "")
+        ):
+            settled[step.name.upper()] = value
         return Setting(step.name, step.raw, value, start.default(step.name.upper()), origin)
 
     columns = (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from condorlint.checks.sources.ignore_comments import ignore_comments
+from condorlint.checks.sources.ignore_comments import comments_over
 from condorlint.model.host import Host
 from condorlint.model.inventory import Waiver
 from condorlint.model.report import Finding, Location, Report, Waived
@@ -35,8 +35,8 @@ def apply_ignore_comments(report: Report) -> Report:
 
 
 def _waiver(rule: str, at: Location, host: Host) -> Waiver | None:
-    for comment in ignore_comments(host.source_text(at.file) or ""):
-        if comment.names(rule) and (comment.covers is None or (at.line or 0) in comment.covers):
+    for comment in comments_over(host.source_text(at.file) or "", at.line or 0):
+        if comment.names(rule):
             place = f"{at.file}:{comment.line}"
             return Waiver(rule, comment.reason or f"ignored by the comment at {place}", place=place)
     return None

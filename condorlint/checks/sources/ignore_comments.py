@@ -63,6 +63,19 @@ def ignore_comments(text: str) -> tuple[IgnoreComment, ...]:
     return tuple(found)
 
 
+def comments_over(text: str, line: int) -> list[IgnoreComment]:
+    return [*_by_line(text).get(None, ()), *_by_line(text).get(line, ())]
+
+
+@lru_cache(maxsize=512)
+def _by_line(text: str) -> dict[int | None, list[IgnoreComment]]:
+    found: dict[int | None, list[IgnoreComment]] = {}
+    for comment in ignore_comments(text):
+        for line in comment.covers or (None,):
+            found.setdefault(line, []).append(comment)
+    return found
+
+
 @cache
 def _rule_ids() -> list[str]:
     return sorted(path.stem for path in rules_folder().glob("*.yml"))

@@ -15,6 +15,7 @@ from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import ConfigError, FileKind
 from condorlint.model.host import Basis, Host
+from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
@@ -24,6 +25,7 @@ _UNOPENED = re.compile(
 )
 _NOT_RUN = re.compile("not a valid command|command terminated")
 _TRAIL = re.compile(r'Error "([^"]*)", Line (\d{1,9})|Line (\d{1,9}) while reading [a-z ]*config source (.*)')
+_REFUSED_VALUE = regex(r"([\w.]{1,200}) in the condor configuration|(\w{1,200}) is '[^']*', must be")
 _MIXED = re.compile(r"[^\s|,]+,.*\||.*\|\s*[^\s|]")
 _MIXING = (
     "LOCAL_CONFIG_FILE mixes files and a command, and one bar makes the whole value a single command line"
@@ -34,12 +36,15 @@ _MOST_ERRORS = 10
 _OPTIONAL_BY_CUSTOM = re.compile(r".*/condor_config\.local|/usr/share/condor[^/]*/config\.d/?")
 
 
-@config_check("config-parse-error", needs=Need.SOURCES, lint=True)
+@config_check("config-parse-error", needs=Need.SOURCES, lint=True, yields_to=["non-ascii-character"])
 def config_parse_error(host: Host) -> Iterator[Problem]:
     if host.basis is Basis.LINT:
         yield from _found_by_reading(host)
     error = host.config_error
     if error is None or _UNOPENED.search(error.message):
+        return
+    if refused := _refused_value(host, error):
+        yield refused
         return
     cause = _cause(host, error)
     blame = (
@@ -54,6 +59,23 @@ def config_parse_error(host: Host) -> Iterator[Problem]:
         blame=blame,
         context=[Observed("HTCondor's message", error.message)],
         subject=error.file or "",
+    )
+
+
+def _refused_value(host: Host, error: ConfigError) -> Problem | None:
+    """A few knobs are read while the configuration loads. HTCondor then names the knob, and no line."""
+    match = _REFUSED_VALUE.search(error.message)
+    if match is None:
+        return None
+    name = match[1] or match[2]
+    steps = (s for s in reading_of(host).settings if s.name.upper().rpartition(".")[2] == name.upper())
+    written = [step for step in steps if step.state != "skipped"][-1:]
+    return Problem(
+        f"HTCondor cannot load this configuration: it does not accept the value of {name}. {_FATAL}",
+        blame=[*map(place_of, written)],
+        context=[Observed("HTCondor's message", error.message)],
+        knobs=[name],
+        fix="Write True or False." if re.search("boolean|'true'", error.message) else None,
     )
 
 
@@ -72,7 +94,12 @@ def _found_by_reading(host: Host) -> Iterator[Problem]:
     for failure in reading_of(host).failures:
         # A guarded `error` line is the author's own check.
         if failure.certain or failure.error.kind != "error-directive":
-            by_file.setdefault(failure.path, []).append(failure)
+            earlier = by_file.setdefault(failure.path, [])
+            # Each word of a comment after `use` is taken for a template.
+            if not (
+                earlier and earlier[-1].error.line == failure.error.line and ":#" in earlier[-1].error.message
+            ):
+                earlier.append(failure)
     for path, failures in by_file.items():
         for failure in failures[: 1 if failures[0].error.kind == "utf-16" else _MOST_ERRORS]:
             error = failure.error
@@ -86,6 +113,8 @@ def _found_by_reading(host: Host) -> Iterator[Problem]:
 
 
 def _template_advice(host: Host, failure: Failure) -> str:
+    if ":#" in failure.error.message:
+        return "Put the comment on a line of its own."
     for use in parse(host.source_text(failure.path) or "", host.version).statements:
         if isinstance(use, Use) and use.line == failure.error.line:
             for near in filter(None, (suggest_template(use.category, each.name) for each in use.templates)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.checks import Need, Observed, Place, Problem, Result, Unknown, check, config_check
+from condorlint.checks.registry import MISREAD
 from condorlint.checks.sources.folders import config_folders
 from condorlint.checks.sources.programs import programs_of_live
 from condorlint.checks.sources.reading import base_name, folder_of, listed, reading_of
@@ -118,13 +119,14 @@ def override_on_disk(host: Host) -> Iterator[Problem]:
             ]
             if known_to_differ(setting.raw, written[-1] if written else setting.default or ""):
                 yield _override(setting, [setting])
-    if personal:
+    # The daemons of a personal pool read that file too.
+    if personal and host.runs_as_root:
         yield Problem(
             f"The collecting account's own config file sets {listed([setting.name for setting in personal])}."
             " Daemons that run as root do not read it, so this report may not show what they see.",
             blame=personal,
             fix="Collect as another account or with `become`, or remove the settings from that file.",
-            subject="user_config",
+            subject=MISREAD,
         )
 
 

@@ -10,16 +10,17 @@ from functools import lru_cache
 from condorlint.checks import Marked, Need, Observed, Place, Problem, Result, Unknown, check, config_check
 from condorlint.checks.problems import Evidence
 from condorlint.checks.sources.reading import expanded, listed, place_of, reading_of, source_named
+from condorlint.checks.syntax.written import chain, configured
 from condorlint.condor.knobs import Trait, traits
 from condorlint.condor.source import Include
 from condorlint.condor.source.expansion import expand
-from condorlint.condor.source.macros import referenced_names, scan
+from condorlint.condor.source.macros import scan
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.model.facts import Source
 from condorlint.model.host import Basis, Host
 from condorlint.model.patterns import regex
 from condorlint.model.records import record
-from condorlint.model.settings import Config, Setting
+from condorlint.model.settings import Setting
 
 _MAY_NAME_PROGRAM = regex(r"^\W*include\b|LOCAL_CONFIG_FILE", re.I | re.M)
 _CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
@@ -103,24 +104,19 @@ def must_agree(name: str) -> bool:
     return plain.startswith(("SEC_", "ALLOW_")) or Trait.AGREEMENT in traits(plain)
 
 
-def _feeders(view: Config, setting: Setting) -> Iterator[Setting]:
-    """The setting, and all that it is made of."""
-    pending, seen = [setting], {setting.name.upper()}
-    while pending:
-        yield (current := pending.pop())
-        fresh = [name for name in referenced_names(current.raw) if name not in seen]
-        seen.update(fresh)
-        pending += (view[name] for name in fresh)
-
-
 @config_check("config-from-program", needs=Need.SOURCES, lint=True)
 def config_from_program(host: Host) -> Iterator[Problem]:
-    for program in programs_of(host):
-        supplied = [setting for _, setting in host.configured() if _comes_from(setting, program)]
+    programs = programs_of(host)
+    by_source: dict[str | None, list[Setting]] = {}
+    for _, setting in configured(host) if programs else ():
+        source = setting.origin.source
+        by_source.setdefault(f"{_command(source)} |" if source.endswith("|") else source, []).append(setting)
+    for program in programs:
+        supplied = [*by_source.get(program.cache, ()), *by_source.get(f"{program.command} |", ())]
         shared = {
             setting.name: setting
             for view, setting in (host.configured() if supplied else ())
-            if must_agree(setting.name) and not set(supplied).isdisjoint(_feeders(view, setting))
+            if must_agree(setting.name) and not set(supplied).isdisjoint(chain(view, setting))
         }
         settings = list(dict.fromkeys((*shared.values(), *supplied)))
         blame: list[Evidence] = [program.place] if program.place else []
@@ -131,11 +127,6 @@ def config_from_program(host: Host) -> Iterator[Problem]:
             knobs=[setting.name for setting in settings],
             subject=program.written,
         )
-
-
-def _comes_from(setting: Setting, program: Program) -> bool:
-    source = setting.origin.source
-    return source == program.cache or (source.endswith("|") and _command(source) == program.command)
 
 
 def _describe(program: Program, shared: list[str], supplied: list[str]) -> str:
@@ -166,7 +157,7 @@ def config_unstable(host: Host) -> Iterator[Problem]:
     for view, setting in host.configured():
         if "$" not in setting.raw or not setting.is_site_written or not _is_shared_value(setting.name):
             continue
-        for feeder in _feeders(view, setting):
+        for feeder in chain(view, setting):
             function = next((ref.function for ref in scan(feeder.raw) if ref.function in _CHANGING), None)
             if function and feeder.is_site_written:
                 how = "the environment of each process" if function == "ENV" else "a new draw at each look-up"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.sources.reading import base_name, expanded, listed, place_of, reading_of
@@ -25,7 +26,7 @@ _PACKAGED_BANNER = "This is the global configuration file for condor"
 _STARTD_POLICY = frozenset(
     "START RANK PREEMPT SUSPEND CONTINUE KILL WANT_SUSPEND WANT_VACATE IS_OWNER".split()
 )
-_CAUSES = ("stray-config-file", "config-file-not-read", "hidden-override")
+CAUSES = ("stray-config-file", "config-file-not-read", "hidden-override")
 
 
 def extends_itself(step: Assigned) -> bool:
@@ -40,7 +41,7 @@ def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
     in_force: dict[str, Assigned] = {}
     for step in reading_of(host).steps:
         if not isinstance(step, Assigned):
-            for name in _used_at_once(step):
+            for name in used_at_once(step):
                 in_force.pop(name, None)
         elif step.state != "skipped":
             earlier = in_force.get(name := step.name.upper())
@@ -52,7 +53,7 @@ def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
                     yield earlier, step
 
 
-def _used_at_once(step: Step) -> list[str]:
+def used_at_once(step: Step) -> list[str]:
     """Other references are expanded at the end, and so never see an earlier value."""
     statement = step.statement
     if isinstance(statement, If | Elif):
@@ -80,19 +81,23 @@ def _plain(raw: str) -> list[str]:
     return [word.lower() if word.lower() in ("true", "false") else word for word in list_members(raw)]
 
 
-@config_check("shadowed-setting", lint=True, yields_to=_CAUSES)
-def shadowed_setting(host: Host) -> Iterator[Problem]:
-    packaged = {
+def packaged_sources(host: Host) -> set[str]:
+    return {
         source.name
         for source in host.sources
         if _PACKAGED.fullmatch(source.name) or _PACKAGED_BANNER in (source.text or "")[:1000]
     }
+
+
+@config_check("shadowed-setting", lint=True, yields_to=CAUSES)
+def shadowed_setting(host: Host) -> Iterator[Problem]:
+    packaged = packaged_sources(host)
     for earlier, later in replacements(host):
         same_file = earlier.path == later.path
         if earlier.path in packaged and not same_file:
             continue
         name, severity, fix = later.name, Severity.WARNING, None
-        if lost := _lost_members(host, earlier, later):
+        if lost := lost_members(host, earlier, later):
             message = f"{name} is replaced and not extended, so it loses {listed(lost)}."
             fix = f"Write `{name} = $({name}) ...` to keep the earlier members, or delete the earlier line."
         elif same_file:
@@ -113,7 +118,7 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
         )
 
 
-def _lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
+def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     name = later.name.upper()
     if not _ACCUMULATES.fullmatch(name.rpartition(".")[2]):
         return []
@@ -136,7 +141,7 @@ def _lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     ]
 
 
-@config_check("shadowed-setting", lint=True, yields_to=_CAUSES)
+@config_check("shadowed-setting", lint=True, yields_to=CAUSES)
 def hidden_by_prefix(host: Host) -> Iterator[Problem]:
     configured = {setting.name.upper(): setting for _, setting in host.configured()}
     for key, prefixed in configured.items():
@@ -150,7 +155,7 @@ def hidden_by_prefix(host: Host) -> Iterator[Problem]:
             continue
         facts = knob(name)
         readers = {"STARTD"} if name in _STARTD_POLICY else facts and facts.read_by
-        if readers == {subsystem} and not _is_referred_to(host, name):
+        if readers == {subsystem} and name not in _referred_to(host):
             yield Problem(
                 f"{plain.name} has no effect: only the {subsystem.lower()} reads it, and {prefixed.name} hides it.",
                 blame=[plain, prefixed],
@@ -159,5 +164,6 @@ def hidden_by_prefix(host: Host) -> Iterator[Problem]:
             )
 
 
-def _is_referred_to(host: Host, name: str) -> bool:
-    return any(name in referenced_names(step.statement.value) for step in reading_of(host).settings)
+@lru_cache(maxsize=1)
+def _referred_to(host: Host) -> set[str]:
+    return {name for step in reading_of(host).settings for name in referenced_names(step.statement.value)}

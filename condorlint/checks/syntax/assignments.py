@@ -134,6 +134,12 @@ def _wrong_operator(host: Host, line: Line) -> Problem | None:
             f"Before HTCondor 25.11, {operator} replaces the value, so {name} loses all that it held.",
             fix=f"Write {name} = $({name}) {operator[1:-1]}".rstrip() + f" {line.value}",
         )
+    if line.value.startswith("=") and not line.is_block and knob(name) and not _takes_pairs(line):
+        message = f"HTCondor has no {operator}= for settings, so the value of {name} starts with an = sign."
+        return line_problem(line, line.at(0), message, also=damage(host, name).knobs, fix="Write a single =.")
+    if name.lower() in ("export", "set", "setenv", "define") and junk.isascii() and junk:
+        message = f"HTCondor has no `{name}`. This line sets a macro called {name}, and {junk} is not set."
+        return line_problem(line, line.start, message, also=[junk], fix=f"Remove the word {name}.")
     if junk.isascii() and junk:
         meant = f"{name}_{'_'.join(junk.split())}"
         fix = f"Write {meant}." if knob(meant) else "Leave one name, and nothing else, before the = sign."

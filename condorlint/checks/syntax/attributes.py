@@ -57,6 +57,11 @@ def _configuration(host: Host) -> Hashable:
 
 
 @per_host
+def expression_values(host: Host) -> list[Value]:
+    return [*filter(_is_expression, knob_values(host)), *advertised_values(host)]
+
+
+@per_host
 def _references(host: Host) -> list[tuple[Value, Reference]]:
     typed = [value for value in knob_values(host) if _is_expression(value) or _has_no_ad(value)]
     values = {value.name: value for value in (*typed, *advertised_values(host))}
@@ -110,6 +115,9 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
             message = f"has `{name}`, which is no keyword. It is read as an attribute that no ad has, so "
             message += "the test around it does not mean what it says."
             fix = _LOOK_ALIKES.get(name.lower(), f"Write {keyword}.")
+        elif scope is None and name == "time":
+            message = "has `time` without parentheses, which is read as an attribute that no ad has."
+            fix = "Write time()."
         elif not newer_than_facts(host.version) and (meant := suggest_attribute(name)):
             message = f"names {name}, which no job or machine has; {meant} is probably meant. That part is "
             message += "undefined for every job."

@@ -30,7 +30,7 @@ _PROSE = regex(r"(?:NAME|REASON|DESCRIPTION|SIGNATURE|MESSAGE|MSG)$")
 _PLAIN_TEXT = regex(
     r".*(?:_DOMAIN|_DOMAIN_NAME|_HOST|_HOSTNAME|_INTERFACE|_DIR|_DIRECTORY|_FILE|_USER|_POLICY|_MODE|_DEBUG)"
     r"|SEC_\w+_(?:AUTHENTICATION|ENCRYPTION|INTEGRITY|NEGOTIATION)|(?:SCHEDD|STARTD|MASTER|PRIVATE_NETWORK)_NAME"
-    r"|CONDOR_IDS|HOST_ALIAS|DEFAULT_UNIVERSE|BASE_CGROUP|SLOT_TYPE_\d+"
+    r"|CONDOR_IDS|CONDOR_ADMIN|HOST_ALIAS|DEFAULT_UNIVERSE|BASE_CGROUP|SLOT_TYPE_\d+"
 )
 _WRAPPED = regex(r"""(["']).*\1""", re.DOTALL)
 
@@ -182,6 +182,8 @@ def _quoted_expression(host: Host, value: Value) -> Fault | None:
     start, end = found[0].start, found[0].end
     message = "has an expression in quotes, which makes it a fixed string. It is never evaluated, so it is "
     message += "the same for every job."
+    if (_string_in(found[0]) or "").lower() in ("true", "false"):
+        message = "has a truth value in quotes. That is a string, which is neither True nor False."
     fix = "Remove the quotes around the expression."
     return Fault(value, spot_of(host, value, start, end - start), message, fix)
 
@@ -204,6 +206,8 @@ def _reads_as_expression(node: Expr, is_prose: bool) -> bool:
     if any(classad.is_function(call.name) for call in classad.function_calls(inner)):
         return True
     names = classad.attributes(inner)
+    if not is_prose and names and re.search(r"\s(?:\?:?|=[?!]=)\s", _string_in(node) or ""):
+        return True
     if is_prose:
         return not isinstance(inner, Binary) and any(name.scope for name in names)
     # HIBERNATE = "RAM" and an image called "default" are text.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 
 from condorlint.checks import Marked, Need, Observed, Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
@@ -38,7 +39,7 @@ def macro_cycle(host: Host) -> Iterator[Problem]:
         reached: dict[str, Setting] = {}
         for start in starts:
             if plain(start.name) not in reached:
-                reached.update((plain(each.name), each) for each in chain(view, start, reached))
+                reached.update((plain(each.name), each) for each in chain(view, start, reached, inf))
         for loop in find_cycles({name: each.raw for name, each in reached.items()}):
             settings = [reached[name] for name in loop]
             if frozenset(loop) not in reported and (len(loop) > 1 or "." not in settings[0].name):

@@ -22,10 +22,10 @@ from condorlint.model.host import Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
-# Without a version to go by, a later removal may not concern the files yet.
-_LONG_GONE = (23, 0, 0)
 # Linux packages still set these in the root file, which a site is not meant to edit.
 _PACKAGED = ("CRED_STORE_DIR",)
+# Nothing reads it, but HTCondor's example for a credd host sets it, and every Windows pool copies that.
+_FROM_EXAMPLES = ("SEC_CREDD_SESSION_TIMEOUT",)
 
 
 def _unused(host: Host) -> Iterator[Setting]:
@@ -71,11 +71,14 @@ def unknown_knob(host: Host) -> Iterator[Result]:
 def _belongs_to_the_site(host: Host, name: str) -> bool:
     """A daemon of the site's own or one of its knobs, or an attribute of one slot."""
     key = plain(name)
+    if key in _FROM_EXAMPLES:
+        return True
     daemons = (text for match in matches(key) for each, text in match.chosen if each.name == "S")
     if any(daemon != key and daemon in defined_names(host) for daemon in daemons):
         return True
     return key in host.daemons or (
-        key.startswith("SLOT") and any(key.endswith(f"_{each}") for each in advertised_names(host))
+        key.startswith("SLOT")
+        and any(key[at + 1 :] in advertised_names(host) for at, sign in enumerate(key[:200]) if sign == "_")
     )
 
 
@@ -103,9 +106,11 @@ def removed_knob(host: Host) -> Iterator[Problem]:
         if host.version is None and _is_guarded_by_version(host, setting):
             continue
         yield Problem(
-            f"HTCondor has not read {setting.name} since {removed[0]}.{removed[1]}, so the setting has no effect.",
+            f"HTCondor {removed[0]}.{removed[1]} and later do not read {setting.name}, so the setting has no effect"
+            + ("." if host.version else " there."),
             blame=[setting],
-            severity=Severity.INFO if host.version is None and removed > _LONG_GONE else None,
+            # Without a version to go by, the files may be meant for a release that has it.
+            severity=None if host.version else Severity.INFO,
         )
     view = host.seen_by("STARTD")
     old, new = view["STARTD_EXPRS"], view["STARTD_ATTRS"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from condorlint.checks import Marked, Need, Observed, Problem, check, config_check
@@ -46,6 +47,7 @@ _FAMILIES = (
 )
 _CAUSES = (*TEXT_CAUSES, "undefined-macro", "unknown-knob", "shadowed-setting")
 _DETAIL = regex(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
+_MOST_COMPARED = 20
 _MODES = ("periodic", "waitforexit", "oneshot", "ondemand")
 _PERIOD = regex(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 
@@ -76,7 +78,7 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
         definition = family.definition(view, name)
         if definition.raw.strip() or definition.is_configured or name in (listing.default or ""):
             continue
-        near = next((other for other in unlisted if within(key, other, 2)), None)
+        near = next((other for other in islice(unlisted, _MOST_COMPARED) if within(key, other, 2)), None)
         found = unlisted.pop(near) if near else None
         yield Problem(
             f"{listing.name} lists {name}, but {definition.name} is not set, so that {family.noun} is skipped.",
@@ -107,20 +109,21 @@ def _entry(host: Host, view: Config, listing: Setting, name: str) -> list[Eviden
 
 def _definitions(host: Host, view: Config, family: _Family) -> Iterator[tuple[str, Setting]]:
     """Those that nothing else uses, and that no switch would list."""
-    for key, setting in view.configured.items():
+    switched_off = {
+        word
+        for line in (all_lines(host) if skipped_lines(host) else ())
+        if plain(line.name) == family.listing and (line.file, line.assignment.line) in skipped_lines(host)
+        for word in WORD.findall(line.value.upper())
+    }
+    for key, setting in (each for each in view.configured.items() if family.prefix in each[0]):
         key = plain(key)
         if not (key.startswith(family.prefix) and key.endswith(family.suffix) and setting.is_site_written):
             continue
         name, facts = key.removeprefix(family.prefix).removesuffix(family.suffix), knob(key)
         if facts is None or not facts.pattern or _DETAIL.fullmatch(name) or key in used_names(host):
             continue
-        switched_off = (
-            line.value
-            for line in all_lines(host)
-            if plain(line.name) == family.listing and (line.file, line.assignment.line) in skipped_lines(host)
-        )
         in_effect = view[key] == setting and setting.raw.strip()
-        if in_effect and name not in WORD.findall(" ".join(switched_off).upper()):
+        if in_effect and name not in switched_off:
             yield name, setting
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.checks import Problem, pool_check
-from condorlint.checks.syntax.attributes import judge_configurations, references_in
+from condorlint.checks.syntax.attributes import expression_values, judge_configurations, references_in
 from condorlint.checks.syntax.provided import Provided, runs_programs_for_its_ad
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, spot_of
 from condorlint.checks.syntax.typed_values import CAUSES, flaw_in
@@ -37,7 +37,12 @@ def expression_never_true(pool: Pool) -> Iterator[Problem]:
 
 
 def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
-    for value in knob_values(host):
+    misjudged = [
+        fault for value in expression_values(host) if (fault := _compares_with_undefined(host, value))
+    ]
+    yield from misjudged
+    reported = {fault.value.name for fault in misjudged}
+    for value in (each for each in knob_values(host) if each.name not in reported):
         name = plain(value.name)
         is_rank, is_periodic = _RANK.fullmatch(name), _PERIODIC.fullmatch(name)
         if not (is_rank or is_periodic or _START.fullmatch(name)):
@@ -53,6 +58,21 @@ def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
                 continue
             if fault and fault.spot.is_the_sites:
                 yield fault
+
+
+def _compares_with_undefined(host: Host, value: Value) -> Fault | None:
+    tree = value.tree(host.version) if "undefined" in value.text.lower() else None
+    for node in classad.walk(tree) if tree else ():
+        if not (isinstance(node, Binary) and node.operator in ("==", "!=")):
+            continue
+        if any(isinstance(side, Literal) and side.value is classad.UNDEFINED for side in node.children()):
+            spot = spot_of(host, value, node.start, node.end - node.start)
+            message = f"has a test that is never true and never false: `{node.operator} undefined` is itself "
+            message += "undefined, whether the attribute is there or not."
+            fix = f"Write {'=?=' if node.operator == '==' else '=!='} in the place of {node.operator}."
+            if spot.is_the_sites:
+                return Fault(value, spot, message, fix)
+    return None
 
 
 def _outcomes(host: Host, text: str, missing: list[Reference]) -> frozenset[Outcome]:
@@ -116,7 +136,7 @@ def _absence(host: Host, value: Value, tree: Expr, reference: Reference, provide
         if not (is_attribute(name) or host.is_fragment or runs_programs_for_its_ad(host)):
             return f"nothing puts {name} into the machine's ad"
     if scope is None and name not in provided and not is_attribute(name) and _lacks_quotes(tree, reference):
-        return f"{name} has no quotes, so it is read as an attribute, which no ad has"
+        return f"{name} has no double quotes, so it is read as an attribute, which no ad has"
     return None
 
 

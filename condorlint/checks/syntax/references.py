@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterator
 
 from condorlint.checks import Need, Problem, Result, Unknown, config_check
 from condorlint.checks.syntax.tracing import line_problem
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
-from condorlint.checks.syntax.written import Line, defined_names, is_deferred, lines, plain
+from condorlint.checks.syntax.written import Line, defined_names, is_deferred, lines, per_host, plain
 from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_than_facts, suggest
+from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.host import Host
 from condorlint.model.patterns import regex
@@ -59,12 +59,16 @@ def _is_in_effect(host: Host, line: Line, name: str) -> bool:
     return any(each is not None and name.upper() in referenced_names(each.raw) for each in settings)
 
 
+@per_host
+def _own_names(host: Host) -> Speller:
+    return Speller(sorted(defined_names(host))[:2000])
+
+
 def _empty(host: Host, line: Line, reference: Reference) -> Problem:
     name, harm = reference.name, damage(host, line.name)
-    own = sorted(defined_names(host) - {plain(line.name)})
-    near = next(iter(difflib.get_close_matches(name.upper()[:100], own[:2000], 1, 0.85)), None) or suggest(
-        name
-    )
+    key = name.upper()[:100]
+    slips = _own_names(host).near(key, 1) or (_own_names(host).near(key, 2) if len(key) > 8 else [])
+    near = next((each for each in slips if each != plain(line.name)), None) or suggest(name)
     return line_problem(
         line,
         line.at(reference.start, reference.end - reference.start),
@@ -86,8 +90,10 @@ def _left_as_text(host: Host, line: Line, reference: Reference) -> Iterator[Prob
     elif reference.kind == "unknown-function" and reference.function.upper() in _FUNCTIONS:
         fault, fix = f"${reference.function}(...)", f"Write ${reference.function.upper()} in capitals."
     elif reference.kind == "malformed" and "$" not in line.value[reference.end :].partition(")")[0][:1]:
-        fault = f"$({name}... with a character that a macro's name or default cannot have"
-        fix = "Close the parenthesis right after the name. Put a default such as a-b in a macro of its own."
+        written = "".join(line.value[reference.start :].partition(")")[:2])[:60]
+        fault = f"`{written}`, with a character that a macro's name or default cannot have"
+        fix = "Put only the name inside $( ), with no spaces. Arithmetic goes outside it, and a default such "
+        fix += "as a-b in a macro of its own."
     else:
         return
     harm = damage(host, line.name)

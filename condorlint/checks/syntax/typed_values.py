@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -13,6 +12,7 @@ from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
 from condorlint.checks.syntax.written import WORD, chain, per_host, plain
 from condorlint.condor import classad
+from condorlint.condor.classad.functions import arguments_wanted
 from condorlint.condor.knobs import Kind, Knob, newer_than_facts
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.patterns import regex
@@ -56,11 +56,22 @@ def expression_flaw(text: str, version: Version | None, any_function: bool = Fal
         return Flaw(tail, 1, "HTCondor drops all that follows the whole `a ? b : c` before it", parses=True)
     for call in () if any_function else classad.function_calls(tree):
         if not classad.is_function(call.name) and HOLE not in call.name:
-            names = {name.lower(): name for name in classad.FUNCTION_NAMES}
-            near = difflib.get_close_matches(call.name.lower()[:60], names, 1, 0.75)
-            hint = f" (did you mean {names[near[0]]}?)" if near else ""
-            return Flaw(call.offset, len(call.name), f"there is no function {call.name}{hint}", parses=True)
+            reason = f"there is no function {call.name}{_function_hint(call.name.lower())}"
+            return Flaw(call.offset, len(call.name), reason, parses=True)
+        if HOLE not in text and (wanted := arguments_wanted(call.name, len(call.arguments))):
+            reason = f"{call.name} takes {wanted}, and with {len(call.arguments)} it gives an error"
+            return Flaw(call.offset, len(call.name), reason, parses=True)
     return None
+
+
+def _function_hint(name: str) -> str:
+    import difflib
+
+    if name in ("isdefined", "defined"):
+        return " (write !isUndefined)"
+    names = {each.lower(): each for each in classad.FUNCTION_NAMES}
+    near = difflib.get_close_matches(name[:60], names, 1, 0.75)
+    return f" (did you mean {names[near[0]]}?)" if near else ""
 
 
 def _beside_a_hole(text: str, offset: int) -> bool:

@@ -65,6 +65,8 @@ def _foreign_habit(text: str, previous: Token, token: Token) -> ExpressionError 
         if _UNIT.fullmatch(suffix):
             message = f"the unit suffix {suffix} is not allowed here: write the number out"
             return ExpressionError(message, previous.end - 1 if previous.unit else token.start)
+    if before.lower() == "not" and text[: previous.start].lower().split()[-1:] == ["is"]:
+        return ExpressionError("write isnt instead of 'is not'", previous.start)
     for candidate, spelling in ((token, word.lower()), (previous, before.lower())):
         if candidate.kind == NAME and spelling in _WORDS:
             return ExpressionError(f"write {_WORDS[spelling]} instead of {spelling!r}", candidate.start)

@@ -145,6 +145,20 @@ def is_function(name: str, version: Version | None = None) -> bool:
     return backport is not None and version[:2] == backport[:2] and version >= backport
 
 
+def arguments_wanted(name: str, given: int) -> str | None:
+    """How many the function takes, in words, if it is known not to take `given`."""
+    name = _SPELLING.get(fold(name), "")
+    if builtin := _BUILTINS.get(name):
+        fewest, most = builtin.fewest, builtin.most
+    elif name == "ifThenElse" or name in _TYPE_TESTS:
+        fewest = most = 3 if name == "ifThenElse" else 1
+    else:
+        return None
+    if fewest <= given <= most:
+        return None
+    return f"{most if fewest == most else f'{fewest} to {most}'} argument{'s' * (most != 1)}"
+
+
 def call(folded_name: str, arguments: list[Result], budget: Budget) -> Result:
     name = _SPELLING[folded_name]
     if name in _TYPE_TESTS:

@@ -13,6 +13,8 @@ ALWAYS_IN_MACHINE = "every-machine"
 _TABLES = ("generated/attributes", "curated/attributes")
 # HTCondor makes these from another attribute's name.
 _DERIVED = regex(r"(?:slot\d+(?:_\d+)?_|match_exp_|match_|child|recent|orig_?)(\w+)|machineattr(\w+?)\d+")
+_REQUEST = regex(r"request(?:ed)?(mem|ram|cores)|(memory|cpus|disk|gpus)request(?:ed)?")
+_RESOURCES = {"mem": "memory", "ram": "memory", "cores": "cpus"}
 
 
 @cache
@@ -50,6 +52,18 @@ def _speller() -> Speller:
     return Speller(job_attributes() | machine_attributes())
 
 
+@cache
+def _daemon_speller() -> Speller:
+    return Speller(attributes_of("daemon"))
+
+
+def _reworded(name: str) -> str | None:
+    """RequestMemory, for MemoryRequest or RequestMem."""
+    match = _REQUEST.fullmatch(name.lower().replace("_", ""))
+    resource = match and (match[1] or match[2])
+    return resource and attribute_spelling("request" + _RESOURCES.get(resource, resource))
+
+
 def suggest_attribute(name: str) -> str | None:
     """The job or machine attribute that an unknown name is a slip for."""
     key = name.lower()
@@ -58,7 +72,11 @@ def suggest_attribute(name: str) -> str | None:
     squeezed = key.replace("_", "")
     if squeezed in job_attributes() | machine_attributes():
         return attribute_spelling(squeezed)
+    if meant := _reworded(name):
+        return meant
     found = _speller().near(key, 1)
+    if not found and len(key) >= 12:
+        found = _daemon_speller().near(key, 1)
     if len(key) < 6:
         # Short names lie close to each other by chance; a changed letter is then another word.
         found = [other for other in found if sorted(other) == sorted(key) or other == key + "s"]
@@ -67,6 +85,7 @@ def suggest_attribute(name: str) -> str | None:
         found = [
             other for other in _speller().near(key, 2) if other[:3] == key[:3] and other[-3:] == key[-3:]
         ]
-    found = [other for other in found if other != key.replace("gpu", "cpu")]
+    # GPUs and TPUs are resources of their own.
+    found = [other for other in found if other[:-4] != key[:-4] or not key.endswith("pus")]
     common = attributes_of(ALWAYS_IN_JOB) | attributes_of(ALWAYS_IN_MACHINE)
     return attribute_spelling(max(found, key=common.__contains__)) if found else None

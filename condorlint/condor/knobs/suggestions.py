@@ -26,7 +26,11 @@ from condorlint.condor.knobs.templates import is_template_name
 Words = tuple[str, ...]
 _DAEMON = "<S>"  # the pattern for a daemon's own program, which any name fits
 # Names of attributes and submit commands that get written as knobs.
-_MISTAKEN = {"LOCALCREDD": "CREDD_HOST", "RUNASOWNER": "STARTER_ALLOW_RUNAS_OWNER"}
+_MISTAKEN = {
+    "LOCALCREDD": "CREDD_HOST",
+    "RUNASOWNER": "STARTER_ALLOW_RUNAS_OWNER",
+    "CLASSADUSERMAPNAMES": "SCHEDD_CLASSAD_USER_MAP_NAMES",
+}
 # Words that people write for one another.
 _ALIKE = (
     ("AUTH", "AUTHENTICATION"),
@@ -40,6 +44,8 @@ _ALIKE = (
     ("MAX", "MAXIMUM"),
     ("NAMES", "LIST"),
     ("INTERVAL", "PERIOD"),
+    ("ENABLE", "USE"),
+    ("MEMORY", "MEM", "RAM"),
 )
 # How telling the words shared with a real knob must be: the sum of their -log(share of knobs with the word).
 _TELLING = 9.0
@@ -225,6 +231,19 @@ def _word_missing(words: Words) -> str | None:
     if len(words) < 3 and index.weight(words) < _TELLING:
         return None
     found = index.with_one_more(words)
+    if len(words) < 3:
+        # ADMIN_EMAIL is no more the schedd's than any other daemon's.
+        found = [
+            (name, word)
+            for name, word in found
+            if not (
+                word in index.fillers
+                and any(match.pattern.text == "_".join((_DAEMON, *words)) for match in matches(name))
+            )
+        ]
+    elif not found:
+        ending = "".join(words)
+        found = [(name, "") for name, own in index.holding(words[:1]) if "".join(own[1:]) == ending]
     return (
         _only([name for name, _ in found])
         or _only([name for name, word in found if word == "DEFAULT"])
@@ -239,7 +258,7 @@ def _word_added(words: Words) -> str | None:
         # MY_UID_DOMAIN and NEGOTIATOR_INTERVAL_2 are how sites name their own macros.
         if word not in (index.vocabulary if at else placeholders()["S"].words) or word.isdigit():
             continue
-        telling = len(rest) > 2 or (len(rest) == 2 and index.weight(rest) >= _TELLING)
+        telling = len(rest) > 2 or (len(rest) == 2 and index.weight(words if at == 1 else rest) >= _TELLING)
         if telling and index.unexplained("_".join(rest)) == 0:
             return "_".join(rest)
     return None

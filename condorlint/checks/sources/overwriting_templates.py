@@ -1,0 +1,91 @@
+"""A site's setting that a later `use` line replaces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.checks import Observed, Problem, config_check
+from condorlint.checks.sources.reading import listed, place_of, reading_of
+from condorlint.checks.sources.shadowing import CAUSES, lost_members, packaged_sources, used_at_once
+from condorlint.condor.knobs import knob, template
+from condorlint.condor.source import Use
+from condorlint.condor.source.reader import Setting as Assigned
+from condorlint.condor.source.reader import Step
+from condorlint.model.host import Basis, Host
+from condorlint.model.patterns import regex
+from condorlint.model.report import Severity
+
+# The facts merge every release's templates. These are the settings that all releases agree on.
+_STABLE_TEMPLATE = regex(r"(?i)(?:POLICY|ROLE|SECURITY):.*")
+_VARIES_BY_RELEASE = regex(r"ALLOW_(?:OWNER|\w+_(?:COLLECTOR|STARTD|SCHEDD))|JAVA_.*")
+_COMMON_VALUE = regex(r"(?i)true|false|[0-9]+|required|optional|\*")
+
+
+@config_check("shadowed-setting", lint=True, yields_to=CAUSES)
+def replaced_by_template(host: Host) -> Iterator[Problem]:
+    for earlier, later in _pairs(host):
+        same_file = earlier.path == later.path
+        severity = Severity.WARNING if same_file else Severity.INFO
+        use, effect = f"`use {later.template}`", "so the earlier line has no effect"
+        if later.name == "DAEMON_LIST":
+            if not (lost := lost_members(host, earlier, later)):
+                continue
+            severity, effect = Severity.WARNING, f"so it loses {listed(lost)}"
+        elif host.basis is Basis.LINT:
+            if not _is_always_replaced(later):
+                continue
+            if _COMMON_VALUE.fullmatch(earlier.raw):
+                severity = Severity.INFO  # The template may well set the same.
+        elif not _was_replaced(host, earlier, later):
+            continue
+        yield Problem(
+            f"{use} comes after {earlier.name} and replaces it, {effect}.",
+            blame=[place_of(earlier), place_of(later)],
+            context=[Observed(earlier.name, earlier.raw, f"{earlier.path}:{earlier.line}")],
+            knobs=[earlier.name],
+            severity=severity,
+            fix=f"Set {earlier.name} after the `use` line, or delete the setting.",
+            subject="template",
+        )
+
+
+def _pairs(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
+    not_the_sites = packaged_sources(host) | {source.name for source in host.sources if source.is_template}
+    in_force: dict[str, Assigned] = {}
+    use: Step | None = None
+    for step in reading_of(host).steps:
+        if not isinstance(step, Assigned):
+            if not step.template:
+                use = step if isinstance(step.statement, Use) else None
+                for name in used_at_once(step):
+                    in_force.pop(name, None)
+        elif step.state != "skipped":
+            earlier = in_force.pop(step.name.upper(), None)
+            if not step.template:
+                if step.path not in not_the_sites and step.raw.strip():
+                    in_force[step.name.upper()] = step
+            elif earlier and use and not use.statement.branches:
+                yield earlier, step
+
+
+def _reads_it_first(step: Assigned) -> bool:
+    category, _, name = (step.template or "").partition(":")
+    facts = template(category, name)
+    return facts is None or step.name in facts.refers_to
+
+
+def _is_always_replaced(step: Assigned) -> bool:
+    facts = knob(step.name)
+    if facts is None or facts.removed_in or _VARIES_BY_RELEASE.fullmatch(step.name):
+        return False
+    return bool(_STABLE_TEMPLATE.fullmatch(step.template or "")) and not _reads_it_first(step)
+
+
+def _was_replaced(host: Host, earlier: Assigned, later: Assigned) -> bool:
+    """By HTCondor's own account."""
+    final = host.config[earlier.name]
+    is_the_templates = final.origin.template and (final.origin.source, final.origin.line) == (
+        later.path,
+        later.line,
+    )
+    return bool(is_the_templates) and earlier.raw.strip().lower() not in final.raw.lower()
