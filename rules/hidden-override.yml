@@ -29,3 +29,12 @@ examples:
   - title: a container that is configured by its environment
     hosts:
       ep: {live: {STARTD: {running: {START: {raw: "False", from: <Environment>}}}}}
+  - title: the collecting account's own file
+    hosts:
+      ep: &personal
+        config: "include : $(CONFIG_ROOT)/.condor/user_config\n"
+        files: {.condor/user_config: "START = False\n"}
+    fires: {hosts: [ep], knob: START, at: "user_config:1", says: collecting account}
+  - title: the daemons of a personal pool read that file too
+    hosts:
+      ep: {<<: *personal, live: {MASTER: {running: {REAL_UID: "1000"}}}}

@@ -14,6 +14,8 @@ from condorlint.model.pool import Pool
 from condorlint.model.records import record
 
 ANY_RULE = ("*",)
+# A finding with this subject says that its knobs were not read as the daemons see them. All others give way.
+MISREAD = "misread"
 _FOLDER = os.path.dirname(__file__)
 Subject = TypeVar("Subject", Host, Pool)
 
