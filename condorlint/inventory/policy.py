@@ -77,7 +77,7 @@ def _without_secret(knob: str, test: str, text: str) -> str:
     """Entries go into snapshots and reports. A host's secret is never collected, so nothing is lost."""
     # A pattern looks like a credential, so there the name alone decides.
     secret = is_secret(knob, "any" if test == "matches" else text)
-    return "<redacted>" if secret or EMBEDDED.search(text) else text
+    return "(a secret)" if secret or EMBEDDED.search(text) else text
 
 
 def _pattern(document: Document, keys: Keys, entry: dict[str, Any]) -> str:

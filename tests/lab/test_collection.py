@@ -19,7 +19,9 @@ POISONS = {
 }
 EVERYTHING = "find / -xdev ! -path '/var/log/*' ! -path '/run/*'"
 EVERYTHING += " ! -path '/var/lib/wtmpdb/*' ! -path '/var/lib/lastlog/*' | sort"
-STRAYS = "ps -eo stat=,comm= | grep -v ^Z | grep -E 'condor_(config|status|who|q)|timeout|awk| sh$' || true"
+# The rig runs this command under a `timeout` of its own, which is its parent.
+STRAYS = "ps -N -p $PPID -o stat=,comm= | grep -v ^Z"
+STRAYS += " | grep -E 'condor_(config|status|who|q)|timeout|awk| sh$' || true"
 
 
 @pytest.mark.parametrize("backend", ["paramiko", "openssh"])
@@ -186,12 +188,15 @@ def test_a_second_schedd_without_an_address_file_gives_its_own_queue(pool, tmp_p
         DAEMON_LIST = $(DAEMON_LIST) SECOND
     """
     submit = "echo 'executable = /bin/true\nhold = true\nqueue 2' | condor_submit -"
-    address_file = "/var/spool/second/.schedd_address"
+    address_file = "/tmp/second-address"
+    find = f"condor_who -quick | grep ^SECOND_Addr | grep -o '<.*>' >{address_file}"
     pool.run("ap", "install -d -o condor /var/spool/second")
     with pool.staged("ap", text, reconfig=False):
         pool.restart("ap")
-        pool.wait_until(lambda: not pool.run("ap", f"test -s {address_file}", check=False).returncode)
-        pool.run("ap", f"export _CONDOR_SCHEDD_ADDRESS_FILE={address_file}; {submit}", user="alice")
+        pool.wait_until(lambda: not pool.run("ap", find, check=False).returncode)
+        second = f"_CONDOR_SCHEDD_ADDRESS_FILE={address_file} _CONDOR_SCHEDD_DAEMON_AD_FILE=/none"
+        pool.run("ap", f"condor_version >>{address_file}")
+        pool.run("ap", f"export {second}; {submit}", user="alice")
         for user in ("root", "alice"):
             host = collected(pool, "ap", tmp_path, user)
             assert (host.gaps, len(host.daemons["SECOND"].jobs), host.daemons["SCHEDD"].jobs) == ((), 2, ())

@@ -47,6 +47,9 @@ function Send-Daemon($Daemon, [string]$Address, [string]$AddressFile) {
             # condor_q would look any name or address up in the collector.
             $ToolEnv['_CONDOR_SCHEDD_ADDRESS_FILE'] = $AddressFile
             $ToolEnv['_CONDOR_SCHEDD_HOST'] = ''
+            # The first schedd's ad file would come before it, and for an administrator its super address file.
+            $ToolEnv['_CONDOR_SCHEDD_SUPER_ADDRESS_FILE'] = $AddressFile
+            $ToolEnv['_CONDOR_SCHEDD_DAEMON_AD_FILE'] = "$AddressFile.none"
             $query = @('-allusers', '-limit', $P.queue_limit, '-long', '-attributes', $P.job_attributes)
             $null = Send-Tool 'queue' $name (Get-ToolPath 'condor_q') $query
         }

@@ -48,13 +48,16 @@ query_daemon() (
       send ads "$name" "$bin/condor_status" -schedd -direct "$address" -long -attributes "$projection"
       [ "$queue_limit" != 0 ] || exit 0
       # condor_q would look any name or address up in the collector, so it gets an address file.
-      export _CONDOR_SCHEDD_ADDRESS_FILE="$address_file" _CONDOR_SCHEDD_HOST=''
+      # The first schedd's ad file would come before that, and for root its super address file.
+      given=$address_file
+      [ -r "$given" ] || given=/dev/fd/5
+      export _CONDOR_SCHEDD_ADDRESS_FILE="$given" _CONDOR_SCHEDD_SUPER_ADDRESS_FILE="$given"
+      export _CONDOR_SCHEDD_DAEMON_AD_FILE=/dev/null/none _CONDOR_SCHEDD_HOST=''
       set -- queue "$name" "$bin/condor_q" -allusers -limit "$queue_limit" -long -attributes "$job_attributes"
       if [ -r "$address_file" ]; then
         send "$@"
       elif [ -d /dev/fd ]; then
-        _CONDOR_SCHEDD_ADDRESS_FILE=/dev/fd/5
-        printf '%s\n' "$address" | send "$@" 5<&0
+        printf '%s\n' "$address" "$(limited "$ccv" -version 2>/dev/null)" | send "$@" 5<&0
       fi
       ;;
     COLLECTOR)
