@@ -80,7 +80,11 @@ def _sources(texts: Mapping[str, str], options: CollectOptions) -> tuple[Source,
 
 def _with_naming_files(host: Host, texts: Mapping[str, str], options: CollectOptions) -> tuple[Source, ...]:
     """After an error HTCondor names one file. The fault may be in the line that led to it."""
-    naming = (source for source in _sources(texts, options) if "LOCAL_CONFIG_" in (source.text or "").upper())
+    # When it refuses a knob's value, it names no file at all.
+    unplaced = host.config_error is not None and host.config_error.file is None
+    naming = (
+        each for each in _sources(texts, options) if unplaced or "LOCAL_CONFIG_" in (each.text or "").upper()
+    )
     return tuple({source.name: source for source in (*naming, *host.sources)}.values())
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Collection
 from dataclasses import field, replace
 from enum import IntEnum
@@ -69,6 +68,8 @@ class Finding:
     def identity(self) -> str:
         """Stays the same when a line moves, a message is reworded, or hosts join or leave the finding."""
         parts = (self.rule, self.pool, self.subject, *sorted(knob.upper() for knob in self.knobs))
+        import hashlib
+
         return hashlib.sha256("\0".join(parts).encode("utf-8", "backslashreplace")).hexdigest()[:16]
 
     def only_on(self, kept: Collection[str]) -> Finding | None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import hmac
 from dataclasses import field
 
 from condorlint.model.patterns import regex
@@ -20,11 +18,16 @@ class DigestKey:
     secret: bytes = field(repr=False)
 
     def derive(self, purpose: str) -> str:
-        return hmac.new(self.secret, purpose.encode(), hashlib.sha256).hexdigest()
+        return self._digest(purpose.encode())
 
     def mark(self, text: str) -> str:
-        digest = hmac.new(self.secret, b"value:" + text.encode("utf-8", "surrogatepass"), hashlib.sha256)
-        return f"{_OPENING}{self.derive('id')[:8]}:{digest.hexdigest()[:16]}>"
+        digest = self._digest(b"value:" + text.encode("utf-8", "surrogatepass"))
+        return f"{_OPENING}{self.derive('id')[:8]}:{digest[:16]}>"
+
+    def _digest(self, data: bytes) -> str:
+        import hmac
+
+        return hmac.new(self.secret, data, "sha256").hexdigest()
 
 
 def is_redacted(text: str) -> bool:

@@ -103,6 +103,12 @@ def test_a_comment_after_use_is_one_mistake(tmp_path):
     assert "comment" in finding.fix
 
 
+@pytest.mark.parametrize("first", ["# The pool", "CONDOR_HOST = cm.example.org"])
+def test_lines_that_end_in_a_carriage_return_alone_are_named(tmp_path, first):
+    (finding,) = linted(tmp_path, f"{first}\r# A note\rNUM_CPUS = 2\r")
+    assert "LF or CRLF" in finding.fix
+
+
 def test_a_removed_knob_is_a_warning_only_for_a_known_version(tmp_path):
     assert [str(each.severity) for each in linted(tmp_path, "USE_CKPT_SERVER = True")] == ["warning"]
     assert [str(each.severity) for each in lint(tmp_path / "site.conf").findings] == ["info"]

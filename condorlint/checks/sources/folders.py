@@ -51,9 +51,9 @@ def stray_config_file(host: Host) -> Iterator[Problem]:
     folders = {base_name(folder.rstrip("/\\")) or "." for folder in config_folders(host)}
     for source in host.sources:
         name, folder = base_name(source.name), base_name(folder_of(source.name)) or "."
-        if not _LEFTOVER.search(name) or source.is_program or _is_mentioned(host, name):
-            continue
         if folder not in folders and not folder.endswith(".d"):
+            continue
+        if not _LEFTOVER.search(name) or source.is_program or _is_mentioned(host, name):
             continue
         won = [setting for _, setting in host.configured() if setting.origin.source == source.name]
         names = list(dict.fromkeys(setting.name for setting in won))

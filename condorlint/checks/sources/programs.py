@@ -157,7 +157,7 @@ def config_unstable(host: Host) -> Iterator[Problem]:
     for view, setting in host.configured():
         if "$" not in setting.raw or not setting.is_site_written or not _is_shared_value(setting.name):
             continue
-        for feeder in chain(view, setting):
+        for feeder in (each for each in chain(view, setting) if "$ENV" in each.raw or "$RANDOM" in each.raw):
             function = next((ref.function for ref in scan(feeder.raw) if ref.function in _CHANGING), None)
             if function and feeder.is_site_written:
                 how = "the environment of each process" if function == "ENV" else "a new draw at each look-up"

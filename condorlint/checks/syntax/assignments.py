@@ -121,6 +121,25 @@ def pseudo_assignment(host: Host) -> Iterator[Problem]:
                 )
 
 
+@config_check("pseudo-assignment", needs=Need.SOURCES, lint=True)
+def bare_carriage_return(host: Host) -> Iterator[Problem]:
+    for source in host.sources:
+        text = source.text or ""
+        if "\r" in text and "\0" not in text and (match := re.search(r"\r[ \t]*\S", text)):
+            number = text.count("\n", 0, match.start()) + 1
+            on_it = (
+                line for line in lines(host) if (line.file, line.assignment.line) == (source.name, number)
+            )
+            yield Problem(
+                "A carriage return alone does not end a line for HTCondor, so the settings after it are read "
+                "as part of this line and are not set.",
+                blame=[Place(source.name, number, match.start() - text.rfind("\n", 0, match.start()))],
+                knobs=[line.name for line in on_it],
+                fix="Save the file with LF or CRLF line ends.",
+                subject=source.name,
+            )
+
+
 def _wrong_operator(host: Host, line: Line) -> Problem | None:
     name, operator, junk = line.name, line.assignment.operator, line.assignment.junk.strip()
     if name.lower() == "use" and (junk or line.value.upper().startswith(_CATEGORIES)):
@@ -153,6 +172,8 @@ def _wrong_operator(host: Host, line: Line) -> Problem | None:
 
 def _joined(host: Host, line: Line) -> Problem | None:
     """Two lines that became one, as when a template's tag eats the line break."""
+    if "\r" in line.value:
+        return None
     if line.is_block or is_deferred(line.name) or ("=" not in line.value and ":" not in line.value):
         return None
     text = without_strings(line.value).partition("#")[0][:5000]

@@ -44,7 +44,7 @@ def _is_strictly_typed(line: Line) -> bool:
 
 @config_check("trailing-comment", needs=Need.SOURCES, lint=True, yields_to=["bad-continuation"])
 def trailing_comment(host: Host) -> Iterator[Problem]:
-    for line in lines(host):
+    for line in (each for each in lines(host) if "\r" not in each.value):
         if "#" not in line.value or line.is_block or (offset := _comment_start(line)) is None:
             continue
         harm, facts = damage(host, line.name), knob(line.name)

@@ -61,7 +61,7 @@ def _is_in_effect(host: Host, line: Line, name: str) -> bool:
 
 @per_host
 def _own_names(host: Host) -> Speller:
-    return Speller(sorted(defined_names(host))[:2000])
+    return Speller(sorted(defined_names(host))[:500])
 
 
 def _empty(host: Host, line: Line, reference: Reference) -> Problem:

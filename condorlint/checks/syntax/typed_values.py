@@ -198,16 +198,19 @@ def damage(host: Host, name: str) -> Damage:
     return Damage(list(dict.fromkeys(_unreadable_by_macro(host).get(name.upper(), ()))))
 
 
-@config_check("invalid-expression", lint=True, yields_to=(*CAUSES, "upgrade-unit-suffix"))
+_UPGRADES = ("upgrade-unit-suffix", "upgrade-desktop-macros")
+
+
+@config_check("invalid-expression", lint=True, yields_to=(*CAUSES, *_UPGRADES))
 def invalid_expression(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["expression"])
 
 
-@config_check("invalid-boolean", lint=True, yields_to=CAUSES)
+@config_check("invalid-boolean", lint=True, yields_to=(*CAUSES, *_UPGRADES))
 def invalid_boolean(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["boolean"])
 
 
-@config_check("invalid-number", lint=True, yields_to=(*CAUSES, "upgrade-unit-suffix"))
+@config_check("invalid-number", lint=True, yields_to=(*CAUSES, *_UPGRADES))
 def invalid_number(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["number"])
