@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 
 from condorlint.model.host import Host
 
-_IDENTITY = ("FULL_HOSTNAME", "HOSTNAME", "IP_ADDRESS")
+_IDENTITY = ("FULL_HOSTNAME", "HOSTNAME", "IP_ADDRESS", "IPV4_ADDRESS", "IPV6_ADDRESS")
 
 
 def group_twins(hosts: Iterable[Host]) -> list[list[Host]]:
