@@ -21,7 +21,7 @@ class OpenFinding:
     since: Mapping[str, float]
     # Where the last run could not tell whether it still stands.
     unconfirmed: tuple[str, ...] = ()
-    # Its hosts that were read only in part even then, so that their gaps cannot be what hides it.
+    # The gaps, each as host and kind, that there were even then, and so cannot be what hides it.
     seen_despite_gaps: tuple[str, ...] = ()
 
     @property
@@ -37,6 +37,8 @@ class Outage:
     reasons: tuple[str, ...]
     # Digests of the kinds of trouble that were announced during this outage.
     announced: tuple[str, ...] = ()
+    # Since when there has been trouble of another kind, while that is within the grace.
+    untold_since: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,6 @@ from time import time
 
 from condorlint.collect.options import CollectOptions
 from condorlint.files.atomic import write_atomically
-from condorlint.model.changes import Difference
 from condorlint.model.inventory import Waiver
 from condorlint.model.notices import Notice, Standing, Tally
 from condorlint.model.pool import Snapshot
@@ -19,8 +18,9 @@ from condorlint.render import html_report, notices_json, prometheus_report
 from condorlint.snapshot.state import Kept, State
 from condorlint.snapshot.state_folder import StateFolder
 from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.report_evidence import Evidence
 from condorlint.usecases.report_findings import follow_findings
-from condorlint.usecases.report_hosts import compare_readings, follow_outages, listed_hosts
+from condorlint.usecases.report_hosts import Readings, compare_readings, follow_outages, listed_hosts
 from condorlint.usecases.verdict import Exit, Thresholds
 
 DAY = 86_400
@@ -60,7 +60,7 @@ def run_report(
         snapshot = gather(replace(collecting, key=key))
         readings = compare_readings(last_readings, state.hosts, snapshot)
         del last_readings
-        notice, following = _advance(state, snapshot, readings.difference, options, judging, now)
+        notice, following = _advance(state, snapshot, readings, options, judging, now)
         if not deliver(notice):
             return notice
 
@@ -95,14 +95,16 @@ def exit_code(notice: Notice, thresholds: Thresholds) -> Exit:
 def _advance(
     state: State,
     snapshot: Snapshot,
-    settings: Difference,
+    readings: Readings,
     options: ReportOptions,
     judging: JudgeOptions,
     now: float,
 ) -> tuple[Notice, State]:
     report = judge(snapshot, judging)
     rules = judging.rules(snapshot.policy)
-    findings = follow_findings(state.findings, report, snapshot, rules, now)
+    findings = follow_findings(
+        state.findings, report, Evidence(report, snapshot, judging, readings.held), now
+    )
     outages = follow_outages(state.outages, report, snapshot, now, options.grace)
     # Findings of a deselected rule are remembered, so that it can come back quietly, but not shown.
     shown = tuple(each for each in findings.open if each.finding.rule in rules)
@@ -116,7 +118,7 @@ def _advance(
         worse=tuple(findings.worse),
         resolved=tuple(findings.resolved),
         waived=tuple(findings.waived),
-        settings=settings,
+        settings=readings.difference,
         unread=tuple(outages.unread),
         back=tuple(outages.back),
         expiring=tuple(waiver for key, waiver in expiring.items() if key not in state.announced_waivers),

@@ -30,7 +30,7 @@ class OutageNews:
 def follow_outages(
     earlier: Mapping[str, Outage], report: Report, snapshot: Snapshot, now: float, grace: float
 ) -> OutageNews:
-    """An outage is announced once it has lasted `grace` seconds, and again only for a new kind of trouble."""
+    """Each kind of trouble is announced once an outage, when it has lasted `grace` seconds."""
     reasons: dict[str, list[str]] = {}
     for entry in report.incomplete:
         reasons.setdefault(entry.host, []).append(entry.reason)
@@ -40,19 +40,21 @@ def follow_outages(
         if host.name not in reasons:
             news.back += [host.name] if outage.announced else []
             continue
-        kinds = [_WHOLLY] if host.failure else list(map(_kind_of, reasons[host.name]))
+        kinds = [_WHOLLY] if host.failure else list(map(kind_of_gap, reasons[host.name]))
         announced = outage.announced
         if _WHOLLY in announced and not host.failure:
             news.back.append(host.name)
             announced = tuple(kind for kind in announced if kind != _WHOLLY)
-        if not set(kinds) <= set(announced) and (not grace or now - outage.since >= grace):
+        untold_since = None if set(kinds) <= set(announced) else outage.untold_since or now
+        if untold_since is not None and (not grace or now - untold_since >= grace):
+            untold_since = None
             news.unread += (Incomplete(host.name, reason) for reason in reasons[host.name])
             announced = tuple(dict.fromkeys((*kinds, *announced)))[: len(kinds) + _MOST_KINDS]
-        news.open[host.name] = Outage(outage.since, tuple(reasons[host.name]), announced)
+        news.open[host.name] = Outage(outage.since, tuple(reasons[host.name]), announced, untold_since)
     return news
 
 
-def _kind_of(reason: str) -> str:
+def kind_of_gap(reason: str) -> str:
     """What is missing, without the tool's own words and numbers, which vary from run to run."""
     gist = _NUMBER.sub("", reason.partition(": ")[0])
     return hashlib.sha256(gist.encode("utf-8", "backslashreplace")).hexdigest()[:8]

@@ -10,9 +10,14 @@ from unittest import mock
 from condorlint.cli import main
 from condorlint.model.facts import Daemon, Source
 from condorlint.model.host import Host
+from condorlint.model.notices import OpenFinding
 from condorlint.model.pool import Snapshot
+from condorlint.model.report import Report
 from condorlint.model.settings import Config, Origin, Setting
 from condorlint.snapshot import write_snapshot
+from condorlint.usecases.judging import JudgeOptions
+from condorlint.usecases.report_evidence import Evidence
+from condorlint.usecases.report_findings import follow_findings
 
 DAY = 86_400
 START = 1_800_000_000
@@ -82,6 +87,13 @@ class Site:
 
     def files(self):
         return {path: path.read_bytes() for path in self.state.rglob("*") if path.is_file()}
+
+
+def follow(earlier, findings, snapshot):
+    """The news of a run that finds `findings`, when `earlier` were open."""
+    report = Report(tuple(host.name for host in snapshot.hosts), tuple(findings))
+    opened = [OpenFinding(each, dict.fromkeys(each.affected, START)) for each in earlier]
+    return follow_findings(opened, report, Evidence(report, snapshot, JudgeOptions()), START + DAY)
 
 
 def digest(text):

@@ -6,11 +6,9 @@ from datetime import date, timedelta
 import pytest
 
 from condorlint.checks.registry import load_checks
-from condorlint.model.notices import OpenFinding
 from condorlint.model.pool import Snapshot
-from condorlint.model.report import Finding, Report, Severity
-from condorlint.usecases.report_findings import follow_findings
-from tests.report.site import DAY, FILE, START, Site, in_process, synthetic_host
+from condorlint.model.report import Finding, Severity
+from tests.report.site import DAY, FILE, START, Site, follow, in_process, synthetic_host
 
 SILENCE = (0, {})
 MISMATCH = ("uid-domain-mismatch", "ep1")
@@ -87,8 +85,8 @@ def test_a_finding_that_gives_way_to_another_rule_is_not_resolved():
     snapshot = Snapshot((synthetic_host("ep1"),))
 
     def resolved(*findings):
-        earlier = [OpenFinding(echo, {"ep1": START})]
-        return follow_findings(earlier, Report(("ep1",), findings), snapshot, {rule, cause}, START).resolved
+        earlier = [echo]
+        return follow(earlier, findings, snapshot).resolved
 
     assert (resolved(root), resolved()) == ([], [echo])
 
