@@ -16,7 +16,7 @@ from condorlint.transport.base import Dialect, Limits, Output, TransportError
 from condorlint.transport.local import LocalTransport
 from condorlint.transport.memory import Allowance
 from tests.rig.local_host import collect_local, collect_one, write_config
-from tests.rig.tools import condor_bin
+from tests.rig.tools import condor_bin, unavailable
 from tests.rig.winrm import WinRmServer
 
 CYCLES = """DAEMON_LIST = MASTER STARTD
@@ -94,7 +94,7 @@ def test_slow_calls_together_fit_the_deadline(collect, tmp_path):
 )
 def test_other_shells_and_awks_without_timeout_ps_or_ip(shell, awk, tmp_path):
     if not (shutil.which(shell) and shutil.which(awk)):
-        pytest.skip(f"{shell} or {awk} is not installed")
+        unavailable(f"{shell} or {awk} is not installed: run scripts/test")
     tools = tmp_path / "tools"
     tools.mkdir()
     plain = "date uname id tail tr env sed head stat cat sleep df ls grep sha256sum setsid".split()
