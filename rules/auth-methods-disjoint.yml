@@ -4,11 +4,13 @@ summary: Two daemons must authenticate and have no usable method in common
 why: >
   A client offers `SEC_CLIENT_AUTHENTICATION_METHODS`, and a server the list of the command's level; both
   fall back to `SEC_DEFAULT_AUTHENTICATION_METHODS`. `FS` works only within one host, `NTSSPI` only on
-  Windows, and tokens only for a client that has a token or a signing key. Daemons keep their sessions
-  through a reconfig, so the host often vanishes only at its next restart.
+  Windows, tokens only for a client that has a token or a signing key, and `SSL` only for a server that has
+  a certificate. Authentication that is only preferred counts where the allow list needs an identity. Daemons
+  keep their sessions through a reconfig, so the host often vanishes only at its next restart.
 
   The rule is quiet where neither side needs authentication, between the daemons of one master, and between
-  a schedd and a startd that share the match password. `SSL`, `KERBEROS` and `SCITOKENS` are taken to work.
+  a schedd and a startd that share the match password. `KERBEROS`, `SCITOKENS` and any certificate are
+  taken to work.
 fix: List one method, such as IDTOKENS, on both sides.
 versions: all
 evidence: [src/condor_io/condor_secman.cpp]
@@ -42,3 +44,37 @@ examples:
       cm: ""
       ap: "SEC_CLIENT_AUTHENTICATION_METHODS = token\n"
       ep: "SEC_DAEMON_AUTHENTICATION_METHODS = SSL\n"
+  - title: authentication is only preferred, and the allow list needs an identity
+    hosts:
+      cm: &preferred |
+        SEC_DEFAULT_AUTHENTICATION = PREFERRED
+        SEC_DEFAULT_ENCRYPTION = OPTIONAL
+        SEC_DEFAULT_INTEGRITY = OPTIONAL
+      ep:
+        config: *preferred
+        files: {config.d/60-methods.conf: "SEC_CLIENT_AUTHENTICATION_METHODS = KERBEROS\n"}
+    fires: {hosts: [ep], knob: SEC_CLIENT_AUTHENTICATION_METHODS, at: "60-methods.conf:1"}
+  - title: the collector has only SSL, and no certificate
+    hosts:
+      cm:
+        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /host.crt\n"
+        live: {files: {/host.crt: {kind: missing}}}
+      ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
+    fires: {hosts: [cm], knob: AUTH_SSL_SERVER_CERTFILE, at: "50-site.conf:2", says: certificate}
+  - title: an SSL client needs no certificate
+    hosts:
+      cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
+      ep:
+        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /host.crt\n"
+        live: {files: {/host.crt: {kind: missing}}}
+  - title: a host can advertise, but not register with its CCB broker
+    hosts:
+      cm: |
+        SEC_DAEMON_AUTHENTICATION_METHODS = FS
+        SEC_ADVERTISE_STARTD_AUTHENTICATION_METHODS = IDTOKENS
+        SEC_ADVERTISE_MASTER_AUTHENTICATION_METHODS = IDTOKENS
+      ep: "CCB_ADDRESS = $(COLLECTOR_HOST)\n"
+    fires: {hosts: [cm], knob: SEC_DAEMON_AUTHENTICATION_METHODS, at: "50-site.conf:1", says: CCB broker}
+  - title: a misspelt method is the cause, and has a rule of its own
+    with_rules: [security-value-invalid]
+    hosts: {cm: "", ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, IDTOKNS\n"}

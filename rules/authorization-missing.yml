@@ -5,7 +5,8 @@ why: >
   Since 8.9 a level without an allow list admits nobody, and `DAEMON` no longer falls back to `ALLOW_WRITE`.
   A collector that has only `ALLOW_WRITE` therefore stays empty after an upgrade. A list of hosts that
   leaves out a known peer is a warning, since DNS may know more names. So is `user@hostname`, which names a
-  domain and not a host, and a refusal of the negotiator or of tools.
+  domain and not a host, a refusal of the negotiator or of tools, and an `ALLOW_CLIENT` or `DENY_CLIENT`
+  that rejects a server's host.
 
   The rule is quiet where `LEGACY_ALLOW_SEMANTICS` or a higher level supplies the access, and where a match
   depends on a netgroup, a map file, a DNS alias or a token that could not be read.
@@ -41,3 +42,27 @@ examples:
     hosts: {cm: "ALLOW_DAEMON =\nLEGACY_ALLOW_SEMANTICS = True\n", ap: "", ep: ""}
   - title: a netgroup or an alias may match
     hosts: {cm: "ALLOW_DAEMON = +workers, alias.example.org\n", ep: ""}
+  - title: each host has a token subject of its own, and only the second is not listed
+    hosts:
+      cm: "ALLOW_DAEMON = ep1@example.org\n"
+      ep1: {live: {system: {tokens: [{issuer: example.org, subject: ep1@example.org}]}}}
+      ep2: {live: {system: {tokens: [{issuer: example.org, subject: ep2@example.org}]}}}
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:1"}
+  - title: the lists name identities, and nothing asks for authentication
+    hosts:
+      cm: &optional |
+        SEC_DEFAULT_AUTHENTICATION = OPTIONAL
+        SEC_DEFAULT_ENCRYPTION = OPTIONAL
+        SEC_DEFAULT_INTEGRITY = OPTIONAL
+      ap: *optional
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: null, says: do not authenticate}
+  - title: an execute host does not trust the collector's host
+    hosts: {cm: "", ep: "ALLOW_CLIENT = *.example.com\n"}
+    fires: {hosts: [ep], knob: ALLOW_CLIENT, at: "50-site.conf:1", severity: warning}
+  - title: the right to advertise is enough for CCB, and the client's list holds the collector
+    hosts:
+      cm: |
+        ALLOW_DAEMON =
+        ALLOW_ADVERTISE_MASTER = condor@example.org
+        ALLOW_ADVERTISE_STARTD = condor@example.org
+      ep: "CCB_ADDRESS = $(COLLECTOR_HOST)\nALLOW_CLIENT = *@example.org/*.example.org\n"

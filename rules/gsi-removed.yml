@@ -3,7 +3,8 @@ severity: warning
 summary: The configuration still uses GSI, which HTCondor has removed
 why: >
   From 9.3.0 HTCondor drops `GSI` from method lists and logs warnings, and it ignores `GSI_DAEMON_*` and
-  `GRIDMAP`. It is an error when a list has no other method. Delegating a job's X.509 proxy still works.
+  `GRIDMAP`. It is an error when a list has no other method that works between hosts. Delegating a job's X.509
+  proxy still works.
 fix: Move to IDTOKENS or SSL, and remove the GSI settings.
 versions: 9.3.0 and later
 evidence: [src/condor_io/condor_secman.cpp]
@@ -21,3 +22,6 @@ examples:
     hosts:
       ep: {version: 9.0.17, config: "SEC_DEFAULT_AUTHENTICATION_METHODS = GSI\n"}
       ap: "DELEGATE_JOB_GSI_CREDENTIALS = False\n"
+  - title: only FS is left, which does not reach another host
+    hosts: {ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, GSI\n"}
+    fires: {hosts: [ep], knob: SEC_DEFAULT_AUTHENTICATION_METHODS, at: "50-site.conf:1", severity: error}

@@ -17,3 +17,10 @@ examples:
     fires: {hosts: [cm], knob: SEC_DAEMON_INTEGRITY, at: "50-site.conf:1", says: server refuses integrity}
   - title: OPTIONAL goes along with REQUIRED
     hosts: {cm: "", ap: "", ep: "SEC_DEFAULT_ENCRYPTION = OPTIONAL\n"}
+  - title: the credd refuses the encryption that a Windows execute host requires
+    hosts:
+      cm:
+        os: windows
+        config: "DAEMON_LIST = $(DAEMON_LIST) CREDD\nCREDD.SEC_DAEMON_ENCRYPTION = NEVER\n"
+      ep: {os: windows, config: "CREDD_HOST = cm.example.org\n"}
+    fires: {hosts: [cm], knob: CREDD.SEC_DAEMON_ENCRYPTION, at: "50-site.conf:2", severity: warning}

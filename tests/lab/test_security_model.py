@@ -17,6 +17,7 @@ CLIENTS = {
     "never": dict.fromkeys(OPTIONAL, "NEVER"),
     "clear": {"ENCRYPTION": "NEVER"},
     "blowfish": {"CRYPTO_METHODS": "BLOWFISH"},
+    "wary": {"ALLOW_CLIENT": "*/*.other.test"},
 }
 LEVELS = ("READ", "WRITE", "DAEMON", "NEGOTIATOR", "ADVERTISE_STARTD")
 SERVERS = {
@@ -53,9 +54,13 @@ SERVERS = {
 }
 
 
+def knob_name(name):
+    return name if name.startswith("ALLOW_") else f"SEC_CLIENT_{name}"
+
+
 def client_settings():
     return "".join(
-        f"{name}.SEC_CLIENT_{knob} = {value}\n"
+        f"{name}.{knob_name(knob)} = {value}\n"
         for name, knobs in CLIENTS.items()
         for knob, value in knobs.items()
     )
@@ -64,14 +69,15 @@ def client_settings():
 def pings(pool):
     """By client and level, whether the master on ep2 accepts the command."""
     address = pool.run("ep2", "head -1 /var/log/condor/.master_address").stdout.strip()
-    answers = {}
+    script = ""
     for name, knobs in CLIENTS.items():
-        variables = " ".join(f"_CONDOR_SEC_CLIENT_{knob}='{value}'" for knob, value in knobs.items())
-        ping = f"{variables} timeout 60 condor_ping -address '{address}' $level >/dev/null 2>&1; echo $?"
-        codes = pool.run("ep1", f"for level in {' '.join(LEVELS)}; do {ping}; done").stdout.split()
-        assert "124" not in codes
-        answers |= {(name, level): code == "0" for level, code in zip(LEVELS, codes, strict=True)}
-    return answers
+        variables = " ".join(f"_CONDOR_{knob_name(knob)}='{value}'" for knob, value in knobs.items())
+        ping = f"{variables} timeout 60 condor_ping -address '{address}' $level >/dev/null 2>&1"
+        script += f"for level in {' '.join(LEVELS)}; do {ping}; echo {name} $level $?; done & "
+    rows = [line.split() for line in pool.run("ep1", script + "wait").stdout.splitlines()]
+    assert len(rows) == len(CLIENTS) * len(LEVELS)
+    assert all(code != "124" for _, _, code in rows)
+    return {(name, level): code == "0" for name, level, code in rows}
 
 
 @pytest.mark.parametrize("server", SERVERS)
@@ -90,6 +96,8 @@ def test_the_verdict_equals_condor_ping(pool, server):
     predicted = {}
     for name, level in real:
         client = endpoint(ep1, name.upper(), CLIENT)
-        predicted[name, level] = handshake(client, endpoint(ep2, "MASTER", level), peer).connects
+        predicted[name, level] = handshake(
+            client, endpoint(ep2, "MASTER", level), peer, server_peer=peer_of(ep2)
+        ).connects
     assert predicted == real
     assert 8 <= sum(real.values()) <= len(real) - 8

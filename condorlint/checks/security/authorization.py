@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from condorlint.checks import Marked, Observed, On, Problem, Result, Unknown, config_check, pool_check
-from condorlint.checks.security.links import Link, links_of, unseen_tokens
-from condorlint.condor.security import Access, Failure, authorize, peer_of, security_profile
-from condorlint.condor.security.access import EVERYONE
+from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
+from condorlint.checks.security.refusals import Refusals, by_identity
+from condorlint.condor.security import Access, Failure, credentials_of, handshake, peer_of
+from condorlint.condor.security.access import EVERYONE, UNAUTHENTICATED
 from condorlint.condor.security.policy import version_of
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Basis, Host
@@ -20,59 +21,64 @@ RULE = "authorization-missing"
 _FORMER_DAEMON_LIST = re.compile(r"ALLOW_WRITE_(COLLECTOR|STARTD)", re.I)
 
 
-@pool_check(RULE, yields_to=("upgrade-password-identity", "hostallow-ignored"))
+@pool_check(RULE, yields_to=("upgrade-password-identity", "hostallow-ignored", "credd-auth-mismatch"))
 def peers_refused(pool: Pool) -> Iterator[Result]:
     links = links_of(pool)
     yield from links.unknown
     yield from unseen_tokens(pool)
-    names = frozenset(host.full_hostname for host in pool.hosts)
+    refusals, repeats = Refusals(pool), Repeats()
     first_of: dict[tuple[Host, str], Problem] = {}
+    nameless_at: dict[tuple[str, str], str] = {}
     for link in links.found:
-        access = link.server.access
         # allow-entry-never-matches names the cause.
-        if link.negotiated.connects is False or any(entry.flaw for entry in access.allowed):
+        if link.negotiated.connects is False or link.lists.is_flawed:
             continue
-        setting, refused = _refused(link, names)
+        setting, refused = refusals.on(link)
         if not refused:
             continue
         if link.servers[0].basis is not Basis.LIVE and not _has_lists(link.servers[0]):
-            yield Unknown(
-                "the config tree has no allow list, so the package's files are missing", link.servers
-            )
+            reason = "the config tree has no allow list, so the package's files are missing"
+            yield Unknown(reason, repeats.trimmed(reason, link.on_servers(setting)).hosts)
             continue
-        problem = _refusal(link, setting, refused, pool)
-        first = first_of.setdefault((link.servers[0], setting.name.upper()), problem)
+        is_nameless = _lacks_only_a_name(link, setting)
+        switch = link.server.policy.authentication.setting
+        # One missing switch fails every list that names identities.
+        if is_nameless and nameless_at.setdefault((switch.name, switch.value), setting.name) != setting.name:
+            continue
         # Later links add their clients to the first one's finding.
-        yield Problem(first.message, first.blame, problem.context, severity=first.severity, fix=first.fix)
+        cause = link.servers[0], setting.name.upper()
+        first = first_of.get(cause) or first_of.setdefault(cause, _refusal(link, setting, pool))
+        context: list[On | Observed] = [
+            Observed("connects as", identity, "", hosts) for identity, hosts in by_identity(link, refused)
+        ]
+        if is_nameless:
+            context.append(On(refused, link.client.policy.authentication.setting.name, link.client_daemon))
+            context.append(repeats.trimmed(cause, link.on_servers(switch)))
+        elif any(each.method for each in link.negotiated.attempts):
+            context.append(On(refused, link.client.policy.methods.setting.name, link.client_daemon))
+        blame = [repeats.trimmed(cause, link.on_servers(setting))]
+        yield Problem(first.message, blame, context, severity=first.severity, fix=first.fix)
 
 
-def _refused(link: Link, names: frozenset[str]) -> tuple[Setting, Sequence[Host]]:
-    verdict = authorize(link.negotiated, link.client, link.server, None)
-    setting = verdict.server_setting
-    if verdict.connects is not None or link.local or not _names_hosts(link.server.access):
-        return setting, link.clients if verdict.connects is False else ()
-    refused = []
-    for host in link.clients:
-        verdict = authorize(link.negotiated, link.client, link.server, peer_of(host, names))
-        if verdict.failure is Failure.DENIED:
-            setting = verdict.server_setting
-            refused.append(host)
-    return setting, refused
+def _lacks_only_a_name(link: Link, setting: Setting) -> bool:
+    entries = link.lists.allowed if setting == link.lists.allow else ()
+    if not entries or any(each.method for each in link.negotiated.attempts):
+        return False
+    return not any(entry.matches_user(UNAUTHENTICATED) for entry in entries)
 
 
-def _refusal(link: Link, setting: Setting, refused: Sequence[Host], pool: Pool) -> Problem:
-    access, severity = link.server.access, link.severity
-    identities = sorted({each.identity for each in link.negotiated.attempts if each.identity})
+def _refusal(link: Link, setting: Setting, pool: Pool) -> Problem:
+    access, severity = link.lists, link.severity
     fix = f"Add the peers to {setting.name}, as user@domain or user@domain/host."
-    if setting == link.server.policy.methods.setting:
-        reason = "the two sides share no authentication method, and the allow list needs an identity"
-        fix = "List one method on both sides."
-    elif not setting:
+    if not setting:
         reason = f"{setting.name} is not set, and nothing else grants {link.level} access"
         fix = f"Set {setting.name} to the identities that need it, such as condor@$(TRUST_DOMAIN)."
     elif setting == access.deny:
         reason, fix = f"{setting.name} shuts them out", f"Narrow {setting.name}."
         severity = severity if setting.value in EVERYONE else Severity.WARNING
+    elif _lacks_only_a_name(link, setting):
+        reason = f"{setting.name} names identities, and these connections do not authenticate"
+        fix = "Set SEC_DEFAULT_AUTHENTICATION to REQUIRED on both sides."
     elif any(entry.host != "*" for entry in access.allowed):
         reason, severity = f"no entry of {setting.name} fits the client's identity and host", Severity.WARNING
     else:
@@ -80,17 +86,38 @@ def _refusal(link: Link, setting: Setting, refused: Sequence[Host], pool: Pool) 
         if any(pool.find(entry.user.partition("@")[2]) for entry in access.allowed):
             reason += "; what follows an @ is the user's domain, not a host"
     return Problem(
-        f"Connections {link.route} are refused, so {link.effect}: {reason}.",
-        blame=[link.on_servers(setting)],
-        context=[Observed("connects as", " or ".join(identities) or "(identity unknown)", "", refused)],
-        severity=severity,
-        fix=fix,
+        f"Connections {link.route} are refused, so {link.effect}: {reason}.", severity=severity, fix=fix
     )
 
 
-def _names_hosts(access: Access) -> bool:
-    entries = (*access.allowed, *access.denied)
-    return any(entry.host != "*" for entry in entries) or any(map(_names_hosts, access.implied_by))
+@pool_check(RULE)
+def servers_distrusted(pool: Pool) -> Iterator[Problem]:
+    wary = [link for link in links_of(pool).found if not link.local and not link.client.access.permits(None)]
+    names = frozenset(host.full_hostname for host in pool.hosts) if wary else frozenset()
+    tried: dict[tuple[Access, Host], list[Host]] = {}
+    first_of: dict[tuple[Host, str], Link] = {}
+    repeats = Repeats()
+    for link in wary:
+        access = link.client.access
+        key = access, link.servers[0]
+        if key not in tried:
+            tried[key] = [
+                host for host in link.servers if access.permits(None, peer_of(host, names)) is False
+            ]
+        if not (servers := tried[key]) or access.is_flawed:
+            continue
+        verdict = handshake(link.client, link.server, server_peer=peer_of(servers[0], names))
+        if verdict.failure is Failure.DISTRUSTED:
+            setting = verdict.client_setting
+            told = first_of.setdefault((link.clients[0], setting.name), link)
+            yield Problem(
+                f"Connections {told.route} are broken off, so {told.effect}: the client's {setting.name} "
+                "rejects the server.",
+                blame=[repeats.trimmed(told, link.on_clients(setting))],
+                context=[repeats.trimmed(told, On(servers, "FULL_HOSTNAME"))],
+                severity=Severity.WARNING,
+                fix=f"Change {setting.name} so that it admits the pool's servers.",
+            )
 
 
 def _has_lists(host: Host) -> bool:
@@ -100,17 +127,19 @@ def _has_lists(host: Host) -> bool:
 @pool_check(RULE)
 def host_name_as_domain(pool: Pool) -> Iterator[Problem]:
     """Only where no token or map file can give out such an identity."""
+    links = {(link.servers[0], link.lists.allow): link for link in reversed(links_of(pool).found)}
     suspects = [
         (link, entry)
-        for link in links_of(pool).found
-        if link.server.access.allow.is_site_written and not link.server.maps_names
-        for entry in link.server.access.allowed
+        for link in links.values()
+        if link.lists.allow.is_site_written and not link.server.maps_names
+        for entry in link.lists.allowed
         if "@" in entry.text and "/" not in entry.text and pool.find(entry.user.partition("@")[2])
     ]
     if not suspects:
         return
-    held = [profile.credentials.tokens for profile in set(map(security_profile, pool.hosts))]
-    subjects = {token.subject.lower() for tokens in held for token in tokens or ()}
+    held = [credentials_of(host).tokens for host in pool.hosts]
+    is_unseen, refusals = None in held, Refusals(pool)
+    issued = {token.subject.lower().partition("@")[2] for tokens in held for token in tokens or ()}
     domains = {
         (host.config[knob].expanded or "").lower()
         for host in pool.hosts
@@ -121,12 +150,12 @@ def host_name_as_domain(pool: Pool) -> Iterator[Problem]:
         methods = set(link.server.policy.methods.names)
         if domain in domains or methods & {"NTSSPI", "KERBEROS", "CLAIMTOBE"}:
             continue
-        if "TOKEN" in methods and (None in held or any(each.endswith(f"@{domain}") for each in subjects)):
+        if "TOKEN" in methods and (is_unseen or domain in issued):
             continue
-        if not _refused(link, frozenset())[1]:
+        if not refusals.on(link)[1]:
             yield Problem(
                 f"The entry {entry.text} lets nobody in: what follows an @ is the user's domain, not a host.",
-                blame=[On(link.servers, link.server.access.allow.name, link.server_daemon)],
+                blame=[link.on_servers(link.lists.allow)],
                 severity=Severity.WARNING,
                 fix=f"To name a user on one host, write {user}@DOMAIN/{domain}.",
                 subject=entry.text,

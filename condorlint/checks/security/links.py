@@ -3,12 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from weakref import WeakKeyDictionary
 
 from condorlint.checks import On, Unknown
-from condorlint.condor.security import CLIENT, Endpoint, Verdict, endpoint, negotiate, security_profile
+from condorlint.condor.security import (
+    CLIENT,
+    Access,
+    Endpoint,
+    Failure,
+    Verdict,
+    authorize,
+    endpoint,
+    negotiate,
+    security_profile,
+)
+from condorlint.condor.security.policy import ADVERTISING, version_of
 from condorlint.condor.values import as_flag
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Basis, Host
@@ -32,6 +43,8 @@ class Link:
     effect: str
     severity: Severity = Severity.ERROR
     local: bool = False
+    # Levels whose allow lists also admit the command.
+    other_levels: tuple[str, ...] = ()
 
     @cached_property
     def client(self) -> Endpoint:
@@ -39,11 +52,29 @@ class Link:
 
     @cached_property
     def server(self) -> Endpoint:
-        return endpoint(self.servers[0], self.server_daemon, self.level)
+        server = endpoint(self.servers[0], self.server_daemon, self.level)
+        if not self.other_levels:
+            return server
+        others = (endpoint(self.servers[0], self.server_daemon, level).access for level in self.other_levels)
+        nothing = Setting.unset(server.access.deny.name)
+        return replace(
+            server, access=Access(Setting.unset(server.access.allow.name), nothing, (server.access, *others))
+        )
 
     @cached_property
     def negotiated(self) -> Verdict:
-        return negotiate(self.client, self.server, self.local, self.client_daemon == "SUBMIT")
+        """Authentication that is only preferred is needed all the same where the lists want a name."""
+        verdict = negotiate(self.client, self.server, self.local, self.client_daemon == "SUBMIT")
+        if verdict.prefers_identity:
+            judged = authorize(verdict, self.client, self.server, None)
+            if judged.failure in (Failure.NO_METHOD, Failure.NO_CREDENTIAL):
+                return judged
+        return verdict
+
+    @property
+    def lists(self) -> Access:
+        """Those of the link's own level."""
+        return self.server.access.implied_by[0] if self.other_levels else self.server.access
 
     @property
     def advertises(self) -> bool:
@@ -61,6 +92,20 @@ class Link:
         return On(self.servers, setting.name, self.server_daemon)
 
 
+class Repeats:
+    """Many links share one large group of hosts, which a finding needs to hear of only once."""
+
+    def __init__(self) -> None:
+        self._seen: set[tuple[object, ...]] = set()
+
+    def trimmed(self, finding: object, side: On) -> On:
+        key = finding, side.hosts[0], len(side.hosts), side.knob, side.view
+        if key in self._seen:
+            return On(side.hosts[:1], side.knob, side.view)
+        self._seen.add(key)
+        return side
+
+
 @dataclass
 class Links:
     """`found` has the connections that matter most first."""
@@ -73,6 +118,8 @@ class Links:
 class _Group:
     hosts: list[Host]
     collectors: tuple[Host, ...]
+    brokers: tuple[Host, ...]
+    credds: tuple[Host, ...]
 
 
 _OF_POOL: WeakKeyDictionary[Pool, Links] = WeakKeyDictionary()
@@ -82,45 +129,69 @@ def links_of(pool: Pool) -> Links:
     if pool not in _OF_POOL:
         links = Links()
         groups = _groups(pool, links)
-        for source in (_advertising, _negotiating, _claiming, _using):
+        for source in (_advertising, _negotiating, _claiming, _using, _brokering, _fetching_passwords):
             for group in groups:
                 try:
                     # Negotiating here keeps missing evidence to the hosts that it concerns.
                     links.found += [link for link in source(group, groups) if link.negotiated]
                 except UnknownEvidence as missing:
                     links.unknown.append(Unknown(str(missing), group.hosts))
-        links.found.sort(key=lambda link: (-link.severity, link.local, _ORDER.index(link.client_daemon)))
+        links.found.sort(
+            key=lambda link: (
+                -link.severity,
+                link.local,
+                bool(link.other_levels),
+                _ORDER.index(link.client_daemon),
+            )
+        )
         _OF_POOL[pool] = links
     return _OF_POOL[pool]
 
 
 def unseen_tokens(pool: Pool) -> Iterator[Unknown]:
     """Live hosts that may use tokens, which the collecting account could not read."""
+    told: set[Host] = set()
     for link in links_of(pool).found:
         is_unseen = link.client.credentials.tokens is None and "TOKEN" in link.negotiated.common_methods
         if not (is_unseen and link.advertises and link.client_daemon == "MASTER"):
             continue
-        if live := [host for host in link.clients if host.basis is Basis.LIVE]:
-            yield Unknown("the host's tokens could not be read", live)
+        if link.clients[0].basis is Basis.LIVE and link.clients[0] not in told:
+            told.add(link.clients[0])
+            yield Unknown("the host's tokens could not be read", link.clients)
 
 
 def _groups(pool: Pool, links: Links) -> list[_Group]:
-    named: dict[str, tuple[Host | None, ...]] = {}
-    grouped: dict[tuple[object, tuple[Host, ...]], list[Host]] = {}
-    able = set(pool.running("COLLECTOR"))
+    @cache
+    def named(text: str, subsystem: str) -> tuple[Host, ...]:
+        hosts = dict.fromkeys(map(pool.find, text.replace(",", " ").split()))
+        return tuple(host for host in hosts if host and host.runs(subsystem) and host not in pool.unread)
+
+    def servers(host: Host, knob: str, subsystem: str, daemon: str) -> tuple[Host, ...]:
+        text = host.seen_by(daemon)[knob].expanded
+        if text and text.lstrip().startswith(_THIS_HOST):
+            return (host,) * host.runs(subsystem)
+        return named(text, subsystem) if text else ()
+
+    grouped: dict[tuple[object, tuple[Host, ...], tuple[Host, ...], tuple[Host, ...]], list[Host]] = {}
     strays = []
     for host in pool.hosts:
-        text = host.seen_by("MASTER")["COLLECTOR_HOST"].expanded or ""
-        if text not in named:
-            named[text] = tuple(map(pool.find, text.replace(",", " ").split()))
-        meant = (host,) if text.strip().startswith(_THIS_HOST) else named[text]
-        collectors = tuple(each for each in meant if each is not None and each in able)
+        collectors = servers(host, "COLLECTOR_HOST", "COLLECTOR", "MASTER")
         if not collectors:
             strays.append(host)
-        grouped.setdefault((security_profile(host), collectors), []).append(host)
+        daemon = _main_daemon(host)
+        brokers = servers(host, "CCB_ADDRESS", "COLLECTOR", daemon)
+        credds = servers(host, "CREDD_HOST", "CREDD", daemon) if host.is_windows else ()
+        try:
+            grouped.setdefault((security_profile(host), collectors, brokers, credds), []).append(host)
+        except UnknownEvidence as missing:
+            links.unknown.append(Unknown(str(missing), [host]))
     if strays:
         links.unknown.append(Unknown("the host's collector is not among the hosts that were read", strays))
-    return [_Group(hosts, collectors) for (_, collectors), hosts in grouped.items()]
+    return [_Group(hosts, *key[1:]) for key, hosts in grouped.items()]
+
+
+def _main_daemon(host: Host) -> str:
+    return "STARTD" if "STARTD" in host.roles else "SCHEDD" if "SCHEDD" in host.roles else "MASTER"
 
 
 def _advertising(group: _Group, groups: list[_Group]) -> Iterator[Link]:
@@ -163,11 +234,33 @@ def _claiming(group: _Group, groups: list[_Group]) -> Iterator[Link]:
 def _using(group: _Group, groups: list[_Group]) -> Iterator[Link]:
     if not group.hosts[0].runs("SCHEDD"):
         return
-    for host in group.hosts:
-        yield Link("SUBMIT", [host], "SCHEDD", [host], "WRITE", "no job can be submitted", local=True)
+    yield Link("SUBMIT", group.hosts, "SCHEDD", group.hosts, "WRITE", "no job can be submitted", local=True)
     for collector in group.collectors:
         effect = "users cannot see the pool"
         yield from _between("TOOL", group.hosts, "COLLECTOR", [collector], "READ", effect, Severity.WARNING)
+
+
+def _brokering(group: _Group, groups: list[_Group]) -> Iterator[Link]:
+    daemon, effect = _main_daemon(group.hosts[0]), "it cannot be reached through its CCB broker"
+    for broker in group.brokers:
+        # A daemon that may advertise may also register.
+        levels = ADVERTISING if version_of(broker) >= (9, 0, 0) else ()
+        for link in _between(daemon, group.hosts, "COLLECTOR", [broker], "DAEMON", effect):
+            if not link.local:
+                yield replace(link, other_levels=levels)
+
+
+def _fetching_passwords(group: _Group, groups: list[_Group]) -> Iterator[Link]:
+    effect = "run_as_owner jobs may not start"
+    for credd in group.credds:
+        for daemon in filter(group.hosts[0].runs, ("STARTD", "SCHEDD")):
+            for link in _between(daemon, group.hosts, "CREDD", [credd], "DAEMON", effect, Severity.WARNING):
+                # credd-auth-mismatch judges a startd's methods and identity.
+                if daemon == "SCHEDD" or link.negotiated.failure in (
+                    Failure.LEVEL_CONFLICT,
+                    Failure.NO_CIPHER,
+                ):
+                    yield link
 
 
 def _neighbours(group: _Group, groups: list[_Group], daemon: str) -> Iterator[_Group]:
@@ -186,7 +279,8 @@ def _between(
     effect: str,
     severity: Severity = Severity.ERROR,
 ) -> Iterator[Link]:
-    remote = [host for host in clients if host is not servers[0]] if len(servers) == 1 else clients
+    is_among = len(servers) == 1 and clients[0].runs(server) and servers[0] in clients
+    remote = [host for host in clients if host is not servers[0]] if is_among else clients
     if remote:
         yield Link(client, remote, server, servers, level, effect, severity)
     if len(remote) < len(clients):

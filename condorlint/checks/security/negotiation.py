@@ -5,16 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from condorlint.checks import On, Problem, Result, pool_check
-from condorlint.checks.security.links import Link, links_of, unseen_tokens
+from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
 from condorlint.checks.security.spelling import TEXT_CAUSES
 from condorlint.condor.security import Failure, Requirement, TokenFault
 from condorlint.condor.security.identities import token_attempt
+from condorlint.condor.security.policy import METHODS
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
-_CAUSES = ("security-value-invalid", "security-policy-inconsistent", "gsi-removed", *TEXT_CAUSES)
+_CAUSES = (
+    "security-value-invalid",
+    "security-policy-inconsistent",
+    "gsi-removed",
+    "credd-auth-mismatch",
+    *TEXT_CAUSES,
+)
 _HIDDEN = "Cached sessions can hide this until the next restart."
 
 
@@ -36,11 +43,32 @@ def methods_disjoint(pool: Pool) -> Iterator[Result]:
             and token_attempt(link.client, link.server) is TokenFault.NO_TOKEN
         ):
             yield Problem(
-                "The daemons need a token to reach the collector, and have neither an unexpired token nor a "
-                f"signing key, so {link.effect}. {_HIDDEN}",
+                f"Connections {link.route} fail, so {link.effect}: the daemons need a token, and have neither "
+                f"an unexpired one nor a signing key. {_HIDDEN}",
                 blame=[On(link.clients, "SEC_TOKEN_SYSTEM_DIRECTORY", "MASTER")],
                 context=[link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)],
                 fix="Make a token with condor_token_create on the central manager, and save it in this folder.",
+            )
+    yield from _without_certificate(pool)
+
+
+def _without_certificate(pool: Pool) -> Iterator[Problem]:
+    first_of: dict[Host, Link] = {}
+    repeats = Repeats()
+    for link in links_of(pool).found:
+        verdict = link.negotiated
+        if verdict.failure is Failure.NO_CREDENTIAL and verdict.common_methods == ("SSL",):
+            told = first_of.setdefault(link.servers[0], link)
+            sides = link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)
+            yield Problem(
+                f"Connections {told.route} fail, so {told.effect}: the two sides share only SSL, and the "
+                f"server's certificate file is missing. {_HIDDEN}",
+                blame=[
+                    repeats.trimmed(told, On(link.servers, "AUTH_SSL_SERVER_CERTFILE", link.server_daemon))
+                ],
+                context=[repeats.trimmed(told, side) for side in sides],
+                severity=told.severity,
+                fix="Install the host's certificate and key, or list another method on both sides.",
             )
 
 
@@ -56,12 +84,13 @@ def level_conflict(pool: Pool) -> Iterator[Result]:
 @pool_check("crypto-methods-disjoint", yields_to=_CAUSES)
 def ciphers_disjoint(pool: Pool) -> Iterator[Result]:
     yield from _disagreements(pool, Failure.NO_CIPHER, lambda link: "the two sides share no cipher")
+    repeats = Repeats()
     for link in links_of(pool).found:
         ours, theirs, cipher = link.client.policy.ciphers, link.server.policy.ciphers, link.negotiated.cipher
         if cipher not in (None, "AES") and "AES" in ours.names and "AES" in theirs.names:
             yield Problem(
                 f"Connections use the older cipher {cipher} although both sides have AES: the server's order decides.",
-                blame=[link.on_servers(theirs.setting)],
+                blame=[repeats.trimmed(cipher, link.on_servers(theirs.setting))],
                 severity=Severity.INFO,
                 fix="Put AES first in the list.",
                 subject="order",
@@ -76,6 +105,7 @@ def _disagreements(pool: Pool, failure: Failure, reason: Callable[[Link], str]) 
         if link.negotiated.failure is failure:
             by_cause.setdefault((link.servers[0], link.negotiated.server_setting), []).append(link)
     reported: set[tuple[Host, str]] = set()
+    repeats = Repeats()
     for failing in by_cause.values():
         fresh = [link for link in failing if not _is_reported(link, reported)]
         if not fresh:
@@ -86,22 +116,22 @@ def _disagreements(pool: Pool, failure: Failure, reason: Callable[[Link], str]) 
                 continue
             # One message for all of a server's clients folds them into one finding.
             told = link if blames_client else fresh[0]
-            client = link.on_clients(link.negotiated.client_setting)
-            server = link.on_servers(link.negotiated.server_setting)
+            message = f"Connections {told.route} fail, so {told.effect}: {reason(told)}. {_HIDDEN}"
+            settings = link.negotiated.client_setting, link.negotiated.server_setting
+            finding = message, blames_client and settings[0].name, blames_server and settings[1].name
+            client = repeats.trimmed(finding, link.on_clients(settings[0]))
+            server = repeats.trimmed(finding, link.on_servers(settings[1]))
             blame = [client] * blames_client + [server] * blames_server
-            yield Problem(
-                f"Connections {told.route} fail, so {told.effect}: {reason(told)}. {_HIDDEN}",
-                blame=blame,
-                context=[side for side in (client, server) if side not in blame],
-                severity=told.severity,
-            )
+            context = [client] * (not blames_client) + [server] * (not blames_server)
+            yield Problem(message, blame, context, severity=told.severity)
             reported.update((host, side.knob.upper()) for side in blame for host in side.hosts)
 
 
 def _is_reported(link: Link, reported: set[tuple[Host, str]]) -> bool:
+    """A group is blamed whole, or but for the one host that is the server, so its ends tell."""
     verdict = link.negotiated
     return any(
-        all((host, setting.name.upper()) in reported for host in hosts)
+        all((host, setting.name.upper()) in reported for host in (hosts[0], hosts[-1]))
         for hosts, setting in ((link.clients, verdict.client_setting), (link.servers, verdict.server_setting))
     )
 
@@ -110,6 +140,10 @@ def _odd_sides(failing: list[Link], every: list[Link]) -> tuple[bool, bool]:
     """Whether to blame the clients, and the server. The links fail on one setting of one server."""
     first = failing[0]
     verdict = first.negotiated
+    if verdict.failure is Failure.NO_METHOD:
+        ours, theirs = map(_names_no_method, (verdict.client_setting, verdict.server_setting))
+        if ours != theirs:
+            return ours, theirs
     if any(
         link.servers[0] is first.servers[0]
         and not link.local
@@ -119,7 +153,7 @@ def _odd_sides(failing: list[Link], every: list[Link]) -> tuple[bool, bool]:
         for link in every
     ):
         return True, False
-    if len({host for link in failing if not link.local for host in link.clients}) > 1:
+    if len({host for link in failing if not link.local for host in link.clients[:2]}) > 1:
         return False, True
     if verdict.failure is Failure.LEVEL_CONFLICT:
         return _client_refuses(first), not _client_refuses(first)
@@ -129,6 +163,10 @@ def _odd_sides(failing: list[Link], every: list[Link]) -> tuple[bool, bool]:
         for setting in (verdict.client_setting, verdict.server_setting)
     )
     return ours or not theirs, theirs or not ours
+
+
+def _names_no_method(setting: Setting) -> bool:
+    return any(name.upper() not in METHODS for name in setting.items)
 
 
 def _server_setting(link: Link, aspect: str) -> Setting:

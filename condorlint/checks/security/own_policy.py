@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
+from weakref import WeakSet
 
 from condorlint.checks import Marked, Problem, config_check
 from condorlint.condor.security import CLIENT, LEVELS, Endpoint, Requirement, endpoint
 from condorlint.condor.security.access import EVERYONE, UNAUTHENTICATED
 from condorlint.condor.security.policy import ADVERTISING
+from condorlint.condor.security.profiles import SecurityProfile, security_profile
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
@@ -36,23 +38,32 @@ _POWERFUL_SAMPLES = (
     "USER_JOB_WRAPPER",
     "STARTD_CRON_JOB_EXECUTABLE",
 )
+_SWITCHES = ("ENABLE_RUNTIME_CONFIG", "ENABLE_PERSISTENT_CONFIG")
+# Profiles that were found sound. Hosts whose files differ in anything at all are checked one by one.
+_CONSISTENT: WeakSet[SecurityProfile] = WeakSet()
+_CLOSED: WeakSet[SecurityProfile] = WeakSet()
 
 
-def _served(host: Host) -> Iterator[tuple[str, Endpoint]]:
-    for name, daemon in host.daemons.items():
+def _served(host: Host, names: Iterable[str]) -> Iterator[tuple[str, Endpoint]]:
+    for name in names:
         for level in LEVELS:
-            if level not in ADVERTISING or daemon.subsystem == "COLLECTOR":
+            if level not in ADVERTISING or host.daemons[name].subsystem == "COLLECTOR":
                 yield name, endpoint(host, name, level)
 
 
 @config_check("security-policy-inconsistent", yields_to=("security-value-invalid", "gsi-removed"))
 def contradictions(host: Host) -> Iterator[Problem]:
-    sides = [side for _, side in _served(host)]
+    profile = security_profile(host)
+    if profile in _CONSISTENT:
+        return
+    sides = [side for _, side in _served(host, host.daemons)]
     sides += [endpoint(host, name, CLIENT) for name in (*host.daemons, "TOOL")]
     found: dict[Setting, tuple[Setting, dict[str, None]]] = {}
     for side in sides:
         if pair := side.policy.contradiction():
             found.setdefault(pair[0], (pair[1], {}))[1][side.level] = None
+    if not found:
+        _CONSISTENT.add(profile)
     for lacking, (requiring, levels) in found.items():
         where = "every level" if len(levels) > 4 else f"the {', '.join(levels)} level"
         cause = (
@@ -70,14 +81,18 @@ def contradictions(host: Host) -> Iterator[Problem]:
 @config_check("unauthenticated-privilege")
 def strangers_admitted(host: Host) -> Iterator[Problem]:
     found: dict[Setting, Problem] = {}
-    sides = [
-        side for name, side in _served(host) if side.level in _POWERS and not _is_private(host.seen_by(name))
-    ]
+    profile = security_profile(host)
+    reachable = (
+        [] if profile in _CLOSED else [name for name in host.daemons if not _is_private(host.seen_by(name))]
+    )
+    sides = [side for _, side in _served(host, reachable) if side.level in _POWERS]
     for side in sorted(sides, key=lambda side: list(_POWERS).index(side.level)):
         if opening := _opening(side):
             cause, problem = opening
             if cause not in found or (found[cause].severity and not problem.severity):
                 found[cause] = problem
+    if not found and len(reachable) == len(host.daemons):
+        _CLOSED.add(profile)
     yield from found.values()
     view = host.seen_by("SCHEDD")
     trusted = view["QUEUE_ALL_USERS_TRUSTED"]
@@ -132,17 +147,17 @@ def _is_private(view: Config) -> bool:
 @config_check("remote-config-exposed")
 def remote_config(host: Host) -> Iterator[Problem]:
     seen = set()
-    for name, side in _served(host):
-        view = host.seen_by(name)
-        switches = [
-            view[knob]
-            for knob in ("ENABLE_RUNTIME_CONFIG", "ENABLE_PERSISTENT_CONFIG")
-            if as_flag(view[knob])
-        ]
+    switched_on = {
+        name: switches
+        for name in host.daemons
+        if (switches := [each for knob in _SWITCHES if as_flag(each := host.seen_by(name)[knob])])
+    }
+    for name, side in _served(host, switched_on):
+        view, switches = host.seen_by(name), switched_on[name]
         settable = (
             view[f"{view.subsystem}_SETTABLE_ATTRS_{side.level}"] or view[f"SETTABLE_ATTRS_{side.level}"]
         )
-        if not switches or settable in seen or side.access.deny.value in EVERYONE:
+        if settable in seen or side.access.deny.value in EVERYONE:
             continue
         widely = any(entry.matches_user(None) and "*" in entry.host for entry in side.access.allowed)
         powerful = next((item for item in settable.items if _is_powerful(item.upper())), None)

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from condorlint.checks import Need, Observed, On, Problem, Result, Unknown, check, pool_check
 from condorlint.checks.security.links import links_of
 from condorlint.checks.security.trust_domains import token_links
-from condorlint.condor.security import Failure, TokenFault, endpoint, security_profile
-from condorlint.condor.security.endpoints import POOL_KEY, key_paths
+from condorlint.condor.security import Failure, TokenFault, credentials_of, endpoint, security_profile
+from condorlint.condor.security.credentials import POOL_KEY, key_paths
 from condorlint.condor.security.identities import token_attempt
 from condorlint.condor.security.policy import version_of
 from condorlint.model.facts import FileFact, FileKind
@@ -22,13 +22,18 @@ _TOKENS_CHECKED_SINCE = (23, 7, 1)
 
 @pool_check("signing-key-mismatch", needs=Need.LIVE)
 def keys_differ(pool: Pool) -> Iterator[Result]:
-    groups = pool.group(pool.hosts, lambda host: endpoint(host, "MASTER", "DAEMON"))
-    named = {token.key_id for side in groups for token in side.credentials.tokens or ()}
+    groups = [
+        (endpoint(hosts[0], "MASTER", "DAEMON"), hosts)
+        for hosts in pool.group(pool.hosts, security_profile).values()
+    ]
+    named = {token.key_id for side, _ in groups for token in side.credentials.tokens or ()}
     holders: dict[tuple[str, str], dict[str, list[Host]]] = {}
-    for side, hosts in groups.items():
+    for side, hosts in groups:
         keys, methods = side.credentials.keys, side.policy.methods.names
         if keys is None and not hosts[0].is_windows:
             yield Unknown("the host's signing keys could not be read", hosts)
+        if len(hosts) > 1 and security_profile(hosts[0]).has_own_domain:
+            continue
         relies_on_tokens = set(methods) - {"FS"} == {"TOKEN"}
         for name, digest in keys or () if "TOKEN" in methods else ():
             # A key that no token names, such as an access point's own, is meant to differ.
@@ -60,7 +65,7 @@ def _stakes(host: Host) -> tuple[Severity, str]:
             Severity.ERROR,
             "A token made with the other key is refused by this collector, so its host drops out.",
         )
-    if security_profile(host).credentials.tokens == ():
+    if credentials_of(host).tokens == ():
         return (
             Severity.ERROR,
             "These daemons have no token and sign their own with it, so the collector refuses them.",
@@ -159,6 +164,8 @@ def secrets_exposed(host: Host) -> Iterator[Result]:
 def _refused_file(host: Host, path: str, knob: str, is_refused: bool) -> Iterator[Problem]:
     fact = host.files.get(path)
     if fact is None or fact.kind is not FileKind.FILE or fact.mode is None:
+        return
+    if not fact.mode & 0o077 and not fact.uid:
         return
     faults = ["is open to other accounts"] if fact.mode & 0o077 else []
     if host.runs_as_root and fact.uid not in (0, None):

@@ -17,7 +17,7 @@ from condorlint.condor.security.policy import (
     usable_methods,
     version_of,
 )
-from condorlint.model.host import Host
+from condorlint.model.host import Basis, Host
 from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
@@ -59,21 +59,33 @@ def invalid_values(host: Host) -> Iterator[Problem]:
             yield Problem(message, blame, severity=Severity.WARNING)
     for setting in settings_named(host, _METHOD_LIST):
         if unknown := [name for name in setting.items if name.upper() not in METHODS]:
+            choices = "FS, IDTOKENS, SSL, KERBEROS or PASSWORD"
             yield _dropped(
-                setting, unknown, "authentication method", "FS, IDTOKENS, SSL, KERBEROS or PASSWORD"
+                setting, unknown, "authentication method", choices, _lack_of_methods(host, setting)
             )
     for setting in settings_named(host, _CIPHER_LIST):
         if unknown := [name for name in setting.items if is_dropped_cipher(name, version_of(host))]:
-            yield _dropped(setting, unknown, "cipher", f"{', '.join(CIPHERS)}, in upper case")
+            lack = "none is left" if len(unknown) == len(setting.items) else None
+            yield _dropped(setting, unknown, "cipher", f"{', '.join(CIPHERS)}, in upper case", lack)
 
 
-def _dropped(setting: Setting, unknown: list[str], kind: str, choices: str) -> Problem:
-    none_left = len(unknown) == len(setting.items)
+def _lack_of_methods(host: Host, setting: Setting) -> str | None:
+    left = usable_methods(setting.items, version_of(host), host.is_windows)
+    # Loose files may be meant for Windows as well.
+    if not left and not (host.basis is Basis.LINT and "NTSSPI" in map(str.upper, setting.items)):
+        return "no method is left"
+    is_whole_pool = host.roles >= {"COLLECTOR", "SCHEDD", "STARTD"}
+    if left == ("FS",) and host.basis is not Basis.LINT and not is_whole_pool:
+        return "no method is left that works between hosts"
+    return None
+
+
+def _dropped(setting: Setting, unknown: list[str], kind: str, choices: str, lack: str | None) -> Problem:
     return Problem(
         f"HTCondor knows no {kind} {unknown[0][:60]} and leaves it out"
-        + (", so none is left and connections that need one fail." if none_left else "."),
+        + (f", so {lack}, and connections that need one fail." if lack else "."),
         blame=[Marked(setting, unknown[0])],
-        severity=None if none_left else Severity.WARNING,
+        severity=None if lack else Severity.WARNING,
         fix=f"Use names such as {choices}.",
     )
 
@@ -109,13 +121,13 @@ def gsi(host: Host) -> Iterator[Problem]:
     lists = [each for each in settings_named(host, _METHOD_LIST) if "GSI" in map(str.upper, each.items)]
     leftovers = list(settings_named(host, _GSI_KNOB))
     for setting in lists:
-        others = usable_methods(setting.items, version, host.is_windows)
-        effect = "peers that have only GSI fail" if others else "no method is left and authentication fails"
+        lack = _lack_of_methods(host, setting)
+        effect = f"{lack}, and authentication fails" if lack else "peers that have only GSI fail"
         yield Problem(
             f"GSI was removed in HTCondor 9.3.0, so {effect}.",
             blame=[Marked(setting, next(name for name in setting.items if name.upper() == "GSI"))],
             context=leftovers,
-            severity=None if others else Severity.ERROR,
+            severity=Severity.ERROR if lack else None,
         )
     if leftovers and not lists:
         yield Problem("GSI was removed in HTCondor 9.3.0, so these settings do nothing.", blame=leftovers)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.checks import Observed, On, Problem, Result, config_check, pool_check
 from condorlint.checks.security.links import Link, links_of, unseen_tokens
 from condorlint.checks.security.spelling import TEXT_CAUSES
-from condorlint.condor.security import CLIENT, Failure, TokenFault, endpoint
+from condorlint.condor.security import CLIENT, Failure, TokenFault, endpoint, security_profile
 from condorlint.condor.security.identities import token_attempt
 from condorlint.condor.security.policy import version_of
 from condorlint.model.host import Host
@@ -55,8 +55,7 @@ def trust_domains_differ(pool: Pool) -> Iterator[Result]:
             for link in others
             if _stands_apart(link) and link.client.trust_domain.value not in issuers - {domain}
         ]
-        agreed = {link.client.trust_domain.value for link in links}
-        if differing and len(agreed) == 1 and _voters(links) > 1 and domain not in issuers:
+        if differing and _share_one_domain(links) and _voters(links) > 1 and domain not in issuers:
             yield Problem(
                 "The collector's TRUST_DOMAIN differs from that of all other hosts. If the tokens were issued "
                 "for theirs, new connections to the collector fail.",
@@ -81,6 +80,11 @@ def _domain(hosts: list[Host], daemon: str = "MASTER") -> On:
 
 def _voters(links: list[Link]) -> int:
     return sum(len(link.clients) for link in links)
+
+
+def _share_one_domain(links: list[Link]) -> bool:
+    is_own = any(len(link.clients) > 1 and security_profile(link.clients[0]).has_own_domain for link in links)
+    return not is_own and len({link.client.trust_domain.value for link in links}) == 1
 
 
 def _agrees(link: Link) -> bool:

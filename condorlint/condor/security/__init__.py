@@ -11,8 +11,8 @@ a token that could not be read). A check should report only False.
         verdict.client_setting    # the Setting that decides on each side
         verdict.server_setting
 
-An `Endpoint` is one side at one level. Hosts with equal security settings and credentials share one object, so
-`pool.group(hosts, lambda host: endpoint(host, "STARTD", CLIENT))` is cheap. It holds:
+Hosts with one `security_profile` differ only in their own names, addresses and token subjects, so a check groups
+by it and negotiates once a group. An `Endpoint` is one side of one host at one level. It holds:
 
     .policy        .authentication, .encryption, .integrity, .negotiation: each a .level (Requirement) and .setting;
                    .methods and .ciphers: each the usable .names (tokens are TOKEN) and .setting
@@ -21,14 +21,17 @@ An `Endpoint` is one side at one level. Hosts with equal security settings and c
     .credentials   tokens and signing keys, None where they could not be seen
 
 `negotiate(client, server)` is the handshake without the allow lists; its `.attempts` are the common methods that
-may work, each with the identity that it yields. `lookup` is the bare look-up order. ALLOW_CLIENT is not modelled.
+may work, each with the identity that it yields. `lookup` is the bare look-up order.
 """
 
-from condorlint.condor.security.access import Access, Entry, Peer, parse_entry, peer_of
-from condorlint.condor.security.endpoints import Credentials, Endpoint, endpoint, security_profile
+from condorlint.condor.security.access import Access
+from condorlint.condor.security.credentials import Credentials
+from condorlint.condor.security.endpoints import Endpoint, endpoint
+from condorlint.condor.security.entries import Entry, Peer, parse_entry, peer_of
 from condorlint.condor.security.handshakes import Failure, Verdict, authorize, handshake, negotiate
 from condorlint.condor.security.identities import PASSWORD_IDENTITY, Attempt, TokenFault, password_identity
 from condorlint.condor.security.policy import CLIENT, LEVELS, Policy, Requirement, lookup
+from condorlint.condor.security.profiles import credentials_of, security_profile
 
 __all__ = [
     "CLIENT",
@@ -46,6 +49,7 @@ __all__ = [
     "TokenFault",
     "Verdict",
     "authorize",
+    "credentials_of",
     "endpoint",
     "handshake",
     "lookup",

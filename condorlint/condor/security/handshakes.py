@@ -5,8 +5,9 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import NamedTuple
 
-from condorlint.condor.security.access import UNAUTHENTICATED, Peer
+from condorlint.condor.security.access import UNAUTHENTICATED
 from condorlint.condor.security.endpoints import KEYS_WITHOUT_AUTHENTICATION, Endpoint
+from condorlint.condor.security.entries import Peer
 from condorlint.condor.security.identities import Attempt, attempt
 from condorlint.condor.security.policy import Policy, Requirement
 from condorlint.model.settings import Setting
@@ -23,6 +24,8 @@ class Failure(Enum):
     NO_CREDENTIAL = auto()
     NO_CIPHER = auto()
     DENIED = auto()
+    # The client's ALLOW_CLIENT or DENY_CLIENT rejects the server.
+    DISTRUSTED = auto()
 
 
 class Verdict(NamedTuple):
@@ -37,11 +40,28 @@ class Verdict(NamedTuple):
     # The ways in which the client may get through. The method is empty for going on unauthenticated.
     attempts: tuple[Attempt, ...] = ()
     cipher: str | None = None
+    # Authentication is tried, and the connection goes on without it if it fails.
+    prefers_identity: bool = False
 
 
-def handshake(client: Endpoint, server: Endpoint, peer: Peer | None = None, local: bool = False) -> Verdict:
-    """`local` is for two processes on one host, where FS works."""
-    return authorize(negotiate(client, server, local), client, server, peer)
+def handshake(
+    client: Endpoint,
+    server: Endpoint,
+    peer: Peer | None = None,
+    local: bool = False,
+    server_peer: Peer | None = None,
+) -> Verdict:
+    """`peer` is the client's host. `local` is for two processes on one host, where FS works."""
+    verdict = authorize(negotiate(client, server, local), client, server, peer)
+    if verdict.connects is False:
+        return verdict
+    # The name under which a client knows its server is not modelled.
+    access = client.access
+    trusts = access.permits(None, server_peer)
+    if trusts is False:
+        setting = access.deny if access.denies(None, server_peer) else access.allow
+        return verdict._replace(connects=False, failure=Failure.DISTRUSTED, client_setting=setting)
+    return verdict if trusts else verdict._replace(connects=None)
 
 
 def negotiate(
@@ -88,11 +108,17 @@ def negotiate(
             connects=None if protected else True,
             common_methods=common,
             attempts=(*attempts, *verdict.attempts),
+            prefers_identity=True,
         )
     if attempts:
         return verdict._replace(connects=None, common_methods=common, attempts=tuple(attempts))
+    return _unauthenticated(client, server, common)
+
+
+def _unauthenticated(client: Endpoint, server: Endpoint, common: tuple[str, ...]) -> Verdict:
     failure = Failure.NO_CREDENTIAL if common else Failure.NO_METHOD
-    return Verdict(False, failure, ours.methods.setting, theirs.methods.setting, "methods", common)
+    ours, theirs = client.policy.methods.setting, server.policy.methods.setting
+    return Verdict(False, failure, ours, theirs, "methods", common)
 
 
 def authorize(negotiated: Verdict, client: Endpoint, server: Endpoint, peer: Peer | None) -> Verdict:
@@ -102,22 +128,12 @@ def authorize(negotiated: Verdict, client: Endpoint, server: Endpoint, peer: Pee
     answers = {access.permits(each.identity, peer) for each in negotiated.attempts}
     if answers != {False}:
         return negotiated if answers == {True} else negotiated._replace(connects=None)
-    refused = negotiated._replace(connects=False, failure=Failure.DENIED)
-    if all(access.denies(each.identity, peer) for each in negotiated.attempts):
-        return refused._replace(server_setting=access.deny)
-    ours, theirs = client.policy, server.policy
-    wants_identity = (
-        max(ours.authentication.level or 0, theirs.authentication.level or 0) > Requirement.OPTIONAL
-    )
-    shares_none = not (set(ours.methods.names) & set(theirs.methods.names)) - {"FS"}
-    if (
-        wants_identity
-        and shares_none
-        and not negotiated.common_methods
-        and access.permits(None, peer) is None
-    ):
-        return Verdict(False, Failure.NO_METHOD, ours.methods.setting, theirs.methods.setting, "methods")
-    return refused._replace(server_setting=access.allow)
+    is_nameless = negotiated.prefers_identity and len(negotiated.attempts) == 1
+    if is_nameless and access.permits(None, peer) is not False:
+        return _unauthenticated(client, server, negotiated.common_methods)
+    is_denied = all(access.denies(each.identity, peer) for each in negotiated.attempts)
+    setting = access.deny if is_denied else access.allow
+    return negotiated._replace(connects=False, failure=Failure.DENIED, server_setting=setting)
 
 
 def _effective(policy: Policy, coupled: bool) -> dict[str, tuple[Requirement, Setting]]:

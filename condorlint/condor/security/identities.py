@@ -6,6 +6,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from condorlint.condor.security.endpoints import Endpoint
+from condorlint.condor.security.profiles import credentials_of
+from condorlint.model.facts import Token
+from condorlint.model.host import Host
 from condorlint.model.secrets import known_to_differ
 
 PASSWORD_IDENTITY = "condor@password"
@@ -43,6 +46,8 @@ def attempt(method: str, client: Endpoint, server: Endpoint, local: bool) -> Att
         ours, theirs = client.credentials.password, server.credentials.password
         works = _same_secret(ours, theirs) if ours and theirs else None
         identity = password_identity(client, server)
+    elif method == "SSL" and server.credentials.lacks_certificate:
+        works = False
     elif method == "FS":
         works = local
     elif method in ("CLAIMTOBE", "ANONYMOUS"):
@@ -57,12 +62,8 @@ def token_attempt(client: Endpoint, server: Endpoint) -> Attempt | TokenFault:
         return Attempt("TOKEN", None)
     accepted = None if server.credentials.keys is None else dict(server.credentials.keys)
     issued = [token for token in tokens if token.issuer == domain]
-    usable = {token.subject for token in issued if accepted is None or token.key_id in accepted}
-    if usable:
-        subject = usable.pop()
-        return Attempt(
-            "TOKEN", accepted is not None or None, None if usable or "@" not in subject else subject
-        )
+    if any(accepted is None or token.key_id in accepted for token in issued):
+        return Attempt("TOKEN", accepted is not None or None, token_identity(tokens, server))
 
     # Without a token, a client signs one for itself with a key of the server's trust domain.
     own_keys = client.credentials.keys
@@ -77,6 +78,27 @@ def token_attempt(client: Endpoint, server: Endpoint) -> Attempt | TokenFault:
     if issued:
         return TokenFault.SERVER_LACKS_KEY
     return TokenFault.WRONG_ISSUER if tokens or own_keys else TokenFault.NO_TOKEN
+
+
+def token_identity(tokens: tuple[Token, ...], server: Endpoint) -> str | None:
+    """None unless the tokens that the server accepts agree on one."""
+    keys, domain = server.credentials.keys, server.trust_domain.value
+    subjects = {
+        token.subject
+        for token in tokens
+        if token.issuer == domain and (keys is None or token.key_id in dict(keys))
+    }
+    subject = subjects.pop() if len(subjects) == 1 else ""
+    return subject if "@" in subject else None
+
+
+def identity_of(host: Host, daemon: str, tried: Attempt, server: Endpoint) -> str | None:
+    """The identity that `tried` gives to another host of the client's profile."""
+    if tried.identity is not None and tried.method == "TOKEN":
+        return token_identity(credentials_of(host).tokens or (), server)
+    if tried.identity not in (None, PASSWORD_IDENTITY) and tried.method == "PASSWORD":
+        return f"condor_pool@{host.seen_by(daemon)['UID_DOMAIN'].value}"
+    return tried.identity
 
 
 def _same_secret(first: str, second: str) -> bool | None:

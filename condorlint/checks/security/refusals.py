@@ -1,0 +1,77 @@
+"""Which hosts of a link's group a server's lists turn away, each under its own name and identity."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from condorlint.checks.security.links import Link
+from condorlint.condor.security import peer_of
+from condorlint.condor.security.identities import identity_of
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.settings import Setting
+
+_MOST_ROWS = 3
+
+
+class Refusals:
+    """A group's daemons mostly meet the same lists under the same names, so each host is tried once."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._names = frozenset(host.full_hostname for host in pool.hosts)
+        self._known: dict[object, Sequence[Host]] = {}
+
+    def on(self, link: Link) -> tuple[Setting, Sequence[Host]]:
+        """The list that decides, and the clients that it refuses."""
+        server, attempts = link.server, link.negotiated.attempts
+        key = (
+            link.clients[0],
+            len(link.clients),
+            link.local,
+            attempts,
+            server.access,
+            server.trust_domain.value,
+        )
+        if key not in self._known:
+            self._known[key] = self._refused(link)
+        refused = self._known[key]
+        if not refused:
+            return link.lists.allow, ()
+        peer = None if link.local else peer_of(refused[0], self._names)
+        is_denied = all(link.lists.denies(each, peer) for each in _identities(link, refused[0]))
+        return link.lists.deny if is_denied else link.lists.allow, refused
+
+    def _refused(self, link: Link) -> Sequence[Host]:
+        access = link.server.access
+        if access.permits(None):
+            return ()
+
+        @cache
+        def anywhere(identity: str | None) -> bool | None:
+            return access.permits(identity)
+
+        def is_refused(host: Host) -> bool:
+            for identity in _identities(link, host):
+                answer = anywhere(identity)
+                if answer is None and access.names_hosts and not link.local:
+                    answer = access.permits(identity, peer_of(host, self._names))
+                if answer is not False:
+                    return False
+            return True
+
+        return list(filter(is_refused, link.clients))
+
+
+def _identities(link: Link, host: Host) -> list[str | None]:
+    return [identity_of(host, link.client_daemon, each, link.server) for each in link.negotiated.attempts]
+
+
+def by_identity(link: Link, hosts: Sequence[Host]) -> list[tuple[str, Sequence[Host]]]:
+    groups: dict[str, list[Host]] = {}
+    for host in hosts:
+        text = " or ".join(sorted(set(filter(None, _identities(link, host)))))
+        groups.setdefault(text or "(identity unknown)", []).append(host)
+    if len(groups) > _MOST_ROWS:
+        return [(f"{next(iter(groups))} and the like", hosts)]
+    return list(groups.items())

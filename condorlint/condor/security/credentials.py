@@ -1,0 +1,84 @@
+"""What a host's daemons can prove themselves with, as far as the probe saw it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.condor.values import as_flag
+from condorlint.model.facts import FileKind, Token
+from condorlint.model.host import Basis, Host
+from condorlint.model.settings import Config
+
+POOL_KEY = "POOL"
+
+
+class Credentials(NamedTuple):
+    """None where they could not be seen. `keys` pairs each signing key's name with its digest."""
+
+    tokens: tuple[Token, ...] | None = None
+    keys: tuple[tuple[str, str], ...] | None = None
+    password: str | None = None
+    lacks_certificate: bool = False
+
+
+def read_credentials(host: Host) -> Credentials:
+    if host.basis is not Basis.LIVE or host.system is None:
+        return Credentials()
+    view, now = host.seen_by("MASTER"), host.system.clock
+    tokens = host.system.tokens
+    # These daemons look for tokens in a folder that the probe does not read.
+    if tokens is None or not host.runs_as_root or _path(view, "SEC_TOKEN_DIRECTORY"):
+        tokens = None
+    else:
+        tokens = tuple([token for token in tokens if token.expires is None or token.expires > now])
+    # On Windows the pool's password and key may be in the registry.
+    if host.is_windows:
+        return Credentials(tokens)
+    password = host.files.get(_path(view, "SEC_PASSWORD_FILE"))
+    digest = password.digest if password else None
+    return Credentials(tokens, _keys(host), digest, _lacks_certificate(host, view))
+
+
+def key_paths(host: Host) -> dict[str, str] | None:
+    """The signing keys' files by key name, or None when their folder could not be listed."""
+    view = host.seen_by("MASTER")
+    folder = _path(view, "SEC_PASSWORD_DIRECTORY")
+    fact = host.files.get(folder)
+    if fact is None or (fact.entries is None and fact.kind is not FileKind.MISSING):
+        return None
+    paths = {name: f"{folder}/{name}" for name in fact.entries or () if name[:1] != "."}
+    paths[POOL_KEY] = _path(view, "SEC_TOKEN_POOL_SIGNING_KEY_FILE") or f"{folder}/{POOL_KEY}"
+    return paths
+
+
+def _keys(host: Host) -> tuple[tuple[str, str], ...] | None:
+    paths = key_paths(host)
+    if paths is None:
+        return None
+    keys = []
+    for name, path in sorted(paths.items()):
+        fact = host.files.get(path)
+        if fact is not None and fact.digest:
+            keys.append((name, fact.digest))
+        elif fact is None or fact.kind not in (FileKind.MISSING, FileKind.DIRECTORY):
+            return None
+    return tuple(keys)
+
+
+def _lacks_certificate(host: Host, view: Config) -> bool:
+    knob = "AUTH_SSL_SERVER_CERTFILE"
+    listed = _path(view, knob)
+    paths = listed.replace(",", " ").split()
+    for path in paths:
+        fact = host.files.get(path)
+        if fact is None or fact.kind is not FileKind.MISSING:
+            return False
+    if not paths or any(_path(host.seen_by(name), knob) != listed for name in host.daemons):
+        return False
+    # A collector may make itself one as it starts.
+    bootstraps = host.runs("COLLECTOR") and as_flag(view["COLLECTOR_BOOTSTRAP_SSL_CERTIFICATE"]) is not False
+    return not (bootstraps and _path(view, "AUTH_SSL_AUTOGENERATE_CERTFILE") in paths)
+
+
+def _path(view: Config, knob: str) -> str:
+    return (view[knob].expanded or "").strip()
