@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from condorlint.condor.knobs import knob
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.settings import Config, Setting
 
@@ -20,6 +21,22 @@ def macro_chain(view: Config, setting: Setting, text: str) -> list[Setting]:
     while len(chain) > 1 and not chain[-1].is_configured:
         chain.pop()
     return chain
+
+
+def site_macros_behind(view: Config, setting: Setting) -> list[Setting]:
+    """The site's own macros of which `setting` is a mere copy, as UID_DOMAIN = $(DOMAIN) is."""
+    chain = [setting]
+    while (raw := chain[-1].raw.strip()).startswith("$(") and raw[2:-1].isidentifier():
+        macro = view[raw[2:-1]]
+        if (
+            not macro.is_site_written
+            or macro.expanded != setting.expanded
+            or macro in chain
+            or knob(macro.name)
+        ):
+            break
+        chain.append(macro)
+    return chain[1:]
 
 
 def is_detected(view: Config, setting: Setting, *prefixes: str) -> bool:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.checks import ANY_RULE
-from condorlint.checks.registry import Check
+from condorlint.checks.registry import MISREAD, Check
+from condorlint.condor.knobs import knob
 from condorlint.model.report import Finding
 
 
@@ -15,7 +16,7 @@ def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iter
         yields_to.setdefault(check.rule, set()).update(check.yields_to)
     by_topic: dict[str, list[Finding]] = {}
     for finding in findings:
-        for topic in _topics(finding):
+        for topic in _topics(finding) | _site_macros(finding):
             by_topic.setdefault(topic, []).append(finding)
 
     def gives_way(rule: str, other: str) -> bool:
@@ -25,8 +26,11 @@ def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iter
         is_general = general <= named and other != rule and f"!{other}" not in named
         return other in named or (is_general and not others_name & (general | {rule}))
 
+    misread = [(_topics(each), each.affected) for each in findings if each.subject == MISREAD]
     for finding in findings:
         explained: set[str] = set()
+        for topics, hosts in misread if finding.subject != MISREAD else ():
+            explained.update(hosts if topics & _topics(finding) else ())
         for topic in _topics(finding) if yields_to.get(finding.rule) else ():
             for other in by_topic[topic]:
                 if other.severity >= finding.severity and gives_way(finding.rule, other.rule):
@@ -35,7 +39,14 @@ def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iter
             yield rest
 
 
+def _site_macros(finding: Finding) -> set[str]:
+    """Those that its table shows behind the knobs at fault."""
+    affected = set(finding.affected)
+    written = (fact for fact in finding.facts if ":" in fact.origin and knob(fact.name) is None)
+    return {fact.name.upper() for fact in written if affected.issuperset(fact.hosts)}
+
+
 def _topics(finding: Finding) -> set[str]:
     """Its knobs, or else its lines: one that does not parse sets no knob."""
-    knobs = {knob.upper().rpartition(".")[2] for knob in finding.knobs}
+    knobs = {name.upper().rpartition(".")[2] for name in finding.knobs}
     return knobs or {f"{at.file}:{at.line}" for at in finding.locations if at.line}

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from condorlint.checks import Marked, Observed, On, Place, Problem
 from condorlint.checks.problems import Evidence
+from condorlint.condor.macro_chain import site_macros_behind
 from condorlint.engine.catalogue import rule
 from condorlint.engine.locating import location_of, place_of
-from condorlint.model.host import Host
+from condorlint.model.host import Basis, Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.report import Fact, Finding, Location, Severity
 from condorlint.model.secrets import without_digests
 from condorlint.model.settings import UNSET, Setting
+
+_MOST_TREES = 2
+# By (blamed, name, raw value, origin), then by the value that each host has.
+_Rows = dict[tuple[bool, str, str | None, str], dict[str | None, set[str]]]
 
 
 @dataclass
@@ -23,9 +29,10 @@ class _Draft:
     problem: Problem
     knobs: tuple[str, ...]
     affected: set[str] = field(default_factory=set)
-    # By (blamed, name, raw value, origin), then by the value that each host has.
-    rows: dict[tuple[bool, str, str | None, str], dict[str | None, set[str]]] = field(default_factory=dict)
+    rows: _Rows = field(default_factory=dict)
     locations: dict[Location, bool] = field(default_factory=dict)
+    # Each config tree has its own folder. These are its origins without that folder.
+    in_any_tree: dict[str, str] = field(default_factory=dict)
 
     def add(self, evidence: Evidence, hosts: Sequence[Host], blamed: bool) -> None:
         if isinstance(evidence, Observed):
@@ -47,6 +54,11 @@ class _Draft:
                 )
 
     def _add_setting(self, host: Host, setting: Setting, marked: str, blamed: bool) -> None:
+        self._add_row(host, setting, marked, blamed)
+        for macro in site_macros_behind(host.config, setting) if blamed else ():
+            self._add_row(host, macro, "", blamed)
+
+    def _add_row(self, host: Host, setting: Setting, marked: str, blamed: bool) -> None:
         place = place_of(host, setting, marked)
         if place is not None:
             self.locations.setdefault(location_of(host, place), blamed)
@@ -55,6 +67,9 @@ class _Draft:
         else:
             raw, value = setting.raw, setting.raw if setting.expanded is None else setting.expanded
             origin = str(setting.origin._replace(line=place.line) if place else setting.origin)
+            root = host.config["CONFIG_ROOT"].expanded if host.basis is Basis.FILES else None
+            if root and origin.startswith((f"{root}/", f"{root}\\")):
+                self.in_any_tree[origin] = "$(CONFIG_ROOT)" + origin[len(root) :]
         self.rows.setdefault((blamed, setting.name, raw, origin), {}).setdefault(value, set()).add(host.name)
 
     def finding(self, severity: Severity | None) -> Finding:
@@ -76,9 +91,20 @@ class _Draft:
             problem.drift,
         )
 
+    def _merged_rows(self) -> _Rows:
+        """The same line in many config trees is one row."""
+        general = {key: (*key[:3], self.in_any_tree.get(key[3], key[3])) for key in self.rows}
+        trees = Counter(general.values())
+        merged: _Rows = {}
+        for key, values in self.rows.items():
+            row = merged.setdefault(general[key] if trees[general[key]] > _MOST_TREES else key, {})
+            for value, hosts in values.items():
+                row.setdefault(value, set()).update(hosts)
+        return merged
+
     def _facts(self) -> Iterator[Fact]:
         """What the fault is measured against comes first."""
-        for (_, name, raw, origin), values in sorted(self.rows.items(), key=lambda row: row[0][0]):
+        for (_, name, raw, origin), values in sorted(self._merged_rows().items(), key=lambda row: row[0][0]):
             # A macro such as $(FULL_HOSTNAME) says more than each host's own expansion of it.
             shown = values if len(values) <= 3 else {raw: set().union(*values.values())}
             for value, hosts in shown.items():
