@@ -50,6 +50,8 @@ class Difference:
     defaults: tuple[Change, ...] = ()
     # The hosts that were read on both sides.
     compared: tuple[str, ...] = ()
+    # Knobs that hold secrets on both sides, marked under different keys, so that a change would go unseen.
+    uncompared: tuple[str, ...] = ()
     # When two hosts are compared: the names of the old side and the new.
     sides: tuple[str, str] | None = None
 

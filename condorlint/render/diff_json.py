@@ -11,7 +11,7 @@ from condorlint.render.terminal import Style
 
 
 def render(difference: Difference, style: Style) -> str:
-    return dumps({"schema": SCHEMA, **difference_data(difference)})
+    return dumps({"schema": SCHEMA, **difference_data(difference), "uncompared": list(difference.uncompared)})
 
 
 def difference_data(difference: Difference) -> dict[str, Any]:

@@ -22,6 +22,10 @@ def render(difference: Difference, style: Style) -> str:
     sides = ("", "") if difference.sides else (" on the old side", " on the new side")
     for side, entries in zip(sides, (difference.unread_old, difference.unread_new), strict=True):
         blocks += unread_blocks(entries, style, side)
+    if difference.uncompared:
+        title = style.paint("Not compared", "yellow", bold=True)
+        why = "These hold secrets, which can be compared only within one collection. They may have changed."
+        blocks.append(f"{title}  {printable(', '.join(difference.uncompared))}\n{style.paragraph(why)}")
     return "\n\n".join((*blocks, summary(difference))) + "\n"
 
 
@@ -121,5 +125,6 @@ def summary(difference: Difference) -> str:
         (len(difference.added), "added"),
         (len(difference.removed), "removed"),
         (len(difference.unread_hosts), "not read"),
+        (len(difference.uncompared), f"secret{'s' * (len(difference.uncompared) != 1)} not compared"),
     )
     return "; ".join(parts + [f"{count} {what}" for count, what in counts if count]) + "."

@@ -17,7 +17,7 @@ from condorlint.model.host import TOOL_VIEW, Basis, Host, Version
 from condorlint.model.hostnames import natural_key
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
-from condorlint.model.secrets import without_digests
+from condorlint.model.secrets import is_redacted, known_to_differ, without_digests
 from condorlint.model.settings import UNSET, Setting
 from condorlint.snapshot import is_snapshot, read_snapshot
 from condorlint.usecases.gathering import collect, read_inventory
@@ -110,18 +110,20 @@ class Origins:
     """Each config tree has its own folder, which must not keep equal lines from folding."""
 
     def __init__(self) -> None:
-        self._places: dict[str, set[str]] = {}
+        self._places: dict[tuple[str, str], str] = {}
 
-    def key(self, host: Host, setting: Setting) -> str:
+    def key(self, host: Host, setting: Setting, names: Iterable[str] = ()) -> str:
+        """`names` are the hosts that it stands for, if not just itself."""
         place = key = origin_of(host, setting)
         root = host.config["CONFIG_ROOT"].expanded if host.basis is Basis.FILES else None
         if root and place.startswith((f"{root}/", f"{root}\\")):
             key = "$(CONFIG_ROOT)" + place[len(root) :]
-        self._places.setdefault(key, set()).add(place)
+        if key != place:
+            self._places.update(((key, name), place) for name in names or (host.name,))
         return key
 
-    def shown(self, key: str) -> str:
-        places = self._places.get(key, ())
+    def shown(self, key: str, names: Iterable[str]) -> str:
+        places = {self._places.get((key, name), key) for name in names} if self._places else ()
         return next(iter(places)) if len(places) == 1 else key
 
 
@@ -149,7 +151,16 @@ def _compared(pairs: list[tuple[Host, Host]], differ: Differ) -> Difference:
         defaults=defaults.changes(),
         versions=tuple(VersionChange(_in_order(hosts), *sides) for sides, hosts in versions.items()),
         compared=_in_order(new.name for _, new in pairs),
+        uncompared=tuple(sorted({name for old, new in pairs for name in _uncompared(old, new)})),
     )
+
+
+def _uncompared(old: Host, new: Host) -> Iterator[str]:
+    for key, after in new.config.configured.items():
+        if is_redacted(after.raw):
+            before = old.config.configured.get(key, after).raw
+            if before != after.raw and not known_to_differ(before, after.raw):
+                yield after.name
 
 
 class _Folder:
@@ -161,7 +172,7 @@ class _Folder:
 
     def add(self, delta: Delta, old: Host, new: Host, names: list[str]) -> None:
         raw = shown_text(delta.old, delta.old.raw), shown_text(delta.new, delta.new.raw)
-        origins = self._old.key(old, delta.old), self._new.key(new, delta.new)
+        origins = self._old.key(old, delta.old, names), self._new.key(new, delta.new, names)
         change = Change(delta.knob, (), *raw, *origins, delta.view, delta.via, *raw)
         expanded = shown_text(delta.old, delta.old.expanded), shown_text(delta.new, delta.new.expanded)
         self._hosts.setdefault(change, {}).setdefault(expanded, []).extend(names)
@@ -175,19 +186,21 @@ class _Folder:
         return tuple(sorted(self._folded(), key=order))
 
     def _folded(self) -> Iterator[Change]:
-        for draft, by_value in self._hosts.items():
-            change = replace(
-                draft,
-                old_origin=self._old.shown(draft.old_origin),
-                new_origin=self._new.shown(draft.new_origin),
-            )
+        for change, by_value in self._hosts.items():
             if len(by_value) > MOST_EXPANSIONS:
                 by_value = {(change.old, change.new): [name for part in by_value.values() for name in part]}
             for (old, new), names in by_value.items():
                 key = tuple(names)
                 if key not in self._sorted:
                     self._sorted[key] = _in_order(names)
-                yield replace(change, hosts=self._sorted[key], old=old, new=new)
+                yield replace(
+                    change,
+                    hosts=self._sorted[key],
+                    old=old,
+                    new=new,
+                    old_origin=self._old.shown(change.old_origin, names),
+                    new_origin=self._new.shown(change.new_origin, names),
+                )
 
 
 def shown_text(setting: Setting, text: str | None) -> str | None:

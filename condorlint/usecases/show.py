@@ -86,7 +86,7 @@ def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
         for value, names in by_value.items():
             in_order = tuple(sorted(names, key=natural_key))
             holdings.append(
-                replace(holding, hosts=in_order, value=value, origin=origins.shown(holding.origin))
+                replace(holding, hosts=in_order, value=value, origin=origins.shown(holding.origin, names))
             )
     return tuple(sorted(holdings, key=lambda each: (each.running, bool(each.views), -len(each.hosts))))
 

@@ -69,6 +69,12 @@ def test_each_edit_is_one_root(sides):
     ]
 
 
+def test_a_change_on_one_config_tree_names_its_own_file(sides):
+    origins = {each.knob: each.new_origin for each in diff_snapshots(*sides).roots}
+    assert origins["CONDOR_HOST"] == "$(CONFIG_ROOT)/config.d/50-site.conf:1"
+    assert origins["DB_PASSWORD"].endswith("secret.example.org/config.d/50-site.conf:1")
+
+
 def test_derived_knobs_name_their_root(sides):
     vias = {each.via for each in diff_snapshots(*sides).changes if each.knob == "COLLECTOR_HOST"}
     assert vias == {"CONDOR_HOST"}
@@ -81,6 +87,16 @@ def test_defaults_and_hosts_are_kept_apart(sides):
     assert (short(difference.added), short(difference.removed)) == (["fresh"], ["gone"])
     assert short(difference.unread_hosts) == ["lost"]
     assert re.search("and so: .*COLLECTOR_HOST", diff_text.render(difference, Style()))
+
+
+def test_secrets_of_two_collections_are_said_to_be_uncompared(sides, tmp_path):
+    assert diff_snapshots(*sides).uncompared == ()
+    example_snapshot({"hosts": {"secret": NEW["secret"]}}, tmp_path)
+    inventory = tmp_path / "inventory.yml"
+    assert condorlint("collect", inventory, "-o", tmp_path / "old.json").returncode == 0
+    result = condorlint("diff", tmp_path / "old.json", inventory)
+    assert result.returncode == 0
+    assert "Not compared  DB_PASSWORD" in result.stdout
 
 
 def test_two_hosts_differ_in_what_the_site_set(sides):
