@@ -24,7 +24,10 @@ class Ad:
 
     def text(self, name: str) -> str | None:
         """The value, if it is a string literal."""
-        match = _STRING.fullmatch(self.attributes.get(name.lower(), ""))
+        written = self.attributes.get(name.lower(), "")
+        if written.count('"') == 2 and written[0] == written[-1] == '"' and "\\" not in written:
+            return written[1:-1]
+        match = _STRING.fullmatch(written)
         return match[1].replace('\\"', '"') if match else None
 
     def number(self, name: str) -> float | None:

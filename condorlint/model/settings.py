@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.model.errors import UnknownEvidence
@@ -85,6 +86,11 @@ _BUILT_IN = frozenset(origin.source for origin in (DEFAULT, DETECTED, UNSET))
 Layer = Mapping[str, Setting | None]
 
 
+@lru_cache(maxsize=16384)
+def _look_up(prefixes: tuple[str, ...], knob: str) -> tuple[tuple[str, ...], Setting]:
+    return tuple(prefix + knob.upper() for prefix in prefixes), Setting.unset(knob)
+
+
 class Config:
     """A host's settings as one kind of process sees them.
 
@@ -112,12 +118,16 @@ class Config:
 
     def __getitem__(self, knob: str) -> Setting:
         """The setting in effect: `LOCALNAME.KNOB`, then `SUBSYSTEM.KNOB`, then `KNOB`; else an unset one."""
-        key = knob.upper()
-        for prefix in self._prefixes:
-            setting = self.exact(prefix + key)
+        keys, unset = _look_up(self._prefixes, knob)
+        overrides, own = self.overrides, self.own
+        # This is `exact`, written out because it runs hundreds of times a host.
+        for key in keys:
+            setting = (
+                overrides[key] if key in overrides else own[key] if key in own else self.defaults.get(key)
+            )
             if setting is not None:
                 return setting
-        return Setting.unset(knob)
+        return unset
 
     def __contains__(self, knob: str) -> bool:
         return self[knob].origin != UNSET
