@@ -6,8 +6,9 @@ why: >
   loopback address, a host without a collector or the wrong port, the host is missing from the pool. If it leaves
   out one of the redundant central managers, the host vanishes at a failover.
 
-  condorlint looks up no names. A name that no inventory host has counts as an alias when a central manager uses
-  it too, or when the collector has a current ad that was sent to it.
+  condorlint looks up no names. A name that no inventory host has counts as an alias when the collector has a
+  current ad that was sent to it, or when a central manager uses it too and it is not one letter off that host's
+  name. Where no collector was asked, such a name is info if most hosts use it, and a warning if few do.
 fix: Define CONDOR_HOST once, in a file that all hosts share, and run condor_reconfig.
 versions: all
 evidence: [src/condor_daemon_client/daemon.cpp, src/condor_master.V6/masterDaemon.cpp]
@@ -33,6 +34,17 @@ examples:
       cm2: "CONDOR_HOST = cm2.example.org, cm.example.org\n"
       ep: ""
     fires: {hosts: [ep], knob: CONDOR_HOST, at: null, says: cm2.example.org}
+  - title: the central manager has the same misspelling
+    hosts: {cm: &slip "CONDOR_HOST = cm.exmaple.org\n", ep: *slip}
+    fires: {hosts: [cm, ep], knob: CONDOR_HOST, at: "50-site.conf:1", severity: warning}
+  - title: a name that may be an alias, on most hosts
+    hosts: {cm: "", ap: &alias "CONDOR_HOST = pool.example.org\n", ep: *alias}
+    fires: {hosts: [ap, ep], knob: CONDOR_HOST, at: "50-site.conf:1", severity: info}
+  - title: a name that may be an alias, on one host of three
+    hosts: {cm: "", ap: "", ep1: "", ep2: *alias}
+    fires: {hosts: [ep2], knob: CONDOR_HOST, at: "50-site.conf:1", severity: warning}
+  - title: all hosts know cm1 as cm
+    hosts: {cm1: "", ep: ""}
   - title: other spellings of one address, and a child collector
     hosts:
       cm: "CHILD = $(COLLECTOR)\nCHILD_ARGS = -p 10002\nDAEMON_LIST = $(DAEMON_LIST) CHILD\n"

@@ -46,3 +46,11 @@ examples:
     inventory: {expect: [{knob: DB_PASSWORD, equals: sesame-1}]}
     hosts: {ep: "DB_PASSWORD = sesame-1\n"}
     not_evaluated: true
+  - title: the entry's knob is misspelt
+    inventory: {expect: [{knob: UID_DOMIAN, equals: example.org}]}
+    hosts: {ep: ""}
+    fires: {hosts: [ep], knob: UID_DOMIAN, at: null, says: means UID_DOMAIN}
+  - title: a flag is expected to be off, and its default is in the daemon's code
+    inventory: {expect: [{knob: TRUST_UID_DOMAIN, equals: false}]}
+    hosts: {ep: ""}
+    not_evaluated: true

@@ -23,6 +23,9 @@ examples:
       ep2: *usual
       ep3: "LIMIT = 409\nSTART = RequestMemory <= $(LIMIT)\nRANK = $(LIMIT)\n"
     fires: {hosts: [ep3], knob: LIMIT, at: "50-site.conf:1", severity: warning}
+  - title: one host lacks a knob
+    hosts: {ep1: &one "KILL = True\n", ep2: *one, ep3: *one, ep4: ""}
+    fires: {hosts: [ep4], knob: KILL, at: null, severity: warning}
   - title: one host lacks a file
     hosts:
       ep1: &deployed {files: {config.d/60-policy.conf: "START = Cpus > 1\nMAX_STARTD_LOG = 1000\n"}}
@@ -45,6 +48,11 @@ examples:
       ep1: "START = Cpus > 1\nSTARTD_ATTRS = A, B\nTRUST_UID_DOMAIN = true\n"
       ep2: {version: 24.0.10, config: "START = Cpus > 1\nSTARTD_ATTRS = A, B\nTRUST_UID_DOMAIN = true\n"}
       ep3: "start = (cpus>1)\nSTARTD_ATTRS = b a\nTRUST_UID_DOMAIN = TRUE\nNUM_CPUS = 64\n"
+  - title: arithmetic, and the case of host names
+    hosts:
+      ep1: &plain "MAXJOBRETIREMENTTIME = 3600\nALLOW_READ = a.example.org, b.example.org\n"
+      ep2: *plain
+      ep3: "MaxJobRetirementTime = (60 * 60)\nALLOW_READ = B.Example.org a.example.org\n"
   - title: each host has its own name and serial number, and all name one of them
     hosts:
       ep1: "EXECUTE = /scratch/ep1\nSERIAL = 17\nFILE_SERVER = ep1.example.org\n"

@@ -32,6 +32,16 @@ examples:
   - title: a misspelt resource
     hosts: {ep: {version: 24.0.10, config: "SLOT_TYPE_1 = cores=2\nNUM_SLOTS_TYPE_1 = 1\n"}}
     fires: {hosts: [ep], knob: SLOT_TYPE_1, at: "50-site.conf:1:15", says: aborts}
+  - title: one type takes the whole disk, and the other is left to auto
+    hosts:
+      ep: "SLOT_TYPE_1 = cpus=1, disk=100%\nNUM_SLOTS_TYPE_1 = 1\nSLOT_TYPE_2 = cpus=1\nNUM_SLOTS_TYPE_2 = 1\nNUM_CPUS = 2\n"
+    fires: {hosts: [ep], knob: SLOT_TYPE_1, at: "50-site.conf:1", says: 100% of the disk}
+  - title: disk sizes, in KB, beyond the volume
+    hosts:
+      ep:
+        config: "SLOT_TYPE_1 = cpus=1, disk=61440000\nNUM_SLOTS_TYPE_1 = 2\nNUM_CPUS = 2\n"
+        live: {system: {execute_disk_mb: 100000}}
+    fires: {hosts: [ep], knob: SLOT_TYPE_1, at: "50-site.conf:1", says: "120,000 MB"}
   - title: the whole host, and again as backfill
     hosts:
       ep: |

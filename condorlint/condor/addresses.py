@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import parse_qsl
 
 from condorlint.model.patterns import regex
 
@@ -27,7 +26,7 @@ class Address(NamedTuple):
 @lru_cache(maxsize=4096)
 def parse_address(text: str) -> Address | None:
     place, _, query = text.strip().removeprefix("<").removesuffix(">").partition("?")
-    options = dict(parse_qsl(query)) if query else {}
+    options = {name: value for name, _, value in (each.partition("=") for each in query.split("&")) if value}
     match = _ADDRESS.fullmatch(place)
     if match is None:
         return Address(place.lower()) if ip_of(place) else None

@@ -66,15 +66,29 @@ def profile(host: Host, own_names: bool = False) -> frozenset[Entry]:
     A daemon's view has an entry only where it differs from TOOL's. The host's own names are masked, unless
     `own_names`. Hosts of one version with equal profiles differ in noise only.
     """
-    mask = str if own_names else OwnNames(host.config).mask
-    entries = []
-    for name, view in host.views.items():
-        for key, setting in (view.configured if name == TOOL_VIEW else view.overrides).items():
-            if setting is None or not setting.is_configured or is_noisy_name(key, True):
-                continue
-            if name == TOOL_VIEW or (below := view.own.get(key)) is None or below.raw != setting.raw:
-                entries.append((name, key, meaning(key, mask(setting.raw))))
-    return frozenset(entries)
+    written = [(TOOL_VIEW, key, setting.raw) for key, setting in host.config.configured.items()]
+    written += (
+        (name, key, setting.raw)
+        for name, view in host.views.items()
+        if name != TOOL_VIEW
+        for key, setting in view.overrides.items()
+        if setting is not None
+        and setting.is_configured
+        and ((below := view.own.get(key)) is None or below.raw != setting.raw)
+    )
+    entries, text = _by_meaning(tuple(written))
+    names = OwnNames(host.config)
+    if own_names or not names.occur_in(text):
+        return entries
+    return _by_meaning(tuple((view, key, names.mask(raw)) for view, key, raw in written))[0]
+
+
+@lru_cache(maxsize=256)
+def _by_meaning(written: tuple[Entry, ...]) -> tuple[frozenset[Entry], str]:
+    """The entries, and all of their raw values in lower case."""
+    kept = [entry for entry in written if not is_noisy_name(entry[1], True)]
+    entries = frozenset([(view, key, meaning(key, raw)) for view, key, raw in kept])
+    return entries, "\n".join([raw for _, _, raw in kept]).lower()
 
 
 class Delta(NamedTuple):

@@ -13,6 +13,7 @@ from condorlint.model.settings import Config
 _MACRO = re.compile(r"\$\(([\w.]+)\)", re.ASCII)
 _LIST_SEPARATOR = re.compile(r"[,\s]+")
 _OPERATOR = re.compile(r"&&|\|\||[=!]=|=[?!]=|[<>(]| [-+*/] ")
+_ARITHMETIC = re.compile(r"[0-9\s()*+-]+")
 _QUOTED = re.compile(r'("[^"]*")')
 _IDENTITY = ("FULL_HOSTNAME", "IP_ADDRESS", "HOSTNAME")
 
@@ -30,6 +31,8 @@ def meaning(name: str, text: str) -> str:
         text = text.lower()
     if kind is Kind.LIST or Trait.ORDERED in known:
         items = [item for item in _LIST_SEPARATOR.split(text) if item]
+        if name.upper().rpartition(".")[2].startswith(("ALLOW_", "DENY_")):
+            items = [_with_host_in_lower_case(item) for item in items]
         return ",".join(items if Trait.ORDERED in known else sorted(set(items)))
     if kind is Kind.PATH:
         return text.rstrip("/\\") or text
@@ -42,12 +45,18 @@ def meaning(name: str, text: str) -> str:
     return "\n".join(_evenly_spaced(line) for line in text.split("\n") if line.strip())
 
 
+def _with_host_in_lower_case(entry: str) -> str:
+    user, slash, host = entry.rpartition("/")
+    return entry if "@" in host or "$" in host else user + slash + host.lower()
+
+
 def _constant(kind: Kind, text: str) -> str | None:
     if kind is Kind.LENIENT_BOOLEAN and text[0] in "tf":
         return str(text[0] == "t").lower()
     if kind.is_boolean and isinstance(flag := read_boolean(text), bool):
         return str(flag).lower()
-    if kind.is_number and (number := read_number(text, real=True)) is not None and number is not UNKNOWN:
+    is_number = kind.is_number or (kind is Kind.EXPRESSION and _ARITHMETIC.fullmatch(text))
+    if is_number and (number := read_number(text, real=True)) is not None and number is not UNKNOWN:
         return repr(int(number) if number % 1 == 0 else number)
     return None
 
@@ -70,6 +79,9 @@ class OwnNames:
 
     def __init__(self, config: Config) -> None:
         self._macros = [(text.lower(), name) for name in _IDENTITY if (text := config[name].expanded)]
+
+    def occur_in(self, lower_case_text: str) -> bool:
+        return any(own in lower_case_text for own, _ in self._macros)
 
     def mask(self, text: str) -> str:
         lower = text.lower()

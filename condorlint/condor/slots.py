@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from condorlint.condor.macro_chain import is_detected
 from condorlint.condor.values import as_flag, as_number
-from condorlint.model.host import Version
+from condorlint.model.host import Basis, Host, Version
 from condorlint.model.patterns import regex
 from condorlint.model.records import record
-from condorlint.model.settings import Config
+from condorlint.model.secrets import is_redacted
+from condorlint.model.settings import Config, Setting
 
 PARTITIONABLE_BY_DEFAULT_SINCE = (23, 0, 0)
 STANDARD_RESOURCES = ("cpus", "memory", "disk", "swap")
@@ -88,6 +90,17 @@ def slot_layout(view: Config, version: Version | None, *, own_hardware: bool = T
     return Layout(cpus, reader.memory(), custom, reader.types(cpus, frozenset(custom)))
 
 
+def host_layout(host: Host, daemon: str = "STARTD") -> Layout:
+    """Several rules ask for it, so it is kept while the host is."""
+    known = _LAYOUTS.setdefault(host, {})
+    if daemon not in known:
+        known[daemon] = slot_layout(host.seen_by(daemon), host.version, own_hardware=host.basis is Basis.LIVE)
+    return known[daemon]
+
+
+_LAYOUTS: WeakKeyDictionary[Host, dict[str, Layout]] = WeakKeyDictionary()
+
+
 class _Reader:
     def __init__(self, view: Config, version: Version, own_hardware: bool) -> None:
         self._view = view
@@ -109,8 +122,8 @@ class _Reader:
 
     def custom_resources(self) -> dict[str, float | None]:
         totals: dict[str, float | None] = {}
-        for key in self._view.configured:
-            match = _RESOURCE_KNOB.fullmatch(key) if "MACHINE_RESOURCE_" in key else None
+        for key in [key for key in self._view.configured if "MACHINE_RESOURCE_" in key]:
+            match = _RESOURCE_KNOB.fullmatch(key)
             if match and self._view[match[1]].raw:
                 tag = match[3].lower()
                 totals[tag] = None if match[2] or tag in totals else self._integer(match[1], None)
@@ -119,7 +132,7 @@ class _Reader:
         return totals
 
     def types(self, cpus: int | None, custom: frozenset[str]) -> tuple[SlotType, ...]:
-        matches = (_COUNT_KNOB.fullmatch(key) for key in self._view.configured if "NUM_SLOTS_TYPE_" in key)
+        matches = [_COUNT_KNOB.fullmatch(key) for key in self._view.configured if "NUM_SLOTS_TYPE_" in key]
         limit = self._integer("MAX_SLOT_TYPES", 10) or 10
         types = tuple(
             self._numbered(number, count, custom)
@@ -135,22 +148,26 @@ class _Reader:
 
     def _numbered(self, number: int, count: int | None, custom: frozenset[str]) -> SlotType:
         name = f"SLOT_TYPE_{number}"
-        shares = parse_shares(self._view[name].value, self._version, custom) if self._known(name) else None
+        setting = self._view[name]
+        shares = parse_shares(setting.value, self._version, custom) if self._known(setting) else None
         backfill = bool(self._flag(f"{name}_BACKFILL", False))
         return SlotType(number, count, self._flag(f"{name}_PARTITIONABLE", False), backfill, shares)
 
-    def _known(self, name: str) -> bool:
-        setting = self._view[name]
-        if setting.expanded is None or (setting.raw and setting.is_redacted):
+    def _known(self, setting: Setting) -> bool:
+        if setting.expanded is None or is_redacted(setting.expanded):
             return False
         return self._own_hardware or not is_detected(self._view, setting, "DETECTED_")
 
     def _integer(self, name: str, default: int | None) -> int | None:
-        number = as_number(self._view[name], default) if self._known(name) else None
+        setting = self._view[name]
+        if setting.expanded == "":
+            return default
+        number = as_number(setting, default) if self._known(setting) else None
         return int(number) if number is not None and abs(number) < 2**31 else None
 
     def _flag(self, name: str, default: bool) -> bool | None:
-        return as_flag(self._view[name], default) if self._known(name) else None
+        setting = self._view[name]
+        return as_flag(setting, default) if self._known(setting) else None
 
 
 @lru_cache(maxsize=512)
@@ -199,6 +216,8 @@ def _share(text: str, resource: str | None, version: Version) -> Share | None:
     if resource == "memory" and unit in ("g", "t", "p") and version >= _PLAIN_GRAMMAR_BEFORE:
         scale = 1024 ** ("gtp".index(unit) + 1)
         return Share(amount=int(number) * scale) if version >= _UNITS_SINCE else Share()
+    if resource == "disk" and unit and version >= _UNITS_SINCE:
+        return Share(amount=int(number) * 1024 ** "kmgtp".index(unit))
     return Share(amount=number)
 
 

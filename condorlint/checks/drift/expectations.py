@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.checks import On, Problem, Result, Unknown, pool_check
 from condorlint.checks.drift import HOST_VS_POLICY
 from condorlint.condor.comparison import meaning, values_differ
-from condorlint.condor.knobs import Kind, Trait, knob, traits
+from condorlint.condor.knobs import Kind, Trait, knob, suggest, traits
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.hostnames import matches
 from condorlint.model.inventory import Expectation
@@ -59,10 +59,22 @@ def _unmet(expected: Expectation, found: dict[Setting, _Holders]) -> Iterator[Re
             continue
         if setting.is_redacted and expected.test != "unset":
             yield Unknown(f"{expected.knob} holds a secret, which is never collected", _hosts([holders]))
+        elif _may_be_off_by_default(expected, setting):
+            yield Unknown(
+                f"{expected.knob} is not set, and HTCondor does not show its default", _hosts([holders])
+            )
         else:
             failing.append(holders)
     if failing:
         yield _problem(expected, failing, [])
+
+
+def _may_be_off_by_default(expected: Expectation, setting: Setting) -> bool:
+    """Many flags have their default in a daemon's code, so the tools show them as empty."""
+    facts = knob(expected.knob)
+    if facts is None or not facts.kind.is_boolean or expected.test not in ("equals", "one_of"):
+        return False
+    return not setting.raw and any(meaning(expected.knob, value) == "false" for value in expected.values)
 
 
 def _holds(expected: Expectation, setting: Setting) -> bool:
@@ -122,12 +134,14 @@ def _problem(expected: Expectation, failing: list[_Holders], others: list[_Holde
     wanted = _WORDING[expected.test].format(", ".join(f"`{value}`" for value in expected.values))
     whose = f"the {expected.daemon.lower()}'s " if expected.daemon else ""
     entry = f" at {expected.place}" if expected.place else ""
+    meant = suggest(expected.knob)
+    hint = f" HTCondor has no such knob: if the entry means {meant}, write that." if meant else ""
     return Problem(
         f"On {'all hosts' if expected.hosts == 'all' else expected.hosts}, the inventory expects "
         f"{whose}{expected.knob} to {wanted}.",
         blame=rows(failing),
         context=rows(others),
-        fix=f"Correct the setting and run condor_reconfig, or change the `expect` entry{entry}.",
+        fix=f"Correct the setting and run condor_reconfig, or change the `expect` entry{entry}.{hint}",
         subject=" ".join((expected.test, expected.hosts, expected.daemon or "", *expected.values)),
         drift=HOST_VS_POLICY,
     )

@@ -76,10 +76,13 @@ def deviations(peers: Sequence[Host]) -> Iterator[Deviation]:
 
 def _clusters(peers: Sequence[Host]) -> list[Cluster]:
     """The largest first, and without the knobs that most hosts have a value of their own for."""
-    alike: dict[frozenset[Entry], list[Host]] = {}
+    twins: dict[tuple[frozenset[Entry], frozenset[str]], list[Host]] = {}
     for host in peers:
-        entries = profile(host).union([(SOURCE, name, "") for name in source_names(host)])
-        alike.setdefault(entries, []).append(host)
+        twins.setdefault((profile(host), frozenset(source_names(host))), []).append(host)
+    alike = {
+        entries.union([(SOURCE, name, "") for name in sources]): hosts
+        for (entries, sources), hosts in twins.items()
+    }
     counts: Counter[Entry] = Counter()
     for entries, hosts in alike.items():
         counts.update(dict.fromkeys(entries, len(hosts)))

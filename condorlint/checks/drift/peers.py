@@ -70,10 +70,20 @@ def _causes(deviation: Deviation, usual: Host, host: Host, deltas: tuple[Delta, 
     return list(causes.values())
 
 
+def _one_a_line(deltas: list[Delta]) -> list[Delta]:
+    """A `use` line sets many knobs, and the first stands for them all."""
+    lines: dict[Hashable, Delta] = {}
+    for delta in deltas:
+        origin = delta.new.origin if delta.new.is_configured else delta.old.origin
+        lines.setdefault(origin[:2] if origin.template else delta, delta)
+    return list(lines.values())
+
+
 def _problem(cause: _Cause, deviation: Deviation, hosts: list[Host], deltas: tuple[Delta, ...]) -> Problem:
     others = deviation.usual.hosts
     knobs = list(dict.fromkeys(delta.knob for delta in cause.deltas))
-    blame: list[Evidence] = [On(hosts, delta.knob, delta.view) for delta in cause.deltas]
+    shown = _one_a_line(cause.deltas) if deviation.is_of_a_kind else cause.deltas
+    blame: list[Evidence] = [On(hosts, delta.knob, delta.view) for delta in shown]
     blame += (
         Observed(name, "read" if read else "not read", "", hosts) for name, read in cause.sources.items()
     )

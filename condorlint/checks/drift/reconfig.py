@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from condorlint.checks import Need, Place, Problem, Result, check, pool_check
+from condorlint.checks import Need, Observed, Place, Problem, Result, check, pool_check
 from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.drift.unloaded import AD_KINDS, Unloaded, silent_daemons, unloaded
 from condorlint.condor.comparison import plain_name
@@ -13,7 +13,15 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
-_CAUSES = ("localcredd-drift", "restart-needed", "hidden-override")
+# A broken value must not be met with the advice to load it.
+_BROKEN = (
+    "invalid-expression",
+    "invalid-boolean",
+    "invalid-number",
+    "trailing-comment",
+    "non-ascii-character",
+)
+_CAUSES = ("localcredd-drift", "restart-needed", "hidden-override", *_BROKEN)
 _CREDD_KNOBS = {"CREDD_HOST", "LOCALCREDD"}
 
 
@@ -48,7 +56,12 @@ def _not_loaded(found: list[Unloaded]) -> Problem:
         blame=roots,
         context=[
             *(each.observed for each in shown),
-            *dict.fromkeys(each.disk for each in shown if each.disk != each.root),
+            # Without a place, so that the caret stays with the macro that changed.
+            *(
+                Observed(each.disk.name, each.disk.expanded, "on disk")
+                for each in shown
+                if each.disk != each.root
+            ),
         ],
         knobs=["CREDD_HOST"] if {plain_name(each.disk.name) for each in found} <= _CREDD_KNOBS else (),
         severity=Severity.ERROR if agreed else None,

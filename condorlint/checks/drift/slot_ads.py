@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.checks import Observed
 from condorlint.condor.macro_chain import is_detected
-from condorlint.condor.slots import Layout, SlotType, slot_layout
+from condorlint.condor.slots import Layout, SlotType, host_layout
 from condorlint.condor.values import as_number
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon
@@ -41,7 +41,7 @@ def slot_contradictions(host: Host, startd: Daemon) -> Iterator[Contradiction]:
     if not ads:
         return
     view = host.seen_by(startd.name)
-    layout = slot_layout(view, host.version)
+    layout = host_layout(host, startd.name)
     wrong = [each for each in _RESOURCES if _other_total(each, layout, ads[0])]
     for each in wrong:
         settings = [view[knob] for knob in each.knobs if view[knob].is_configured] or [view[each.knobs[0]]]

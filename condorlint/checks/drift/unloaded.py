@@ -43,9 +43,9 @@ def unloaded(host: Host, only: Iterable[str] | None = None) -> Iterator[Unloaded
         if not daemon.settings:
             continue
         view = host.seen_by(daemon.name)
-        for key in _suspects(daemon, view) if only is None else only:
-            running, disk = daemon.settings.get(key), view[key]
-            if running is None or not _differs(running, disk):
+        for key in _suspects(daemon, view) if only is None else filter(daemon.settings.__contains__, only):
+            running, disk = daemon.settings[key], view[key]
+            if not _differs(running, disk):
                 continue
             same_text = not values_differ(key, running.raw, disk.raw)
             root = _root(view, disk, running.value, 0) if same_text else disk

@@ -105,9 +105,9 @@ def execute_owner_at_upgrade(pool: Pool) -> Iterator[Problem]:
 
 def _execute_folders(host: Host) -> Iterator[tuple[Setting, FileFact | None]]:
     view = host.seen_by("STARTD")
-    own = (
-        s for key, s in view.configured.items() if key.endswith("_EXECUTE") and _SLOT_EXECUTE.fullmatch(key)
-    )
+    own = [
+        view.configured[key] for key in view.configured if "_EXECUTE" in key and _SLOT_EXECUTE.fullmatch(key)
+    ]
     for setting in (view["EXECUTE"], *own):
         if setting.expanded:
             yield setting, host.files.get(setting.value)

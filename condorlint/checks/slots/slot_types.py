@@ -12,9 +12,10 @@ from condorlint.condor.slots import (
     STANDARD_RESOURCES,
     Layout,
     SlotType,
+    host_layout,
     slot_layout,
 )
-from condorlint.condor.values import as_number
+from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Config, Setting
@@ -91,9 +92,9 @@ def _plain_count(host: Host, view: Config) -> Iterator[Problem]:
 @check("slots-overcommitted", role="STARTD", yields_to=("resources-exceed-hardware", "trailing-comment"))
 def slots_overcommitted(host: Host) -> Iterator[Result]:
     view = host.seen_by("STARTD")
-    if not any("NUM_SLOTS" in key for key in view.configured):
+    if "NUM_SLOTS" not in " ".join(view.configured):
         return
-    layout = slot_layout(view, host.version, own_hardware=host.basis is Basis.LIVE)
+    layout = host_layout(host)
     effect = (
         "When the startd next starts, it leaves slots out or marks them broken."
         if (host.version or ()) >= _CARRIES_ON_SINCE
@@ -112,14 +113,48 @@ def slots_overcommitted(host: Host) -> Iterator[Result]:
             )
     for backfill in (False, True):
         types = [each for each in layout.types if each.backfill is backfill]
+        if not types or _is_one_share(types):
+            continue
         short = [name for name in (*STANDARD_RESOURCES, *layout.custom) if _exceeds(layout, types, name)]
-        if "disk" in short and any(key.endswith("_EXECUTE") and "SLOT" in key for key in view.configured):
-            # Each volume has its own 100%.
-            short.remove("disk")
-        if short:
+        # Each volume has its own 100%.
+        one_volume = not any(key.endswith("_EXECUTE") and "SLOT" in key for key in view.configured)
+        if short := [name for name in short if name != "disk" or one_volume]:
             yield _shortage(view, layout, types, short[0], effect)
+        elif one_volume and (lack := _disk_lack(host, layout, types)):
+            yield Problem(f"{lack}. {effect}", blame=_written(view, types), subject="disk")
     if layout.cpus is None or layout.memory is None or any(None in (t.count, t.shares) for t in layout.types):
         yield Unknown("the slots depend on hardware or values that are not known")
+
+
+def _is_one_share(types: Sequence[SlotType]) -> bool:
+    """The usual single slot with at most the whole of everything, which fits any host."""
+    shares = types[0].shares
+    if len(types) > 1 or types[0].count != 1 or shares is None:
+        return False
+    return all(not each.amount and (each.fraction or 0) <= 1 for each in shares.named.values())
+
+
+def _disk_lack(host: Host, layout: Layout, types: Sequence[SlotType]) -> str | None:
+    asked = [(each.count, each.shares.of("disk")) for each in types if each.count and each.shares]
+    sized = sum(count * (share.amount or 0) for count, share in asked) / 1024
+    if _demand(layout, types, "disk") > 1 - _ROUNDING and (sized or any(share.auto for _, share in asked)):
+        return "Some slots take 100% of the disk, which leaves none for the others"
+    view = host.seen_by("STARTD")
+    volume = host.system.execute_disk_mb if host.system and host.basis is Basis.LIVE else None
+    # Either of these knobs puts another size in the place of the volume's.
+    if (
+        volume
+        and sized > volume
+        and not view["DISK"]
+        and as_flag(view["STARTD_ENFORCE_DISK_LIMITS"]) is False
+    ):
+        return f"The slots need {sized:,.0f} MB of disk, which is more than the execute volume"
+    return None
+
+
+def _written(view: Config, types: Sequence[SlotType]) -> list[Setting]:
+    knobs = (name for each in types for name in (f"SLOT_TYPE_{each.number}", each.count_knob))
+    return [view[name] for name in knobs if view[name].raw]
 
 
 def _demand(layout: Layout, types: Sequence[SlotType], resource: str) -> float:
@@ -147,6 +182,8 @@ def _demand(layout: Layout, types: Sequence[SlotType], resource: str) -> float:
 
 def _exceeds(layout: Layout, types: Sequence[SlotType], resource: str) -> bool:
     total = layout.total(resource)
+    if resource == "memory" and total == 0:
+        return False  # The reserve is at fault, and `resources-exceed-hardware` says so.
     return _demand(layout, types, resource) > (1 if total is None else total) + _ROUNDING
 
 
@@ -157,11 +194,10 @@ def _shortage(view: Config, layout: Layout, types: Sequence[SlotType], resource:
         if total is None
         else f"at least {demand:,.0f} {_UNITS.get(resource, resource)}, and the startd has {total:,.0f}"
     )
-    knobs = (name for each in types for name in (f"SLOT_TYPE_{each.number}", each.count_knob))
     limit = view[_TOTALS.get(resource, f"MACHINE_RESOURCE_{resource}")]
     return Problem(
         f"The slots need {need}. {effect}",
-        blame=[view[name] for name in knobs if view[name].raw],
+        blame=_written(view, types),
         context=[limit] if limit.is_configured else [],
         subject=resource,
     )

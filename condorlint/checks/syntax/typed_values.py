@@ -206,6 +206,24 @@ def invalid_expression(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["expression"])
 
 
+@config_check("invalid-expression", lint=True)
+def expression_past_limits(host: Host) -> Iterator[Problem]:
+    for value in knob_values(host):
+        if value.facts and value.facts.kind is Kind.EXPRESSION and len(value.text) > classad.MAX_NESTING:
+            try:
+                classad.parse(value.text, host.version)
+            except classad.ExpressionLimitError:
+                yield Problem(
+                    f"{value.name} was not checked: it is past condorlint's limit of {classad.MAX_LENGTH:,} "
+                    f"characters or {classad.MAX_NESTING} levels of nesting.",
+                    blame=[value.setting],
+                    severity=Severity.INFO,
+                    fix="Shorten or flatten the expression to have it checked.",
+                )
+            except classad.ExpressionError:
+                continue
+
+
 @config_check("invalid-boolean", lint=True, yields_to=(*CAUSES, *_UPGRADES))
 def invalid_boolean(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["boolean"])

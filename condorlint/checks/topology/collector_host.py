@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
+from dataclasses import replace
+from difflib import SequenceMatcher
+from functools import cached_property
 
 from condorlint.checks import On, Problem, Result, Unknown, pool_check
 from condorlint.checks.topology.reporting import (
@@ -19,8 +23,10 @@ from condorlint.condor.addresses import Address, ip_of, parse_addresses
 from condorlint.condor.macro_chain import is_detected, macro_chain
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
+from condorlint.model.report import Severity
 
 _MISSING = "so these hosts are missing from the pool and none of their jobs or slots are matched."
+_NUMBERING = re.compile(r"[0-9]+")
 
 
 @pool_check("collector-host-mismatch", yields_to=("misplaced-quotes", "trailing-comment"))
@@ -51,7 +57,10 @@ class _Judge:
         self._in_use = collectors_in_use(pool)
         self._omitted = {name for full in pool.omitted for name in (full, full.partition(".")[0])}
         # A name that a central manager itself reports to is taken as an alias of a collector.
-        self._aliases = {each.host for host in self._collectors for each in collector_addresses(host)}
+        used = {each.host for host in self._collectors for each in collector_addresses(host)}
+        self._known = sorted(host.full_hostname for host in self._collectors)
+        self._aliases = {name for name in used if not _is_slip(name, self._known)}
+        self._own_slips = used - self._aliases
         self._redundant = {host for host in self._collectors if host.runs("HAD")}
         for host in self._collectors:
             named = self._named_collectors(host, collector_addresses(host))
@@ -120,20 +129,33 @@ class _Judge:
                 yield self._problem(hosts, view, addresses[0].host, text, "redundant")
 
     def _stranger(self, hosts: list[Host], view: str, name: str) -> Result:
-        known = sorted(host.full_hostname for host in self._collectors)
+        known = self._known
         spelt_out = any(
             not is_detected(host.config, host.config["COLLECTOR_HOST"], "FULL_HOSTNAME", "HOSTNAME", "IP_ADD")
             for host in self._collectors
         )
         could_be_theirs = ip_of(name) and any(host.basis is not Basis.LIVE for host in self._collectors)
-        is_typo = get_close_matches(name[:255], known, cutoff=0.9)
+        is_typo = _is_slip(name, known)
         if could_be_theirs or not (self._in_use or spelt_out or is_typo):
             return Unknown(f"{name} is no name of an inventory host, but may be an alias of one", hosts)
         text = (
             f"names {name}, which is not a known name of the pool's collector ({', '.join(known)}). "
             "Unless it is an alias, these hosts are missing from the pool and nothing on them is matched."
         )
-        return self._problem(hosts, view, name, text, "unknown host")
+        problem = self._problem(hosts, view, name, text, "unknown host")
+        if self._pool.collectors or (is_typo and name not in self._own_slips):
+            return problem
+        # No collector can confirm it, and a name that most hosts use is probably an alias.
+        is_doubtful = is_typo or self._is_outnumbered(name)
+        return replace(problem, severity=Severity.WARNING if is_doubtful else Severity.INFO)
+
+    def _is_outnumbered(self, name: str) -> bool:
+        return 2 * self._users[name] < len(self._pool.hosts) - len(self._collectors)
+
+    @cached_property
+    def _users(self) -> Counter[str]:
+        members = (host for host in self._pool.hosts if not host.runs("COLLECTOR"))
+        return Counter(each.host for host in members for each in collector_addresses(host))
 
     def _named_collectors(self, host: Host, addresses: Sequence[Address]) -> set[Host]:
         targets = (target_of(self._pool, host, each) for each in addresses)
@@ -154,6 +176,20 @@ class _Judge:
             knobs=[root, "COLLECTOR_HOST"],
             subject=subject,
         )
+
+
+def _is_slip(name: str, known: Sequence[str]) -> bool:
+    """One letter wrong, swapped, added or lost. Other numbers or suffixes, as in cm for cm1, mark an alias."""
+    for real in known:
+        if abs(len(name) - len(real)) > 1 or _NUMBERING.sub("", name) == _NUMBERING.sub("", real):
+            continue
+        labels = sorted(each.partition(".")[0] for each in (name, real))
+        if labels[0] != labels[1] and labels[1].startswith(labels[0]):
+            continue
+        matched = sum(block.size for block in SequenceMatcher(None, name, real).get_matching_blocks())
+        if max(len(name), len(real)) - matched == 1:
+            return True
+    return False
 
 
 def _heard_from(pool: Pool, host: Host) -> set[Host]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.checks import On, Problem, config_check, pool_check
 from condorlint.checks.topology.reporting import collector_addresses, own_collector_ports, target_of
 from condorlint.condor.addresses import DEFAULT_PORT
-from condorlint.condor.slots import slot_layout
+from condorlint.condor.slots import host_layout
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
@@ -99,7 +99,7 @@ def port_range_too_small(pool: Pool) -> Iterator[Problem]:
 
 def _size_of(host: Host) -> tuple[int, int]:
     """The cores, and the jobs that can run at once. What is unknown counts as none."""
-    layout = slot_layout(host.seen_by("STARTD"), host.version, own_hardware=host.basis is Basis.LIVE)
+    layout = host_layout(host)
     divisible = any(each.partitionable for each in layout.types)
     return layout.cpus or 0, (layout.cpus if divisible else layout.slot_count) or 0
 

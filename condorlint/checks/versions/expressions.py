@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from condorlint.checks import Marked, Problem
 from condorlint.checks.versions.crossing import upgrade_check
@@ -63,20 +64,24 @@ def expression_settings(host: Host, hint: re.Pattern[str]) -> Iterator[tuple[Con
 
 @upgrade_check("upgrade-unit-suffix", UNITS_REMOVED_IN, lint=True)
 def unit_suffix(host: Host, crossed: bool) -> Iterator[Problem]:
+    users: dict[tuple[Setting, str, str], list[str]] = {}
     for view, setting in expression_settings(host, _MAY_HAVE_UNIT):
         name = setting.name.upper().rpartition(".")[2]
         literal = None if _TAKES_UNITS.fullmatch(name) else _first_with_unit(setting.value)
         if literal is not None:
             text = setting.value[literal.start : literal.end]
-            effect = "no longer parses" if crossed else "stops parsing at the upgrade"
-            yield Problem(
-                f"HTCondor 23.9.6 dropped unit suffixes, so the expression with {text} {effect}: "
-                "a daemon that reads it aborts or goes without it.",
-                blame=[Marked(macro_chain(view, setting, text)[-1], text)],
-                knobs=[setting.name],
-                fix=f"Write the number out. {text} stood for {literal.value:.0f}; check that against the unit "
-                "of what it is compared with, since memory is in MB and disk in KB.",
-            )
+            root = macro_chain(view, setting, text)[-1]
+            users.setdefault((root, text, f"{literal.value:.0f}"), []).append(setting.name)
+    effect = "no longer parses" if crossed else "stops parsing at the upgrade"
+    for (root, text, number), knobs in users.items():
+        yield Problem(
+            f"HTCondor 23.9.6 dropped unit suffixes, so {text} in {', '.join(knobs)} {effect}: "
+            "a daemon that reads it aborts or goes without it.",
+            blame=[Marked(root, text)],
+            knobs=knobs,
+            fix=f"Write the number out. {text} stood for {number}; check that against the unit of what it is "
+            "compared with, since memory is in MB and disk in KB.",
+        )
 
 
 def _first_with_unit(text: str) -> Literal | None:
@@ -91,7 +96,7 @@ def _first_with_unit(text: str) -> Literal | None:
 def desktop_macros(host: Host, crossed: bool) -> Iterator[Problem]:
     view = host.seen_by("STARTD")
     for setting in view.configured.values():
-        if not setting.is_site_written:
+        if not _may_use_desktop_macro(setting.raw) or not setting.is_site_written:
             continue
         used = [each for each in references(setting.raw) if each.kind == "macro" and each.default is None]
         lost = {
@@ -115,6 +120,11 @@ def desktop_macros(host: Host, crossed: bool) -> Iterator[Problem]:
                 fix="Use $(CpuBusyTimer), which `use FEATURE : POLICY_EXPR_FRAGMENTS` defines.",
                 subject="CpuBusyTime",
             )
+
+
+@lru_cache(maxsize=4096)
+def _may_use_desktop_macro(raw: str) -> bool:
+    return any(name in raw.upper() for name in _DESKTOP_MACROS)
 
 
 def _is_defined(host: Host, view: Config, name: str, crossed: bool) -> bool:
