@@ -1,0 +1,120 @@
+"""The rules that read a job queue, on a real schedd."""
+
+from dataclasses import replace
+
+from condorlint.condor.queries import JOB_ATTRIBUTES
+from condorlint.snapshot import read_snapshot
+from condorlint.usecases.judging import JudgeOptions, judge
+from tests.rig.cli import condorlint, report_of
+from tests.rig.jobs import attributes, submitted, wait_for, wait_for_end
+from tests.rig.pool import CONFIG_DIR
+
+AP = "ap.pool.test"
+QUEUE_RULES = ["queue-orphaned-dag-nodes", "queue-shadow-exceptions"]
+JOB = "executable = /bin/true\ntransfer_executable = false\n"
+NEVER_RUNS = f"{JOB}requirements = false\n"
+
+
+def found(pool, rule, user="root"):
+    _, report = report_of("check", pool.inventory(user), "--select", rule)
+    assert (report["incomplete"], report["not_evaluated"]) == ([], [])
+    return report["findings"]
+
+
+def snapshot_of(pool, folder):
+    path = folder / "snapshot.json.gz"
+    assert condorlint("collect", pool.inventory(), "--limit", AP, "-o", path).returncode == 0
+    return read_snapshot(path)
+
+
+def test_a_job_without_file_transfer_finds_no_shared_file_system(pool):
+    rule = "filesystem-domain-mismatch"
+    with submitted(pool, f"{NEVER_RUNS}should_transfer_files = IF_NEEDED"):
+        assert found(pool, rule) == []
+    with (
+        pool.staged("ap", "FILESYSTEM_DOMAIN = nfs.test\n", reconfig=False) as file,
+        submitted(pool, f"{JOB}should_transfer_files = NO\ninitialdir = /") as cluster,
+    ):
+        (finding,) = found(pool, rule)
+        first = finding["locations"][0]
+        assert (finding["affected"], first["file"], first["line"]) == ([AP], file, 1)
+        assert attributes(pool, cluster, "JobStatus", "NumJobStarts") == ["1", "0"]
+        with pool.staged("ep1", "FILESYSTEM_DOMAIN = nfs.test\n"):
+            wait_for_end(pool, cluster)
+            assert [each for each in found(pool, rule) if AP in each["affected"]] == []
+
+
+def test_an_owner_without_an_account_on_the_execute_hosts(pool):
+    rule = "owner-account-missing"
+    pool.run("ap", "useradd -m dave")
+    try:
+        with submitted(pool, f"{JOB}should_transfer_files = YES", user="dave") as cluster:
+            (finding,) = found(pool, rule)
+            assert finding["affected"] == ["ep1.pool.test", "ep2.pool.test"]
+            wait_for(pool, cluster, "NumShadowStarts > 1")
+            assert attributes(pool, cluster, "NumJobStarts", "HoldReasonCode") == ["0", "undefined"]
+            for host in ("ep1", "ep2"):
+                pool.write(host, f"{CONFIG_DIR}/50-soft.conf", "SOFT_UID_DOMAIN = True\n")
+            with submitted(pool, NEVER_RUNS, user="dave"):
+                assert found(pool, rule) == []
+    finally:
+        pool.run("ap", "userdel -rf dave", check=False)
+        for host in ("ep1", "ep2"):
+            pool.remove(host, f"{CONFIG_DIR}/50-soft.conf")
+
+
+def test_nodes_that_name_a_dagman_job_that_is_gone(pool, tmp_path):
+    rule = "queue-orphaned-dag-nodes"
+    with submitted(pool, NEVER_RUNS) as manager:
+        with submitted(pool, f"{NEVER_RUNS}+DAGManJobId = {manager}", count=2) as nodes:
+            assert found(pool, rule) == []
+            pool.run("ap", f"condor_rm {manager}")
+            wait_for_end(pool, manager)
+            (finding,) = found(pool, rule, user="bob")
+            assert finding["affected"] == [AP]
+            assert f"{nodes}.0, {nodes}.1" in condorlint("check", pool.inventory(), "--select", rule).stdout
+            snapshot = snapshot_of(pool, tmp_path)
+        assert found(pool, rule) == []
+
+    # In a queue that was cut short, the DAGMan job may be among the rest.
+    (host,) = snapshot.hosts
+    daemons = {**host.daemons, "SCHEDD": replace(host.daemons["SCHEDD"], jobs_truncated=True)}
+    report = judge(replace(snapshot, hosts=(replace(host, daemons=daemons),)), JudgeOptions([rule]))
+    assert (report.findings, [each.rule for each in report.not_evaluated]) == ((), [rule])
+
+
+def test_failing_shadows_are_found_and_every_job_attribute_arrives(pool, tmp_path):
+    """The starter cannot become a slot user that has no account. Without a lease, that ends the shadow."""
+    job = f"""{JOB}should_transfer_files = IF_NEEDED
+        requirements = Machine == "ep1.pool.test" && (MY.NumShadowExceptions ?: 0) < 3
+        job_lease_duration = 0
+        run_as_owner = false
+        """
+    optional = f"{NEVER_RUNS}encrypt_execute_directory = true\n+DAGManJobId = 1"
+    with (
+        pool.staged("ep1", "NOBODY_SLOT_USER = no_such_user\n"),
+        submitted(pool, job, count=3) as cluster,
+        submitted(pool, optional),
+    ):
+        (finding,) = found(pool, "slot-user-invalid")
+        assert finding["affected"] == ["ep1.pool.test"]
+        wait_for(pool, cluster, "NumShadowExceptions >= 3")
+        (finding,) = found(pool, "queue-shadow-exceptions")
+        assert finding["affected"] == [AP]
+        (host,) = snapshot_of(pool, tmp_path).hosts
+    queue = host.daemons["SCHEDD"].jobs
+    assert [name for name in JOB_ATTRIBUTES if not any(name in each for each in queue)] == []
+
+
+def test_no_queue_runs_no_condor_q(pool):
+    spy = '#!/bin/sh\ntouch /tmp/asked\nexec /usr/bin/condor_q.real "$@"\n'
+    pool.run("ap", "mv /usr/bin/condor_q /usr/bin/condor_q.real")
+    try:
+        pool.write("ap", "/usr/bin/condor_q", spy, mode=0o755)
+        for option, unknown in (("--no-queue", QUEUE_RULES), ("--queue", [])):
+            code, report = report_of("check", pool.inventory(), "--select", ",".join(QUEUE_RULES), option)
+            assert (code, [each["rule"] for each in report["not_evaluated"]]) == (0, unknown)
+            was_asked = pool.run("ap", "[ -e /tmp/asked ]", check=False).returncode == 0
+            assert was_asked == (option == "--queue")
+    finally:
+        pool.run("ap", "mv /usr/bin/condor_q.real /usr/bin/condor_q; rm -f /tmp/asked")
