@@ -32,7 +32,10 @@ def read_unit(unit: Unit, version: Version | None, system: str | None, key: Dige
     start = StartingValues(system, has_root or unit.declared_whole, has_root)
     reading = files.read(start)
     if start.whole and (
-        files.templates or _leaves_gaps(reading) or not (files.found_all or unit.declared_whole)
+        files.templates
+        or _past_limits(reading)
+        or _leaves_gaps(reading)
+        or not (files.found_all or unit.declared_whole)
     ):
         start = replace(start, whole=False)
         reading = files.read(start)
@@ -43,7 +46,11 @@ def read_unit(unit: Unit, version: Version | None, system: str | None, key: Dige
     return Host(
         " ".join(unit.paths),
         basis=Basis.LINT,
-        gaps=(*files.unread, *(f"{name} {masked.reason}" for name, masked in files.templates.items())),
+        gaps=(
+            *files.unread,
+            *_past_limits(reading),
+            *(f"{name} {masked.reason}" for name, masked in files.templates.items()),
+        ),
         os=system,
         version=version,
         sources=tuple(
@@ -55,6 +62,11 @@ def read_unit(unit: Unit, version: Version | None, system: str | None, key: Dige
         files=files.facts,
         is_fragment=not start.whole,
     )
+
+
+def _past_limits(reading: Reading) -> list[str]:
+    refused = (each for each in reading.failures if each.error.kind == "too-large")
+    return [f"{each.path}:{each.error.line}: {each.error.message}" for each in refused]
 
 
 def _leaves_gaps(reading: Reading) -> bool:

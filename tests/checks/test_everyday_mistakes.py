@@ -54,6 +54,8 @@ MISTAKES = [
 ]  # fmt: skip
 
 HEALTHY = [
+    "LOCAL_SCHEDD_DIR = /var/lib/condor",
+    "RunBenchmarks : False",
     "START = TARGET.RequestTPUs > 0 && TARGET.Time > 0",
     "START = TARGET.Project =!= undefined && ifThenElse(Cpus > 1, True, undefined)",
     "ADMIN_EMAIL = ops@example.org\nUSE_DOCKER = True\nNUM_CORES = 8\nSEC_CREDD_SESSION_TIMEOUT = 10",
@@ -107,6 +109,13 @@ def test_a_comment_after_use_is_one_mistake(tmp_path):
 def test_lines_that_end_in_a_carriage_return_alone_are_named(tmp_path, first):
     (finding,) = linted(tmp_path, f"{first}\r# A note\rNUM_CPUS = 2\r")
     assert "LF or CRLF" in finding.fix
+
+
+def test_our_own_limits_are_named_and_not_blamed_on_htcondor(tmp_path):
+    (finding,) = linted(tmp_path, "START = " + "(" * 5000 + "1" + ")" * 5000)
+    assert (str(finding.severity), "was not checked" in finding.message) == ("info", True)
+    assert not linted(tmp_path, "A = 0123456789\n" + "A = $(A) $(A)\n" * 40)
+    assert "condorlint's limits" in lint(tmp_path / "site.conf").incomplete[0].reason
 
 
 def test_a_removed_knob_is_a_warning_only_for_a_known_version(tmp_path):

@@ -90,6 +90,8 @@ def _cause(host: Host, error: ConfigError) -> ParseError | None:
 def _found_by_reading(host: Host) -> Iterator[Problem]:
     by_file: dict[str, list[Failure]] = {}
     for failure in reading_of(host).failures:
+        if failure.error.kind == "too-large":
+            continue  # The limit is ours, so the run is incomplete instead.
         # A guarded `error` line is the author's own check.
         if failure.certain or failure.error.kind != "error-directive":
             earlier = by_file.setdefault(failure.path, [])

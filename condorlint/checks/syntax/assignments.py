@@ -164,7 +164,7 @@ def _wrong_operator(host: Host, line: Line) -> Problem | None:
         fix = f"Write {meant}." if knob(meant) else "Leave one name, and nothing else, before the = sign."
         message = f"HTCondor ignores `{junk}` on this line, and sets {name} to the value."
         return line_problem(line, line.start, message, also=[meant] if knob(meant) else [], fix=fix)
-    if operator == ":":
+    if operator == ":" and name.upper() != "RUNBENCHMARKS":  # HTCondor still accepts that one in silence.
         message = f"{name} is set with a colon, an obsolete form that makes every tool print a warning."
         return line_problem(line, line.start, message, severity=Severity.WARNING, fix="Write = instead.")
     return None

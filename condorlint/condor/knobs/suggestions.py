@@ -258,7 +258,10 @@ def _word_added(words: Words) -> str | None:
         # MY_UID_DOMAIN and NEGOTIATOR_INTERVAL_2 are how sites name their own macros.
         if word not in (index.vocabulary if at else placeholders()["S"].words) or word.isdigit():
             continue
-        telling = len(rest) > 2 or (len(rest) == 2 and index.weight(words if at == 1 else rest) >= _TELLING)
+        of_a_daemon = at == 1 and words[0] in placeholders()["S"].words
+        telling = len(rest) > 2 or (
+            len(rest) == 2 and index.weight(words if of_a_daemon else rest) >= _TELLING
+        )
         if telling and index.unexplained("_".join(rest)) == 0:
             return "_".join(rest)
     return None
