@@ -41,7 +41,8 @@ def site_macros_behind(view: Config, setting: Setting) -> list[Setting]:
 
 def is_detected(view: Config, setting: Setting, *prefixes: str) -> bool:
     """Whether the value rests on a built-in macro whose name has such a prefix, like `DETECTED_`."""
-    pending, seen = [setting], set()
+    pending = [setting]
+    seen: set[str] = set()
     while pending:
         each = pending.pop()
         if each.name.upper().startswith(prefixes) and not each.is_configured:
