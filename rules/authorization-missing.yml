@@ -66,3 +66,14 @@ examples:
         ALLOW_ADVERTISE_MASTER = condor@example.org
         ALLOW_ADVERTISE_STARTD = condor@example.org
       ep: "CCB_ADDRESS = $(COLLECTOR_HOST)\nALLOW_CLIENT = *@example.org/*.example.org\n"
+  - title: the host-based template admits only the host's own daemons, whatever ALLOW_WRITE says
+    hosts:
+      cm:
+        bare: true
+        config: |
+          use ROLE : CentralManager
+          use SECURITY : HOST_BASED
+          CONDOR_HOST = cm.example.org
+          ALLOW_WRITE = *.example.org
+      ep: {bare: true, config: "use ROLE : Execute\nuse SECURITY : HOST_BASED\nCONDOR_HOST = cm.example.org\n"}
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", severity: warning}

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from condorlint.checks.security.links import Link
-from condorlint.condor.security import peer_of
+from condorlint.condor.security import Access, peer_of
 from condorlint.condor.security.identities import identity_of
-from condorlint.model.host import Host
+from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.settings import Setting
 
@@ -46,6 +47,8 @@ class Refusals:
         access = link.server.access
         if access.permits(None):
             return ()
+        if link.servers[0].basis is Basis.FILES and not link.local:
+            access = _without(access, _stand_in_addresses(link.servers[0]))
 
         @cache
         def anywhere(identity: str | None) -> bool | None:
@@ -61,6 +64,18 @@ class Refusals:
             return True
 
         return list(filter(is_refused, link.clients))
+
+
+def _stand_in_addresses(tree: Host) -> set[str]:
+    """In a config tree the controller's addresses stand for the host's own, which no other host has."""
+    addresses = {tree.config[f"{kind}_ADDRESS"].expanded or "" for kind in ("IP", "IPV4", "IPV6")}
+    return {each for each in addresses if not any(each in (source.text or "") for source in tree.sources)}
+
+
+def _without(access: Access, hosts: set[str]) -> Access:
+    kept = " ".join(entry.text for entry in access.allowed if entry.host not in hosts)
+    allow = access.allow._replace(expanded=kept) if kept else access.allow
+    return replace(access, allow=allow, implied_by=tuple(_without(each, hosts) for each in access.implied_by))
 
 
 def _identities(link: Link, host: Host) -> list[str | None]:
