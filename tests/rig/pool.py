@@ -306,7 +306,7 @@ class Pool:
         }
         for kind, ad in kinds.items():
             if ad.replace("Submitter", "Scheduler") in _ADS[ROLES[_short(host)]]:
-                mine = f'TARGET.Machine == "{_short(host)}.{DOMAIN}"'
+                mine = f'Machine == "{_short(host)}.{DOMAIN}"'
                 query = f'MyType = "Query"\nTargetType = "{ad}"\nRequirements = {mine}\n'
                 self.run("cm", f"condor_advertise INVALIDATE_{kind}_ADS -", input=query, check=False)
 
