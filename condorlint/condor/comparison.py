@@ -236,7 +236,7 @@ class _Views:
         roots = [cause for cause in causes if isinstance(cause, tuple)]
         if roots:
             return max(roots, key=lambda root: root[0].is_configured or root[1].is_configured)
-        return _NoRoot.NOISE if _NoRoot.NOISE in causes or "$RANDOM_" in new.raw else pair
+        return _NoRoot.NOISE if _NoRoot.NOISE in causes or _draws_lots(self._new, new) else pair
 
     def _is_noise(self, old: Setting, new: Setting) -> bool:
         if not old.is_configured and not new.is_configured:
@@ -249,6 +249,20 @@ class _Views:
         if not values_differ(name, old, new):
             return False
         return not self._names or values_differ(name, self._names[0].mask(old), self._names[1].mask(new))
+
+
+def _draws_lots(config: Config, setting: Setting) -> bool:
+    """Each expansion draws anew, so the random macro behind a knob may itself have come out equal."""
+    seen: set[str] = set()
+    pending = [setting]
+    while pending:
+        raw = pending.pop().raw
+        if "$RANDOM_" in raw:
+            return True
+        names = {name.upper() for name in referenced_names(raw)} - seen
+        seen |= names
+        pending += (config[name] for name in names)
+    return False
 
 
 def _exact(config: Config, key: str) -> Setting:

@@ -103,3 +103,5 @@ class History:
     since: float
     until: float
     changes: tuple[tuple[float, Change], ...]
+    # The real knobs that patterns without a change are probably slips for.
+    meant: tuple[str, ...] = ()

@@ -97,4 +97,5 @@ def render_history(history: History, style: Style) -> str:
     ]
     count = counted(len(blocks), "change") if blocks else "No change"
     span = f"from {moment(history.since)} to {moment(history.until)}"
-    return "\n\n".join((*blocks, f"{count} of {printable(', '.join(history.patterns))} {span}.")) + "\n"
+    hint = f" Did you mean {' or '.join(history.meant)}?" if history.meant else ""
+    return "\n\n".join((*blocks, printable(f"{count} of {', '.join(history.patterns)} {span}.{hint}"))) + "\n"

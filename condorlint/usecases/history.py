@@ -7,6 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from condorlint.condor.knobs import suggest
 from condorlint.model.changes import Change
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import matches
@@ -21,6 +22,7 @@ def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) ->
     state = folder.read()
     if not state.runs:
         raise InputError(f"no report has come to its end in {state_path} yet")
+    knobs = [name for each in knobs for name in each.replace(",", " ").split()]
     found = []
     for kept in state.changes:
         for change in _changes(folder, kept):
@@ -29,7 +31,9 @@ def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) ->
                 found += [(kept.time, replace(change, hosts=hosts))] if hosts else []
     if limit is not None and not found and not any(matches(limit, host) for host in state.hosts):
         raise InputError(f"--limit {limit!r} matches no host; the history knows names, but no groups")
-    return History(tuple(knobs), state.history_since, state.last_run, tuple(found))
+    unmatched = (name for name in knobs if not any(_is_meant(change.knob, [name]) for _, change in found))
+    meant = tuple(filter(None, (suggest(name) for name in unmatched if not set(name) & set("*?["))))
+    return History(tuple(knobs), state.history_since, state.last_run, tuple(found), meant)
 
 
 def _changes(folder: StateFolder, kept: Kept) -> Iterator[Change]:

@@ -1,6 +1,7 @@
 """What the periodic report says, and when it keeps quiet."""
 
 import json
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -8,6 +9,8 @@ import pytest
 from condorlint.checks.registry import load_checks
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Severity
+from condorlint.model.settings import Config, Origin, Setting
+from condorlint.usecases.diff import diff_snapshots
 from tests.report.site import DAY, FILE, START, Site, follow, in_process, synthetic_host
 
 SILENCE = (0, {})
@@ -26,6 +29,22 @@ def break_uid_domain(site, *hosts):
 def test_no_change_gives_no_output_at_all(site, format_name):
     result = site.run("--format", format_name)
     assert (result.code, result.out, result.err) == (0, "", "")
+
+
+def test_a_knob_that_rests_on_a_random_macro_is_no_change():
+    def reading(drawn, through="$(SPREAD)"):
+        settings = (
+            ("LOT", "$RANDOM_INTEGER(1,9)", "5"),
+            ("SPREAD", "$(LOT)", "5"),
+            ("DELAY", through, drawn),
+        )
+        own = {name: Setting(name, raw, value, None, Origin(FILE, 1)) for name, raw, value in settings}
+        return Snapshot((replace(synthetic_host("ep1"), views={"TOOL": Config({}, own, {})}),))
+
+    assert diff_snapshots(reading("3"), reading("8")).changes == ()
+    assert [each.knob for each in diff_snapshots(reading("3"), reading("18", "1$(SPREAD)")).changes] == [
+        "DELAY"
+    ]
 
 
 def test_the_output_file_keeps_the_last_notice_unless_always(site):
@@ -244,6 +263,8 @@ def test_history_finds_knobs_by_glob_and_hosts_by_pattern(site):
     assert in_process("history", "--state", site.state, "START").out.startswith(
         "No change of START from 2027"
     )
+    assert history("START,OTHER") == [("2027-01-17T08:00:00Z", None, "1", "ep2")]
+    assert in_process("history", "--state", site.state, "UID_DOMIAN").out.endswith("mean UID_DOMAIN?\n")
     assert in_process("history", "--state", site.folder / "none", "START").code == 2
     assert not (site.folder / "none").exists()
 
