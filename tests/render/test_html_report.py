@@ -104,7 +104,7 @@ def test_it_reads_without_javascript(opened):
         assert not page.is_visible("#filters")
         assert page.locator(".map i.odd").all_inner_texts() == ["other.org"]
         assert page.inner_text(".finding pre") == "1UID_DOMAIN = other.org"
-    for part in ("connection refused", "50-site.conf:1", "Fix Use one value"):
+    for part in ("connection refused", "50-site.conf:1", "Fix Use one value", "1\nError\n", "0\nWarnings\n"):
         assert part in text
 
 
@@ -235,6 +235,28 @@ def test_a_pool_in_which_every_host_differs_gives_a_bounded_map():
     (drift,) = drift_maps(hosts)
     assert (drift.groups, drift.knobs, len(drift.rows), len(drift.columns)) == (300, 50, 150, 24)
     assert all(row.spelt_out for row in drift.rows)
+
+
+def test_an_odd_host_is_set_against_its_own_kind():
+    def host(name, kind, rank):
+        return synthetic_host(name, RACK=f"r{kind}", START=f"Cpus < {kind}", RANK=rank)
+
+    hosts = [host(f"ep{n}", n % 30, str(n % 30)) for n in range(150)]
+    (drift,) = drift_maps([*hosts, host("odd", 17, "Mips")])
+    assert (drift.rows[1].hosts, [(cell.text, cell.usual) for cell in drift.rows[1].spelt_out]) == (
+        ("odd",),
+        [("Mips", "17")],
+    )
+    assert len({row.cells[0].letter for row in drift.rows}) == 31
+
+
+def test_no_row_of_a_long_map_is_hidden_and_print_keeps_long_lists_folded(opened):
+    hosts = [synthetic_host(f"ep{n}", RANK=str(n if n % 2 and n < 100 else 0)) for n in range(300)]
+    hosts += [synthetic_host(f"node{2 * n}") for n in range(100)]
+    with opened(render(Report((), snapshot=Snapshot(tuple(hosts))), "html")) as page:
+        assert page.locator(".scroll").evaluate("box => box.scrollHeight - box.clientHeight") == 0
+        page.emulate_media(media="print")
+        assert page.locator(".map tbody tr").first.bounding_box()["height"] < 60
 
 
 def test_a_wide_map_spells_out_the_rare_values(opened):

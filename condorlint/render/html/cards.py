@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from condorlint.model.notices import Standing
 from condorlint.model.report import Fact, Finding, Location
+from condorlint.model.settings import Origin
 from condorlint.render.html.page import shorten
 from condorlint.render.notices_time import age
 from condorlint.render.terminal import counted
@@ -73,7 +74,7 @@ def _card(finding: Finding, in_full: bool) -> Card:
 
 
 def _place(at: Location) -> str:
-    return at.file if at.line is None else f"{at.file}:{at.line}"
+    return str(Origin(at.file, at.line))
 
 
 def _excerpt(at: Location) -> Excerpt:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import string
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -91,10 +92,10 @@ def _map(title: str, hosts: Sequence[Host]) -> DriftMap:
     ]
     largest = max(rows, key=lambda row: len(row.hosts))
     rows.sort(key=lambda row: (row is not largest, _first_odd(row), -len(row.hosts)))
+    kinds = [row for row in rows if _first_odd(row) == len(row.cells)][:_MOST_ROWS]
+    shown = [_against_its_kind(row, kinds) for row in rows[:_MOST_ROWS]]
     names = [column[0].knob for column in columns[:_MOST_COLUMNS]]
-    return DriftMap(
-        title, tuple(host.name for host in hosts), len(rows), len(columns), names, rows[:_MOST_ROWS]
-    )
+    return DriftMap(title, tuple(host.name for host in hosts), len(rows), len(columns), names, shown)
 
 
 class _Groups:
@@ -137,7 +138,7 @@ def _column(groups: _Groups, index: int, key: _Key) -> list[Cell]:
     cells = {}
     for rank, (value, count) in enumerate(ranked):
         kind = "odd" if count <= rare else "other" if rank or is_tied else ""
-        letter = string.ascii_uppercase[rank : rank + 1] or "+" if kind else ""
+        letter = string.ascii_uppercase[rank : rank + 1] or str(rank + 1) if kind else ""
         cells[value] = Cell(name, kind, letter, _text(samples[value], key), _text(samples[usual], key), count)
     return [cells[values[index]] for values in groups.values]
 
@@ -146,6 +147,14 @@ def _row(hosts: tuple[str, ...], cells: list[Cell]) -> Row:
     odd = [cell for cell in cells if cell.kind == "odd"]
     unusual = sorted(odd or (cell for cell in cells if cell.kind), key=lambda cell: cell.hosts)
     return Row(hosts, cells[:_MOST_COLUMNS], unusual[:_MOST_SPELT_OUT])
+
+
+def _against_its_kind(row: Row, kinds: Sequence[Row]) -> Row:
+    """Where each kind of host has a value of its own, the usual one is that of the most similar group."""
+    nearest = max(kinds, key=lambda kind: sum(map(operator.is_, kind.cells, row.cells)), default=row)
+    usual = {cell.knob: cell.text for cell in nearest.cells if cell.kind != "odd"}
+    cells = [cell._replace(usual=usual.get(cell.knob, cell.usual)) for cell in row.spelt_out]
+    return row._replace(spelt_out=cells)
 
 
 def _first_odd(row: Row) -> int:

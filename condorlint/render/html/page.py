@@ -64,7 +64,11 @@ def _environment() -> Environment:
         script=_inline("filters.js"),
         version=__version__,
         severities=tuple(reversed(Severity)),
-        severity_names={Severity.ERROR: "Errors", Severity.WARNING: "Warnings", Severity.INFO: "Info"},
+        severity_names={
+            Severity.ERROR: "Error|Errors",
+            Severity.WARNING: "Warning|Warnings",
+            Severity.INFO: "Info",
+        },
     )
     return environment
 
