@@ -102,6 +102,7 @@ def _stem(folder: Path, name: str) -> Path:
 def _save(folder: Path, forecast: Forecast, proposes: bool) -> None:
     stem = _stem(folder, forecast.live.name)
     for suffix, host in ((".live", forecast.live), (".future", forecast.future)):
+        stem.with_suffix(suffix).unlink(missing_ok=True)
         if host is not None:
             write_snapshot(stem.with_suffix(suffix), Snapshot((host,)))
     rest = [proposes, forecast.unproven, forecast.notes, [*forecast.new_lines], [*forecast.edited_knobs]]

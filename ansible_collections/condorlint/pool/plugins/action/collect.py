@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import hashlib
 import json
 import re
 from collections.abc import Mapping
@@ -44,7 +45,15 @@ class ActionModule(GateAction):
             "run_programs": boolean(variables.get("condorlint_run_programs", False)),
             "changes": [self._rendered(change, name, variables) for change in changes],
         }
-        return {"changed": False, **self.ask(variables, request, self._carry_out)}
+        # With `serial`, the first batch rendered this host's files without what its own tasks have set since.
+        folder = Path(arguments["folder"])
+        judged = folder / f"judged-{_digest(name)}-{_digest(request['changes'])}"
+        if judged.exists():
+            return json.loads(judged.read_bytes())
+        (folder / "verdict").unlink(missing_ok=True)
+        result = {"changed": False, **self.ask(variables, request, self._carry_out)}
+        judged.write_text(json.dumps(result), encoding="utf-8")
+        return result
 
     @property
     def _is_windows(self):
@@ -119,6 +128,10 @@ def _unlogged():
         yield
     finally:
         del display.verbose, display.debug
+
+
+def _digest(data):
+    return hashlib.sha256(json.dumps(data).encode("ascii")).hexdigest()
 
 
 def _encoded(data):

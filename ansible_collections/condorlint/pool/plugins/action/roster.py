@@ -31,7 +31,11 @@ class ActionModule(GateAction):
         if passed.exists():
             earlier = json.loads(passed.read_bytes())
             if set(earlier["batch"]).isdisjoint(batch):
-                return {"changed": False, "folder": earlier["folder"], "shares": {}, "without_facts": []}
+                # These hosts only compare their files with those that were judged.
+                folder = Path(earlier["folder"])
+                known = {host["name"] for host in json.loads((folder / "roster").read_bytes())["hosts"]}
+                shares = {name: [name] for name in batch if name in known}
+                return {"changed": False, "folder": str(folder), "shares": shares, "without_facts": []}
 
         in_play = list(task_vars["ansible_play_hosts_all"])
         whole_play = self._unlimited(play.hosts)
