@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from condorlint.checks import Need, Observed, Problem
 from condorlint.checks.registry import Check, Scope
@@ -22,18 +22,28 @@ _SECURITY = (
 ).split()
 
 
-def change_checks(live: Mapping[str, Host]) -> list[Check]:
-    """`live` has, by name, the changed hosts as they are now."""
+def change_checks(
+    live: Mapping[str, Host], edited: Mapping[str, Collection[str]] | None = None
+) -> list[Check]:
+    """By name: the changed hosts as they are now, and the knobs whose lines the change adds or removes."""
 
     def role_lost(host: Host) -> Iterator[Problem]:
         if host.name in live:
-            yield from _losses(live[host.name], host)
+            yield from _losses(live[host.name], host, (edited or {}).get(host.name, ()))
 
     return [Check(ROLE_LOST, Scope.HOST, role_lost, Need.CONFIG, None, False, frozenset())]
 
 
-def _losses(before: Host, after: Host) -> Iterator[Problem]:
+def _losses(before: Host, after: Host, edited: Collection[str]) -> Iterator[Problem]:
     old, new = before.seen_by("MASTER"), after.seen_by("MASTER")
+    # A configuration that does not load has no values, so only the edited lines tell what it had.
+    unloaded = () if before.views else edited
+    has_no_role = (before.roles | after.roles).isdisjoint(_EFFECTS)
+    if "DAEMON_LIST" in unloaded and has_no_role and not new["DAEMON_LIST"].is_configured:
+        yield Problem(
+            "No file would give the host a role any more, so only its master runs.",
+            blame=[new["DAEMON_LIST"]],
+        )
     for name, daemon in before.daemons.items():
         # The master starts the shared port daemon whether or not it is listed.
         if name not in after.daemons and name != "SHARED_PORT":
@@ -54,9 +64,10 @@ def _losses(before: Host, after: Host) -> Iterator[Problem]:
     )
     for knobs, message in groups:
         had = [old[knob] for knob in knobs if old[knob].is_configured]
-        if had and not any(new[knob].is_configured for knob in knobs):
+        lost = [knob for knob in knobs if old[knob].is_configured or knob in unloaded]
+        if lost and not any(new[knob].is_configured for knob in knobs):
             yield Problem(
                 message,
-                blame=[new[setting.name] for setting in had],
+                blame=[new[knob] for knob in lost],
                 context=[Observed(f"{each.name} now", each.expanded, str(each.origin)) for each in had],
             )

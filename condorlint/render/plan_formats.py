@@ -7,11 +7,12 @@ from condorlint.render import plan_json, plan_text, render
 from condorlint.render.terminal import Style
 
 
-def render_plan(plan: Plan, format: str, style: Style) -> str:
+def render_plan(plan: Plan, format: str, style: Style, passes: bool | None = None) -> str:
     """Formats that have no place for changes give the findings that the change introduces."""
     if format == "html":
         from condorlint.render import plan_html
 
         return plan_html.render(plan, style)
-    own = {"text": plan_text.render, "json": plan_json.render}
-    return own[format](plan, style) if format in own else render(plan.report, format, style)
+    if format == "text":
+        return plan_text.render(plan, style, passes)
+    return plan_json.render(plan, style) if format == "json" else render(plan.report, format, style)

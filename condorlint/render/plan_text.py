@@ -13,7 +13,7 @@ from condorlint.render.terminal import Style, counted, printable, table
 _MOST_DERIVED = 8
 
 
-def render(plan: Plan, style: Style) -> str:
+def render(plan: Plan, style: Style, passes: bool | None = None) -> str:
     report = plan.report
     total = len(report.hosts)
     sections = {
@@ -31,7 +31,11 @@ def render(plan: Plan, style: Style) -> str:
     blocks = [_section(title, body, style) for title, body in sections.items() if body]
     verdict = text_report.render(report, style).rstrip("\n")
     blocks.append(_section("Introduced by the change", [verdict], style) if report.findings else verdict)
-    return "\n\n".join(blocks) + f"\n{_summary(plan)}\n"
+    lines = [_summary(plan)]
+    if passes is not None:
+        words, colour = ("The change passes.", "green") if passes else ("The change does not pass.", "red")
+        lines.append(style.paint(words, colour, bold=True))
+    return "\n".join(("\n\n".join(blocks), *lines, ""))
 
 
 def _section(title: str, blocks: Sequence[str], style: Style) -> str:
@@ -67,7 +71,7 @@ def _summary(plan: Plan) -> str:
     parts = []
     if plan.changed_hosts:
         parts.append(f"Files change on {counted(len(plan.changed_hosts), 'host')}")
-        parts += [f"{knobs} would differ"] if plan.steps else []
+        parts += [f"{knobs} would differ"] if plan.changes else []
     elif not plan.unproven:
         parts.append("No file changes")
     if plan.unproven:

@@ -34,6 +34,18 @@ def test_without_root_the_forecast_equals_the_real_change(pool):
     assert essence(forecast.future) == essence(real)
 
 
+def test_one_host_may_be_repaired_while_the_startd_of_another_is_dead_too(pool, tmp_path):
+    (tmp_path / "new").write_text("START = True\n")
+    with pool.staged("ep1", "START = (\n", "50-site.conf"), pool.staged("ep2", "START = (\n", "50-site.conf"):
+        code, report = report_of(
+            "plan", pool.inventory("alice"), "--on", "ep1*", "--put", tmp_path / "new", SITE
+        )
+    assert (code, alarms(report), report["incomplete"]) == (0, [], [])
+    assert ("invalid-expression", ["ep1.pool.test"]) in [
+        (f["rule"], f["affected"]) for f in report["resolved"]
+    ]
+
+
 def test_the_changes_own_pending_reconfig_is_no_finding(pool, tmp_path):
     credd = 'CREDD_HOST = {}\nLocalCredd = "$(CREDD_HOST)"\nSTARTD_ATTRS = $(STARTD_ATTRS) LocalCredd\n'
     (tmp_path / "new").write_text(credd.format("ap.pool.test") + "NUM_CPUS = 1\nSTART = Cpus > 0\n")

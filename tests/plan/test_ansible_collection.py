@@ -52,9 +52,22 @@ def test_vaulted_files_waivers_and_fail_on_with_condorlint_as_a_command(tree, tm
     path = {"ANSIBLE_COLLECTIONS_PATH": condorlint("ansible-path").stdout.strip(), "ANSIBLE_DEBUG": "1"}
     result = playbook(tmp_path, one_host(tree, LOCAL), plays, "--vault-password-file", "pw", env=path)
     assert "1 finding waived" in result.stdout
+    assert "no central manager or submit host was read" in result.stdout
     assert "error  invalid-expression  ep1" in result.stdout
     assert "condorlint_waivers: rule: there is no rule 'invalid-expresion'" in result.stdout
     assert "correct-horse" not in result.stdout
+
+
+def test_a_file_that_turns_out_otherwise_in_its_own_batch_is_judged_again(tree, tmp_path):
+    hosts = {name: one_host(tmp_path / name, LOCAL)["all"]["hosts"]["ep1"] for name in ("ep1", "ep2")}
+    changes = [
+        {"dest": f"{tmp_path}/{{{{ inventory_hostname }}}}/config.d/50", "content": "START = {{ start }}\n"}
+    ]
+    fact = {"set_fact": {"start": "("}, "when": "inventory_hostname == 'ep2'"}
+    play = {"serial": 1, "vars": {"start": "Cpus > 0"}, "pre_tasks": [fact]}
+    plays = [gated_play(changes, play=play, select=["invalid-expression"])]
+    result = playbook(tmp_path, {"all": {"hosts": hosts}}, plays)
+    assert "condorlint stops this change: invalid-expression on ep2" in result.stdout, result.stdout
 
 
 def test_the_one_file_form(tree, tmp_path):

@@ -2,8 +2,10 @@
 
 import json
 
+import jsonschema
 import pytest
 
+from condorlint.files.packaged import schema_file
 from tests.rig.cli import alarms, condorlint, report_of
 from tests.rig.planning import POOL_SETTINGS, as_bytes, tree_pool
 
@@ -21,11 +23,18 @@ def rules(findings):
     return [(each["rule"], each["affected"]) for each in findings if each["severity"] != "info"]
 
 
+def assert_fits_schema(report):
+    schema = json.loads(schema_file("report").read_text())
+    jsonschema.validate(report, schema)
+    assert set(report) <= set(schema["properties"])
+
+
 def test_a_harmless_change_passes_beside_an_old_fault_and_says_what_it_needs(tmp_path):
     inventory = tree_pool(tmp_path, ep2={SITE: "START = (\n"}, ep1={"config.d/30": "RANK = $(BONUS:0)\n"})
     change = arguments(tmp_path, ep1="NUM_CPUS = 1\nBONUS = 2\n", ap="NUM_CPUS = 1\n")
     result = condorlint("plan", inventory, *change, "--ignore", "peer-drift")
     assert result.returncode == 0, result.stdout
+    assert result.stdout.endswith("The change passes.\n")
     blocks = {block.split("\n")[0]: block for block in result.stdout.split("\n\n")}
     assert blocks["NUM_CPUS  ep1.example.org"].endswith(f"/{SITE}:1\n  needs: restart the startd")
     assert "restart" not in blocks["NUM_CPUS  ap.example.org"]
@@ -51,13 +60,15 @@ def test_a_repair_answers_only_for_its_own_lines(tmp_path):
     ]
     assert ("invalid-expression", ["ep1.example.org", "ep2.example.org"]) in rules(report["uncovered"])
     assert report["incomplete"] == []
+    assert_fits_schema(report)
 
 
 def test_a_change_for_all_passes_and_its_halfway_state_is_information(tmp_path):
     new = POOL_SETTINGS.replace("FS, IDTOKENS", "FS, KERBEROS")
     change = arguments(tmp_path, "config.d/10-pool.conf", cm=new, ap=new, ep1=new, ep2=new)
     code, report = report_of("plan", tree_pool(tmp_path), *change)
-    assert (code, alarms(report)) == (0, [])
+    assert (code, alarms(report), report["notes"]) == (0, [], [])
+    assert_fits_schema(report)
     assert ("auth-methods-disjoint", "info") in {
         (each["rule"], each["severity"]) for each in report["halfway"]
     }
@@ -68,6 +79,32 @@ def test_an_unread_destination_does_not_pass_whatever_is_allowed(tmp_path):
     code, report = report_of("plan", tree_pool(tmp_path), *change, "--allow-incomplete", "100%")
     assert code == 3
     assert "would not read" in report["incomplete"][0]["reason"]
+
+
+def test_a_change_beside_a_parse_error_is_not_proved_whatever_is_allowed(tmp_path):
+    inventory = tree_pool(tmp_path, ep1={SITE: "no operator\n"})
+    change = arguments(tmp_path, "config.d/60", ep1="START = (\n")
+    code, report = report_of("plan", inventory, *change, "--limit", "ep1.*", "--allow-incomplete", "1")
+    (entry,) = report["incomplete"]
+    assert code == 3
+    assert entry["reason"].endswith(f"would still not load, at {tmp_path}/ep1/{SITE}:1")
+
+
+def test_a_repair_must_not_take_the_hosts_role_or_pool(tmp_path):
+    broken = {SITE: "no operator\n"}
+    inventory = tree_pool(tmp_path, ep1=broken, ep2=broken)
+    changes = (
+        *arguments(tmp_path, ep1=None, ep2=None),
+        *arguments(tmp_path, "config.d/20-role.conf", ep1=None),
+        *arguments(tmp_path, "config.d/10-pool.conf", ep2=None),
+    )
+    code, report = report_of("plan", inventory, *changes, "--select", "role-lost", "--limit", "ep*")
+    lost = {
+        (host, knob) for each in report["findings"] for host in each["affected"] for knob in each["knobs"]
+    }
+    assert code == 1
+    assert {("ep1.example.org", "DAEMON_LIST"), ("ep2.example.org", "CONDOR_HOST")} <= lost
+    assert ("ep2.example.org", "DAEMON_LIST") not in lost
 
 
 def test_a_changes_file_with_a_secret_and_a_byte_order_mark(tmp_path):

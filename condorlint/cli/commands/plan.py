@@ -12,7 +12,7 @@ from condorlint.model.plan import Edit, Proposal
 from condorlint.render.plan_formats import render_plan
 from condorlint.usecases.judging import JudgeOptions
 from condorlint.usecases.plan import plan, plan_exit_code, read_changes, read_content
-from condorlint.usecases.verdict import Thresholds
+from condorlint.usecases.verdict import Exit, Thresholds
 
 _ORDER = "condorlint.plan.order"
 
@@ -88,5 +88,6 @@ def command(
         raise click.UsageError("give a change: --put, --delete or --changes")
     with progress_bar() as progress:
         result = plan(inventory, proposals, limit, collecting, judging, progress)
-    destination.write(render_plan(result, destination.format, destination.style))
-    return plan_exit_code(result, thresholds)
+    code = plan_exit_code(result, thresholds)
+    destination.write(render_plan(result, destination.format, destination.style, code is Exit.CLEAN))
+    return code

@@ -10,7 +10,7 @@ from condorlint.collect.options import CollectOptions
 from condorlint.render.plan_formats import render_plan
 from condorlint.usecases.judging import JudgeOptions
 from condorlint.usecases.plan import plan_exit_code, plan_here
-from condorlint.usecases.verdict import Thresholds
+from condorlint.usecases.verdict import Exit, Thresholds
 
 
 @click.command("validate")
@@ -37,5 +37,6 @@ def command(
     For Ansible's `validate: condorlint validate %s DEST`. It sees no other host.
     """
     result = plan_here(file, dest, condor_bin, root_config, collecting, judging)
-    destination.write(render_plan(result, destination.format, destination.style))
-    return plan_exit_code(result, thresholds)
+    code = plan_exit_code(result, thresholds)
+    destination.write(render_plan(result, destination.format, destination.style, code is Exit.CLEAN))
+    return code

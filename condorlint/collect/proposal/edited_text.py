@@ -6,7 +6,8 @@ import codecs
 from collections.abc import Iterable, Iterator
 
 from condorlint.collect.proposal.disk import Disk
-from condorlint.condor.source import Assignment, Include, Statement, parse
+from condorlint.condor.knobs import template
+from condorlint.condor.source import Assignment, Include, Statement, Use, parse
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import Host
 
@@ -22,9 +23,7 @@ def new_lines(disk: Disk, future: Host) -> Iterator[tuple[str, int]]:
 
 
 def edited_knobs(disk: Disk) -> frozenset[str]:
-    return frozenset(
-        each.name.upper().rpartition(".")[2] for each in _edited(disk) if isinstance(each, Assignment)
-    )
+    return frozenset(knob for statement in _edited(disk) for knob in _assigned(statement))
 
 
 def cannot_add_programs(disk: Disk, sources: Iterable[bytes]) -> bool:
@@ -59,14 +58,27 @@ def _text(data: bytes) -> str:
 
 def _statements(data: bytes) -> Iterator[Statement]:
     for statement in parse(_text(data)).statements:
-        if isinstance(statement, Assignment | Include):
+        if isinstance(statement, Assignment | Include | Use):
             yield statement
 
 
 def _steers(statement: Statement, names: set[str]) -> bool:
+    return isinstance(statement, Include) or any(
+        "$" in knob or knob in names for knob in _assigned(statement)
+    )
+
+
+def _assigned(statement: Statement) -> Iterator[str]:
+    """The knobs that it sets, without their prefixes."""
     if isinstance(statement, Assignment):
-        return "$" in statement.name or statement.name.upper().rpartition(".")[2] in names
-    return True
+        yield statement.name.upper().rpartition(".")[2]
+    elif isinstance(statement, Use):
+        for used in statement.templates:
+            if known := template(statement.category, used.name):
+                yield from (knob.rpartition(".")[2] for knob in known.sets)
+                yield from ["DAEMON_LIST"] if known.daemons else []
+            elif "$" in used.name:
+                yield used.name
 
 
 def _essence(statement: Statement) -> tuple[object, ...]:
@@ -74,6 +86,9 @@ def _essence(statement: Statement) -> tuple[object, ...]:
     conditions = tuple((branch.keyword, branch.condition) for branch in statement.branches)
     if isinstance(statement, Include):
         return conditions, statement.command, statement.into, statement.target
+    if isinstance(statement, Use):
+        used = tuple((each.name.upper(), each.arguments) for each in statement.templates)
+        return conditions, statement.category.upper(), used
     assert isinstance(statement, Assignment)
     return conditions, statement.name.upper(), statement.value
 

@@ -41,7 +41,7 @@ def judge_hosts(request: Message) -> Message:
     if proposes or any(each.unproven for each in forecasts):
         plan = judge_forecasts(forecasts, policy, omitted, options)
         report, code, steps = plan.report, plan_exit_code(plan, thresholds), plan_data(plan)["steps"]
-        text, data = (render_plan(plan, format, style) for format in ("text", "json"))
+        text, data = (render_plan(plan, format, style, code is Exit.CLEAN) for format in ("text", "json"))
     else:
         report = judge(live, options)
         code = thresholds.exit_code(report)
@@ -61,7 +61,8 @@ def judge_hosts(request: Message) -> Message:
 def _reasons(report: Report, thresholds: Thresholds, style: Style) -> list[str]:
     failing = (each for each in report.findings if thresholds.fails(each.severity))
     reasons = [f"{each.rule} on {style.hosts(each.affected)}" for each in failing]
-    return list(dict.fromkeys(reasons)) or [f"incomplete on {style.hosts(report.incomplete_hosts)}"]
+    incomplete = f"incomplete on {style.hosts(report.incomplete_hosts)}, for the reasons above"
+    return list(dict.fromkeys(reasons)) or [incomplete]
 
 
 def _policy(request: Message) -> Policy:

@@ -13,9 +13,10 @@ from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Policy
 from condorlint.model.plan import Forecast, Plan
 from condorlint.model.pool import Snapshot
-from condorlint.model.report import Finding, Incomplete, Report, Severity
+from condorlint.model.report import Finding, Report, Severity
 from condorlint.usecases.diff import diff_snapshots
 from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.plan.caveats import doubts, notes, silent_daemons
 from condorlint.usecases.plan.comparison import Faults, is_new, was_hidden, where
 from condorlint.usecases.plan.settling import settled, without_ads_of
 from condorlint.usecases.plan.steps import planned, steps_of
@@ -45,9 +46,11 @@ def judge_forecasts(
         return judge(Snapshot(tuple(hosts), policy, omitted), chosen, more)
 
     old = judged({}, options)
-    new = judged(futures, options, change_checks({name: live[name] for name in futures})) if futures else old
-    before, after = Faults(old), Faults(new)
     changed = {each.live.name: each for each in forecasts if each.future}
+    edited = {name: each.edited_knobs for name, each in changed.items()}
+    losses = change_checks({name: live[name] for name in changed}, edited)
+    new = judged(futures, options, losses) if futures else old
+    before, after = Faults(old), Faults(new)
 
     def hidden(finding: Finding, host: str) -> bool:
         return finding.rule != ROLE_LOST and was_hidden(finding, before, changed)
@@ -56,11 +59,17 @@ def judge_forecasts(
         return is_new(finding, host, before, changed)
 
     appeared = list(where(new.findings, fresh))
-    unproven = tuple(Incomplete(each.live.name, why) for each in forecasts for why in each.unproven)
+    unproven = tuple(doubts(forecasts))
+    unloadable = {name for name, host in futures.items() if not host.views}
+    unread = (
+        each
+        for each in new.incomplete
+        if each.host not in unloadable and each.reason not in silent_daemons(live[each.host])
+    )
     report = replace(
         new,
         findings=tuple(where(appeared, lambda finding, host: not hidden(finding, host))),
-        incomplete=tuple(sorted((*new.incomplete, *unproven), key=lambda entry: natural_key(entry.host))),
+        incomplete=tuple(sorted((*unread, *unproven), key=lambda entry: natural_key(entry.host))),
         waived=tuple(each for each in new.waived if any(where([each.finding], fresh))),
     )
     unstable = {knob.upper() for name in futures for knob in live[name].unstable}
@@ -70,7 +79,6 @@ def judge_forecasts(
     stable = (each for each in difference.changes if not _is_noise(each, unstable))
     changes = tuple(planned(stable, live, futures))
     repaired = tuple(name for name, host in futures.items() if host.views and not live[name].views)
-    notes = _notes(forecasts, repaired, omitted)
     return Plan(
         report,
         resolved=tuple(where(old.findings, after.rules_out)),
@@ -81,25 +89,13 @@ def judge_forecasts(
         steps=steps_of(changes, difference.compared, repaired),
         changed_hosts=tuple(futures),
         unproven=unproven,
-        notes=notes,
+        notes=notes(forecasts, omitted),
     )
 
 
 def _is_noise(change: Change, unstable: set[str]) -> bool:
     """A program that prints something else at each run is no part of the change."""
     return (change.via or change.knob).upper() in unstable and change.old_origin == change.new_origin
-
-
-def _notes(
-    forecasts: Sequence[Forecast], repaired: tuple[str, ...], omitted: Mapping[str, str]
-) -> tuple[tuple[str, tuple[str, ...]], ...]:
-    notes: dict[str, list[str]] = {}
-    for each in forecasts:
-        for note in each.notes:
-            notes.setdefault(note, []).append(each.live.name)
-    notes["the live configuration does not load, so there are no old values to compare with"] = list(repaired)
-    notes["left out, so pool-wide rules could not compare with them"] = sorted(omitted, key=natural_key)
-    return tuple((note, tuple(hosts)) for note, hosts in notes.items() if hosts)
 
 
 def _halfway(

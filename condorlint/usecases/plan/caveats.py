@@ -1,0 +1,69 @@
+"""What a plan could not judge: doubts, which stop the change, and notes, which do not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from condorlint.model.host import Host
+from condorlint.model.hostnames import natural_key
+from condorlint.model.plan import Forecast
+from condorlint.model.report import Incomplete
+
+_PARTNERS = {"COLLECTOR": "central manager", "SCHEDD": "submit host", "STARTD": "execute host"}
+
+
+def doubts(forecasts: Sequence[Forecast]) -> Iterator[Incomplete]:
+    for each in forecasts:
+        yield from (Incomplete(each.live.name, why) for why in each.unproven)
+        if each.future and not each.future.views:
+            error = each.future.config_error
+            place = f", at {error.file}:{error.line}" if error and error.file and error.line else ""
+            again = "" if each.live.views else "still "
+            yield Incomplete(
+                each.live.name, f"with the change the configuration would {again}not load{place}"
+            )
+
+
+def silent_daemons(host: Host) -> list[str]:
+    """Those of its gaps that are about running daemons. A change is judged by the files, so it needs none."""
+    openings = tuple(f"the {name.lower()} " for name in host.daemons)
+    return [gap for gap in host.gaps if gap.startswith(openings)]
+
+
+def notes(
+    forecasts: Sequence[Forecast], omitted: Mapping[str, str]
+) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """Each note with its hosts."""
+    # Hosts that are left out may have any role, and have a note of their own.
+    unseen = {} if omitted else _unseen_roles(forecasts)
+    hosts: dict[str, list[str]] = {}
+    for each in forecasts:
+        for note in _notes_on(each, unseen.get(each.live.pool, [])):
+            hosts.setdefault(note, []).append(each.live.name)
+    hosts["left out, so pool-wide rules could not compare with them"] = sorted(omitted, key=natural_key)
+    return tuple((note, tuple(names)) for note, names in hosts.items() if names)
+
+
+def _notes_on(forecast: Forecast, unseen: list[str]) -> Iterator[str]:
+    yield from (*forecast.notes, *silent_daemons(forecast.live))
+    if forecast.future is None:
+        return
+    if forecast.future.views and not forecast.live.views:
+        yield "the live configuration does not load, so there are no old values to compare with"
+    if unseen:
+        yield (
+            f"no {' or '.join(unseen)} was read, so a mismatch with one would go unseen. "
+            "Name the whole pool in the inventory, or in the Ansible variable condorlint_peers"
+        )
+
+
+def _unseen_roles(forecasts: Sequence[Forecast]) -> dict[str, list[str]]:
+    """By pool. An inventory or a play may cover only some of the roles."""
+    roles: dict[str, set[str]] = {}
+    for each in forecasts:
+        known = [host.roles for host in (each.live, each.future) if host and host.views]
+        # A host that was not read may have any role, and is reported anyway.
+        roles.setdefault(each.live.pool, set()).update(*known or [_PARTNERS])
+    return {
+        pool: [what for role, what in _PARTNERS.items() if role not in seen] for pool, seen in roles.items()
+    }
