@@ -41,9 +41,9 @@ def test_a_healthy_pool_is_quiet_and_only_root_sees_the_keys(pool):
     ],
 )
 def test_a_staged_setting_is_found(pool, host, text, expected, severity):
-    # These rules read the files, and a pool that has loaded such a fault is slow to recover.
-    with pool.staged(host, text + "\n", reconfig=False):
+    with pool.staged(host, text + "\n"):
         assert security_report(pool)[0] == [(expected, severity, f"{host}.pool.test")]
+    assert security_report(pool)[0] == []
 
 
 def test_another_signing_key_on_an_execute_host_is_found(pool):
