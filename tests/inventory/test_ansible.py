@@ -1,5 +1,4 @@
 """Whole inventories go through the real ansible-inventory; single variables are tested without it."""
-# ruff: noqa: E501
 
 import os
 import subprocess

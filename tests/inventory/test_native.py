@@ -1,4 +1,3 @@
-# ruff: noqa: E501
 import dataclasses
 import json
 import re

@@ -17,7 +17,7 @@ from condorlint.condor.knobs import (
     knob,
     traits,
 )
-from tests.rig.tools import CONDOR_VERSIONS, condor_bin
+from tests.rig.tools import CONDOR_VERSIONS, condor_bin, unavailable
 
 RECORD = re.compile(r"^(\S+) = .*\n # at: (.*)\n # expanded: (.*)", re.M)
 
@@ -56,7 +56,10 @@ def test_every_dumped_name_is_known_in_that_version(version, config):
 
 @pytest.mark.parametrize("version", CONDOR_VERSIONS)
 def test_every_real_default_satisfies_its_kind_and_range(version, config):
-    classad = pytest.importorskip("classad2")
+    try:
+        import classad2 as classad
+    except ImportError:
+        unavailable("the htcondor package is not installed")
     wrong, judged = [], 0
     for name, _, value in dump(version, config):
         facts = knob(name)
