@@ -1,10 +1,11 @@
 """Topology and slot faults on live daemons, through the command."""
 
-import pytest
+from condorlint.condor.slots import slot_layout
+from condorlint.usecases.gathering import collect
+from condorlint.usecases.judging import JudgeOptions, judge
+from tests.rig.cli import alarms, report_of
 
-from tests.rig.cli import alarms, findings, report_of
-
-EP1 = "ep1.pool.test"
+EP1, EP2 = "ep1.pool.test", "ep2.pool.test"
 RULES = (
     "collector-host-mismatch,daemon-list-invalid,daemon-not-advertised,negotiator-count,ad-lifetime-too-short,"
     "shared-port-conflict,network-identity-invalid,daemons-collide,host-not-in-inventory,slots-overcommitted,"
@@ -16,19 +17,58 @@ def check(inventory, *options):
     return report_of("check", inventory, "--select", RULES, *options)[1]
 
 
-@pytest.mark.parametrize(
-    ("text", "rule", "knob"),
-    [
-        ("CONDOR_HOST = cn.pool.test\n", "collector-host-mismatch", "CONDOR_HOST"),
-        ("SLOT_TYPE_1 = cpus=4000\nNUM_SLOTS_TYPE_1 = 2\n", "slots-overcommitted", "SLOT_TYPE_1"),
-    ],
-)
-def test_fault_that_a_reconfig_hides_is_found_and_then_gone(pool, text, rule, knob):
-    with pool.staged("ep1", text):
+def test_faults_that_a_reconfig_hides_are_found_and_then_gone(pool):
+    with (
+        pool.staged(EP1, "CONDOR_HOST = cn.pool.test\n"),
+        pool.staged(EP2, "SLOT_TYPE_1 = cpus=4000\nNUM_SLOTS_TYPE_1 = 2\n"),
+    ):
         report = check(pool.inventory())
-    assert [alarm[:2] for alarm in alarms(report)] == [(rule, [EP1])]
-    assert knob in findings(report, rule)[0]["knobs"]
+    found = [(each["rule"], each["affected"], each["knobs"][0]) for each in report["findings"]]
+    assert found == [
+        ("collector-host-mismatch", [EP1], "CONDOR_HOST"),
+        ("slots-overcommitted", [EP2], "SLOT_TYPE_1"),
+    ]
     assert check(pool.inventory())["findings"] == []
+
+
+def test_slot_layout_is_the_startds(pool):
+    machine = (
+        "NUM_CPUS = 12\nMEMORY = 9000\nRESERVED_MEMORY = 1000\nNUM_SLOTS_TYPE_1 = 2\nNUM_SLOTS_TYPE_2 = 1\n"
+    )
+    fits = "SLOT_TYPE_1 = c=2, ram=25%\nSLOT_TYPE_2 = 1/2\nSLOT_TYPE_2_PARTITIONABLE = true\n"
+    no_disk_left = "SLOT_TYPE_1 = cpus=1, disk=50%\nSLOT_TYPE_2 = cpus=1\n"
+    with (
+        pool.staged(EP1, f"{machine}{fits}SLOT_TYPE_1_PARTITIONABLE = false\n", reconfig=False),
+        pool.staged(EP2, machine + no_disk_left, reconfig=False),
+    ):
+        pool.restart(EP1)
+        refusal = pool.run(
+            EP2, "_CONDOR_STARTD_ADDRESS_FILE= timeout 60 condor_startd -f -t 2>&1", check=False
+        )
+        snapshot = collect(pool.inventory(), limit=f"{EP1},{EP2}")
+    assert "Ran out of system resources" in refusal.stdout
+    report = judge(snapshot, JudgeOptions(["slots-overcommitted"]))
+    assert [(each.affected, each.subject) for each in report.findings] == [((EP2,), "disk")]
+
+    host = snapshot.hosts[0]
+    layout = slot_layout(host.seen_by("STARTD"), host.version)
+    ads = [ad for ad in host.daemons["STARTD"].ads if ad.kind == "machine"]
+    assert (layout.cpus, layout.memory) == (ads[0].number("TotalCpus"), ads[0].number("TotalMemory"))
+
+    def size(slot_type, resource):
+        share = slot_type.shares.of(resource)
+        return share.amount or share.fraction * layout.total(resource)
+
+    predicted = [
+        (size(each, "cpus"), size(each, "memory"), each.partitionable)
+        for each in layout.types
+        for _ in range(each.count)
+    ]
+    made = [
+        (ad.number("TotalSlotCpus"), ad.number("TotalSlotMemory"), ad.is_true("PartitionableSlot"))
+        for ad in ads
+    ]
+    assert predicted == sorted(made) == [(2, 2000, False), (2, 2000, False), (6, 4000, True)]
 
 
 def test_stopped_daemons_are_one_finding(pool):
