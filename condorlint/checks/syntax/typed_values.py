@@ -27,7 +27,7 @@ _MEANT = dict.fromkeys(("yes", "y", "on", "t", "enable", "enabled", "true"), "Tr
 _WITH_UNIT = regex(r"[0-9.]+\s*[A-Za-z%]{1,8}")
 _EXITS = "The daemon that reads it exits when it does, which can be long after start-up."
 _EFFECTS = (
-    (r"(SLOT\w+_)?START", "The startd cannot use it, so no job starts here."),
+    (r"(SLOT\w+_)?START", "The startd exits at its next reconfig or start, so no job starts here."),
     (r"SYSTEM_PERIODIC_\w+", "The schedd only logs that, and the policy is not applied to any job."),
     (r"SUBMIT_REQUIREMENT_\w+", "The schedd cannot check submissions as intended."),
     (r"APPEND_R\w+", "It becomes part of each job, so submissions fail."),
