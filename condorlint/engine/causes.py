@@ -7,17 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from condorlint.checks import ANY_RULE
 from condorlint.checks.registry import MISREAD, Check
 from condorlint.condor.knobs import knob
-from condorlint.model.report import Finding
+from condorlint.model.report import Finding, Severity
 
 
 def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iterator[Finding]:
     yields_to: dict[str, set[str]] = {}
     for check in checks:
         yields_to.setdefault(check.rule, set()).update(check.yields_to)
-    by_topic: dict[str, list[Finding]] = {}
+    by_topic: dict[str, dict[tuple[str, Severity], set[str]]] = {}
     for finding in findings:
         for topic in _topics(finding) | _site_macros(finding):
-            by_topic.setdefault(topic, []).append(finding)
+            reporters = by_topic.setdefault(topic, {})
+            reporters.setdefault((finding.rule, finding.severity), set()).update(finding.affected)
 
     def gives_way(rule: str, other: str) -> bool:
         named, general = yields_to.get(rule, set()), set(ANY_RULE)
@@ -32,9 +33,9 @@ def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iter
         for topics, hosts in misread if finding.subject != MISREAD else ():
             explained.update(hosts if topics & _topics(finding) else ())
         for topic in _topics(finding) if yields_to.get(finding.rule) else ():
-            for other in by_topic[topic]:
-                if other.severity >= finding.severity and gives_way(finding.rule, other.rule):
-                    explained.update(other.affected)
+            for (other, severity), affected in by_topic[topic].items():
+                if severity >= finding.severity and gives_way(finding.rule, other):
+                    explained.update(affected.intersection(finding.affected))
         if rest := finding.only_on(set(finding.affected) - explained):
             yield rest
 
