@@ -193,6 +193,7 @@ def test_the_state_folders_page_has_ages_and_the_trend(opened, tmp_path):
         ]
         assert page.get_attribute(".trend", "aria-label") == "Open findings went from 0 to 1."
         assert page.locator(".trend path").count() == 2
+        assert page.locator(".legend").last.inner_text().startswith("Errors\nWarnings\n")
 
 
 def test_diff_offers_html(tmp_path):
@@ -257,6 +258,14 @@ def test_no_row_of_a_long_map_is_hidden_and_print_keeps_long_lists_folded(opened
         assert page.locator(".scroll").evaluate("box => box.scrollHeight - box.clientHeight") == 0
         page.emulate_media(media="print")
         assert page.locator(".map tbody tr").first.bounding_box()["height"] < 60
+
+
+@pytest.mark.parametrize("width", [390, 1160])
+def test_the_widest_map_does_not_widen_the_page(opened, width):
+    hosts = [synthetic_host(f"ep{n}", **{f"KNOB_{n}": "long " * 40}) for n in range(30)]
+    html = render(Report((), snapshot=Snapshot(tuple(hosts))), "html")
+    with opened(html, viewport={"width": width, "height": 800}) as page:
+        assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
 def test_a_wide_map_spells_out_the_rare_values(opened):

@@ -65,8 +65,8 @@ def _environment() -> Environment:
         version=__version__,
         severities=tuple(reversed(Severity)),
         severity_names={
-            Severity.ERROR: "Error|Errors",
-            Severity.WARNING: "Warning|Warnings",
+            Severity.ERROR: "Errors",
+            Severity.WARNING: "Warnings",
             Severity.INFO: "Info",
         },
     )
