@@ -88,7 +88,7 @@ def test_a_baseline_survives_a_moved_line_and_hides_nothing_new(make_pool, tmp_p
     assert check(make_pool({"a": "\n\n# moved\n" + BROKEN, "b": FINE}), "--baseline", baseline)[0] == 0
 
     code, report = check(make_pool({"a": BROKEN + "RANK = 1 +\n", "b": BROKEN}), "--baseline", baseline)
-    assert (code, [(each["knobs"], each["affected"]) for each in report["findings"]]) == (
+    assert (code, sorted((each["knobs"], each["affected"]) for each in report["findings"])) == (
         1,
         [(["RANK"], ["a"]), (["START"], ["b"])],
     )
