@@ -70,6 +70,19 @@ def test_a_file_that_turns_out_otherwise_in_its_own_batch_is_judged_again(tree, 
     assert "condorlint stops this change: invalid-expression on ep2" in result.stdout, result.stdout
 
 
+def test_a_host_that_is_down_while_facts_are_gathered_may_be_allowed(tree, tmp_path):
+    inventory = one_host(
+        tree, LOCAL | {"changes": [{"dest": str(tree / "config.d/50"), "content": "A = 1\n"}]}
+    )
+    inventory["all"]["hosts"]["down"] = {"ansible_host": "127.0.0.1", "ansible_port": 1}
+    play = {"gather_facts": True, "gather_subset": ["!all"]}
+    tasks = [{"debug": {"msg": "deployed"}}]
+    plays = [gated_play("{{ changes | default([]) }}", tasks, play, allow_incomplete=1, select=["syntax"])]
+    result = playbook(tmp_path, inventory, plays)
+    for expected in ("incomplete  down", "The change passes.", '"msg": "deployed"'):
+        assert expected in result.stdout, result.stdout
+
+
 def test_the_one_file_form(tree, tmp_path):
     dest = tree / "config.d/50"
     check = f"condorlint validate %s {dest} --condor-bin {condor_bin()} --root-config {tree}/condor_config"

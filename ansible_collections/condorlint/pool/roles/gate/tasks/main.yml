@@ -16,7 +16,10 @@
       loop: "{{ gate_roster.shares[inventory_hostname] | default([]) | intersect(gate_roster.without_facts) }}"
       loop_control:
         loop_var: gate_host
+      # A host that is down is for the verdict. any_errors_fatal would end the play despite ignore_unreachable.
+      any_errors_fatal: false
       ignore_unreachable: true
+      failed_when: false
 
     - name: Read each host, and evaluate its proposed files
       condorlint.pool.collect:
