@@ -166,6 +166,14 @@ def test_a_new_program_runs_only_when_allowed(tree, text):
     assert_comes_true(here(tree), tree, {"config.d/50-x": text}, run_programs=True)
 
 
+def test_a_repair_may_not_steer_a_program_through_a_template(tree):
+    guarded = "if defined STARTD_CRON_JOBLIST\ninclude command : $(CONFIG_ROOT)/gen new\nendif\n"
+    write_files(tree, BROKEN | {"config.d/60-y": guarded})
+    result = forecast(here(tree), tree, {"config.d/50-x": "use FEATURE : StartdCronOneShot(a, /bin/true)\n"})
+    assert "--run-programs" in result.unproven[0]
+    assert not (tree / "ran-new").exists()
+
+
 def test_a_cache_is_not_written_into_the_live_tree(tree):
     text = "include command into $(CONFIG_ROOT)/cache : $(CONFIG_ROOT)/gen new\n"
     result = forecast(here(tree), tree, {"config.d/50-x": text}, run_programs=True)

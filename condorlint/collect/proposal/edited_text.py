@@ -69,7 +69,7 @@ def _steers(statement: Statement, names: set[str]) -> bool:
 
 
 def _assigned(statement: Statement) -> Iterator[str]:
-    """The knobs that it sets, without their prefixes."""
+    """The knobs that it sets, without their prefixes. A name with `$` may be any."""
     if isinstance(statement, Assignment):
         yield statement.name.upper().rpartition(".")[2]
     elif isinstance(statement, Use):
@@ -77,8 +77,8 @@ def _assigned(statement: Statement) -> Iterator[str]:
             if known := template(statement.category, used.name):
                 yield from (knob.rpartition(".")[2] for knob in known.sets)
                 yield from ["DAEMON_LIST"] if known.daemons else []
-            elif "$" in used.name:
-                yield used.name
+            if used.arguments or "$" in used.name:
+                yield "$"
 
 
 def _essence(statement: Statement) -> tuple[object, ...]:
@@ -98,5 +98,10 @@ def _inputs(statement: Statement) -> Iterator[str]:
         yield from referenced_names(f"{statement.target} {statement.into}")
     elif isinstance(statement, Assignment):
         yield from referenced_names(statement.value)
+    elif isinstance(statement, Use):
+        for used in statement.templates:
+            known = template(statement.category, used.name)
+            yield from referenced_names(f"{used.name} {used.arguments}")
+            yield from known.refers_to if known else ()
     for branch in statement.branches:
         yield from (*referenced_names(branch.condition), *branch.condition.upper().split())

@@ -63,7 +63,7 @@ def _unseen_roles(forecasts: Sequence[Forecast]) -> dict[str, list[str]]:
     for each in forecasts:
         known = [host.roles for host in (each.live, each.future) if host and host.views]
         # A host that was not read may have any role, and is reported anyway.
-        roles.setdefault(each.live.pool, set()).update(*known or [_PARTNERS])
+        roles.setdefault(each.live.pool, set()).update(*known or [frozenset(_PARTNERS)])
     return {
         pool: [what for role, what in _PARTNERS.items() if role not in seen] for pool, seen in roles.items()
     }
