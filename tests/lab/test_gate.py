@@ -41,15 +41,24 @@ def gate(pool, folder, changes, *arguments, user="root", play=None, **variables)
 
 
 @pytest.mark.parametrize("mode", [(), ("--check",)], ids=["run", "check"])
-@pytest.mark.parametrize("rule", FAULTS)
-def test_a_bad_change_is_stopped(pool, tmp_path, rule, mode):
+@pytest.mark.parametrize(
+    "faults",
+    [
+        {"ep1": "invalid-expression", "ep2": "uid-domain-mismatch", "ap": "auth-methods-disjoint"},
+        {"ep1": "config-parse-error", "ep2": "role-lost"},
+    ],
+    ids=["values", "files"],
+)
+def test_bad_changes_are_stopped(pool, tmp_path, faults, mode):
+    """The failure names only findings that would stop the play by themselves."""
     before = traces(pool)
     harmless = [{"dest": SITE, "content": "MAX_HISTORY_ROTATIONS = 5\n"}]
-    result, report = gate(pool, tmp_path, {"ap": harmless, "ep1": [FAULTS[rule]]}, *mode)
+    changes = {"cm": harmless} | {host: [FAULTS[rule]] for host, rule in faults.items()}
+    result, _ = gate(pool, tmp_path, changes, *mode)
     assert result.returncode == 2, result.stdout
-    assert "condorlint stops this change: " in result.stdout
-    assert f"  {rule}  " in result.stdout
-    assert "ep1.pool.test" in next(each["hosts"] for each in report["findings"] if each["rule"] == rule)
+    reasons = result.stdout.partition("condorlint stops this change: ")[2].split("\n")[0]
+    for host, rule in faults.items():
+        assert f"{rule} on {host}.pool.test" in reasons, result.stdout
     assert traces(pool) == before
 
 
