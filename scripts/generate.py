@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "<!-- Made from rules/*.yml by scripts/generate.py. -->"
 INTRODUCTION = """\
 An *error* means that something fails or is open to abuse. A *warning* is probably unintended, or fails under a common
-condition. *Info* is worth knowing. The table gives a rule's usual severity; a finding may have another, as its page says.
+condition. *Info* is worth knowing. The table gives a rule's usual severity; its page says when a finding has another.
 `condorlint explain RULE` prints the same text, and `--select` and `--ignore` take a family's name.
 
 Each example runs as a test. Its hosts start from a small healthy pool, and take their role from their name: `cm`, `ap`,

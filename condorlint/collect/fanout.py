@@ -48,12 +48,16 @@ class Collector:
         with ThreadPoolExecutor(self.options.jobs, thread_name_prefix="condorlint") as workers:
             try:
                 futures = [workers.submit(work, target) for target in targets]
-                pending = set(futures)
+                finished: list[object] = []
+                for future in futures:
+                    future.add_done_callback(finished.append)
+                pending = futures[::-1]
                 while pending:
                     # A wait without a limit cannot be interrupted on Windows.
-                    _, pending = wait(pending, timeout=0.2)
+                    if wait(pending[-1:], timeout=0.2).done:
+                        pending.pop()
                     if progress is not None:
-                        progress(len(futures) - len(pending), len(futures))
+                        progress(len(finished), len(futures))
                 return [future.result() for future in futures]
             except BaseException:
                 workers.shutdown(wait=False, cancel_futures=True)

@@ -56,6 +56,7 @@ class _Values:
 class Redactor:
     def __init__(self, key: DigestKey, tables: Iterable[Mapping[str, Setting]], texts: Iterable[str]) -> None:
         self._key = key
+        self._redacted: dict[Setting, Setting] = {}
         tables = list(tables)
         settings = {s for table in tables for s in table.values() if s.origin is not DEFAULT}
         embedded = {(match, s) for s in settings for match in _embedded(s.expanded or "")}
@@ -86,7 +87,7 @@ class Redactor:
             key: redacted
             for key, setting in table.items()
             if (setting.origin is not DEFAULT or key in self._tainted)
-            and (redacted := self._setting(setting)) != setting
+            and (redacted := self._known(setting)) != setting
         }
         return {**table, **changed} if changed else table
 
@@ -114,6 +115,12 @@ class Redactor:
         if start is not None:
             attributes["startdigest"] = _mark(self._key, start)
         return Ad(attributes)
+
+    def _known(self, setting: Setting) -> Setting:
+        """Most settings come again in each view."""
+        if setting not in self._redacted:
+            self._redacted[setting] = self._setting(setting)
+        return self._redacted[setting]
 
     def _setting(self, setting: Setting) -> Setting:
         raw, expanded, key = setting.raw, setting.expanded, setting.name.upper()

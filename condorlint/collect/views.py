@@ -30,6 +30,7 @@ def read_dumps(reply: Reply) -> Dumps:
         return dumps
     tool_raw = dump.parse_raw(plain.text)
     spilt: frozenset[str] = frozenset()
+    tool_table: Table = {}
     for view in dict.fromkeys(frame.argument for frame in (*reply.every("dump"), *reply.every("raw"))):
         table: Table = {}
         frame = reply.first("dump", view)
@@ -37,11 +38,12 @@ def read_dumps(reply: Reply) -> Dumps:
             verbose = dump.VerboseDump(frame.text)
             if view == TOOL_VIEW:
                 spilt = verbose.spilt_names(tool_raw)
-            table = verbose.settings(spilt)
+            table = _whole(verbose.settings(spilt), tool_table, reply.first("lacks", view))
             dumps.sources += verbose.sources
         elif frame is not None:
             _note_failure(frame, dumps)
         if view == TOOL_VIEW:
+            tool_table = table.copy()
             dumps.unstable = _unstable(table, tool_raw)
         _add_unexpanded(table, reply.first("raw", view), reply.first("origins", view))
         if table:
@@ -49,6 +51,16 @@ def read_dumps(reply: Reply) -> Dumps:
     for frame in reply.every("value"):
         _restore_white_space(frame, dumps.tables)
     return dumps
+
+
+def _whole(sent: Table, tool: Table, lacking: Frame | None) -> Table:
+    """With a `lacks` frame, the probe sent only what differs from the tool's view."""
+    if lacking is None:
+        return sent
+    table = tool.copy()
+    for name in lacking.lines:
+        table.pop(name.upper(), None)
+    return table | sent
 
 
 def _restore_white_space(by_name: Frame, tables: Mapping[str, Table]) -> None:

@@ -9,7 +9,7 @@ from condorlint.checks import Need, Result, Unknown
 from condorlint.checks.registry import Check, Scope
 from condorlint.engine.causes import without_echoes
 from condorlint.engine.folding import Folder, in_report_order
-from condorlint.engine.twins import group_twins
+from condorlint.engine.twins import group_kin, group_twins
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.hostnames import natural_key
@@ -66,7 +66,7 @@ class _Run:
         self.unknown: dict[tuple[str, str], set[str]] = {}
 
     def pool(self, whole: Pool, checks: Sequence[Check]) -> None:
-        twins = group_twins(host for host in whole.hosts if not host.failure)
+        kin = group_kin(group_twins(host for host in whole.hosts if not host.failure))
         for need in Need:
             lacking = {host: reason for host in whole.hosts if (reason := _lack(host, need))}
             able = tuple(host for host in whole.hosts if host not in lacking)
@@ -78,9 +78,10 @@ class _Run:
                 if check.scope is Scope.POOL:
                     self._run_on_pool(check, pool)
                 elif check.scope is Scope.CONFIG:
-                    for group in twins:
-                        if group[0] not in lacking and (check.role is None or group[0].runs(check.role)):
-                            self._run(check, pool, group[0], group)
+                    for family in kin:
+                        first = family[0][0]
+                        if first not in lacking and (check.role is None or first.runs(check.role)):
+                            self._run_on_kin(check, pool, family)
                 else:
                     for host in pool.running(check.role) if check.role else able:
                         self._run(check, pool, host, (host,))
@@ -92,8 +93,15 @@ class _Run:
             host, reason = pool.skipped.popitem()
             self._note_unknown(check, reason, (host,))
 
-    def _run(self, check: Check, pool: Pool, subject: Host | Pool, hosts: Sequence[Host]) -> None:
-        result: Result
+    def _run_on_kin(self, check: Check, pool: Pool, family: Sequence[Sequence[Host]]) -> None:
+        """Kin are quiet together. What is said of one may hold its name, so the others then get their own run."""
+        for twins in family:
+            if not self._run(check, pool, twins[0], twins) and twins is family[0]:
+                return
+
+    def _run(self, check: Check, pool: Pool, subject: Host | Pool, hosts: Sequence[Host]) -> bool:
+        """Whether the check had anything to say."""
+        result: Result | None = None
         try:
             for result in check.function(subject):
                 if isinstance(result, Unknown):
@@ -102,6 +110,8 @@ class _Run:
                     self.folder.add(check.rule, pool.name, result, hosts)
         except UnknownEvidence as missing:
             self._note_unknown(check, str(missing), hosts or pool.hosts)
+            return True
+        return result is not None
 
     def _note_unknown(self, check: Check, reason: str, hosts: Iterable[Host]) -> None:
         self.unknown.setdefault((check.rule, reason), set()).update(host.name for host in hosts)

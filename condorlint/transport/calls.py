@@ -12,7 +12,7 @@ from condorlint.transport.base import ControllerBusy, Deadline, Limits, Transpor
 from condorlint.transport.memory import REPLIES
 
 # No wait is longer than this, so that an abort is noticed.
-TICK = 0.2
+TICK = 0.5
 _ABORT_SECONDS = 1.5
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN)
 

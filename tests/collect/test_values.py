@@ -6,8 +6,10 @@ import subprocess
 import pytest
 
 from condorlint.collect.fanout import Collector
+from condorlint.collect.host_reader import HostReader
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.script import Probe
+from condorlint.condor.dump import VerboseDump
 from condorlint.model.inventory import Target
 from tests.condor.source.corpus import ACCEPTED, INCLUDED, UNEXPANDABLE
 from tests.rig.local_host import collect_local, write_config
@@ -121,3 +123,30 @@ def test_paths_are_data_and_never_part_of_a_command(tmp_path):
     assert host.sources[0].text.startswith("K = v")
     assert set(host.daemons) == {"MASTER", "STARTD"}
     assert not list(tmp_path.rglob("hit"))
+
+
+def test_a_view_sent_as_a_difference_equals_its_whole_dump(tmp_path):
+    root = write_config(
+        tmp_path,
+        "DAEMON_LIST = MASTER STARTD\nK = 1\nSTARTD.K = 2\nif $(IsTool)\nTOOL_ONLY = 1\nelse\nOTHERS = $(K)\nendif\n",
+    )
+    probe = Probe(CollectOptions(), str(condor_bin()), str(root), live=False)
+    output = Collector(probe.options).run(Target("here", "local"), probe.script)
+    assert f"{probe.nonce} lacks STARTD".encode() in output.stdout
+    whole = subprocess.run(
+        [
+            condor_bin() / "condor_config_val",
+            "-subsystem",
+            "STARTD",
+            "-dump",
+            "-verbose",
+            "-stats:keep_defaults",
+        ],
+        env=os.environ | {"CONDOR_CONFIG": str(root)},
+        capture_output=True,
+        text=True,
+    )
+    view = HostReader().read(Target("here"), probe, output).seen_by("STARTD")
+    differing = set(view) ^ set(VerboseDump(whole.stdout).settings().values())
+    assert {setting.name for setting in differing} <= {"PERIODIC_CHECKPOINT"}
+    assert ("TOOL_ONLY" in view, view["OTHERS"].value) == (False, "2")

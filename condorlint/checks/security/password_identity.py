@@ -20,7 +20,8 @@ def old_password_identity(pool: Pool) -> Iterator[Problem]:
     is_planned = pool.target_version is not None and pool.target_version >= _CHANGED_IN
     for hosts in pool.group(pool.hosts, security_profile).values():
         has_crossed = version_of(hosts[0]) >= _CHANGED_IN
-        if not (has_crossed or is_planned):
+        mentions = (setting.raw.lower() for _, setting in hosts[0].configured())
+        if not (has_crossed or is_planned) or not any("condor_pool" in raw for raw in mentions):
             continue
         stale = {}
         for daemon in hosts[0].daemons:

@@ -25,6 +25,7 @@ T = TypeVar("T")
 _CHUNK = 1 << 20
 _MAX_GREETING = 65536
 _SEND_TICK = 0.01
+_IDLE_WAKE_SECONDS = 2
 _SIGNATURES = {"rsa-sha2-512": "ssh-rsa", "rsa-sha2-256": "ssh-rsa"}
 _CONNECT_FAILURES = {
     errno.ECONNREFUSED: reasons.REFUSED,
@@ -92,12 +93,16 @@ class Connection:
         sock = self._connect(address, port)
         self._call.waiting_for = reasons.NO_LOGIN
         transport = self._transport = paramiko.Transport(sock)
+        # paramiko would wake ten times a second to see whether it was closed, which `close` tells it anyway.
+        sock.settimeout(_IDLE_WAKE_SECONDS)
         transport.set_log_channel(_LOG.name)
         patience = self._call.limits.seconds + 1
         transport.banner_timeout = transport.handshake_timeout = transport.auth_timeout = patience
         transport.clear_to_send_timeout = patience
         options = transport.get_security_options()
         options.key_types = sorted(options.key_types, key=lambda k: _SIGNATURES.get(k, k) not in known_types)
+        # With GCM, paramiko need not compare each packet's MAC in Python.
+        options.ciphers = sorted(options.ciphers, key=lambda cipher: "gcm" not in cipher)
         transport.start_client()
         self.banner = transport.remote_version
         return transport

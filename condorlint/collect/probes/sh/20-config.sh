@@ -84,6 +84,30 @@ END {
   }
 }'
 
+# From the tool's verbose dump followed by a view's: the view's without the records that are equal, then a
+# frame with the names that it lacks. Fails on multi-line values, whose records only the controller can tell apart.
+difference_awk='
+function end_record() {
+  if (lines == 1 || lines == 2) odd = 1
+  if (lines && !second) first[name] = record
+  else if (lines) { has[name]; if (first[name] != record) changed = changed record }
+  lines = 0
+}
+trailer && !second && /^# Configuration from machine/ { second = 1; trailer = 0 }
+/^Macros = [0-9]+$/ { end_record(); trailer = 1 }
+trailer { if (second) ending = ending "\n" $0; next }
+/^[^ #]/ { end_record(); name = $1; record = "" }
+!lines && /^(#|$)/ { next }
+{
+  if (++lines > 1 && index($0, lines == 2 ? " # at: " : lines == 3 ? " # expanded: " : " # default: ") != 1) odd = 1
+  record = record "\n" $0
+}
+END {
+  if (odd || !second || !trailer) exit 1
+  printf "#%s%s\n%s lacks %s\n", changed, ending, nonce, view
+  for (name in first) if (!(name in has)) print name
+}'
+
 # dump_view NAME SUBSYSTEM [LOCAL_NAME]: sends the view and sets $plan.
 dump_view() {
   view=$1 cl_role=$2 cl_local=${3-}
@@ -109,7 +133,11 @@ dump_view() {
   done
   if [ -z "$expansion_hangs" ] || [ "$view" = TOOL ]; then
     frame dump "$view"
-    printf '%s' "$answer"
+    # Views are nearly equal, so most of the reply would be repetition.
+    [ "$view" != TOOL ] && [ "$status" = 0 ] && [ -n "$tool_dump" ] &&
+      printf '%s\n' "$tool_dump" "$answer" | awk -v nonce="$nonce" -v view="$view" "$difference_awk" ||
+      printf '%s' "$answer"
+    [ "$view$status" != TOOL0 ] || tool_dump=$answer
   else
     status=124
   fi

@@ -35,6 +35,25 @@ find_tools() {
 # A script that extends the probe replaces this.
 prepare() { :; }
 
+read_host() {
+  if ! read_config; then
+    [ -z "$live" ] || guess_daemons
+  fi
+  if [ -n "$live" ]; then
+    read_daemons
+    read_credentials
+    case $roles in *STARTD*) read_execute_facts ;; esac
+    read_interfaces
+  fi
+  read_files
+  frame end
+}
+
+# Each small write would be a packet of its own, and packets are most of the controller's work.
+in_large_blocks() {
+  if command -v dd >/dev/null; then dd ibs=32768 obs=32768 2>/dev/null; else cat; fi
+}
+
 main() {
   set -f
   unset IFS CDPATH
@@ -47,24 +66,13 @@ main() {
   has_timeout=$(timeout --kill-after=1 9 echo yes 2>/dev/null)
   setsid=$(command -v setsid)
   unsafe='' expansion_hangs='' plans='' sent_texts='' cl_programs='' daemons='' roles='' address_files=''
-  master_plan='' startd_plan=''
+  master_plan='' startd_plan='' tool_dump=''
   [ -z "$watch_stdin" ] || watch_input
   describe_system
-  if find_tools; then
-    [ -z "$root_config" ] || export CONDOR_CONFIG="$root_config"
-    cd "${work_folder:-/}" 2>/dev/null || cd / || return
-    send version '' "$ccv" -version
-    prepare
-    if ! read_config; then
-      [ -z "$live" ] || guess_daemons
-    fi
-    if [ -n "$live" ]; then
-      read_daemons
-      read_credentials
-      case $roles in *STARTD*) read_execute_facts ;; esac
-      read_interfaces
-    fi
-    read_files
-  fi
-  frame end
+  find_tools || { frame end; return; }
+  [ -z "$root_config" ] || export CONDOR_CONFIG="$root_config"
+  cd "${work_folder:-/}" 2>/dev/null || cd / || return
+  send version '' "$ccv" -version
+  prepare
+  read_host | in_large_blocks
 }
