@@ -17,6 +17,11 @@ examples:
       ap: |
         SYSTEM_PERIODIC_REMOVE = NumJobStrats > 10
     fires: {hosts: [ap], knob: SYSTEM_PERIODIC_REMOVE, at: "50-site.conf:1:26", says: NumJobStarts}
+  - title: two slips, one of them a doubled letter in a short name
+    hosts:
+      ep: |
+        START = Memroy > 1 && Cpuss > 1
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:23", says: Cpus is, count: 2}
   - title: in a macro
     hosts:
       ep: |

@@ -79,7 +79,8 @@ def suggest_attribute(name: str) -> str | None:
         found = _daemon_speller().near(key, 1)
     if len(key) < 6:
         # Short names lie close to each other by chance; a changed letter is then another word.
-        found = [other for other in found if sorted(other) == sorted(key) or other == key + "s"]
+        undoubled = {key[:at] + key[at + 1 :] for at in range(1, len(key)) if key[at] == key[at - 1]}
+        found = [other for other in found if sorted(other) == sorted(key) or other in (key + "s", *undoubled)]
     if not found and len(key) >= 10:
         # Sites add attributes in the style of the standard ones, so the start and end must hold.
         found = [

@@ -107,6 +107,9 @@ def test_placeholders_are_bound_from_the_hosts_lists(name, on_host, in_fragment)
         ("request_cpus", "RequestCpus"),
         ("KeybordIdle", "KeyboardIdle"),
         ("Onwer", "Owner"),
+        ("Cpuss", "Cpus"),
+        ("Diisk", "Disk"),
+        ("Ranks", None),
         *[(name, None) for name in ("Memory", "Site", "IsDesktop", "RequestFPGAs", "HasCVMFS", "Rack", "x")],
     ],
 )
