@@ -7,7 +7,7 @@ why: >
 
   The usual causes are a line without `=`, an unknown `use` template, a missing `endif`, an unclosed `@=`
   block, an `if` that compares two values, a byte-order mark and a UTF-16 file.
-fix: Correct the line, and save the file as ASCII, or as UTF-8 without a byte-order mark.
+fix: Correct the line.
 versions: all
 evidence: [src/condor_utils/config.cpp, src/condor_utils/condor_config.cpp]
 examples:
@@ -16,11 +16,15 @@ examples:
       ep: |
         NUM_CPUS = 4
         START True
-    fires: {hosts: [ep], knob: null, at: "50-site.conf:2"}
+    fires: {hosts: [ep], knob: null, at: "50-site.conf:2", says: Correct the line.}
+  - title: a misspelt template
+    hosts:
+      ep: "use ROLE : Excute\n"
+    fires: {hosts: [ep], knob: null, at: "50-site.conf:1", says: "`use ROLE : Execute`"}
   - title: a byte-order mark, as Windows PowerShell 5.1 writes it
     hosts:
       ep: {encoding: utf-8-sig, config: "NUM_CPUS = 4\n"}
-    fires: {hosts: [ep], knob: null, at: "50-site.conf:1", says: byte-order mark}
+    fires: {hosts: [ep], knob: null, at: "50-site.conf:1", says: Save the file as ASCII}
   - title: CRLF line ends and a section heading are accepted
     hosts:
       ep: "[HTCONDOR]\r\nNUM_CPUS = 4\r\n"

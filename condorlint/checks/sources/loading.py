@@ -56,6 +56,7 @@ def config_parse_error(host: Host) -> Iterator[Problem]:
         + f". {_FATAL}",
         blame=blame,
         context=[Observed("HTCondor's message", error.message)],
+        fix=_advice(host, error.file or "", cause) if cause else None,
         subject=error.file or "",
     )
 
@@ -107,16 +108,22 @@ def _found_by_reading(host: Host) -> Iterator[Problem]:
             yield Problem(
                 f"HTCondor cannot load this configuration{when}: {error.message.rstrip('.')}. {_FATAL}",
                 blame=[Place(path, error.line, error.column)],
-                fix=_template_advice(host, failure) if error.kind == "unknown-template" else None,
+                fix=_advice(host, path, error),
                 subject=f"{path} {error.kind}",
             )
 
 
-def _template_advice(host: Host, failure: Failure) -> str:
-    if ":#" in failure.error.message:
+def _advice(host: Host, path: str, error: ParseError) -> str | None:
+    if error.kind in ("bom", "utf-16"):
+        return "Save the file as ASCII, or as UTF-8 without a byte-order mark."
+    return _template_advice(host, path, error) if error.kind == "unknown-template" else None
+
+
+def _template_advice(host: Host, path: str, error: ParseError) -> str:
+    if ":#" in error.message:
         return "Put the comment on a line of its own."
-    for use in parse(host.source_text(failure.path) or "", host.version).statements:
-        if isinstance(use, Use) and use.line == failure.error.line:
+    for use in parse(host.source_text(path) or "", host.version).statements:
+        if isinstance(use, Use) and use.line == error.line:
             for near in filter(None, (suggest_template(use.category, each.name) for each in use.templates)):
                 return f"Did you mean `use {near.category} : {near.name}`?"
     return "Use a template that this release has; `condor_config_val use CATEGORY` lists them."
