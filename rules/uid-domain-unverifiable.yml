@@ -26,6 +26,12 @@ examples:
       ap: "UID_DOMAIN = cluster\n"
       ep: "UID_DOMAIN = cluster\nNOBODY_SLOT_USER = $(STARTER_SLOT_NAME)\n"
     fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1", severity: info}
+  - title: a wildcard on every host
+    hosts:
+      cm: "UID_DOMAIN = *.example.org\n"
+      ap: "UID_DOMAIN = *.example.org\n"
+      ep: "UID_DOMAIN = *.example.org\n"
+    fires: {hosts: [cm, ap, ep], knob: UID_DOMAIN, at: "50-site.conf:1", says: no wildcard}
   - title: the execute host trusts the domain, or is Windows
     hosts:
       ap: "UID_DOMAIN = cluster\n"

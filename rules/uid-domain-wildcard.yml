@@ -4,6 +4,8 @@ summary: UID_DOMAIN holds a wildcard, a list or quotes
 why: >
   The starter compares `UID_DOMAIN` as one literal name. A `*` matches nothing but another `*`, although
   HTCondor's manual says otherwise, and commas, spaces and quotes become part of the name and of every user's.
+
+  Where the hosts share the text and jobs lose their owner by it, `uid-domain-unverifiable` reports that as an error.
 fix: Use one plain name, such as your DNS domain.
 versions: all
 evidence: [src/condor_starter.V6.1/jic_shadow.cpp]
@@ -28,3 +30,15 @@ examples:
     hosts:
       ep1: "UID_DOMAIN = \"example.org\"\n"
       ep2: "UID_DOMAIN = example.org # ours\n"
+  - title: on every host it is one error of another rule
+    with_rules: [uid-domain-unverifiable]
+    hosts:
+      cm: "UID_DOMAIN = *.example.org\n"
+      ap: "UID_DOMAIN = *.example.org\n"
+      ep: "UID_DOMAIN = *.example.org\n"
+  - title: on every host, and the execute host trusts it
+    with_rules: [uid-domain-unverifiable]
+    hosts:
+      ap: "UID_DOMAIN = *\n"
+      ep: "UID_DOMAIN = *\nTRUST_UID_DOMAIN = True\n"
+    fires: {hosts: [ap, ep], knob: UID_DOMAIN, at: "50-site.conf:1:14"}

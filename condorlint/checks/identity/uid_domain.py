@@ -172,8 +172,13 @@ def uid_domain_unverifiable(pool: Pool) -> Iterator[Result]:
                     outside.setdefault(submitter.files == kind.files, []).append(host)
         for shares_files, hosts in outside.items():
             affected = [host for host in executors if hosts != [host] or not domains.trusts_itself(host)]
-            if affected:
-                yield _unverifiable(hosts, affected, kind, shares_files)
+            if not affected:
+                continue
+            problem = _unverifiable(hosts, affected, kind, shares_files)
+            if (odd := _NOT_A_NAME.search(kind.uid)) is None:
+                yield problem
+            elif problem.severity is None:  # uid-domain-wildcard says more than a note would.
+                yield _no_name(pool, kind.uid, odd[0], affected)
 
 
 def _unverifiable(
@@ -190,15 +195,30 @@ def _unverifiable(
     )
 
 
-@config_check("uid-domain-wildcard", lint=True, yields_to=_TEXT_CAUSES)
+def _no_name(pool: Pool, text: str, character: str, executors: Sequence[Host]) -> Problem:
+    """Every host that has the text is at fault, and not only those that refuse it."""
+    holders = [host for host in pool.hosts if (host.config["UID_DOMAIN"].expanded or "").lower() == text]
+    return Problem(
+        f"{_taken_literally(character)} No submit host's name ends in it, so jobs do not run as their owner.",
+        blame=[On(executors, "UID_DOMAIN", "STARTER"), On(holders, "UID_DOMAIN")],
+        context=[On(executors, "TRUST_UID_DOMAIN", "STARTER")],
+        fix="Use one plain name, such as your DNS domain.",
+    )
+
+
+def _taken_literally(character: str) -> str:
+    what = {"*": "* is no wildcard", '"': "quotes are part of it", "'": "quotes are part of it"}
+    return f"UID_DOMAIN is compared as one literal name: {what.get(character, 'it cannot be a list')}."
+
+
+@config_check("uid-domain-wildcard", lint=True, yields_to=(*_TEXT_CAUSES, "uid-domain-unverifiable"))
 def uid_domain_wildcard(host: Host) -> Iterator[Problem]:
     for _, setting in host.configured():
         if setting.name.upper().rpartition(".")[2] != "UID_DOMAIN" or setting.is_redacted:
             continue
         if odd := _NOT_A_NAME.search(setting.value):
-            what = {"*": "* is no wildcard", '"': "quotes are part of it", "'": "quotes are part of it"}
             yield Problem(
-                f"UID_DOMAIN is compared as one literal name: {what.get(odd[0], 'it cannot be a list')}. Jobs run "
-                "as nobody unless both hosts have this very text and the execute host sets TRUST_UID_DOMAIN.",
+                f"{_taken_literally(odd[0])} Jobs run as nobody unless both hosts have this very text and the "
+                "execute host sets TRUST_UID_DOMAIN.",
                 blame=[Marked(setting, odd[0])],
             )
