@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.records import record
@@ -66,6 +66,7 @@ class Problem:
     fix: str | None = None
     subject: str = ""
     drift: str | None = None
+    members: Collection[str] = ()
 
 
 @record()

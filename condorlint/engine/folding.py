@@ -29,6 +29,7 @@ class _Draft:
     problem: Problem
     knobs: tuple[str, ...]
     affected: set[str] = field(default_factory=set)
+    members: set[str] = field(default_factory=set)
     rows: _Rows = field(default_factory=dict)
     locations: dict[Location, bool] = field(default_factory=dict)
     # Each config tree has its own folder. These are its origins without that folder.
@@ -89,6 +90,7 @@ class _Draft:
             self.pool,
             without_digests(problem.subject),
             problem.drift,
+            _in_order(self.members),
         )
 
     def _merged_rows(self) -> _Rows:
@@ -132,6 +134,7 @@ class Folder:
             (key, frozenset(map(str.upper, knobs))), _Draft(rule_id, pool, problem, knobs)
         )
         draft.affected.update(host.name for host in hosts)
+        draft.members.update(problem.members)
         for evidence in problem.blame:
             draft.add(evidence, hosts, blamed=True)
         for evidence in problem.context:

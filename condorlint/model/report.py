@@ -63,6 +63,8 @@ class Finding:
     subject: str = ""
     # For drift: running-vs-disk, host-vs-peers, host-vs-policy or now-vs-earlier.
     drift: str | None = None
+    # What it is about where that is not in the inventory. One more of these is news, as one more host is.
+    members: tuple[str, ...] = ()
 
     @property
     def identity(self) -> str:

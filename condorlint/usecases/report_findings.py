@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from condorlint.engine.folding import in_report_order
 from condorlint.model.hostnames import natural_key
@@ -55,10 +56,12 @@ def follow_findings(
                 news.waived.append(Waived(rest, waiver))
 
     unconfirmed = [each.finding for each in news.open if evidence.is_judged(each.finding.rule)]
+    members = {(each.finding.identity, name) for each in earlier for name in each.finding.members}
     for finding in report.findings:
         keys = set(keys_of(finding))
         keys -= evidence.made_by_silence(finding, keys - since.keys(), unconfirmed)
-        if rest := _part(finding, keys - known.keys()):
+        has_grown = not members.issuperset(product([finding.identity], finding.members))
+        if rest := _part(finding, keys if has_grown else keys - known.keys()):
             news.new.append(rest)
         if rest := _part(finding, {key for key in keys if known.get(key, Severity.ERROR) < finding.severity}):
             news.worse.append(rest)
@@ -116,6 +119,7 @@ def _joined(newer: OpenFinding, older: OpenFinding) -> OpenFinding:
         first,
         hosts=_union(first.hosts, own),
         affected=_union(first.affected, own),
+        members=_union(first.members, second.members),
         facts=tuple(replace(row, hosts=hosts) for row, hosts in rows.items()),
         locations=tuple(
             dict.fromkeys((*first.locations, *(at for at in second.locations if at.host in own)))

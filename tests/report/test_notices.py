@@ -7,10 +7,14 @@ from datetime import date, timedelta
 import pytest
 
 from condorlint.checks.registry import load_checks
+from condorlint.model.ads import Ad
+from condorlint.model.facts import Daemon
+from condorlint.model.host import Host
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Severity
 from condorlint.model.settings import Config, Origin, Setting
 from condorlint.usecases.diff import diff_snapshots
+from condorlint.usecases.judging import JudgeOptions, judge
 from tests.report.site import DAY, FILE, START, Site, follow, in_process, synthetic_host
 
 SILENCE = (0, {})
@@ -273,3 +277,34 @@ def test_history_finds_knobs_by_glob_and_hosts_by_pattern(site):
 def test_a_bad_age_is_refused(site, text):
     result = site.run("--remind", text)
     assert (result.code, "such as 30m" in result.err) == (2, True)
+
+
+def pool_with_ads(*ads, others=()):
+    copies = tuple(
+        Ad({"mytype": '"DaemonMaster"', "machine": f'"{name}"', "myaddress": f'"<{address}:9618>"'})
+        for name, address in ads
+    )
+    manager = replace(
+        synthetic_host("cm"), daemons={"COLLECTOR": Daemon("COLLECTOR", "COLLECTOR", pool_ads=copies)}
+    )
+    snapshot = Snapshot((manager, *others))
+    return snapshot, judge(snapshot, JudgeOptions(["host-not-in-inventory"])).findings
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_news"),
+    [("a", "a b", True), ("a", "b", True), ("a b", "b a", False), ("a b", "a", False)],
+)
+def test_each_host_that_the_inventory_lacks_is_announced_once(before, after, is_news):
+    _, earlier = pool_with_ads(*((name, "192.0.2.1") for name in before.split()))
+    snapshot, findings = pool_with_ads(*((name, "192.0.2.1") for name in after.split()))
+    news = follow(earlier, findings, snapshot)
+    assert (len(findings), news.new, news.resolved) == (1, list(findings) * is_news, [])
+
+
+@pytest.mark.parametrize(
+    ("listed", "address"), [("192.0.2.7", "192.0.2.7"), ("2001:db8::7", "[2001:db8::7]")]
+)
+def test_an_unread_host_that_is_listed_by_its_address_is_no_stranger(listed, address):
+    _, findings = pool_with_ads(("ep7.example.org", address), others=[Host(listed, failure="timed out")])
+    assert findings == ()

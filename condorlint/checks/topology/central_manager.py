@@ -12,6 +12,7 @@ from condorlint.checks.topology.reporting import (
     is_standby_capable,
     target_of,
 )
+from condorlint.condor.addresses import parse_address
 from condorlint.condor.values import as_number
 from condorlint.model.facts import Daemon, DaemonState
 from condorlint.model.host import Host
@@ -135,11 +136,12 @@ def host_not_in_inventory(pool: Pool) -> Iterator[Result]:
         and (machine := (ad.text("Machine") or "").lower())
         and machine not in known
         and machine.partition(".")[0] not in known
-        and (ad.text("MyAddress") or "").lstrip("<").partition(":")[0] not in known
+        and not ((address := parse_address(ad.text("MyAddress") or "")) and address.host in known)
     }
     if strangers:
         count = "1 host" if len(strangers) == 1 else f"{len(strangers):,} hosts"
         yield Problem(
             f"The collector knows {count} that the inventory lacks, whose configuration is not checked.",
             blame=[Observed("Machine", fold(strangers), "the collector's ads", list(pool.collectors))],
+            members=strangers,
         )
