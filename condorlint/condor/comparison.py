@@ -11,10 +11,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 from condorlint.condor.comparison_values import OwnNames, meaning, values_differ
 from condorlint.condor.knobs import Trait, traits
+from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.settings import DETECTED, Config, Layer, Setting
@@ -253,16 +255,7 @@ class _Views:
 
 def _draws_lots(config: Config, setting: Setting) -> bool:
     """Each expansion draws anew, so the random macro behind a knob may itself have come out equal."""
-    seen: set[str] = set()
-    pending = [setting]
-    while pending:
-        raw = pending.pop().raw
-        if "$RANDOM_" in raw:
-            return True
-        names = {name.upper() for name in referenced_names(raw)} - seen
-        seen |= names
-        pending += (config[name] for name in names)
-    return False
+    return any("$RANDOM_" in each.raw for each in with_its_macros(config, setting, deepest=inf))
 
 
 def _exact(config: Config, key: str) -> Setting:

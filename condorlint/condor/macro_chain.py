@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Container, Iterator
+from math import inf
+
 from condorlint.condor.knobs import knob
+from condorlint.condor.source.limits import MAX_EXPANSION_DEPTH
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.settings import Config, Setting
 
@@ -39,15 +43,21 @@ def site_macros_behind(view: Config, setting: Setting) -> list[Setting]:
     return chain[1:]
 
 
-def is_detected(view: Config, setting: Setting, *prefixes: str) -> bool:
-    """Whether the value rests on a built-in macro whose name has such a prefix, like `DETECTED_`."""
-    pending = [setting]
-    seen: set[str] = set()
-    while pending:
-        each = pending.pop()
-        if each.name.upper().startswith(prefixes) and not each.is_configured:
-            return True
-        names = set(referenced_names(each.raw)) - seen if "$" in each.raw else set()
-        seen |= names
-        pending += (view[name] for name in names)
-    return False
+def with_its_macros(
+    view: Config, setting: Setting, without: Container[str] = (), deepest: float = MAX_EXPANSION_DEPTH
+) -> Iterator[Setting]:
+    """The setting, then each macro that it draws on, the nearest first. Unset ones are included."""
+    seen = {setting.name.upper()}
+    found = [(setting, 0)]
+    for each, depth in found:
+        yield each
+        for name in referenced_names(each.raw) if depth < deepest else ():
+            if name not in seen and name not in without:
+                seen.add(name)
+                found.append((view[name], depth + 1))
+
+
+def rests_on_built_in(view: Config, setting: Setting, *prefixes: str) -> bool:
+    """Whether the value draws on a built-in macro whose name has such a prefix, like `DETECTED_`."""
+    macros = with_its_macros(view, setting, deepest=inf)
+    return any(each.name.upper().startswith(prefixes) and not each.is_configured for each in macros)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from condorlint.condor.macro_chain import is_detected
+from condorlint.condor.macro_chain import rests_on_built_in
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.patterns import regex
@@ -156,7 +156,7 @@ class _Reader:
     def _known(self, setting: Setting) -> bool:
         if setting.expanded is None or is_redacted(setting.expanded):
             return False
-        return self._own_hardware or not is_detected(self._view, setting, "DETECTED_")
+        return self._own_hardware or not rests_on_built_in(self._view, setting, "DETECTED_")
 
     def _integer(self, name: str, default: int | None) -> int | None:
         setting = self._view[name]

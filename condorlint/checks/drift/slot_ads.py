@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.checks import Observed
-from condorlint.condor.macro_chain import is_detected
+from condorlint.condor.macro_chain import rests_on_built_in
 from condorlint.condor.slots import Layout, SlotType, host_layout
 from condorlint.condor.values import as_number
 from condorlint.model.ads import Ad
@@ -65,7 +65,7 @@ def _has_other_source(resource: _Resource, view: Config, startd: Daemon, ad: Ad)
     if any(setting is not None and setting.origin == ENVIRONMENT for setting in running):
         return True
     setting = view[resource.knobs[0]]
-    follows_hardware = not as_number(setting) or is_detected(view, setting, "DETECTED_")
+    follows_hardware = not as_number(setting) or rests_on_built_in(view, setting, "DETECTED_")
     detected = as_number(view[f"DETECTED_{resource.name}"])
     return follows_hardware and detected != ad.number(f"Detected{resource.name}")
 

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import NamedTuple
 
 from condorlint.checks import Observed, Unknown
 from condorlint.condor.comparison import is_noise, plain_name, values_differ
+from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import referenced_names, references
 from condorlint.model.facts import Daemon, DaemonState
 from condorlint.model.host import Host
@@ -87,7 +89,7 @@ def _root(view: Config, disk: Setting, running: str, depth: int) -> Setting | No
         return disk
     for macro, was in _explanations(view, disk.raw.strip(), running):
         return _root(view, macro, was, depth + 1)
-    inner = _reached(view, disk)
+    _, *inner = with_its_macros(view, disk, deepest=inf)
     if any(call in setting.raw for setting in (disk, *inner) for call in _VARIES_BY_PROCESS):
         return None
     missing = [each for each in inner if each.expanded is not None and each.value not in running]
@@ -113,13 +115,3 @@ def _explanations(view: Config, raw: str, running: str) -> Iterator[tuple[Settin
         if running.startswith(head) and running[len(head) :].endswith(tail):
             fitting.append((view[each.name], running[len(head) : len(running) - len(tail)].strip()))
     yield from sorted(fitting, key=lambda pair: not pair[0].is_configured)
-
-
-def _reached(view: Config, setting: Setting) -> list[Setting]:
-    seen: dict[str, Setting] = {}
-    waiting = list(referenced_names(setting.raw))
-    for name in waiting:
-        if name not in seen:
-            seen[name] = view[name]
-            waiting += referenced_names(seen[name].raw)
-    return list(seen.values())

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.checks import Need, Observed, Problem, Result, Unknown, check, pool_check
-from condorlint.condor.macro_chain import is_detected
+from condorlint.condor.macro_chain import rests_on_built_in
 from condorlint.condor.values import as_number
 from condorlint.model.facts import FileFact, FileKind
 from condorlint.model.host import Basis, Host
@@ -69,7 +69,7 @@ def resources_exceed_hardware(host: Host) -> Iterator[Result]:
 
 def _written(view: Config, setting: Setting) -> float:
     """The number, unless it is worked out from the hardware, which shows that it is meant."""
-    if not setting.is_configured or is_detected(view, setting, "DETECTED_"):
+    if not setting.is_configured or rests_on_built_in(view, setting, "DETECTED_"):
         return 0
     return as_number(setting) or 0
 

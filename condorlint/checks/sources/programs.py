@@ -10,8 +10,9 @@ from functools import lru_cache
 from condorlint.checks import Marked, Need, Observed, Place, Problem, Result, Unknown, check, config_check
 from condorlint.checks.problems import Evidence
 from condorlint.checks.sources.reading import expanded, listed, place_of, reading_of, source_named
-from condorlint.checks.syntax.written import chain, configured
+from condorlint.checks.syntax.written import configured
 from condorlint.condor.knobs import Trait, traits
+from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source import Include
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
@@ -116,7 +117,7 @@ def config_from_program(host: Host) -> Iterator[Problem]:
         shared = {
             setting.name: setting
             for view, setting in (host.configured() if supplied else ())
-            if must_agree(setting.name) and not set(supplied).isdisjoint(chain(view, setting))
+            if must_agree(setting.name) and not set(supplied).isdisjoint(with_its_macros(view, setting))
         }
         settings = list(dict.fromkeys((*shared.values(), *supplied)))
         blame: list[Evidence] = [program.place] if program.place else []
@@ -157,7 +158,9 @@ def config_unstable(host: Host) -> Iterator[Problem]:
     for view, setting in host.configured():
         if "$" not in setting.raw or not setting.is_site_written or not _is_shared_value(setting.name):
             continue
-        for feeder in (each for each in chain(view, setting) if "$ENV" in each.raw or "$RANDOM" in each.raw):
+        for feeder in (
+            each for each in with_its_macros(view, setting) if "$ENV" in each.raw or "$RANDOM" in each.raw
+        ):
             function = next((ref.function for ref in scan(feeder.raw) if ref.function in _CHANGING), None)
             if function and feeder.is_site_written:
                 how = "the environment of each process" if function == "ENV" else "a new draw at each look-up"

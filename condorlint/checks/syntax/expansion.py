@@ -8,7 +8,8 @@ from math import inf
 from condorlint.checks import Marked, Need, Observed, Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES
-from condorlint.checks.syntax.written import chain, configured, documents, per_host, plain
+from condorlint.checks.syntax.written import configured, documents, per_host, plain
+from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import Reference, find_cycles
 from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host
@@ -39,7 +40,9 @@ def macro_cycle(host: Host) -> Iterator[Problem]:
         reached: dict[str, Setting] = {}
         for start in starts:
             if plain(start.name) not in reached:
-                reached.update((plain(each.name), each) for each in chain(view, start, reached, inf))
+                reached.update(
+                    (plain(each.name), each) for each in with_its_macros(view, start, reached, inf)
+                )
         for loop in find_cycles({name: each.raw for name, each in reached.items()}):
             settings = [reached[name] for name in loop]
             if frozenset(loop) not in reported and (len(loop) > 1 or "." not in settings[0].name):
@@ -85,7 +88,7 @@ def _seen_by_htcondor(host: Host) -> Iterator[Problem]:
     for key, message in aborting.items():
         views = [view for view, setting in configured(host) if setting.name.upper() == key]
         view = next((each for each in views if each[key].expanded is None), host.config)
-        setting, *used = chain(view, view[key])
+        setting, *used = with_its_macros(view, view[key])
         if not any(each.name.upper() in aborting for each in used):
             calls = calls_in(setting)
             call = next((each for each in calls if refusal(each, view, whole=True)), next(iter(calls), None))

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from condorlint.checks import Observed, Place, Problem
 from condorlint.checks.problems import Evidence
-from condorlint.checks.syntax.written import Line, chain, configured, lines_by_name, per_host, plain
+from condorlint.checks.syntax.written import Line, configured, lines_by_name, per_host, plain
 from condorlint.condor.classad import Expr, ExpressionError, ExpressionLimitError, parse
 from condorlint.condor.knobs import Knob, knob
+from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
 from condorlint.model.host import Basis, Host, Version
@@ -56,7 +57,7 @@ def value_of(host: Host, view: Config, setting: Setting) -> Value | None:
     prefix, dot, _ = setting.name.upper().partition(".")
     if dot and prefix not in (view.subsystem, view.local_name):
         view = view.as_seen_by(prefix)
-        if any("." in each.name for each in chain(view, setting) if each is not setting):
+        if any("." in each.name for each in with_its_macros(view, setting) if each is not setting):
             text = expand(setting.raw, lambda name: view[name].raw)
     if text is None and host.basis is Basis.LINT:
         text = expand(_as_written(host, setting), lambda name: _known_text(host, view[name]))
@@ -106,13 +107,13 @@ def _lacks_a_macro_of(host: Host, readers: list[str], view: Config, setting: Set
     """A shared file may leave a macro to the hosts that run the daemon."""
     if host.basis is Basis.LINT or any(map(host.runs, readers)):
         return False
-    return any(each.origin == UNSET for each in chain(view, setting))
+    return any(each.origin == UNSET for each in with_its_macros(view, setting))
 
 
 def spot_of(host: Host, value: Value, offset: int, length: int = 1) -> Spot:
     """The longest stretch of written text that appears in the value and covers the offset."""
     best, longest = Spot(value.setting), 0
-    for setting in chain(value.view, value.setting):
+    for setting in with_its_macros(value.view, value.setting):
         written = lines_by_name(host).get(setting.name.upper(), [])
         if not written and setting.is_configured and setting.origin.template is None:
             size = max(

@@ -10,10 +10,11 @@ from typing import NamedTuple
 from condorlint.checks import Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
-from condorlint.checks.syntax.written import WORD, chain, per_host, plain
+from condorlint.checks.syntax.written import WORD, per_host, plain
 from condorlint.condor import classad
 from condorlint.condor.classad.functions import arguments_wanted
 from condorlint.condor.knobs import Kind, Knob, newer_than_facts
+from condorlint.condor.macro_chain import with_its_macros
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
@@ -173,7 +174,7 @@ def _unreadable_by_macro(host: Host) -> Mapping[str, list[str]]:
             broken.append((host.config, setting))
     found: dict[str, list[str]] = {}
     for view, setting in broken:
-        for each in chain(view, setting):
+        for each in with_its_macros(view, setting):
             found.setdefault(each.name.upper(), []).append(setting.name)
     return found
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache, wraps
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from condorlint.checks import Observed, Place
 from condorlint.condor.source import Assignment, Document, Version, parse
-from condorlint.condor.source.limits import MAX_EXPANSION_DEPTH
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host
@@ -199,20 +198,6 @@ def _words_in_directives(text: str, version: Version | None) -> frozenset[str]:
         elif "$" in statement.name:
             found.update(referenced_names(statement.name))
     return frozenset(found)
-
-
-def chain(
-    view: Config, setting: Setting, without: Container[str] = (), deepest: float = MAX_EXPANSION_DEPTH
-) -> Iterator[Setting]:
-    """The setting, then each macro that it draws on, the nearest first. Unset ones are included."""
-    seen = {setting.name.upper()}
-    found = [(setting, 0)]
-    for each, depth in found:
-        yield each
-        for name in referenced_names(each.raw) if depth < deepest else ():
-            if name not in seen and name not in without:
-                seen.add(name)
-                found.append((view[name], depth + 1))
 
 
 def without_strings(value: str) -> str:

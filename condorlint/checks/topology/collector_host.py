@@ -20,7 +20,7 @@ from condorlint.checks.topology.reporting import (
     target_of,
 )
 from condorlint.condor.addresses import Address, ip_of, parse_addresses
-from condorlint.condor.macro_chain import is_detected, macro_chain
+from condorlint.condor.macro_chain import macro_chain, rests_on_built_in
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
@@ -131,7 +131,9 @@ class _Judge:
     def _stranger(self, hosts: list[Host], view: str, name: str) -> Result:
         known = self._known
         spelt_out = any(
-            not is_detected(host.config, host.config["COLLECTOR_HOST"], "FULL_HOSTNAME", "HOSTNAME", "IP_ADD")
+            not rests_on_built_in(
+                host.config, host.config["COLLECTOR_HOST"], "FULL_HOSTNAME", "HOSTNAME", "IP_ADD"
+            )
             for host in self._collectors
         )
         could_be_theirs = ip_of(name) and any(host.basis is not Basis.LIVE for host in self._collectors)
