@@ -30,7 +30,6 @@ __all__ = [
     "is_noisy_name",
     "is_significant",
     "meaning",
-    "plain_name",
     "profile",
     "values_differ",
 ]
@@ -39,11 +38,6 @@ _MAX_DEPTH = 50
 _Pair = tuple[Setting, Setting]
 # A view, an upper-case knob, and the meaning of its raw value.
 Entry = tuple[str, str, str]
-
-
-def plain_name(name: str) -> str:
-    """START, for Startd.Start."""
-    return name.upper().rpartition(".")[2]
 
 
 def is_significant(name: str) -> bool:

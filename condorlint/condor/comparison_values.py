@@ -8,7 +8,7 @@ from functools import lru_cache
 from condorlint.condor.classad import UNKNOWN, canonical, read_boolean, read_number
 from condorlint.condor.knobs import Kind, Trait, knob, traits
 from condorlint.model.secrets import is_redacted, known_to_differ
-from condorlint.model.settings import Config
+from condorlint.model.settings import Config, plain_name
 
 _MACRO = re.compile(r"\$\(([\w.]+)\)", re.ASCII)
 _LIST_SEPARATOR = re.compile(r"[,\s]+")
@@ -31,7 +31,7 @@ def meaning(name: str, text: str) -> str:
         text = text.lower()
     if kind is Kind.LIST or Trait.ORDERED in known:
         items = [item for item in _LIST_SEPARATOR.split(text) if item]
-        if name.upper().rpartition(".")[2].startswith(("ALLOW_", "DENY_")):
+        if plain_name(name).startswith(("ALLOW_", "DENY_")):
             items = [_with_host_in_lower_case(item) for item in items]
         return ",".join(items if Trait.ORDERED in known else sorted(set(items)))
     if kind is Kind.PATH:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from condorlint.condor.knobs import knob
 from condorlint.model.patterns import regex
+from condorlint.model.settings import plain_name
 
 _ALWAYS = regex(r"PASS(WORD|WD|PHRASE|CODE)|SECRET(?!AR)|(^|_|DB|SQL|ADMIN)(PASS|PWD|PW)_?[0-9]*$")
 # These words also name flags and expressions, so the value must look like a credential too.
@@ -48,7 +49,7 @@ EMBEDDED = re.compile(
 
 @lru_cache(maxsize=16384)
 def may_be_secret(name: str) -> bool:
-    bare = name.upper().rpartition(".")[2]
+    bare = plain_name(name)
     return any(words.search(bare) for words in (_ALWAYS, _SOMETIMES, _WITHIN)) and not _ABOUT_A_SECRET.search(
         bare
     )
@@ -57,7 +58,7 @@ def may_be_secret(name: str) -> bool:
 def is_secret(name: str, value: str) -> bool:
     if not may_be_secret(name):
         return False
-    bare, value = name.upper().rpartition(".")[2], value.strip()
+    bare, value = plain_name(name), value.strip()
     always = _ALWAYS.search(bare)
     if holds_no_secret(value) or _PATH.fullmatch(value):
         return False

@@ -8,6 +8,7 @@ from condorlint.checks import ANY_RULE
 from condorlint.checks.registry import MISREAD, Check
 from condorlint.condor.knobs import knob
 from condorlint.model.report import Finding, Severity
+from condorlint.model.settings import plain_name
 
 
 def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iterator[Finding]:
@@ -49,5 +50,5 @@ def _site_macros(finding: Finding) -> set[str]:
 
 def _topics(finding: Finding) -> set[str]:
     """Its knobs, or else its lines: one that does not parse sets no knob."""
-    knobs = {name.upper().rpartition(".")[2] for name in finding.knobs}
+    knobs = {plain_name(name) for name in finding.knobs}
     return knobs or {f"{at.file}:{at.line}" for at in finding.locations if at.line}

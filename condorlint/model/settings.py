@@ -13,6 +13,11 @@ from condorlint.model.secrets import is_redacted
 _LIST_SEPARATOR = regex(r"[,\s]+")
 
 
+def plain_name(name: str) -> str:
+    """In upper case, without `SUBSYSTEM.` or `LOCALNAME.`: START, for Startd.Start."""
+    return name.upper().rpartition(".")[2]
+
+
 class Origin(NamedTuple):
     """A file or command and the *last* line of the assignment, or a `<Name>` such as `<Default>`."""
 

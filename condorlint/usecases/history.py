@@ -12,6 +12,7 @@ from condorlint.model.changes import Change
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import matches
 from condorlint.model.notices import History
+from condorlint.model.settings import plain_name
 from condorlint.snapshot.state import Kept
 from condorlint.snapshot.state_folder import StateFolder
 
@@ -48,5 +49,5 @@ def _changes(folder: StateFolder, kept: Kept) -> Iterator[Change]:
 
 
 def _is_meant(knob: str, patterns: Sequence[str]) -> bool:
-    spellings = knob.upper(), knob.upper().rpartition(".")[2]
+    spellings = knob.upper(), plain_name(knob)
     return any(fnmatchcase(name, pattern.upper()) for name in spellings for pattern in patterns)

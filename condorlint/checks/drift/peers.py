@@ -9,10 +9,11 @@ from condorlint.checks import ANY_RULE, Observed, On, Problem, pool_check
 from condorlint.checks.drift import HOST_VS_PEERS
 from condorlint.checks.drift.kinds import SOURCE, Deviation, deviations, source_names
 from condorlint.checks.problems import Evidence
-from condorlint.condor.comparison import Delta, Differ, is_significant, plain_name
+from condorlint.condor.comparison import Delta, Differ, is_significant
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
 _FEWEST_PEERS = 3
 _OF_A_KIND = (

@@ -7,11 +7,11 @@ from collections.abc import Hashable, Iterator
 from condorlint.checks import Need, Observed, Place, Problem, Result, check, pool_check
 from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.drift.unloaded import AD_KINDS, Unloaded, silent_daemons, unloaded
-from condorlint.condor.comparison import plain_name
 from condorlint.condor.knobs import Action, Trait, change_needs, knob, traits
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
 # A broken value must not be met with the advice to load it.
 _BROKEN = (

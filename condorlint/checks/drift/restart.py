@@ -10,7 +10,6 @@ from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.drift.slot_ads import Contradiction, slot_contradictions
 from condorlint.checks.drift.unloaded import Unloaded, silent_daemons, unloaded
 from condorlint.condor.addresses import ip_of, matching_addresses, parse_address
-from condorlint.condor.comparison import plain_name
 from condorlint.condor.knobs import Action, change_needs
 from condorlint.condor.queries import daemon_knobs
 from condorlint.condor.values import as_flag, as_number
@@ -18,6 +17,7 @@ from condorlint.condor.versions import dotted
 from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
 _RESTART_STARTD = (
     "If the edit is meant, run `condor_restart -peaceful -startd`, which waits for running jobs. If a restart "

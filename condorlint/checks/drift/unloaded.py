@@ -8,12 +8,12 @@ from math import inf
 from typing import NamedTuple
 
 from condorlint.checks import Observed, Unknown
-from condorlint.condor.comparison import is_noise, plain_name, values_differ
+from condorlint.condor.comparison import is_noise, values_differ
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import referenced_names, references
 from condorlint.model.facts import Daemon, DaemonState
 from condorlint.model.host import Host
-from condorlint.model.settings import Config, Setting
+from condorlint.model.settings import Config, Setting, plain_name
 
 AD_KINDS = {"MASTER": "daemonmaster", "STARTD": "machine", "SCHEDD": "scheduler", "NEGOTIATOR": "negotiator"}
 

@@ -12,6 +12,7 @@ from condorlint.checks.identity.domains import Domain, executor, names
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
 _HELD = ", and are held when they touch the owner's files on the shared file system"
 _DENIED = ", without access to anything that belongs to their owner"
@@ -214,7 +215,7 @@ def _taken_literally(character: str) -> str:
 @config_check("uid-domain-wildcard", lint=True, yields_to=(*_TEXT_CAUSES, "uid-domain-unverifiable"))
 def uid_domain_wildcard(host: Host) -> Iterator[Problem]:
     for _, setting in host.configured():
-        if setting.name.upper().rpartition(".")[2] != "UID_DOMAIN" or setting.is_redacted:
+        if plain_name(setting.name) != "UID_DOMAIN" or setting.is_redacted:
             continue
         if odd := _NOT_A_NAME.search(setting.value):
             yield Problem(

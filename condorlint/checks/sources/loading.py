@@ -17,7 +17,7 @@ from condorlint.model.facts import ConfigError, FileKind
 from condorlint.model.host import Basis, Host
 from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Setting, plain_name
 
 _FATAL = "Every tool fails, and running daemons exit at their next reconfig."
 _UNOPENED = regex(r"Can't read config source|can't open file|not a valid command|command terminated", re.I)
@@ -67,7 +67,7 @@ def _refused_value(host: Host, error: ConfigError) -> Problem | None:
     if match is None:
         return None
     name = match[1] or match[2]
-    steps = (s for s in reading_of(host).settings if s.name.upper().rpartition(".")[2] == name.upper())
+    steps = (s for s in reading_of(host).settings if plain_name(s.name) == name.upper())
     written = [step for step in steps if step.state != "skipped"][-1:]
     return Problem(
         f"HTCondor cannot load this configuration: it does not accept the value of {name}. {_FATAL}",

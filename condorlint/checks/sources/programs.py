@@ -21,7 +21,7 @@ from condorlint.model.facts import Source
 from condorlint.model.host import Basis, Host
 from condorlint.model.patterns import regex
 from condorlint.model.records import record
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Setting, plain_name
 
 _MAY_NAME_PROGRAM = regex(r"^\W*include\b|LOCAL_CONFIG_FILE", re.I | re.M)
 _CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
@@ -90,7 +90,7 @@ def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
         if isinstance(statement, Include):
             written, runs = statement.target, statement.command
             cache = statement.into and expanded(host, statement.into)
-        elif isinstance(step, Assigned) and step.name.upper().rpartition(".")[2] == "LOCAL_CONFIG_FILE":
+        elif isinstance(step, Assigned) and plain_name(step.name) == "LOCAL_CONFIG_FILE":
             written, runs = step.raw, False
         else:
             continue
@@ -101,7 +101,7 @@ def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
 
 
 def must_agree(name: str) -> bool:
-    plain = name.upper().rpartition(".")[2]
+    plain = plain_name(name)
     return plain.startswith(("SEC_", "ALLOW_")) or Trait.AGREEMENT in traits(plain)
 
 

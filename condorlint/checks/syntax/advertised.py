@@ -9,11 +9,12 @@ from condorlint.checks import Problem, config_check
 from condorlint.checks.syntax.provided import provided_by
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of, value_of
 from condorlint.checks.syntax.typed_values import CAUSES, flaw_in
-from condorlint.checks.syntax.written import configured, defined_names, members, per_host, plain
+from condorlint.checks.syntax.written import configured, defined_names, members, per_host
 from condorlint.condor import classad
 from condorlint.condor.knobs import is_attribute, is_builtin
 from condorlint.model.host import Basis, Host
 from condorlint.model.patterns import regex
+from condorlint.model.settings import plain_name
 
 _LIST = regex(r"(?:SLOT\w+_)?(STARTD|SCHEDD|MASTER|COLLECTOR|NEGOTIATOR|STARTER|SUBMIT)_(?:ATTRS|EXPRS)")
 _MEMBER = regex(r"(?<![^,\s])(?:\+|MY\.)?([A-Za-z_]\w*)(?![^,\s])", re.IGNORECASE)
@@ -24,7 +25,7 @@ _HOST_OF = {"STARTER": "STARTD", "SUBMIT": "SCHEDD"}
 
 def _listed(host: Host) -> Iterator[tuple[Value, re.Match[str]]]:
     for value in knob_values(host):
-        match = _LIST.fullmatch(plain(value.name))
+        match = _LIST.fullmatch(plain_name(value.name))
         if match and (host.basis is Basis.LINT or host.runs(_HOST_OF.get(match[1], match[1]))):
             yield from ((value, member) for member in _MEMBER.finditer(value.text) if HOLE not in member[0])
 
@@ -35,7 +36,7 @@ def advertised_values(host: Host) -> list[Value]:
     views = {member[1].upper(): value.view for value, member in _listed(host)}
     found = []
     for _, setting in configured(host) if views else ():
-        view = views.get(_SLOT_PREFIX.sub("", plain(setting.name)))
+        view = views.get(_SLOT_PREFIX.sub("", plain_name(setting.name)))
         if view is not None and view.exact(setting.name.upper()) == setting:
             found.append(value_of(host, view, setting))
     return [value for value in found if value]

@@ -15,7 +15,6 @@ from condorlint.checks.syntax.written import (
     documents,
     is_deferred,
     lines,
-    plain,
     skipped_lines,
     used_names,
     without_strings,
@@ -25,6 +24,7 @@ from condorlint.condor.source import Continuation, Else
 from condorlint.model.host import Host
 from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
 _ASSIGNS = regex(r"(?<![\w.])([\w.]{1,300})([ \t]*)(?:=(?![=?!<>])|@=)([ \t]?)", re.ASCII)
 _DIRECTIVE = regex(r"(?:use\s+\w+|include(?:\s+\w+)*)\s*:|(?:endif|else)$|if\s+(?:defined|version)\b", re.I)
@@ -43,7 +43,7 @@ def _takes_pairs(line: Line) -> bool:
     facts = knob(line.name)
     if facts is not None and facts.kind is not Kind.TEXT and facts.kind is not Kind.PATH:
         return False
-    return line.is_for_a_program or is_deferred(line.name) or bool(_PAIRS.fullmatch(plain(line.name)))
+    return line.is_for_a_program or is_deferred(line.name) or bool(_PAIRS.fullmatch(plain_name(line.name)))
 
 
 def _is_knob(word: str) -> bool:
@@ -52,7 +52,7 @@ def _is_knob(word: str) -> bool:
 
 def _is_awaited(host: Host, word: str) -> bool:
     """Something uses the name, and nothing defines it."""
-    name = plain(word)
+    name = plain_name(word)
     return name not in defined_names(host) and (name in used_names(host) or name in advertised_names(host))
 
 
@@ -95,7 +95,7 @@ def _swallowed(host: Host, line: Line, continuation: Continuation) -> str | None
     if _is_nested(before):
         return name if spaced and _is_knob(name) and "_" in name and "[" not in before else None
     if _takes_pairs(line):
-        is_resource = plain(line.name).startswith("SLOT_TYPE") and "_" not in name
+        is_resource = plain_name(line.name).startswith("SLOT_TYPE") and "_" not in name
         return name if spaced and not is_resource and (_is_knob(name) or _is_awaited(host, name)) else None
     if before.rstrip().endswith(("&&", "||")) and not _is_knob(name):
         return None  # = for ==

@@ -10,13 +10,14 @@ from condorlint.checks import Need, Place, Problem, config_check
 from condorlint.checks.syntax.provided import advertised_names
 from condorlint.checks.syntax.tracing import Fault, Value, knob_values, line_problem, problems, spot_of
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
-from condorlint.checks.syntax.written import Line, documents, is_deferred, lines, plain, without_strings
+from condorlint.checks.syntax.written import Line, documents, is_deferred, lines, without_strings
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, Literal, Unary
 from condorlint.condor.knobs import Kind, is_attribute, knob
 from condorlint.model.host import Host
 from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
 _COMMENT = regex(r"(?:^|(?<=\s))#")
 _PATTERN_OR_TEXT = regex(r"REGEX|PASSWORD$|SECRET$|SIGNATURE$|FORMAT$|PREFIX$")
@@ -65,7 +66,7 @@ def _comment_start(line: Line) -> int | None:
     text = re.sub(r"(?<!\w)'[^']*'", lambda match: "~" * len(match[0]), without_strings(line.value))
     for match in _COMMENT.finditer(text):
         spaced = text[match.end() : match.end() + 1] in (" ", "\t", "#")
-        may_be_data = line.is_for_a_program or _PATTERN_OR_TEXT.search(plain(line.name))
+        may_be_data = line.is_for_a_program or _PATTERN_OR_TEXT.search(plain_name(line.name))
         if _is_strictly_typed(line):
             return match.start()
         # `#fff`, `Pool #2` and `--channel #ops` are data.
@@ -118,7 +119,7 @@ def _odd_character(line: Line) -> re.Match[str] | None:
     text = without_strings(line.value)
     if _is_strictly_typed(line):
         return _NOT_ASCII.search(re.sub(r"//.*|/\*.*?\*/", lambda match: " " * len(match[0]), text))
-    if is_deferred(line.name) or _PROSE.search(plain(line.name)):
+    if is_deferred(line.name) or _PROSE.search(plain_name(line.name)):
         # A dash or an apostrophe is at home in a sentence.
         return re.search(f"[\u201c\u201d{_INVISIBLE}]", text)
     return _TYPOGRAPHY.search(text)
@@ -159,7 +160,11 @@ def misplaced_quotes(host: Host) -> Iterator[Problem]:
 
 def _quoted_text(host: Host, value: Value) -> Fault | None:
     facts = value.facts
-    if facts is None or not _WRAPPED.fullmatch(value.text) or plain(value.name) in advertised_names(host):
+    if (
+        facts is None
+        or not _WRAPPED.fullmatch(value.text)
+        or plain_name(value.name) in advertised_names(host)
+    ):
         return None
     is_plain = facts.kind is Kind.TEXT and _PLAIN_TEXT.fullmatch(facts.name.upper())
     if not is_plain and facts.kind not in (Kind.PATH, Kind.LIST):

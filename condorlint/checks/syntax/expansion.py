@@ -8,12 +8,12 @@ from math import inf
 from condorlint.checks import Marked, Need, Observed, Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES
-from condorlint.checks.syntax.written import configured, documents, per_host, plain
+from condorlint.checks.syntax.written import configured, documents, per_host
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import Reference, find_cycles
 from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host
-from condorlint.model.settings import Config, Origin, Setting
+from condorlint.model.settings import Config, Origin, Setting, plain_name
 
 
 @per_host
@@ -36,12 +36,12 @@ def macro_cycle(host: Host) -> Iterator[Problem]:
     reported: set[frozenset[str]] = set()
     for view in _with_prefixes(_views(host)):
         # HTCondor cannot have expanded a member of a loop.
-        starts = (view[plain(key)] for key, each in view.configured.items() if each.expanded is None)
+        starts = (view[plain_name(key)] for key, each in view.configured.items() if each.expanded is None)
         reached: dict[str, Setting] = {}
         for start in starts:
-            if plain(start.name) not in reached:
+            if plain_name(start.name) not in reached:
                 reached.update(
-                    (plain(each.name), each) for each in with_its_macros(view, start, reached, inf)
+                    (plain_name(each.name), each) for each in with_its_macros(view, start, reached, inf)
                 )
         for loop in find_cycles({name: each.raw for name, each in reached.items()}):
             settings = [reached[name] for name in loop]
@@ -64,7 +64,9 @@ def _cycle(loop: list[Setting]) -> Problem:
     return Problem(
         f"These macros refer to each other in a loop: {path}. A daemon or tool that looks one of them up "
         "hangs, and so does the look-up of any knob that uses them.",
-        blame=[Marked(each, plain(after.name)) for each, after in zip(loop[:20], following, strict=False)],
+        blame=[
+            Marked(each, plain_name(after.name)) for each, after in zip(loop[:20], following, strict=False)
+        ],
     )
 
 

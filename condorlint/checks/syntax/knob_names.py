@@ -7,20 +7,13 @@ from collections.abc import Iterator
 from condorlint.checks import Problem, Result, Unknown, config_check
 from condorlint.checks.syntax.provided import advertised_names
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES
-from condorlint.checks.syntax.written import (
-    configured,
-    defined_names,
-    lines_by_name,
-    members,
-    plain,
-    used_names,
-)
+from condorlint.checks.syntax.written import configured, defined_names, lines_by_name, members, used_names
 from condorlint.condor.knobs import fits_pattern, knob, newer_than_facts, suggest
 from condorlint.condor.knobs.patterns import matches, placeholders
 from condorlint.condor.knobs.spelling import within
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Setting, plain_name
 
 # Linux packages still set these in the root file, which a site is not meant to edit.
 _PACKAGED = ("CRED_STORE_DIR",)
@@ -32,7 +25,7 @@ def _unused(host: Host) -> Iterator[Setting]:
     """The site's own settings to which no other refers."""
     settings = {setting.name.upper(): setting for _, setting in configured(host) if setting.is_site_written}
     for key, setting in settings.items():
-        if plain(key) not in used_names(host) and plain(key) not in advertised_names(host):
+        if plain_name(key) not in used_names(host) and plain_name(key) not in advertised_names(host):
             yield setting
 
 
@@ -62,7 +55,7 @@ def unknown_knob(host: Host) -> Iterator[Result]:
                 fix=f"Write {meant}."
                 + (
                     " It is set as well, so compare the values."
-                    if plain(meant) in defined_names(host)
+                    if plain_name(meant) in defined_names(host)
                     else ""
                 ),
             )
@@ -70,7 +63,7 @@ def unknown_knob(host: Host) -> Iterator[Result]:
 
 def _belongs_to_the_site(host: Host, name: str) -> bool:
     """A daemon of the site's own or one of its knobs, or an attribute of one slot."""
-    key = plain(name)
+    key = plain_name(name)
     if key in _FROM_EXAMPLES:
         return True
     daemons = (text for match in matches(key) for each, text in match.chosen if each.name == "S")

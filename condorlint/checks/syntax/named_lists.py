@@ -11,13 +11,13 @@ from condorlint.checks import Marked, Need, Observed, Problem, check, config_che
 from condorlint.checks.problems import Evidence
 from condorlint.checks.syntax.tracing import Value, spot_of
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES
-from condorlint.checks.syntax.written import WORD, all_lines, members, plain, skipped_lines, used_names
+from condorlint.checks.syntax.written import WORD, all_lines, members, skipped_lines, used_names
 from condorlint.condor.knobs import knob
 from condorlint.condor.knobs.spelling import within
 from condorlint.model.facts import FileKind
 from condorlint.model.host import Basis, Host
 from condorlint.model.patterns import regex
-from condorlint.model.settings import Config, Setting
+from condorlint.model.settings import Config, Setting, plain_name
 
 
 class _Family(NamedTuple):
@@ -112,11 +112,12 @@ def _definitions(host: Host, view: Config, family: _Family) -> Iterator[tuple[st
     switched_off = {
         word
         for line in (all_lines(host) if skipped_lines(host) else ())
-        if plain(line.name) == family.listing and (line.file, line.assignment.line) in skipped_lines(host)
+        if plain_name(line.name) == family.listing
+        and (line.file, line.assignment.line) in skipped_lines(host)
         for word in WORD.findall(line.value.upper())
     }
     for key, setting in (each for each in view.configured.items() if family.prefix in each[0]):
-        key = plain(key)
+        key = plain_name(key)
         if not (key.startswith(family.prefix) and key.endswith(family.suffix) and setting.is_site_written):
             continue
         name, facts = key.removeprefix(family.prefix).removesuffix(family.suffix), knob(key)

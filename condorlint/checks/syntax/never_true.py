@@ -9,7 +9,6 @@ from condorlint.checks.syntax.attributes import expression_values, judge_configu
 from condorlint.checks.syntax.provided import Provided, runs_programs_for_its_ad
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, spot_of
 from condorlint.checks.syntax.typed_values import CAUSES, flaw_in
-from condorlint.checks.syntax.written import plain
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Outcome, Reference
 from condorlint.condor.classad.nodes import Attribute, Binary, Literal, Select
@@ -18,6 +17,7 @@ from condorlint.model.host import Basis, Host
 from condorlint.model.patterns import regex
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
 _START = regex(r"(?:SLOT\w+_)?START")
 _RANK = regex(r"(?:SLOT\w+_)?RANK|NEGOTIATOR_(?:PRE|POST)_JOB_RANK")
@@ -43,7 +43,7 @@ def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
     yield from misjudged
     reported = {fault.value.name for fault in misjudged}
     for value in (each for each in knob_values(host) if each.name not in reported):
-        name = plain(value.name)
+        name = plain_name(value.name)
         is_rank, is_periodic = _RANK.fullmatch(name), _PERIODIC.fullmatch(name)
         if not (is_rank or is_periodic or _START.fullmatch(name)):
             continue
@@ -94,7 +94,7 @@ def _only_in(ad: str, other: str, name: str) -> bool:
 
 
 def _policy(host: Host, value: Value, tree: Expr, provided: Provided) -> Fault | None:
-    in_schedd = plain(value.name).startswith("SYSTEM")
+    in_schedd = plain_name(value.name).startswith("SYSTEM")
     effect = "The policy never acts on any job." if in_schedd else "No job starts here."
     reasons = {
         each: why for each in references_in(tree) if (why := _absence(host, value, tree, each, provided))
@@ -123,7 +123,7 @@ def _policy(host: Host, value: Value, tree: Expr, provided: Provided) -> Fault |
 def _absence(host: Host, value: Value, tree: Expr, reference: Reference, provided: Provided) -> str | None:
     """Why no job can make this attribute appear. A job may bring any attribute of its own."""
     scope, name, _ = reference
-    if plain(value.name).startswith("SYSTEM"):
+    if plain_name(value.name).startswith("SYSTEM"):
         if scope == "TARGET":
             return f"the schedd evaluates it on the job alone, so TARGET.{name} is undefined"
         if name not in provided and _only_in(ALWAYS_IN_MACHINE, "job", name):
@@ -177,7 +177,9 @@ def _compares_unlike_types(node: Expr) -> bool:
 
 
 def _rank(host: Host, value: Value, tree: Expr, provided: Provided) -> Fault | None:
-    unsure = host.is_fragment or runs_programs_for_its_ad(host) or plain(value.name).startswith("NEGOTIATOR")
+    unsure = (
+        host.is_fragment or runs_programs_for_its_ad(host) or plain_name(value.name).startswith("NEGOTIATOR")
+    )
 
     def is_missing(scope: str | None, name: str) -> bool:
         key = name.lower()

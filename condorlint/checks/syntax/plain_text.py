@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from condorlint.checks import Need, Problem, config_check
 from condorlint.checks.syntax.tracing import line_problem
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES
-from condorlint.checks.syntax.written import Line, defined_names, lines, per_host, plain, used_names
+from condorlint.checks.syntax.written import Line, defined_names, lines, per_host, used_names
 from condorlint.condor.knobs import Kind, is_builtin, knob
 from condorlint.model.host import Host
 from condorlint.model.patterns import regex
+from condorlint.model.settings import plain_name
 
 _NAMES_HOSTS = regex(r".*_(?:DOMAIN|DOMAIN_NAME|HOST|HOSTNAME)|FLOCK_(?:TO|FROM)|CCB_ADDRESS|CONDOR_ADMIN")
 _NAMES_PEERS = regex(r"(?:ALLOW|DENY)_\w+")
@@ -32,7 +33,7 @@ def _is_path(line: Line) -> bool:
 
 
 def _holds_names(line: Line) -> bool:
-    facts, name = knob(line.name), plain(line.name)
+    facts, name = knob(line.name), plain_name(line.name)
     if facts is None or facts.kind not in (Kind.TEXT, Kind.LIST):
         return False
     return any(pattern.fullmatch(name) for pattern in (_NAMES_HOSTS, _NAMES_PEERS, _OWN_LIST))
@@ -64,7 +65,9 @@ def foreign_list(host: Host) -> Iterator[Problem]:
                 fix="Write only the names, with commas between them. In a template, join the list.",
             )
         elif (
-            value.count('"') > 1 and value[0] + value[-1] != '""' and _NAMES_HOSTS.fullmatch(plain(line.name))
+            value.count('"') > 1
+            and value[0] + value[-1] != '""'
+            and _NAMES_HOSTS.fullmatch(plain_name(line.name))
         ):
             yield line_problem(
                 line,
@@ -91,7 +94,7 @@ def macro_as_text(host: Host) -> Iterator[Problem]:
 
 
 def _is_meant_as_macro(host: Host, line: Line, word: str, marked: bool) -> bool:
-    name, own = word.upper(), plain(line.name)
+    name, own = word.upper(), plain_name(line.name)
     if name == own and "_" in name:
         return not _is_path(line)
     if _OWN_LIST.fullmatch(own) or not word.isupper():

@@ -5,18 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from condorlint.checks.syntax.written import (
-    WORD,
-    all_lines,
-    configured,
-    is_deferred,
-    members,
-    per_host,
-    plain,
-)
+from condorlint.checks.syntax.written import WORD, all_lines, configured, is_deferred, members, per_host
 from condorlint.model.host import Host
 from condorlint.model.patterns import regex
 from condorlint.model.records import record
+from condorlint.model.settings import plain_name
 
 _NAMES_ATTRIBUTES = regex(r".*(?:_ATTRS|_EXPRS|_ATTRIBUTES)|SETTABLE_ATTRS_\w+")
 _RESOURCE = regex(r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)")
@@ -48,7 +41,7 @@ def advertised_names(host: Host) -> frozenset[str]:
     texts = [(line.name, line.value) for line in all_lines(host)]
     texts += [(setting.name, setting.expanded or setting.raw) for _, setting in configured(host)]
     texts += [(name, host.config[name].raw) for name in _DEFAULT_LISTS]
-    lists = (text for name, text in texts if _NAMES_ATTRIBUTES.fullmatch(plain(name)))
+    lists = (text for name, text in texts if _NAMES_ATTRIBUTES.fullmatch(plain_name(name)))
     return frozenset(word for text in lists for word in WORD.findall(re.sub(r"\$\(\w+\)", " ", text).upper()))
 
 
@@ -56,7 +49,7 @@ def advertised_names(host: Host) -> frozenset[str]:
 def provided_by(host: Host) -> Provided:
     names, prefixes = set(advertised_names(host)), []
     for _, setting in configured(host):
-        name = plain(setting.name)
+        name = plain_name(setting.name)
         if resource := _RESOURCE.fullmatch(name):
             tags = members(setting) if resource[1] == "NAMES" else [resource[1]]
             names.update(prefix + tag.upper() for prefix in _RESOURCE_PREFIXES for tag in tags)
@@ -83,7 +76,7 @@ def provided_by_all(configurations: Iterable[Host], hosts: Iterable[Host]) -> Pr
 def runs_programs_for_its_ad(host: Host) -> bool:
     """Cron jobs and resource inventories may publish any attribute."""
     return bool(host.seen_by("STARTD")["STARTD_CRON_JOBLIST"].raw.strip()) or any(
-        plain(setting.name).startswith(
+        plain_name(setting.name).startswith(
             ("MACHINE_RESOURCE_INVENTORY_", "ENABLE_PERSISTENT_", "ENABLE_RUNTIME_")
         )
         for _, setting in configured(host)

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from condorlint.checks import Need, Problem, Result, Unknown, config_check
 from condorlint.checks.syntax.tracing import line_problem
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
-from condorlint.checks.syntax.written import Line, defined_names, is_deferred, lines, per_host, plain
+from condorlint.checks.syntax.written import Line, defined_names, is_deferred, lines, per_host
 from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_than_facts, suggest
 from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.host import Host
 from condorlint.model.patterns import regex
+from condorlint.model.settings import plain_name
 
 _FUNCTIONS = ("ENV", "INT", "REAL", "STRING", "EVAL", "SUBSTR", "CHOICE", "RANDOM_CHOICE", "RANDOM_INTEGER")
 _SET_AT_RUN_TIME = ("STARTER_SLOT_NAME", "LOCALNAME", "SUBSYSTEM", "CONFIG_ROOT", "TILDE", "DOLLAR")
@@ -24,7 +25,7 @@ def _with_macros(host: Host) -> Iterator[Line]:
 
 
 def _is_macro(host: Host, name: str) -> bool:
-    return plain(name) in defined_names(host) or name in host.config or is_builtin(name)
+    return plain_name(name) in defined_names(host) or name in host.config or is_builtin(name)
 
 
 @config_check("undefined-macro", needs=Need.SOURCES, lint=True, yields_to=TEXT_CAUSES)
@@ -68,7 +69,7 @@ def _empty(host: Host, line: Line, reference: Reference) -> Problem:
     name, harm = reference.name, damage(host, line.name)
     key = name.upper()[:100]
     slips = _own_names(host).near(key, 1) or (_own_names(host).near(key, 2) if len(key) > 8 else [])
-    near = next((each for each in slips if each != plain(line.name)), None) or suggest(name)
+    near = next((each for each in slips if each != plain_name(line.name)), None) or suggest(name)
     return line_problem(
         line,
         line.at(reference.start, reference.end - reference.start),
@@ -81,7 +82,7 @@ def _empty(host: Host, line: Line, reference: Reference) -> Problem:
 
 def _left_as_text(host: Host, line: Line, reference: Reference) -> Iterator[Problem]:
     name = reference.body
-    if line.is_for_a_program and not (name.isupper() and plain(name) in defined_names(host)):
+    if line.is_for_a_program and not (name.isupper() and plain_name(name) in defined_names(host)):
         return
     if reference.kind == "braces":
         fault, fix = f"${{{name}}}, with braces", f"Write $({name}), or $ENV({name}) for a variable."
@@ -116,7 +117,7 @@ def macro_without_parentheses(host: Host) -> Iterator[Problem]:
             # A program's own $HOSTNAME or $PATH is not ours to judge.
             is_meant = _is_macro(host, name) or knob(name) is not None
             if line.is_for_a_program:
-                is_meant = plain(name) in defined_names(host) and "_" in name and "sh " not in line.value
+                is_meant = plain_name(name) in defined_names(host) and "_" in name and "sh " not in line.value
             if is_meant:
                 harm = damage(host, line.name)
                 yield line_problem(

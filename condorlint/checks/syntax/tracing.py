@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.checks import Observed, Place, Problem
 from condorlint.checks.problems import Evidence
-from condorlint.checks.syntax.written import Line, configured, lines_by_name, per_host, plain
+from condorlint.checks.syntax.written import Line, configured, lines_by_name, per_host
 from condorlint.condor.classad import Expr, ExpressionError, ExpressionLimitError, parse
 from condorlint.condor.knobs import Knob, knob
 from condorlint.condor.macro_chain import with_its_macros
@@ -15,7 +15,7 @@ from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.report import Severity
-from condorlint.model.settings import UNSET, Config, Setting
+from condorlint.model.settings import UNSET, Config, Setting, plain_name
 
 # Stands for a macro that `lint` cannot know. It parses as an attribute.
 HOLE = "_unknown_macro_"
@@ -79,7 +79,7 @@ def _as_written(host: Host, setting: Setting) -> str:
         return HOLE
     text = written[-1].value
     for reference in reversed(list(scan(text, nested=False))):
-        if reference.kind == "function" or plain(reference.name) == plain(setting.name):
+        if reference.kind == "function" or plain_name(reference.name) == plain_name(setting.name):
             text = text[: reference.start] + HOLE + text[reference.end :]
     return text
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from condorlint.checks import Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
-from condorlint.checks.syntax.written import WORD, per_host, plain
+from condorlint.checks.syntax.written import WORD, per_host
 from condorlint.condor import classad
 from condorlint.condor.classad.functions import arguments_wanted
 from condorlint.condor.knobs import Kind, Knob, newer_than_facts
@@ -18,6 +18,7 @@ from condorlint.condor.macro_chain import with_its_macros
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
 # Rules that name the slip of the pen behind a value that cannot be read.
 TEXT_CAUSES = ("trailing-comment", "non-ascii-character", "bad-continuation", "pseudo-assignment")
@@ -89,7 +90,7 @@ def _expression(host: Host, value: Value, facts: Knob) -> Fault | None:
     flaw = flaw_in(host, value)
     if flaw is None:
         return None
-    effect = next(text for pattern, text in _EFFECTS if re.fullmatch(pattern, plain(value.name)))
+    effect = next(text for pattern, text in _EFFECTS if re.fullmatch(pattern, plain_name(value.name)))
     message = f"is not a valid expression: {flaw.reason}. {effect}"
     if flaw.parses:
         message = f"does not do what it says: {flaw.reason}. Jobs are not treated as the policy intends."

@@ -14,7 +14,7 @@ from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host
 from condorlint.model.patterns import regex
-from condorlint.model.settings import Config, Setting
+from condorlint.model.settings import Config, Setting, plain_name
 
 T = TypeVar("T")
 WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -44,11 +44,6 @@ def per_host(function: Callable[[Host], T]) -> Callable[[Host], T]:
     return remembered
 
 
-def plain(name: str) -> str:
-    """In upper case, without `SUBSYSTEM.` or `LOCALNAME.`."""
-    return name.upper().rpartition(".")[2]
-
-
 def members(setting: Setting) -> list[str]:
     """Of a list, as far as they are known."""
     text = setting.raw if setting.expanded is None else setting.expanded
@@ -56,7 +51,7 @@ def members(setting: Setting) -> list[str]:
 
 
 def is_deferred(name: str) -> bool:
-    return bool(_DEFERRED.fullmatch(plain(name)))
+    return bool(_DEFERRED.fullmatch(plain_name(name)))
 
 
 class Line(NamedTuple):
@@ -80,7 +75,7 @@ class Line(NamedTuple):
     @property
     def is_for_a_program(self) -> bool:
         """Arguments, environments and shell text, in which `#`, `$` and `=` are data."""
-        return bool(_FOR_A_PROGRAM.search(plain(self.name)) or _SHELL.search(self.value))
+        return bool(_FOR_A_PROGRAM.search(plain_name(self.name)) or _SHELL.search(self.value))
 
     @property
     def row(self) -> Observed:
@@ -171,7 +166,7 @@ def configured(host: Host) -> list[tuple[Config, Setting]]:
 def defined_names(host: Host) -> frozenset[str]:
     """Plain names that the site sets, in any branch and for any daemon."""
     names = [line.name for line in all_lines(host)] + [setting.name for _, setting in configured(host)]
-    return frozenset(map(plain, names))
+    return frozenset(map(plain_name, names))
 
 
 @per_host
@@ -180,7 +175,10 @@ def used_names(host: Host) -> frozenset[str]:
     values = [(line.name, line.value) for line in all_lines(host)]
     values += [(setting.name, setting.raw) for _, setting in configured(host)]
     found = {
-        plain(name) for own, raw in values for name in referenced_names(raw) if plain(name) != plain(own)
+        plain_name(name)
+        for own, raw in values
+        for name in referenced_names(raw)
+        if plain_name(name) != plain_name(own)
     }
     for source in host.sources:
         if source.text:

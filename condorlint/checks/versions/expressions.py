@@ -24,7 +24,7 @@ from condorlint.condor.source.macros import references
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
-from condorlint.model.settings import Config, Setting
+from condorlint.model.settings import Config, Setting, plain_name
 
 _BEFORE_UNITS_WENT = (23, 0, 0)
 _MAY_HAVE_UNIT = re.compile(r"[0-9][BKMGT]\b", re.IGNORECASE)
@@ -53,7 +53,7 @@ def expression_settings(host: Host, hint: re.Pattern[str]) -> Iterator[tuple[Con
     """The configured settings that hold `hint`, and that HTCondor parses as ClassAd expressions."""
     for view, setting in host.configured():
         if setting.expanded and hint.search(setting.expanded) and not setting.is_redacted:
-            facts, name = knob(setting.name), setting.name.upper().rpartition(".")[2]
+            facts, name = knob(setting.name), plain_name(setting.name)
             typed = facts and (facts.kind is Kind.EXPRESSION or facts.kind.is_number or facts.kind.is_boolean)
             lists = (
                 (view[each].expanded or "").upper().replace(",", " ").split() for each in _ATTRIBUTE_LISTS
@@ -66,7 +66,7 @@ def expression_settings(host: Host, hint: re.Pattern[str]) -> Iterator[tuple[Con
 def unit_suffix(host: Host, crossed: bool) -> Iterator[Problem]:
     users: dict[tuple[Setting, str, str], list[str]] = {}
     for view, setting in expression_settings(host, _MAY_HAVE_UNIT):
-        name = setting.name.upper().rpartition(".")[2]
+        name = plain_name(setting.name)
         literal = None if _TAKES_UNITS.fullmatch(name) else _first_with_unit(setting.value)
         if literal is not None:
             text = setting.value[literal.start : literal.end]
