@@ -10,9 +10,9 @@ from condorlint.checks import Marked, Observed, On, Place, Problem
 from condorlint.checks.problems import Evidence
 from condorlint.condor.macro_chain import site_macros_behind
 from condorlint.engine.catalogue import rule
-from condorlint.engine.locating import location_of, place_of
-from condorlint.model.host import Basis, Host
-from condorlint.model.hostnames import natural_key
+from condorlint.engine.locating import in_any_tree, location_of, place_of
+from condorlint.model.host import Host
+from condorlint.model.hostnames import in_natural_order, natural_key
 from condorlint.model.report import Fact, Finding, Location, Severity
 from condorlint.model.secrets import without_digests
 from condorlint.model.settings import UNSET, Setting
@@ -68,9 +68,8 @@ class _Draft:
         else:
             raw, value = setting.raw, setting.raw if setting.expanded is None else setting.expanded
             origin = str(setting.origin._replace(line=place.line) if place else setting.origin)
-            root = host.config["CONFIG_ROOT"].expanded if host.basis is Basis.FILES else None
-            if root and origin.startswith((f"{root}/", f"{root}\\")):
-                self.in_any_tree[origin] = "$(CONFIG_ROOT)" + origin[len(root) :]
+            if (general := in_any_tree(host, origin)) != origin:
+                self.in_any_tree[origin] = general
         self.rows.setdefault((blamed, setting.name, raw, origin), {}).setdefault(value, set()).add(host.name)
 
     def finding(self, severity: Severity | None) -> Finding:
@@ -80,8 +79,8 @@ class _Draft:
         return Finding(
             self.rule,
             severity or problem.severity or known.severity,
-            _in_order(involved),
-            _in_order(self.affected),
+            in_natural_order(involved),
+            in_natural_order(self.affected),
             self.knobs,
             without_digests(problem.message),
             without_digests(problem.fix or known.fix),
@@ -90,7 +89,7 @@ class _Draft:
             self.pool,
             without_digests(problem.subject),
             problem.drift,
-            _in_order(self.members),
+            in_natural_order(self.members),
         )
 
     def _merged_rows(self) -> _Rows:
@@ -111,7 +110,7 @@ class _Draft:
             shown = values if len(values) <= 3 else {raw: set().union(*values.values())}
             for value, hosts in shown.items():
                 text = value and without_digests(value.strip())
-                yield Fact(_in_order(hosts), name, text, without_digests(origin))
+                yield Fact(in_natural_order(hosts), name, text, without_digests(origin))
 
 
 class Folder:
@@ -178,7 +177,3 @@ def _knobs_of(blame: Iterable[Evidence]) -> Iterator[str]:
             yield evidence.setting.name
         elif isinstance(evidence, Setting):
             yield evidence.name
-
-
-def _in_order(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(names, key=natural_key))

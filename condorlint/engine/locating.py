@@ -8,7 +8,7 @@ from functools import lru_cache
 from condorlint.checks import Place
 from condorlint.condor.source import Statement, parse
 from condorlint.condor.source.document import Assignment
-from condorlint.model.host import Host, Version
+from condorlint.model.host import Basis, Host, Version
 from condorlint.model.report import Location
 from condorlint.model.secrets import is_redacted, without_digests
 from condorlint.model.settings import Setting
@@ -30,6 +30,14 @@ def place_of(host: Host, setting: Setting, marked: str = "") -> Place | None:
     if marked and (offset := _find(marked, statement.value)) is not None:
         return Place(origin.source, *statement.position(offset), len(marked))
     return Place(origin.source, statement.line, statement.column, len(statement.name))
+
+
+def in_any_tree(host: Host, origin: str) -> str:
+    """Each config tree has its own folder. Without it, equal lines of many trees are equal."""
+    root = host.config["CONFIG_ROOT"].expanded if host.basis is Basis.FILES else None
+    if root and origin.startswith((f"{root}/", f"{root}\\")):
+        return "$(CONFIG_ROOT)" + origin[len(root) :]
+    return origin
 
 
 def location_of(host: Host, place: Place) -> Location:

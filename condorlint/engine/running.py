@@ -12,7 +12,7 @@ from condorlint.engine.folding import Folder, in_report_order
 from condorlint.engine.twins import group_kin, group_twins
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Basis, Host, Version
-from condorlint.model.hostnames import natural_key
+from condorlint.model.hostnames import in_natural_order
 from condorlint.model.pool import Pool, Snapshot
 from condorlint.model.report import Incomplete, NotEvaluated, Report, Severity
 from condorlint.model.secrets import without_digests
@@ -41,7 +41,7 @@ def run_checks(
             for reason in ((host.failure,) if host.failure else host.gaps)
         ),
         not_evaluated=tuple(
-            NotEvaluated(rule, tuple(sorted(hosts, key=natural_key)), reason)
+            NotEvaluated(rule, in_natural_order(hosts), reason)
             for (rule, reason), hosts in sorted(run.unknown.items())
         ),
         snapshot=snapshot,
@@ -53,7 +53,7 @@ def _lack(host: Host, need: Need) -> str | None:
         return "the host could not be read"
     if need is Need.SOURCES:
         return None
-    if not host.views or host.partial_config:
+    if not host.has_whole_config:
         return "the host's configuration could not be read whole"
     if need is Need.LIVE and host.basis is not Basis.LIVE:
         return "a config tree has no daemons, hardware or file facts"

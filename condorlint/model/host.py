@@ -62,6 +62,11 @@ class Host:
         return self.os == "windows"
 
     @property
+    def has_whole_config(self) -> bool:
+        """All of its configuration was read, and loads."""
+        return bool(self.views) and not self.partial_config and not self.failure
+
+    @property
     def config(self) -> Config:
         """What a plain tool sees. No daemon has this view: use `seen_by` for their knobs."""
         return self.views.get(TOOL_VIEW, NO_CONFIG)

@@ -29,6 +29,10 @@ def natural_key(name: str) -> tuple[tuple[str | int, ...], str]:
     return tuple(int(part) if index % 2 else part for index, part in enumerate(parts)), name
 
 
+def in_natural_order(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(names, key=natural_key))
+
+
 def expand_range(pattern: str) -> list[str]:
     """Every name in `ep[001:200]`, `rack[a:c]-[1:9:2]` or `ep[007-009,012]`. A plain name gives itself."""
     if "[" not in pattern and "]" not in pattern:

@@ -10,11 +10,11 @@ from pathlib import Path
 from condorlint.collect.fanout import Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.comparison import Delta, Differ
-from condorlint.engine.locating import place_of
+from condorlint.engine.locating import in_any_tree, place_of
 from condorlint.model.changes import Change, Difference, VersionChange
 from condorlint.model.errors import InputError
-from condorlint.model.host import TOOL_VIEW, Basis, Host, Version
-from condorlint.model.hostnames import natural_key
+from condorlint.model.host import TOOL_VIEW, Host, Version
+from condorlint.model.hostnames import in_natural_order, natural_key
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import is_redacted, known_to_differ, without_digests
@@ -32,8 +32,8 @@ def diff_snapshots(old: Snapshot, new: Snapshot) -> Difference:
     pairs = [(before[name], host) for name, host in after.items() if name in before]
     return replace(
         _compared(pairs, Differ()),
-        added=_in_order(after.keys() - before.keys() - old.omitted.keys()),
-        removed=_in_order(before.keys() - after.keys() - new.omitted.keys()),
+        added=in_natural_order(after.keys() - before.keys() - old.omitted.keys()),
+        removed=in_natural_order(before.keys() - after.keys() - new.omitted.keys()),
         unread_old=_unread(host for host in old.hosts if host.name not in new.omitted),
         unread_new=_unread(host for host in new.hosts if host.name not in old.omitted),
     )
@@ -95,7 +95,7 @@ def _host_named(name: str, names: Iterable[str]) -> str:
 
 def why_unread(host: Host) -> str | None:
     """None when all of the host's configuration is known."""
-    if host.views and not host.partial_config and not host.failure:
+    if host.has_whole_config:
         return None
     return without_digests(host.failure or "; ".join(host.gaps) or "the configuration could not be read")
 
@@ -114,10 +114,8 @@ class Origins:
 
     def key(self, host: Host, setting: Setting, names: Iterable[str] = ()) -> str:
         """`names` are the hosts that it stands for, if not just itself."""
-        place = key = origin_of(host, setting)
-        root = host.config["CONFIG_ROOT"].expanded if host.basis is Basis.FILES else None
-        if root and place.startswith((f"{root}/", f"{root}\\")):
-            key = "$(CONFIG_ROOT)" + place[len(root) :]
+        place = origin_of(host, setting)
+        key = in_any_tree(host, place)
         if key != place:
             self._places.update(((key, name), place) for name in names or (host.name,))
         return key
@@ -132,7 +130,7 @@ def _unread(hosts: Iterable[Host]) -> tuple[Incomplete, ...]:
 
 
 def _compared(pairs: list[tuple[Host, Host]], differ: Differ) -> Difference:
-    pairs = [(old, new) for old, new in pairs if not why_unread(old) and not why_unread(new)]
+    pairs = [(old, new) for old, new in pairs if old.has_whole_config and new.has_whole_config]
     versions: dict[tuple[Version | None, Version | None], list[str]] = {}
     # The differ gives the same object to pairs that differ alike.
     alike: dict[int, tuple[tuple[Delta, ...], list[tuple[Host, Host]]]] = {}
@@ -149,8 +147,8 @@ def _compared(pairs: list[tuple[Host, Host]], differ: Differ) -> Difference:
     return Difference(
         changes=configured.changes(),
         defaults=defaults.changes(),
-        versions=tuple(VersionChange(_in_order(hosts), *sides) for sides, hosts in versions.items()),
-        compared=_in_order(new.name for _, new in pairs),
+        versions=tuple(VersionChange(in_natural_order(hosts), *sides) for sides, hosts in versions.items()),
+        compared=in_natural_order(new.name for _, new in pairs),
         uncompared=tuple(sorted({name for old, new in pairs for name in _uncompared(old, new)})),
     )
 
@@ -192,7 +190,7 @@ class _Folder:
             for (old, new), names in by_value.items():
                 key = tuple(names)
                 if key not in self._sorted:
-                    self._sorted[key] = _in_order(names)
+                    self._sorted[key] = in_natural_order(names)
                 yield replace(
                     change,
                     hosts=self._sorted[key],
@@ -205,7 +203,3 @@ class _Folder:
 
 def shown_text(setting: Setting, text: str | None) -> str | None:
     return None if setting.origin == UNSET else without_digests(setting.raw if text is None else text).strip()
-
-
-def _in_order(names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted(names, key=natural_key))

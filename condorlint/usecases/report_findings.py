@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import product
 
 from condorlint.engine.folding import in_report_order
-from condorlint.model.hostnames import natural_key
+from condorlint.model.hostnames import in_natural_order
 from condorlint.model.notices import OpenFinding
 from condorlint.model.report import Finding, Report, Severity, Waived
 from condorlint.usecases.report_evidence import Evidence, Key, keys_of, severities
@@ -134,7 +134,7 @@ def _joined(newer: OpenFinding, older: OpenFinding) -> OpenFinding:
 
 
 def _union(first: Iterable[str], second: Iterable[str]) -> tuple[str, ...]:
-    return tuple(sorted({*first, *second}, key=natural_key))
+    return in_natural_order({*first, *second})
 
 
 def _part(finding: Finding, keys: Collection[Key]) -> Finding | None:

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 
 from condorlint.model.changes import Difference
 from condorlint.model.host import Host
-from condorlint.model.hostnames import natural_key
+from condorlint.model.hostnames import in_natural_order
 from condorlint.model.notices import Outage
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete, Report
-from condorlint.usecases.diff import diff_snapshots, why_unread
+from condorlint.usecases.diff import diff_snapshots
 
 _WHOLLY = "wholly"
 _MOST_KINDS = 64
@@ -73,13 +73,13 @@ def compare_readings(
     last: Mapping[str, Host], listed_before: Collection[str], snapshot: Snapshot
 ) -> Readings:
     """Each host against its last good reading, however long ago that was."""
-    good = {name: host for name, host in last.items() if not why_unread(host)}
-    read = {host.name for host in snapshot.hosts if not why_unread(host)}
+    good = {name: host for name, host in last.items() if host.has_whole_config}
+    read = {host.name for host in snapshot.hosts if host.has_whole_config}
     listed = set(listed_hosts(snapshot))
     found = diff_snapshots(Snapshot(tuple(good.values())), snapshot)
     difference = replace(
         Difference(found.changes, versions=found.versions, defaults=found.defaults),
-        added=tuple(sorted(listed.difference(listed_before), key=natural_key)) if listed_before else (),
+        added=in_natural_order(listed.difference(listed_before)) if listed_before else (),
         removed=tuple(name for name in listed_before if name not in listed),
     )
     held = tuple(host for name, host in good.items() if name in listed and name not in read)
@@ -87,4 +87,4 @@ def compare_readings(
 
 
 def listed_hosts(snapshot: Snapshot) -> tuple[str, ...]:
-    return tuple(sorted((*(host.name for host in snapshot.hosts), *snapshot.omitted), key=natural_key))
+    return in_natural_order((*(host.name for host in snapshot.hosts), *snapshot.omitted))

@@ -12,7 +12,7 @@ from condorlint.condor.knobs import knob, knob_names, suggest
 from condorlint.files.schema_check import did_you_mean
 from condorlint.model.errors import InputError
 from condorlint.model.host import TOOL_VIEW, Host
-from condorlint.model.hostnames import natural_key
+from condorlint.model.hostnames import in_natural_order, natural_key
 from condorlint.model.listing import Holding, KnobListing, Listing
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
@@ -28,7 +28,7 @@ def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
         for host in snapshot.hosts
         if (reason := why_unread(host) or without_digests("; ".join(host.gaps)))
     )
-    hosts = [host for host in snapshot.hosts if not why_unread(host)]
+    hosts = [host for host in snapshot.hosts if host.has_whole_config]
     if not hosts:
         return Listing((), incomplete)
     known = _names(hosts)
@@ -84,7 +84,7 @@ def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
         if len(by_value) > MOST_EXPANSIONS:
             by_value = {holding.raw: [name for names in by_value.values() for name in names]}
         for value, names in by_value.items():
-            in_order = tuple(sorted(names, key=natural_key))
+            in_order = in_natural_order(names)
             holdings.append(
                 replace(holding, hosts=in_order, value=value, origin=origins.shown(holding.origin, names))
             )

@@ -26,7 +26,7 @@ def changed_since(pool: Pool) -> Iterator[Result]:
         before = pool.earlier.get(host.name)
         if before is None:
             continue
-        if not before.views or before.partial_config:
+        if not before.has_whole_config:
             yield Unknown("the earlier snapshot lacks the host's configuration", [host])
             continue
         if before.version and host.version and before.version != host.version:

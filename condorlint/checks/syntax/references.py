@@ -35,7 +35,7 @@ def undefined_macro(host: Host) -> Iterator[Result]:
             if reference.kind != "macro":
                 yield from _left_as_text(host, line, reference)
             elif not host.is_fragment and _is_undefined(host, line, reference):
-                if not host.views or host.partial_config:
+                if not host.has_whole_config:
                     yield Unknown("the host's configuration could not be read whole")
                 elif _is_in_effect(host, line, reference.name):
                     yield _empty(host, line, reference)

@@ -63,7 +63,7 @@ def drift_maps(hosts: Sequence[Host]) -> list[DriftMap]:
     """One for each pool, system and role, since hosts of different roles are meant to differ."""
     peers: dict[str, list[Host]] = {}
     for host in hosts:
-        if host.views and not host.partial_config and not host.failure:
+        if host.has_whole_config:
             peers.setdefault(_title(host), []).append(host)
     maps = [_map(title, members) for title, members in peers.items()]
     return sorted(maps, key=lambda each: (-len(each.hosts), each.title)) if len(hosts) > 1 else []
