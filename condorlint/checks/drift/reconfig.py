@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterator
 
 from condorlint.checks import Need, Observed, Place, Problem, Result, check, pool_check
 from condorlint.checks.drift import RUNNING_VS_DISK
-from condorlint.checks.drift.unloaded import AD_KINDS, Unloaded, silent_daemons, unloaded
+from condorlint.checks.drift.unloaded import Unloaded, silent_daemons, unloaded
+from condorlint.checks.topology.reporting import ADVERTISERS
 from condorlint.condor.knobs import Action, Trait, change_needs, knob, traits
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -92,7 +93,8 @@ def _newer_files(pool: Pool, host: Host) -> list[str]:
         max(times)
         for daemon in host.daemons.values()
         if daemon.settings
-        and (copies := pool.ads_of(host, AD_KINDS.get(daemon.subsystem, "")))
+        and daemon.subsystem in ADVERTISERS
+        and (copies := pool.ads_of(host, ADVERTISERS[daemon.subsystem][0]))
         and (times := [time for _, ad in copies if (time := ad.number("DaemonLastReconfigTime"))])
     ]
     if not loaded or host.system is None:

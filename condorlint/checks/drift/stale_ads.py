@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.checks import Need, Observed, Problem, Result, Unknown, pool_check
 from condorlint.checks.drift import RUNNING_VS_DISK
-from condorlint.checks.drift.unloaded import AD_KINDS
+from condorlint.checks.topology.reporting import ADVERTISERS, DEFAULT_INTERVAL
 from condorlint.condor.values import as_number
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon, DaemonState, System
@@ -14,8 +14,7 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.secrets import known_to_differ
 
-_INTERVALS = {"MASTER": "MASTER_UPDATE_INTERVAL", "STARTD": "UPDATE_INTERVAL", "SCHEDD": "SCHEDD_INTERVAL"}
-_USUAL_INTERVAL = 300
+_JUDGED = ("MASTER", "STARTD", "SCHEDD")
 # The collector's clock and its ads are not read in the same instant, and a busy daemon reports late.
 _GRACE = 60
 _STABLE = {
@@ -62,8 +61,8 @@ def collector_ad_stale(pool: Pool) -> Iterator[Result]:
 
 def _copies(pool: Pool, host: Host) -> Iterator[tuple[Daemon, Host, Ad]]:
     for daemon in host.daemons.values():
-        if daemon.state is DaemonState.ANSWERING and daemon.subsystem in _INTERVALS:
-            for collector, copy in pool.ads_of(host, AD_KINDS[daemon.subsystem]):
+        if daemon.state is DaemonState.ANSWERING and daemon.subsystem in _JUDGED:
+            for collector, copy in pool.ads_of(host, ADVERTISERS[daemon.subsystem][0]):
                 # A machine may run several daemons of one kind.
                 if daemon.subsystem == "MASTER" or _own_ad(daemon, copy) is not None:
                     yield daemon, collector, copy
@@ -86,8 +85,8 @@ def _differences(daemon: Daemon, collector: Host, copy: Ad) -> Iterator[Observed
 
 
 def _interval(daemon: Daemon) -> float:
-    setting = daemon.settings.get(_INTERVALS[daemon.subsystem])
-    return (None if setting is None else as_number(setting)) or _USUAL_INTERVAL
+    setting = daemon.settings.get(ADVERTISERS[daemon.subsystem][1])
+    return (None if setting is None else as_number(setting)) or DEFAULT_INTERVAL
 
 
 def _since_loading(host: Host, daemon: Daemon, copy: Ad, collector: System) -> float:

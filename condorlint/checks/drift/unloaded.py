@@ -15,8 +15,6 @@ from condorlint.model.facts import Daemon, DaemonState
 from condorlint.model.host import Host
 from condorlint.model.settings import Config, Setting, plain_name
 
-AD_KINDS = {"MASTER": "daemonmaster", "STARTD": "machine", "SCHEDD": "scheduler", "NEGOTIATOR": "negotiator"}
-
 # Persistent settings, and the collecting account's own file: `hidden-override` reports these.
 _OVERRIDING_FILE = re.compile(r"[/\\](\.config\.[^/\\]+|\.condor[/\\]user_config)$")
 _VARIES_BY_PROCESS = ("$ENV(", "$RANDOM_")

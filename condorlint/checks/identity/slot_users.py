@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.checks import Observed, Problem, check
 from condorlint.checks.queue.jobs import listed, slot_ads
+from condorlint.condor.slots import PARTITIONABLE_BY_DEFAULT_SINCE
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
 from condorlint.model.settings import Config, Setting
@@ -15,7 +16,6 @@ FALLBACK = "NOBODY_SLOT_USER"
 _SLOT_USER = re.compile(r"(?:\w+\.)?((SLOT[0-9]+(?:_[0-9]+)?)_USER)")
 _SLOT_NAME_MACRO = re.compile(r"\$\(STARTER_SLOT_NAME\)", re.I)
 _MOST_SLOTS = 1024
-_PARTITIONABLE_BY_DEFAULT = (23, 0, 0)
 
 
 def slot_users(view: Config) -> dict[str, Setting]:
@@ -55,7 +55,7 @@ def _configured_slot_names(host: Host) -> list[str]:
         return names
     if view["NUM_SLOTS"].is_configured:
         return [f"slot{n + 1}" for n in range(_literal(view["NUM_SLOTS"]) or 0)]
-    return ["slot1_1" if (host.version or (0, 0, 0)) >= _PARTITIONABLE_BY_DEFAULT else "slot1"]
+    return ["slot1_1" if (host.version or (0, 0, 0)) >= PARTITIONABLE_BY_DEFAULT_SINCE else "slot1"]
 
 
 def _literal(setting: Setting) -> int | None:

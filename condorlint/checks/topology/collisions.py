@@ -110,12 +110,12 @@ def _namesakes(
         intruders = [each for each in intruders if each[0] is not target_of(pool, each[0], address)]
         fix = "Take CREDD out of DAEMON_LIST on every host but the one that CREDD_HOST names."
     if intruders:
-        hosts = [host for host, _ in intruders]
+        hosts, blamed = [host for host, _ in intruders], set(intruders)
         listing = [On(hosts, "DAEMON_LIST", "MASTER")] if subsystem == "CREDD" else []
         yield Problem(
             f"Several hosts advertise a {subsystem.lower()} named {name}, so {_ONE_NAME}.",
             blame=[*listing, *(On([host], knob, daemon) for host, daemon in intruders)],
-            context=[On([host], knob, daemon) for host, daemon in set(owners) - set(intruders)],
+            context=[On([host], knob, daemon) for host, daemon in owners if (host, daemon) not in blamed],
             fix=fix,
             subject=f"{subsystem} {name}",
         )

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import ipaddress
 import re
 from collections.abc import Iterator
 
 from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.problems import Evidence
 from condorlint.checks.windows.credd_host import host_and_port
+from condorlint.condor.addresses import ip_of
 from condorlint.model.ads import Ad
 from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host
@@ -61,7 +61,7 @@ def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad], is_local
         if credd is None or actual in (None, port):
             return None
         return f"The credd does not listen on port {port}.", [Observed("credd's port", actual, hosts=[credd])]
-    if is_local or not pool.collectors or _is_address(name):
+    if is_local or not pool.collectors or ip_of(name) is not None:
         return None
     known = sorted({(ad.text("Name") or "").lower() for ad in ads})
     # A client completes a short name, but the credd advertises its own CREDD_HOST as it is written.
@@ -85,11 +85,3 @@ def _port_of(credd: Host, ads: list[Ad]) -> str | None:
         return host_and_port(address)[1]
     argument = _PORT_ARGUMENT.search(credd.seen_by("MASTER")["CREDD_ARGS"].value)
     return argument[1] if argument else None
-
-
-def _is_address(name: str) -> bool:
-    try:
-        ipaddress.ip_address(name.strip("[]"))
-    except ValueError:
-        return False
-    return True

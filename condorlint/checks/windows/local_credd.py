@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from condorlint.checks import Observed, On, Problem, Result, Unknown, check, pool_check
+from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.queue.jobs import slot_ads
+from condorlint.checks.topology.reporting import address_written_at
 from condorlint.condor.values import as_number
 from condorlint.condor.versions import dotted
 from condorlint.model.ads import Ad
@@ -83,7 +85,7 @@ def localcredd_drift(host: Host) -> Iterator[Result]:
         fix="Run condor_reconfig, and make the program that prints CREDD_HOST give the same value every time."
         if from_program
         else None,
-        drift="running-vs-disk",
+        drift=RUNNING_VS_DISK,
     )
 
 
@@ -112,9 +114,7 @@ def localcredd_not_advertised(pool: Pool) -> Iterator[Result]:
         if not ads or is_unaware or any("LocalCredd" in ad for ad in ads):
             continue
         view = host.seen_by("STARTD")
-        # A startd writes its address file anew at every start and reconfig.
-        address_file = host.files.get(view["STARTD_ADDRESS_FILE"].expanded or "")
-        since = last_configured(pool, host, "machine") or (address_file and address_file.modified)
+        since = last_configured(pool, host, "machine") or address_written_at(host, "STARTD")
         if not since or host.system is None:
             yield Unknown("it is not known when the startd last read its configuration", [host])
             continue
