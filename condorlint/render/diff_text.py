@@ -8,6 +8,7 @@ from condorlint.condor.versions import dotted
 from condorlint.model.changes import Change, Difference
 from condorlint.model.host import TOOL_VIEW
 from condorlint.model.report import Incomplete
+from condorlint.render.lacks import hosts_by_reason
 from condorlint.render.terminal import Style, counted, printable
 
 _LONGEST_VALUE = 100
@@ -99,10 +100,7 @@ def _followers(root: Change, changes: Sequence[Change], style: Style) -> str:
 
 
 def unread_blocks(entries: Iterable[Incomplete], style: Style, side: str = "") -> Iterator[str]:
-    by_reason: dict[str, list[str]] = {}
-    for entry in entries:
-        by_reason.setdefault(entry.reason, []).append(entry.host)
-    for reason, hosts in by_reason.items():
+    for reason, hosts in hosts_by_reason(entries):
         title = style.paint(f"Not read{side}", "yellow", bold=True)
         yield f"{title}  {style.hosts(hosts)}\n{style.paragraph(reason)}"
 

@@ -10,8 +10,8 @@ from condorlint.render.html.cards import Card, cards_of, open_cards
 from condorlint.render.html.drift_map import drift_maps
 from condorlint.render.html.page import fill, how_many
 from condorlint.render.html.trend import Chart, chart_of
-from condorlint.render.notices_time import read_at
 from condorlint.render.terminal import Style
+from condorlint.render.times import read_at
 
 
 def render(report: Report, style: Style) -> str:

@@ -8,8 +8,8 @@ from typing import Any
 from condorlint.model.notices import History, Notice, OpenFinding, Standing
 from condorlint.render.diff_json import change_data, difference_data
 from condorlint.render.json_report import SCHEMA, dumps, finding_data, report_data
-from condorlint.render.notices_time import timestamp
 from condorlint.render.terminal import Style
+from condorlint.render.times import timestamp
 
 
 def render(notice: Notice, style: Style) -> str:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from condorlint.model.notices import History, Notice
 from condorlint.model.report import Finding
 from condorlint.render.diff_text import change_block, difference_blocks
-from condorlint.render.notices_time import age, moment
 from condorlint.render.terminal import Style, counted, printable
 from condorlint.render.text_report import finding_block, heading, incomplete_blocks, summary
+from condorlint.render.times import age, moment
 
 
 def render(notice: Notice, style: Style) -> str:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from condorlint.model.report import Report, Severity
-from condorlint.render.notices_time import read_at
 from condorlint.render.terminal import Style, printable
+from condorlint.render.times import read_at
 
 Labels = tuple[tuple[str, str], ...]
 

@@ -10,8 +10,8 @@ from condorlint.model.notices import Standing
 from condorlint.model.report import Fact, Finding, Location
 from condorlint.model.settings import Origin
 from condorlint.render.html.page import shorten
-from condorlint.render.notices_time import age
 from condorlint.render.terminal import counted
+from condorlint.render.times import age
 
 # Beyond these a browser slows down, and nobody reads on.
 _MOST_IN_FULL = 500

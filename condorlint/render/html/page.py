@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import hashlib
-from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -14,9 +13,10 @@ from markupsafe import Markup
 
 from condorlint.condor.versions import dotted
 from condorlint.model.hostnames import fold
-from condorlint.model.report import Incomplete, NotEvaluated, Severity
-from condorlint.render.notices_time import moment
+from condorlint.model.report import Severity
+from condorlint.render.lacks import hosts_by_reason, rules_by_lack
 from condorlint.render.terminal import counted, printable
+from condorlint.render.times import moment
 from condorlint.version import __version__
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -56,8 +56,8 @@ def _environment() -> Environment:
         thousands="{:,}".format,
         counted=how_many,
         dotted=dotted,
-        by_reason=_by_reason,
-        by_lack=_by_lack,
+        by_reason=hosts_by_reason,
+        by_lack=rules_by_lack,
     )
     environment.globals.update(
         style=_inline("page.css"),
@@ -82,17 +82,3 @@ def _inline(name: str) -> _Inline:
     text = (_TEMPLATES / name).read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(text.encode("utf-8")).digest()).decode("ascii")
     return _Inline(Markup(text), f"sha256-{digest}")
-
-
-def _by_reason(entries: Iterable[Incomplete]) -> list[tuple[str, tuple[str, ...]]]:
-    hosts: dict[str, list[str]] = {}
-    for entry in entries:
-        hosts.setdefault(entry.reason, []).append(entry.host)
-    return [(reason, tuple(names)) for reason, names in hosts.items()]
-
-
-def _by_lack(entries: Iterable[NotEvaluated]) -> list[tuple[Sequence[str], str, list[str]]]:
-    rules: dict[tuple[Sequence[str], str], list[str]] = {}
-    for entry in entries:
-        rules.setdefault((entry.hosts, entry.reason), []).append(entry.rule)
-    return [(hosts, reason, ids) for (hosts, reason), ids in rules.items()]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from condorlint.model.notices import Tally
-from condorlint.render.notices_time import moment
+from condorlint.render.times import moment
 
 _WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 1070, 190, 44, 10, 166
 # The last run has no duration yet, and gets this much room to be seen.
