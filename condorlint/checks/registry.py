@@ -88,11 +88,9 @@ check = _Decorator[Host](Scope.HOST)
 pool_check = _Decorator[Pool](Scope.POOL)
 
 
-def load_checks(families: Collection[str] | None = None) -> list[Check]:
-    """All checks, or those of some family modules only, which is quicker."""
+def load_checks() -> list[Check]:
     for name, _ in _modules(_FOLDER, "condorlint.checks"):
-        if families is None or name.split(".")[2] in families:
-            importlib.import_module(name)
+        importlib.import_module(name)
     return _in_order(_CHECKS)
 
 

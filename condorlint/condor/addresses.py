@@ -15,12 +15,11 @@ _ADDRESS = regex(r"(?:\[([^\]]+)\]|([^\s:\[\]<>]+))(?::([0-9]{1,5}))?")
 
 
 class Address(NamedTuple):
-    """`host` is in lower case. `brokered` says that peers reach it through CCB."""
+    """`host` is in lower case."""
 
     host: str
     port: int | None = None
     sock: str | None = None
-    brokered: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -31,7 +30,7 @@ def parse_address(text: str) -> Address | None:
     if match is None:
         return Address(place.lower()) if ip_of(place) else None
     port = int(match[3]) if match[3] else None
-    return Address((match[1] or match[2]).lower().rstrip("."), port, options.get("sock"), "CCBID" in options)
+    return Address((match[1] or match[2]).lower().rstrip("."), port, options.get("sock"))
 
 
 @lru_cache(maxsize=1024)

@@ -27,7 +27,6 @@ __all__ = [
     "Entry",
     "OwnNames",
     "is_noise",
-    "is_noisy_name",
     "is_significant",
     "meaning",
     "profile",
@@ -56,11 +55,11 @@ def is_noise(setting: Setting, across_hosts: bool = False) -> bool:
     return setting.origin == DETECTED or is_noisy_name(setting.name, across_hosts)
 
 
-def profile(host: Host, own_names: bool = False) -> frozenset[Entry]:
+def profile(host: Host) -> frozenset[Entry]:
     """What the site set, by the meaning of raw values, without noise, origins and version defaults.
 
-    A daemon's view has an entry only where it differs from TOOL's. The host's own names are masked, unless
-    `own_names`. Hosts of one version with equal profiles differ in noise only.
+    A daemon's view has an entry only where it differs from TOOL's. The host's own names are masked.
+    Hosts of one version with equal profiles differ in noise only.
     """
     written = [(TOOL_VIEW, key, setting.raw) for key, setting in host.config.configured.items()]
     written += (
@@ -74,7 +73,7 @@ def profile(host: Host, own_names: bool = False) -> frozenset[Entry]:
     )
     entries, text = _by_meaning(tuple(written))
     names = OwnNames(host.config)
-    if own_names or not names.occur_in(text):
+    if not names.occur_in(text):
         return entries
     return _by_meaning(tuple((view, key, names.mask(raw)) for view, key, raw in written))[0]
 

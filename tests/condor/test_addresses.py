@@ -8,7 +8,7 @@ from condorlint.condor.addresses import Address, matching_addresses, parse_addre
     [
         ("CM.example.org.", Address("cm.example.org")),
         ("cm:9619?sock=child", Address("cm", 9619, "child")),
-        ("<10.0.0.5:9618?CCBID=192.0.2.1:9618%231&sock=startd>", Address("10.0.0.5", 9618, "startd", True)),
+        ("<10.0.0.5:9618?CCBID=192.0.2.1:9618%231&sock=startd>", Address("10.0.0.5", 9618, "startd")),
         ("[2001:db8::1]:9618", Address("2001:db8::1", 9618)),
         ("::1", Address("::1")),
         ("cm:port", None),

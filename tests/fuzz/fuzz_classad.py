@@ -28,7 +28,7 @@ def check(data):
     text = data.decode("utf-8", "surrogateescape")
     version = (10, 0, 0) if len(data) % 2 else None
     classad.read_boolean(text, version)
-    classad.read_integer(text, version)
+    classad.read_number(text, version)
     classad.read_number(text, version, real=True)
     try:
         expr = classad.parse(text, version)

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from condorlint.checks import Observed, Place
-from condorlint.condor.source import Assignment, Document, Version, parse
+from condorlint.condor.source import Assignment, Document, parse
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import read
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import Basis, Host, Version
 from condorlint.model.patterns import regex
 from condorlint.model.settings import Config, Setting, plain_name
 

@@ -6,21 +6,19 @@ Past MAX_LENGTH characters, MAX_NESTING levels or MAX_STEPS of evaluation, Expre
 from condorlint.condor.classad.canonical_form import canonical
 from condorlint.condor.classad.diagnosis import ExpressionError
 from condorlint.condor.classad.evaluator import Attributes, evaluate, outcomes
-from condorlint.condor.classad.functions import FUNCTION_NAMES, FUNCTIONS, is_function
-from condorlint.condor.classad.knob_values import read_boolean, read_integer, read_number
-from condorlint.condor.classad.limits import MAX_LENGTH, MAX_NESTING, MAX_STEPS, ExpressionLimitError
+from condorlint.condor.classad.functions import FUNCTION_NAMES, is_function
+from condorlint.condor.classad.knob_values import read_boolean, read_number
+from condorlint.condor.classad.limits import MAX_LENGTH, MAX_NESTING, ExpressionLimitError
 from condorlint.condor.classad.nodes import Expr, walk
 from condorlint.condor.classad.parser import UNITS_REMOVED_IN, ignored_tail, parse
 from condorlint.condor.classad.references import Reference, attributes, function_calls
-from condorlint.condor.classad.values import ERROR, UNDEFINED, UNKNOWN, Outcome, Special, Value
+from condorlint.condor.classad.values import ERROR, UNDEFINED, UNKNOWN, Outcome, Special
 
 __all__ = [
     "ERROR",
-    "FUNCTIONS",
     "FUNCTION_NAMES",
     "MAX_LENGTH",
     "MAX_NESTING",
-    "MAX_STEPS",
     "UNDEFINED",
     "UNITS_REMOVED_IN",
     "UNKNOWN",
@@ -31,7 +29,6 @@ __all__ = [
     "Outcome",
     "Reference",
     "Special",
-    "Value",
     "attributes",
     "canonical",
     "evaluate",
@@ -41,7 +38,6 @@ __all__ = [
     "outcomes",
     "parse",
     "read_boolean",
-    "read_integer",
     "read_number",
     "walk",
 ]

@@ -7,7 +7,8 @@ from condorlint.condor.classad.diagnosis import ExpressionError
 from condorlint.condor.classad.limits import ExpressionLimitError
 from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
 from condorlint.condor.classad.parser import ignored_tail, parse
-from condorlint.condor.classad.values import Special, Version, fold
+from condorlint.condor.classad.values import Special, fold
+from condorlint.model.host import Version
 from condorlint.model.patterns import regex
 
 _PLAIN_NAME = regex(r"(?!(?:true|false|undefined|error|is|isnt)\Z)[a-z_][a-z0-9_]*")

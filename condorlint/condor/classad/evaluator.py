@@ -25,11 +25,11 @@ from condorlint.condor.classad.values import (
     Result,
     Special,
     Value,
-    Version,
     either,
     fold,
     outcomes_of,
 )
+from condorlint.model.host import Version
 
 Attributes: TypeAlias = Mapping[str, "str | Expr | Special"]
 

@@ -20,10 +20,10 @@ from condorlint.condor.classad.values import (
     Outcome,
     Partial,
     Result,
-    Version,
     fold,
     outcomes_of,
 )
+from condorlint.model.host import Version
 
 
 class _Builtin(NamedTuple):

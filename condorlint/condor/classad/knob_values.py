@@ -10,7 +10,8 @@ from condorlint.condor.classad.diagnosis import ExpressionError
 from condorlint.condor.classad.evaluator import evaluate, outcomes
 from condorlint.condor.classad.limits import ExpressionLimitError
 from condorlint.condor.classad.number_functions import leading_real
-from condorlint.condor.classad.values import INT_MAX, INT_MIN, TRUTHS, UNKNOWN, Special, Version
+from condorlint.condor.classad.values import INT_MAX, INT_MIN, TRUTHS, UNKNOWN, Special
+from condorlint.model.host import Version
 from condorlint.model.patterns import regex
 
 Unknown: TypeAlias = Literal[Special.UNKNOWN]
@@ -37,14 +38,6 @@ def read_number(
             return number
     value = _evaluated(text, version)
     return int(value) if isinstance(value, bool) else value
-
-
-def read_integer(text: str, version: Version | None = None, *, bits: int = 32) -> int | Unknown | None:
-    """The number without its fraction, if it fits."""
-    number = read_number(text, version)
-    if number is None or number is UNKNOWN:
-        return number
-    return int(number) if -(2 ** (bits - 1)) - 1 < number < 2 ** (bits - 1) else None
 
 
 def _evaluated(text: str, version: Version | None) -> int | float | Unknown | None:

@@ -18,7 +18,7 @@ from condorlint.condor.classad.nodes import (
     Subscript,
     Unary,
 )
-from condorlint.condor.classad.values import Version
+from condorlint.model.host import Version
 
 UNITS_REMOVED_IN = (23, 9, 6)
 # Before these releases `a ?: b + 1` meant `a ?: (b + 1)`; since, it means `(a ?: b) + 1`.

@@ -10,7 +10,6 @@ from typing import Final, TypeAlias
 
 from condorlint.model.records import record
 
-Version: TypeAlias = tuple[int, int, int]
 INT_MIN, INT_MAX = -(2**63), 2**63 - 1
 
 

@@ -3,25 +3,16 @@
 from condorlint.condor.knobs.attributes import (
     ALWAYS_IN_JOB,
     ALWAYS_IN_MACHINE,
-    attribute_spelling,
     attributes_of,
     is_attribute,
     job_attributes,
-    machine_attributes,
     suggest_attribute,
 )
 from condorlint.condor.knobs.behaviour import Action, Change, Trait, change_needs, traits
 from condorlint.condor.knobs.catalogue import Kind, Knob, is_builtin, knob, knob_names
-from condorlint.condor.knobs.patterns import ListLookup
-from condorlint.condor.knobs.series import Version, newer_than_facts, newest_version
+from condorlint.condor.knobs.series import newer_than_facts, newest_version
 from condorlint.condor.knobs.suggestions import fits_pattern, suggest
-from condorlint.condor.knobs.templates import (
-    Template,
-    all_templates,
-    is_template_name,
-    suggest_template,
-    template,
-)
+from condorlint.condor.knobs.templates import all_templates, is_template_name, suggest_template, template
 
 __all__ = [
     "ALWAYS_IN_JOB",
@@ -30,12 +21,8 @@ __all__ = [
     "Change",
     "Kind",
     "Knob",
-    "ListLookup",
-    "Template",
     "Trait",
-    "Version",
     "all_templates",
-    "attribute_spelling",
     "attributes_of",
     "change_needs",
     "fits_pattern",
@@ -45,7 +32,6 @@ __all__ = [
     "job_attributes",
     "knob",
     "knob_names",
-    "machine_attributes",
     "newer_than_facts",
     "newest_version",
     "suggest",

@@ -8,8 +8,9 @@ from enum import Enum
 from functools import lru_cache
 
 from condorlint.condor.knobs.patterns import Match, firm_match, without_prefixes
-from condorlint.condor.knobs.series import Lifetime, Version, lifetime
+from condorlint.condor.knobs.series import Lifetime, lifetime
 from condorlint.condor.knobs.tables import table
+from condorlint.model.host import Version
 from condorlint.model.records import record
 
 _INT_LIMITS = (-(2**31), 2**31 - 1)

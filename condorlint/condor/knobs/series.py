@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cache
 
 from condorlint.condor.knobs.tables import table
+from condorlint.model.host import Version
 from condorlint.model.records import record
 
-Version = tuple[int, int, int]
 Series = tuple[int, int]
 
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import cache
 
-from condorlint.condor.knobs.series import Lifetime, Version, lifetime
+from condorlint.condor.knobs.series import Lifetime, lifetime
 from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.knobs.tables import table
+from condorlint.model.host import Version
 from condorlint.model.records import record
 
 

@@ -25,12 +25,11 @@ may work, each with the identity that it yields. `lookup` is the bare look-up or
 """
 
 from condorlint.condor.security.access import Access
-from condorlint.condor.security.credentials import Credentials
 from condorlint.condor.security.endpoints import Endpoint, endpoint
 from condorlint.condor.security.entries import Entry, Peer, parse_entry, peer_of
 from condorlint.condor.security.handshakes import Failure, Verdict, authorize, handshake, negotiate
-from condorlint.condor.security.identities import PASSWORD_IDENTITY, Attempt, TokenFault, password_identity
-from condorlint.condor.security.policy import CLIENT, LEVELS, Policy, Requirement, lookup
+from condorlint.condor.security.identities import PASSWORD_IDENTITY, TokenFault
+from condorlint.condor.security.policy import CLIENT, LEVELS, Requirement, lookup
 from condorlint.condor.security.profiles import credentials_of, security_profile
 
 __all__ = [
@@ -38,13 +37,10 @@ __all__ = [
     "LEVELS",
     "PASSWORD_IDENTITY",
     "Access",
-    "Attempt",
-    "Credentials",
     "Endpoint",
     "Entry",
     "Failure",
     "Peer",
-    "Policy",
     "Requirement",
     "TokenFault",
     "Verdict",
@@ -55,7 +51,6 @@ __all__ = [
     "lookup",
     "negotiate",
     "parse_entry",
-    "password_identity",
     "peer_of",
     "security_profile",
 ]

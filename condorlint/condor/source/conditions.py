@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from condorlint.condor.source.document import Version
 from condorlint.condor.source.lines import SPACE
 from condorlint.condor.source.macros import scan
+from condorlint.model.host import Version
 from condorlint.model.patterns import regex
 
 _WORDS = {"true": True, "yes": True, "t": True, "false": False, "no": False, "f": False}

@@ -5,8 +5,6 @@ from typing import Literal, NamedTuple
 
 from condorlint.model.records import record
 
-Version = tuple[int, int, int]
-
 ErrorKind = Literal[
     "bom",
     "utf-16",

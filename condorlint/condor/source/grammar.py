@@ -11,11 +11,11 @@ from condorlint.condor.source.document import (
     Statement,
     Template,
     Use,
-    Version,
     WarningDirective,
 )
 from condorlint.condor.source.lines import SPACE, Line
 from condorlint.condor.source.macros import NAME
+from condorlint.model.host import Version
 from condorlint.model.patterns import regex
 
 APPENDS_SINCE = (25, 11, 0)

@@ -19,11 +19,11 @@ from condorlint.condor.source.document import (
     ParseError,
     Piece,
     Statement,
-    Version,
 )
 from condorlint.condor.source.grammar import Refused, quote, statement_of
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_IF_DEPTH, MAX_LINES
 from condorlint.condor.source.lines import SPACE, Line, LineReader
+from condorlint.model.host import Version
 from condorlint.model.patterns import regex
 
 _CONDITIONAL = regex(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)

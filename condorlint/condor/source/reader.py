@@ -18,7 +18,6 @@ from condorlint.condor.source.document import (
     ParseError,
     Statement,
     Use,
-    Version,
 )
 from condorlint.condor.source.expansion import Budget, Lookup, Unknown, expand
 from condorlint.condor.source.grammar import name_fault, quote
@@ -27,6 +26,7 @@ from condorlint.condor.source.macros import NAME
 from condorlint.condor.source.parser import parse
 from condorlint.condor.source.table import Table, Value
 from condorlint.condor.source.templates import applications, fill_arguments
+from condorlint.model.host import Version
 from condorlint.model.records import record
 
 

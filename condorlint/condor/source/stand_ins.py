@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from condorlint.condor.knobs import newer_than_facts, template
-from condorlint.condor.source.document import Version
 from condorlint.condor.source.macros import NAME
 from condorlint.condor.source.reader import Missing
+from condorlint.model.host import Version
 from condorlint.model.patterns import regex
 
 _UNDECIDABLE = "$EVAL(template)"

@@ -8,7 +8,6 @@ from condorlint.condor.classad import (
     outcomes,
     parse,
     read_boolean,
-    read_integer,
     read_number,
 )
 
@@ -65,21 +64,22 @@ def test_outcomes_rule_out_what_cannot_happen(text, possible):
 @pytest.mark.parametrize(
     ("text", "value"),
     [
-        *{"4 * 1024": 4096, "1.9": 1, "1e3": 1000, "true": 1, "010": 10, "-5": -5, " +7 ": 7}.items(),
-        *((text, None) for text in ("2GB", "2K", "5m", "300 # c", '"300"', "1,000", "0x10", "3000000000")),
-        *((text, None) for text in ("1_000", "\u0663", "9" * 5000, "Memory / 2", "time() + Memory")),
+        *{"4 * 1024": 4096, "1.9": 1.9, "1e3": 1000.0, "true": 1, "010": 10, "-5": -5, " +7 ": 7}.items(),
+        *((text, None) for text in ("2GB", "2K", "5m", "300 # c", '"300"', "1,000", "0x10")),
+        ("3000000000", 3_000_000_000),
+        ("9" * 5000, 2**63 - 1),
+        *((text, None) for text in ("1_000", "\u0663", "Memory / 2", "time() + Memory")),
         *((text, UNKNOWN) for text in ("", "random(10)", "(" * 5000)),
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_read_integer(text, value):
-    assert repr(read_integer(text)) == repr(value)
+def test_read_number(text, value):
+    assert repr(read_number(text)) == repr(value)
 
 
 def test_read_number_keeps_the_fraction_and_size():
     assert (read_number("1.9"), read_number("3000000000"), read_number("2K", (23, 0, 3))) == (1.9, 3e9, 2048)
     assert (read_number("1."), read_number("1.", real=True)) == (None, 1.0)
-    assert read_integer("3000000000", bits=64) == 3_000_000_000
 
 
 def test_read_boolean_tells_fatal_from_unknown():
