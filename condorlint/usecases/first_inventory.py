@@ -33,7 +33,7 @@ def first_inventory(
         if _HOST_NAME.fullmatch(name) and (ad.kind in _GROUPS or ad.kind == "daemonmaster"):
             is_windows = "windows" in f"{ad.text('OpSys')} {ad.text('CondorPlatform')}".lower()
             groups.setdefault(name, set()).update(
-                filter(None, (_GROUPS.get(ad.kind), is_windows and "windows"))
+                filter(None, (_GROUPS.get(ad.kind), "windows" if is_windows else None))
             )
     if not groups:
         raise InputError("the collector knows no hosts")
