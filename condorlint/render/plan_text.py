@@ -29,7 +29,7 @@ def render(plan: Plan, style: Style, passes: bool | None = None) -> str:
         "Notes": [style.paragraph(f"{style.hosts(hosts)}: {text}.") for text, hosts in plan.notes],
     }
     blocks = [_section(title, body, style) for title, body in sections.items() if body]
-    verdict = text_report.render(report, style).rstrip("\n")
+    verdict = text_report.render(report, style, plan.unproven).rstrip("\n")
     blocks.append(_section("Introduced by the change", [verdict], style) if report.findings else verdict)
     lines = [_summary(plan)]
     if passes is not None:

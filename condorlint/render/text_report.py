@@ -14,12 +14,13 @@ _MOST_EXCERPTS = 3
 _BEFORE_CARET = 70
 
 
-def render(report: Report, style: Style) -> str:
+def render(report: Report, style: Style, unproven: Sequence[Incomplete] = ()) -> str:
+    """`unproven` are those of the incomplete entries that are about a change, and not an unread host."""
     blocks = [
         *(finding_block(finding, len(report.hosts), style) for finding in report.findings),
         *incomplete_blocks(report.incomplete, style),
         *(_details(report, style) if style.verbose else ()),
-        summary(report, style),
+        summary(report, style, unproven=unproven),
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -119,7 +120,7 @@ def _details(report: Report, style: Style) -> Iterator[str]:
         yield f"{title}\n{style.paragraph(reason + ': ' + ', '.join(ids))}"
 
 
-def summary(report: Report, style: Style, unit: str = "host") -> str:
+def summary(report: Report, style: Style, unit: str = "host", unproven: Sequence[Incomplete] = ()) -> str:
     counts = [
         style.paint(
             f"{count} info" if severity is Severity.INFO else counted(count, str(severity)), COLOURS[severity]
@@ -129,8 +130,8 @@ def summary(report: Report, style: Style, unit: str = "host") -> str:
     ]
     found = ", ".join(counts) or style.paint("No findings", None if report.incomplete else "green")
     lines = [f"{found} in {counted(len(report.hosts), unit)}."]
-    if report.incomplete:
-        lines.append(f"{counted(len(report.incomplete_hosts), unit)} could not be read, wholly or in part.")
+    if unread := {entry.host for entry in set(report.incomplete).difference(unproven)}:
+        lines.append(f"{counted(len(unread), unit)} could not be read, wholly or in part.")
     hidden = []
     if report.waived:
         hidden.append(f"{counted(len(report.waived), 'finding')} waived")
