@@ -21,6 +21,15 @@ from condorlint.version import __version__
 
 
 class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except click.NoSuchOption as error:
+            if set(args).isdisjoint(self.list_commands(ctx)):
+                raise
+            advice = f"give the command first, and {error.option_name} after it"
+            raise click.UsageError(advice, ctx) from None
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         modules = (Path(__file__).parent / "commands").glob("[a-z]*.py")
         return sorted(module.stem.replace("_", "-") for module in modules)

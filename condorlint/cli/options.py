@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ import click
 
 from condorlint.cli.output import Destination
 from condorlint.condor.versions import parse_version
+from condorlint.model.errors import InputError
 from condorlint.render import FORMATS
 from condorlint.usecases.verdict import Thresholds
 
@@ -48,10 +50,33 @@ def complete_rule(ctx: click.Context, param: click.Parameter, incomplete: str) -
     return [rule for rule in rule_ids() if rule.startswith(incomplete)]
 
 
+def refuse_overwriting_input(option: str) -> None:
+    """Refuses an option's file if the command line also names it for something else."""
+    values = dict(click.get_current_context().params)
+    written = values.pop(option)
+    if written is None or not os.path.isfile(written):
+        return
+    # `lint` and `show` take their paths as text, and `--put` takes pairs.
+    given = [*values.pop("paths", ()), *values.pop("words", ()), *(put[0] for put in values.pop("put", ()))]
+    for value in values.values():
+        given += (each for each in (value if isinstance(value, tuple) else [value]) if isinstance(each, Path))
+    if any(os.path.isfile(path) and os.path.samefile(path, written) for path in given):
+        raise InputError(
+            f"--{option} would overwrite {written}, which this command uses; choose another name"
+        )
+
+
+def _destination(format: str, output: Path | None, verbose: bool) -> Destination:
+    if str(output) == "-":
+        return Destination(format, None, verbose)
+    refuse_overwriting_input("output")
+    return Destination(format, output, verbose)
+
+
 def destination(formats: Sequence[str] = FORMATS) -> Decorator:
     return grouped(
         "destination",
-        lambda format, output, verbose: Destination(format, None if str(output) == "-" else output, verbose),
+        _destination,
         format=click.option(
             "--format", type=click.Choice(formats, case_sensitive=False), default="text", show_default=True
         ),

@@ -26,6 +26,10 @@ _QUERY = (
 _SH = """{{
 set -- {arguments}
 PATH={folder}$PATH:/usr/bin:/usr/local/bin
+command -v condor_status >/dev/null || {{
+  echo 'it is not on the PATH; give its folder with --condor-bin, or a host of the pool with --ssh' >&2
+  exit
+}}
 command -v timeout >/dev/null && limit='timeout {seconds}' || limit=
 answer=$($limit condor_status "$@" </dev/null) || answer=$(
   export _CONDOR_SEC_CLIENT_AUTHENTICATION=OPTIONAL _CONDOR_SEC_CLIENT_ENCRYPTION=OPTIONAL

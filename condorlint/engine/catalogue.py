@@ -69,7 +69,8 @@ def matching(patterns: Iterable[str]) -> frozenset[str]:
 
 def _known(rule_id: str) -> str:
     if rule_id not in rule_ids():
-        raise InputError(f"there is no rule {rule_id!r}{did_you_mean(rule_id, (*rule_ids(), *FAMILIES))}")
+        hint = did_you_mean(rule_id, (*rule_ids(), *FAMILIES)) or "; `condorlint rules` lists them"
+        raise InputError(f"there is no rule {rule_id!r}{hint}")
     return rule_id
 
 

@@ -34,6 +34,8 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
 
 
 def decode_text(data: bytes, name: str) -> str:
+    if data.startswith(b"\x1f\x8b"):
+        raise InputError(f"{name}: not a text file (it is compressed, as a snapshot is)")
     encoding = _encoding_of(data)
     try:
         text = data.decode(encoding)

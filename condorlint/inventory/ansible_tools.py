@@ -60,7 +60,7 @@ def _ask(path: Path, program: str, *arguments: str) -> Any:
     found = shutil.which(program) or shutil.which(program, path=os.path.dirname(sys.executable))
     if found is None:
         raise InputError(
-            f"{path}: this looks like an Ansible inventory, and reading one takes {program}, "
+            f"{path}: not condorlint's own inventory, and reading it as Ansible's takes {program}, "
             "which is not on PATH; install ansible-core"
         )
     try:

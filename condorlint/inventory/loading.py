@@ -11,6 +11,7 @@ from condorlint.files.schema_check import load_schema
 from condorlint.files.text import read_text
 from condorlint.files.yaml_document import MAX_BYTES, Document, parse_document
 from condorlint.inventory.ansible import read_ansible_inventory
+from condorlint.inventory.mixups import refuse_other_document, refuse_other_folder, refuse_other_text
 from condorlint.inventory.native import read_inventory
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Inventory
@@ -24,11 +25,17 @@ _INI_SECTION = re.compile(r"\[[\w.-]+(:\w+)?\]\s*([#;].*)?$")
 def load_inventory(path: Path, known_rules: Collection[str] | None = None) -> Inventory:
     """Raises InputError. With `known_rules`, the rule ids under `rules` and `waivers` are checked too."""
     if os.path.isdir(path):
+        refuse_other_folder(path)
         return read_ansible_inventory(path)
     text = read_text(path, limit=MAX_BYTES)
-    if text.startswith("$ANSIBLE_VAULT") or _is_script(path, text) or _is_ini(path, text):
+    if text.startswith("$ANSIBLE_VAULT") or _is_script(path, text):
+        return read_ansible_inventory(path)
+    if first := _FIRST_STATEMENT.search(text):
+        refuse_other_text(path, first[1])
+    if _is_ini(path, text):
         return read_ansible_inventory(path)
     document = parse_document(text, str(path))
+    refuse_other_document(path, document.raw)
     if _is_ansible_yaml(document):
         return read_ansible_inventory(path)
     return read_inventory(document, Path(os.path.abspath(path)).parent, known_rules)

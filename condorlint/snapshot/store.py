@@ -52,7 +52,9 @@ def encode_snapshot(snapshot: Snapshot) -> bytes:
 
 def read_snapshot(path: Path) -> Snapshot:
     try:
-        with gzip.open(path, "rb") as file:
+        with path.open("rb") as packed, gzip.open(packed, "rb") as file:
+            if not packed.peek(2).startswith(_GZIP_MAGIC):
+                raise InputError(f"{path}: not a condorlint snapshot; `condorlint collect` makes one")
             budget = Budget(path, path.stat().st_size)
             return _snapshot_from(_lines_in(file, budget), budget, path)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:

@@ -11,6 +11,7 @@ from typing import TypeVar
 from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.engine.catalogue import rule_ids
+from condorlint.files.schema_check import did_you_mean
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host
 from condorlint.model.hostnames import matches, natural_key
@@ -35,7 +36,7 @@ def collect(
         read_snapshot(path) if is_snapshot(path) else read_inventory(path) for path in map(Path, sources)
     ]
     if limit is not None and not any(_chosen(_hosts_in(source), limit) for source in loaded):
-        raise InputError(f"--limit {limit!r} matches no host")
+        raise InputError(f"--limit {no_match(limit, (each for one in loaded for each in _hosts_in(one)))}")
     collector = Collector(options or CollectOptions())
     return merge(
         [
@@ -45,6 +46,14 @@ def collect(
             for source in loaded
         ]
     )
+
+
+def no_match(pattern: str, targets: Iterable[Target]) -> str:
+    """The words for a pattern that selects none of them. The usual cause is a name without its domain."""
+    known = sorted({name for target in targets for name in (target.name, *target.groups)})
+    meant = next((name for name in known if name.startswith(f"{pattern.lower()}.")), None)
+    hint = f"; did you mean {meant!r}?" if meant else did_you_mean(pattern, known)
+    return f"{pattern!r} matches no host{hint}"
 
 
 def read_inventory(path: Path) -> Inventory:

@@ -63,7 +63,7 @@ def edited(change):
     ("damage", "cause"),
     [
         (lambda data: data[:-20], "cut off"),
-        (lambda data: b"hosts: [a]", "not a whole snapshot"),
+        (lambda data: b"hosts: [a]", "not a condorlint snapshot; `condorlint collect`"),
         (lambda data: gzip.compress(b"something else"), "not a condorlint snapshot"),
         (edited(lambda text: text.replace(b'"format":1', b'"format":2')), "newer condorlint"),
         (edited(lambda text: text[: text.rindex(b"\n", 0, -1) + 1]), "should hold 3 hosts and holds 2"),

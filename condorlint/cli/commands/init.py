@@ -21,10 +21,10 @@ _EXISTING_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path
 @click.option(
     "--collector", "--pool", "collector", metavar="HOST[:PORT]", help="By default the configured one."
 )
-@click.option("--user", metavar="NAME", help="For SSH. This and the next four also go into the inventory.")
-@click.option("--port", type=click.IntRange(1, 65535), metavar="N")
-@click.option("--key-file", type=_EXISTING_FILE, metavar="FILE")
-@click.option("--known-hosts", type=_EXISTING_FILE, metavar="FILE")
+@click.option("--user", metavar="NAME", help="The SSH account.")
+@click.option("--port", type=click.IntRange(1, 65535), metavar="N", help="The SSH port.")
+@click.option("--key-file", type=_EXISTING_FILE, metavar="FILE", help="The private key.")
+@click.option("--known-hosts", type=_EXISTING_FILE, metavar="FILE", help="In place of yours.")
 @click.option("--condor-bin", metavar="FOLDER", help="Where condor_status is, when not on the PATH.")
 @click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Write to FILE and not to stdout.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
@@ -41,7 +41,10 @@ def command(
     force: bool,
     timeout: float,
 ) -> None:
-    """Write a first inventory from the collector's list of hosts."""
+    """Write a first inventory from the collector's list of hosts.
+
+    With --ssh, the login options and --condor-bin also go into the inventory.
+    """
     if output is not None and output.is_file() and not force:
         raise InputError(f"{output} exists; choose another name, or give --force")
     destination = Destination("yaml", output)

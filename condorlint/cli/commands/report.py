@@ -92,6 +92,7 @@ def command(
         return not (notice.has_news or always) or destination.write(render(notice, destination.style))
 
     if metrics is not None:
+        options.refuse_overwriting_input("metrics")
         check_writable(metrics)
     chosen = ReportOptions(remind, grace, keep, keep_snapshots, metrics)
     return exit_code(run_report(state, gather, deliver, chosen, judging, collecting), thresholds)

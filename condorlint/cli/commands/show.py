@@ -38,7 +38,7 @@ def command(
     thresholds = Thresholds(allow_incomplete=allow_incomplete)
     count = next((at for at, word in enumerate(words) if at and not _is_source(word)), len(words))
     if count == len(words):
-        raise click.UsageError("name a knob after the source, such as UID_DOMAIN or 'SEC_*'")
+        raise click.UsageError("give the source first and then a knob, such as UID_DOMAIN or 'SEC_*'")
     with progress_bar() as progress:
         snapshot = collect(*map(Path, words[:count]), limit=limit, options=collecting, progress=progress)
     listing = show(snapshot, words[count:])

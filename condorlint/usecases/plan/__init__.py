@@ -15,7 +15,7 @@ from condorlint.model.hostnames import matches, natural_key
 from condorlint.model.inventory import Policy, Target
 from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.snapshot import is_snapshot
-from condorlint.usecases.gathering import StrPath, read_inventory
+from condorlint.usecases.gathering import StrPath, no_match, read_inventory
 from condorlint.usecases.judging import JudgeOptions
 from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
 from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content
@@ -35,8 +35,8 @@ def plan(
         raise InputError(f"{inventory} is a snapshot; a plan needs an inventory, since the hosts evaluate it")
     loaded = read_inventory(Path(inventory))
     targets = [each for each in loaded.targets if limit is None or matches(limit, each.name, each.groups)]
-    if not targets:
-        raise InputError(f"--limit {limit!r} matches no host")
+    if limit is not None and not targets:
+        raise InputError(f"--limit {no_match(limit, loaded.targets)}")
     targets.sort(key=lambda target: natural_key(target.name))
     edits = edits_by_host(proposals, loaded.targets)
     chosen = {target.name for target in targets}

@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from condorlint.collect.options import MAX_SOURCE_BYTES
-from condorlint.files.schema_check import did_you_mean
 from condorlint.files.yaml_document import load_document
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import matches
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit, Proposal
+from condorlint.usecases.gathering import no_match
 
 
 def read_content(path: Path) -> bytes:
@@ -74,6 +74,5 @@ def checked_destination(dest: str, target: Target) -> str:
 def _selected(pattern: str, targets: Sequence[Target]) -> list[Target]:
     chosen = [target for target in targets if matches(pattern, target.name, target.groups)]
     if not chosen:
-        known = {name for target in targets for name in (target.name, *target.groups)}
-        raise InputError(f"{pattern!r} matches no host{did_you_mean(pattern, known)}")
+        raise InputError(no_match(pattern, targets))
     return chosen
