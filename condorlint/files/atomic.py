@@ -34,9 +34,10 @@ def usual_mode(path: Path) -> int:
 
 def check_writable(path: Path) -> None:
     """Refuse a bad destination before the work, and not after it."""
-    if path.is_dir():
+    # Unlike Path's, these do not raise inside a folder that is closed to us.
+    if os.path.isdir(path):
         raise InputError(f"cannot write {path}: it is a folder")
-    if not path.exists() and not os.access(path.absolute().parent, os.W_OK):
+    if not os.path.exists(path) and not os.access(path.absolute().parent, os.W_OK | os.X_OK):
         raise InputError(f"cannot write {path}: the folder {path.parent} is missing or not writable")
 
 

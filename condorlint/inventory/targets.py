@@ -93,5 +93,7 @@ def _check_connection(connection: str, values: Mapping[str, Any]) -> None:
     needed = _REQUIRED.get(connection)
     if needed and needed not in values:
         raise SettingError("connection", f"a {connection} host needs {needed!r}")
+    if "snapshot" in values and "connection" not in values:
+        raise SettingError("snapshot", "needs `connection: recorded`; by default a host is reached over SSH")
     if connection == "winrm" and values.get("auth") == "basic" and not values.get("tls", True):
         raise SettingError("auth", "basic without TLS would send the password in clear; use ntlm, or TLS")

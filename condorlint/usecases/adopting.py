@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from condorlint.usecases.judging import JudgeOptions, judge
 def earlier_baseline(path: Path) -> Baseline:
     """Refuses a destination that holds anything but a baseline."""
     check_writable(path)
-    return read_baseline(path) if path.is_file() and path.stat().st_size else ()
+    return read_baseline(path) if os.path.isfile(path) and path.stat().st_size else ()
 
 
 def adopt(snapshot: Snapshot, path: Path, options: JudgeOptions | None = None) -> Baseline:

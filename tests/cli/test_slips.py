@@ -20,6 +20,7 @@ def folder(tmp_path_factory):
     (path / "site" / "50-site.conf").write_text("# Ours\nNUM_CPUS=4\n")
     (path / "role").write_text("use ROLE : Execute\n")
     (path / "changes.yml").write_text("changes: [{dest: /etc/condor/a, state: absent}]\n")
+    (path / "unconnected.yml").write_text("hosts: {a: {snapshot: demo.snapshot}}\n")
     for format in ("json", "html", "sarif"):
         condorlint("check", "demo.yml", "--format", format, "-o", f"report.{format}", cwd=path)
     condorlint("check", "demo.yml", "--write-baseline", "known.json", cwd=path)
@@ -44,6 +45,8 @@ def folder(tmp_path_factory):
         ("check demo.yml --limit EP1", "did you mean 'ep1.pool.test'?"),
         ("plan demo.yml --on ep1 --delete /a", "did you mean 'ep1.pool.test'?"),
         ("explain UID_DOMAIN", "`condorlint rules` lists them"),
+        ("check unconnected.yml --limit nobody", "snapshot: needs `connection: recorded`"),
+        ("collect demo.yml -o -", "give -o a name"),
         ("check demo.yml -o ./demo.yml", "would overwrite"),
         ("check demo.yml --baseline known.json -o known.json", "would overwrite"),
         ("show demo.snapshot START -o demo.snapshot", "would overwrite"),
@@ -78,3 +81,12 @@ def test_an_unproved_change_is_not_called_an_unread_host(make_pool, tmp_path):
     assert ("not proved on 1 host" in shown, "could not be read" in shown) == (True, False)
     shown = condorlint("plan", make_pool({"a": "A = a\n", "b": None}), *change).stdout
     assert "1 host could not be read" in shown
+
+
+@pytest.mark.parametrize(
+    "command", [("init", "-o"), ("check", DEMO, "-o"), ("check", DEMO, "--write-baseline")]
+)
+def test_a_destination_that_cannot_be_looked_at_is_bad_input(command, tmp_path):
+    # No folder is closed to root, but a name that is too long fails in the same calls.
+    result = condorlint(*command, tmp_path / ("x" * 300) / "file")
+    assert (result.returncode, "cannot write" in result.stderr) == (2, True)

@@ -34,6 +34,8 @@ def command(
 ) -> int:
     """Save a snapshot of the hosts, with secrets redacted."""
     thresholds = Thresholds(allow_incomplete=allow_incomplete)
+    if str(output) == "-":
+        raise InputError("a snapshot is a compressed file; give -o a name such as pool.snapshot")
     check_writable(output)
     if any(output.resolve() == source.resolve() for source in sources) and not is_snapshot(output):
         raise InputError(f"{output} is the inventory; choose another name for the snapshot")

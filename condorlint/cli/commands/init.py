@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 import click
@@ -45,9 +46,9 @@ def command(
 
     With --ssh, the login options and --condor-bin also go into the inventory.
     """
-    if output is not None and output.is_file() and not force:
+    if output is not None and os.path.isfile(output) and not force:
         raise InputError(f"{output} exists; choose another name, or give --force")
-    destination = Destination("yaml", output)
+    destination = Destination("yaml", None if str(output) == "-" else output)
     named_user, _, host = (ssh or "this machine").rpartition("@")
     through = Target(
         host,
