@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.model.report import Fact, Finding, Incomplete, Location, Report, Severity
 from condorlint.model.settings import Origin
+from condorlint.render.lacks import hosts_by_reason, rules_by_lack
 from condorlint.render.terminal import Style, counted, printable, table
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
@@ -97,12 +98,9 @@ def excerpt(location: Location, style: Style, indent: str = "    ") -> Iterator[
 
 
 def incomplete_blocks(entries: Iterable[Incomplete], style: Style) -> Iterator[str]:
-    hosts_by_reason: dict[str, list[str]] = {}
-    for entry in entries:
-        hosts_by_reason.setdefault(entry.reason, []).append(entry.host)
     reasons_by_hosts: dict[tuple[str, ...], list[str]] = {}
-    for reason, hosts in hosts_by_reason.items():
-        reasons_by_hosts.setdefault(tuple(hosts), []).append(reason)
+    for reason, hosts in hosts_by_reason(entries):
+        reasons_by_hosts.setdefault(hosts, []).append(reason)
     for names, reasons in reasons_by_hosts.items():
         title = f"{style.paint('incomplete', 'magenta', bold=True)}  {style.hosts(names)}"
         yield "\n".join((title, *map(style.paragraph, reasons)))
@@ -112,10 +110,7 @@ def _details(report: Report, style: Style) -> Iterator[str]:
     for waived in report.waived:
         title = f"{style.paint('waived', dim=True)}  {waived.finding.rule}  {style.hosts(waived.finding.affected)}"
         yield f"{title}\n{style.paragraph(waived.waiver.reason)}"
-    rules: dict[tuple[Sequence[str], str], list[str]] = {}
-    for entry in report.not_evaluated:
-        rules.setdefault((entry.hosts, entry.reason), []).append(entry.rule)
-    for (hosts, reason), ids in rules.items():
+    for hosts, reason, ids in rules_by_lack(report.not_evaluated):
         title = f"{style.paint('not evaluated', dim=True)}  {style.hosts(hosts)}"
         yield f"{title}\n{style.paragraph(reason + ': ' + ', '.join(ids))}"
 
