@@ -35,7 +35,7 @@ def collect(
     loaded = [
         read_snapshot(path) if is_snapshot(path) else read_inventory(path) for path in map(Path, sources)
     ]
-    if limit is not None and not any(_chosen(_hosts_in(source), limit) for source in loaded):
+    if limit is not None and not any(within_limit(_hosts_in(source), limit) for source in loaded):
         raise InputError(f"--limit {no_match(limit, (each for one in loaded for each in _hosts_in(one)))}")
     collector = Collector(options or CollectOptions())
     return merge(
@@ -65,15 +65,15 @@ def read_inventory(path: Path) -> Inventory:
 def collect_inventory(
     inventory: Inventory, collector: Collector, limit: str | None = None, progress: Progress | None = None
 ) -> Snapshot:
-    targets = sorted(_chosen(inventory.targets, limit), key=lambda target: natural_key(target.name))
+    targets = sorted(within_limit(inventory.targets, limit), key=lambda target: natural_key(target.name))
     hosts = collector.collect(targets, progress)
-    return Snapshot(tuple(hosts), inventory.policy, _omitted(inventory.targets, targets))
+    return Snapshot(tuple(hosts), inventory.policy, left_out(inventory.targets, targets))
 
 
 def _limited(snapshot: Snapshot, limit: str | None) -> Snapshot:
-    hosts = _chosen(snapshot.hosts, limit)
+    hosts = within_limit(snapshot.hosts, limit)
     return replace(
-        snapshot, hosts=tuple(hosts), omitted={**snapshot.omitted, **_omitted(snapshot.hosts, hosts)}
+        snapshot, hosts=tuple(hosts), omitted={**snapshot.omitted, **left_out(snapshot.hosts, hosts)}
     )
 
 
@@ -82,10 +82,10 @@ def _hosts_in(source: Snapshot | Inventory) -> list[Target]:
     return [Target(host.name, groups=host.groups) for host in hosts]
 
 
-def _chosen(hosts: Iterable[Named], limit: str | None) -> list[Named]:
+def within_limit(hosts: Iterable[Named], limit: str | None) -> list[Named]:
     return [host for host in hosts if limit is None or matches(limit, host.name, host.groups)]
 
 
-def _omitted(every: Iterable[Named], chosen: Iterable[Named]) -> dict[str, str]:
+def left_out(every: Iterable[Named], chosen: Iterable[Named]) -> dict[str, str]:
     names = {host.name for host in chosen}
     return {host.name: host.pool for host in every if host.name not in names}

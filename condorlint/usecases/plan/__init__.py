@@ -11,11 +11,11 @@ from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
 from condorlint.model.errors import InputError
-from condorlint.model.hostnames import matches, natural_key
+from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Policy, Target
 from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.snapshot import is_snapshot
-from condorlint.usecases.gathering import StrPath, no_match, read_inventory
+from condorlint.usecases.gathering import StrPath, left_out, no_match, read_inventory, within_limit
 from condorlint.usecases.judging import JudgeOptions
 from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
 from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content
@@ -34,7 +34,7 @@ def plan(
     if is_snapshot(Path(inventory)):
         raise InputError(f"{inventory} is a snapshot; a plan needs an inventory, since the hosts evaluate it")
     loaded = read_inventory(Path(inventory))
-    targets = [each for each in loaded.targets if limit is None or matches(limit, each.name, each.groups)]
+    targets = within_limit(loaded.targets, limit)
     if limit is not None and not targets:
         raise InputError(f"--limit {no_match(limit, loaded.targets)}")
     targets.sort(key=lambda target: natural_key(target.name))
@@ -43,7 +43,7 @@ def plan(
     if edits and chosen.isdisjoint(edits):
         raise InputError(f"--limit {limit!r} leaves out every host that the change is for")
     forecasts = Forecaster(Collector(collecting or CollectOptions())).forecasts(targets, edits, progress)
-    omitted = {target.name: target.pool for target in loaded.targets if target.name not in chosen}
+    omitted = left_out(loaded.targets, targets)
     return judge_forecasts(forecasts, loaded.policy, omitted, judging or JudgeOptions())
 
 
