@@ -85,7 +85,8 @@ class Disk:
         return sorted(names.values(), key=lambda name: name.encode("utf-8", "surrogateescape"))
 
     def member(self, folder: str, name: str) -> str:
-        return folder.rstrip(self.paths.sep) + self.paths.sep + name
+        separator: str = self.paths.sep
+        return folder.rstrip(separator) + separator + name
 
     def _names(self, path: str) -> tuple[str, ...]:
         names = self.live(path).names or (self.paths.normcase(path),)
