@@ -14,6 +14,7 @@ import click
 from condorlint.cli.output import Destination
 from condorlint.condor.versions import parse_version
 from condorlint.model.errors import InputError
+from condorlint.model.inventory import Policy
 from condorlint.render import FORMATS
 from condorlint.usecases.verdict import Thresholds
 
@@ -104,6 +105,8 @@ def _judge_options(
     from condorlint.usecases.judging import JudgeOptions
 
     options = JudgeOptions(select, ignore, parse_version(target_version) if target_version else None)
+    if not options.rules(Policy()):
+        click.echo("condorlint: --select and --ignore leave no rule to run", err=True)
     if baseline is None:
         return options
     from condorlint.snapshot.baseline_file import read_baseline

@@ -24,6 +24,7 @@ _CONFIG_NAME = regex(
 )
 _NUMBERED = regex(r"[0-9]+[-_.]")
 _STATEMENT = regex(r"^\W*(?:(use[ \t]+\w+[ \t]*:)|([\w.]+)[ \t]*@?=)", re.I | re.M)
+_INVENTORY_KEY = regex(r"^\ufeff?(hosts|all):", re.M)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _SAMPLE = 8192
 _LARGEST_UNNAMED = 200_000
@@ -128,4 +129,9 @@ def read_source(path: str) -> str:
     )
     if not wide and len(_CONTROL.findall(head)) > max(2, len(head) // 50):
         raise InputError(f"{path}: a binary file, not HTCondor configuration")
-    return data.decode("utf-8", "surrogateescape")
+    text = data.decode("utf-8", "surrogateescape")
+    if Path(path).suffix.lower() in (".yml", ".yaml") and _INVENTORY_KEY.search(text):
+        raise InputError(
+            f"{path}: not HTCondor configuration; it looks like an inventory, for `condorlint check`"
+        )
+    return text

@@ -37,6 +37,8 @@ def expand_range(pattern: str) -> list[str]:
     """Every name in `ep[001:200]`, `rack[a:c]-[1:9:2]` or `ep[007-009,012]`. A plain name gives itself."""
     if "[" not in pattern and "]" not in pattern:
         return [pattern]
+    if pattern[0] + pattern[-1] == "[]" and is_ipv6(pattern[1:-1]):
+        return [pattern[1:-1]]
     return ["".join(parts) for parts in itertools.product(*_choices(pattern))]
 
 

@@ -33,6 +33,7 @@ def folder(tmp_path_factory):
         ("check site", CONFIG),
         ("check site/50-site.conf", CONFIG),
         ("check role", CONFIG),
+        ("lint demo.yml", "looks like an inventory, for `condorlint check`"),
         ("check report.json", "looks like a report"),
         ("check report.sarif", "looks like a SARIF report"),
         ("check report.html", "looks like a web page"),
@@ -72,6 +73,11 @@ def test_a_slip_is_named_and_changes_no_file(folder, line, cause):
 def test_init_without_htcondor_says_what_to_do():
     result = condorlint("init", env={"PATH": "/usr/bin:/bin"})
     assert (result.returncode, "a host of the pool with --ssh" in result.stderr) == (2, True)
+
+
+def test_a_choice_that_leaves_no_rule_is_pointed_out():
+    assert "leave no rule to run" in condorlint("check", DEMO, "--ignore", "*").stderr
+    assert condorlint("check", DEMO, "--ignore", "peer-*").stderr == ""
 
 
 def test_an_unproved_change_is_not_called_an_unread_host(make_pool, tmp_path):

@@ -10,6 +10,7 @@ from condorlint.model.hostnames import expand_range, fold, matches, natural_key
     ("pattern", "names"),
     [
         ("cm", "cm"),
+        ("[2001:db8::1]", "2001:db8::1"),
         ("ep[008:011].x", "ep008.x ep009.x ep010.x ep011.x"),
         ("ep[9:11]", "ep9 ep10 ep11"),
         ("ep[0:10:5]", "ep0 ep5 ep10"),

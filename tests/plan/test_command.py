@@ -79,6 +79,7 @@ def test_an_unread_destination_does_not_pass_whatever_is_allowed(tmp_path):
     code, report = report_of("plan", tree_pool(tmp_path), *change, "--allow-incomplete", "100%")
     assert code == 3
     assert "would not read" in report["incomplete"][0]["reason"]
+    assert report["steps"] == []
 
 
 def test_a_change_beside_a_parse_error_is_not_proved_whatever_is_allowed(tmp_path):

@@ -86,7 +86,7 @@ def judge_forecasts(
         halfway=tuple(_halfway(futures, judged, options, policy, before, after)),
         unrelated=sum(1 for _ in where(new.findings, lambda finding, host: not fresh(finding, host))),
         changes=changes,
-        steps=steps_of(changes, difference.compared, repaired),
+        steps=steps_of(changes, difference.compared, repaired, {each.host for each in unproven}),
         changed_hosts=tuple(futures),
         unproven=unproven,
         notes=notes(forecasts, omitted),

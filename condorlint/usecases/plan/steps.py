@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from condorlint.condor.knobs import Action, change_needs, knob
@@ -30,7 +30,10 @@ def planned(
 
 
 def steps_of(
-    changes: Iterable[PlannedChange], compared: Iterable[str], repaired: Iterable[str]
+    changes: Iterable[PlannedChange],
+    compared: Iterable[str],
+    repaired: Iterable[str],
+    unproven: Container[str],
 ) -> tuple[tuple[Step, tuple[str, ...]], ...]:
     """Each step with its hosts. A master's restart makes every other step needless."""
     needed: dict[str, set[Step]] = {name: set() for name in compared}
@@ -41,7 +44,9 @@ def steps_of(
     steps: dict[Step, list[str]] = {}
     for name, own in needed.items():
         own -= {NOTHING, *(replace(step, certain=False) for step in own if step.certain)}
-        for step in {step for step in own if step.daemon == "MASTER" and step.certain} or own or {NOTHING}:
+        if not own and name not in unproven:
+            own = {NOTHING}
+        for step in {step for step in own if step.daemon == "MASTER" and step.certain} or own:
             steps.setdefault(step, []).append(name)
     return tuple((step, tuple(steps[step])) for step in sorted(steps, key=str))
 
