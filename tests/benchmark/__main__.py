@@ -2,10 +2,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmark import collection, daemon_load, interrupt, lint, rules
+from tests.benchmark import collection, daemon_load, interrupt, lint, memory, rules
 
 PARTS = {
     "collection": collection,
+    "memory": memory,
     "rules": rules,
     "lint": lint,
     "daemon_load": daemon_load,

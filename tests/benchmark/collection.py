@@ -18,10 +18,7 @@ KEY_EXCHANGE = "KexAlgorithms curve25519-sha256@libssh.org,curve25519-sha256"
 
 def measure(folder):
     with Sshd(hosts=HOSTS, config=KEY_EXCHANGE) as sshd:
-        entries = host_entries(
-            sshd, folder, 3 * HOSTS, lambda n: site.COMMON + site.execute_host(n % site.KINDS)
-        )
-        hosts = dict(list(entries.items())[:HOSTS])
+        hosts = host_entries(sshd, folder, HOSTS, lambda n: site.COMMON + site.execute_host(n % site.KINDS))
         client = folder / "ssh_config"
         client.write_text(
             f"{KEY_EXCHANGE}\nPort {sshd.port}\nIdentityFile {sshd.key_file}\n"
@@ -32,7 +29,6 @@ def measure(folder):
             _plain_ssh(folder, hosts, client),
             _ansible(folder, hosts, client),
         )
-        larger = _check(folder, entries)
     yield Row(
         "200 hosts: controller CPU / ansible raw",
         f"{ours.cpu:.1f} s / {ansible.cpu:.1f} s",
@@ -45,9 +41,6 @@ def measure(folder):
         ours.wall / plain.wall,
         1.25,
     )
-    reply = (folder / "reply").stat().st_size / 1024
-    growth = max(0, larger.megabytes - ours.megabytes) * 1024 / (2 * HOSTS)
-    yield Row("memory kept a host / its raw reply", f"{growth:.0f} kB / {reply:.0f} kB", growth / reply, 0.2)
 
 
 def _check(folder, hosts):
@@ -72,8 +65,6 @@ def _plain_ssh(folder, hosts, client):
         (folder / entry["address"]).write_bytes(probe.script(Dialect.POSIX))
     (folder / "addresses").write_text("\n".join(entry["address"] for entry in hosts.values()))
     one = f"exec ssh -F {shlex.quote(str(client))} $0 sh -s <$0"
-    with (folder / "reply").open("wb") as reply:
-        cost("sh", "-c", one, next(iter(hosts.values()))["address"], stdout=reply, cwd=folder)
     result = cost("xargs", "-a", "addresses", "-P50", "-n1", "sh", "-c", one, cwd=folder)
     assert result.status == 0
     return result
