@@ -39,7 +39,7 @@ def test_the_demo_runs_from_a_fresh_installation_outside_the_checkout(source, tm
     assert (result.returncode, result.stderr) == (1, "")
     assert "uid-domain-mismatch" in result.stdout
     collections = run(tmp_path / "venv/bin/condorlint", "ansible-path", cwd=tmp_path).stdout.strip()
-    assert Path(collections, "ansible_collections/condorlint/pool/roles/gate").is_dir()
+    assert Path(collections, "condorlint/pool/roles/gate").is_dir()
     assert Path(collections).is_relative_to(tmp_path)
 
 

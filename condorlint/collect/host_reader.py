@@ -65,8 +65,7 @@ class HostReader:
         running = {name: running_values(reply, name) for name in daemons}
         redactor = Redactor(probe.options.key, (*dumps.tables.values(), *running.values()), texts.values())
 
-        tables = {view: redactor.table(table) for view, table in dumps.tables.items()}
-        views = self._layering.views((version, os), tables, daemons)
+        views = self._layering.views((version, os), dumps.tables, daemons, redactor.table)
         names = list(dict.fromkeys((*parse_sources(listing.text), *dumps.sources, *texts)))
         closed = list(_closed_paths(names, views, files, system))
         gaps = [*closed, *dumps.gaps]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
+from itertools import compress
+from operator import is_not
 
 from condorlint.collect.reply import TIMED_OUT, Frame, Reply
 from condorlint.condor import dump
@@ -12,6 +14,7 @@ from condorlint.model.host import TOOL_VIEW
 from condorlint.model.settings import DEFAULT, Config, Layer, Setting
 
 Table = dict[str, Setting]
+Redact = Callable[[Table], Table]
 
 
 @dataclass
@@ -81,7 +84,7 @@ def _unstable(table: Table, earlier: Mapping[str, tuple[str, str]]) -> tuple[str
     return tuple(
         setting.name
         for key, setting in table.items()
-        if setting.origin.source != "<Detected>" and key in earlier and earlier[key][1] != setting.raw
+        if key in earlier and earlier[key][1] != setting.raw and setting.origin.source != "<Detected>"
     )
 
 
@@ -103,33 +106,34 @@ class Layering:
         self._overrides: dict[Hashable, Layer] = {}
 
     def views(
-        self, build: Hashable, tables: Mapping[str, Table], daemons: Mapping[str, Daemon]
+        self, build: Hashable, tables: Mapping[str, Table], daemons: Mapping[str, Daemon], redact: Redact
     ) -> dict[str, Config]:
         tool = tables.get(TOOL_VIEW)
         if tool is None:
             return {}
+        redacted = redact(tool)
         if build not in self._defaults:
-            self._defaults.setdefault(build, {key: s for key, s in tool.items() if s.origin == DEFAULT})
+            self._defaults.setdefault(build, {key: s for key, s in redacted.items() if s.origin == DEFAULT})
         defaults = self._defaults[build]
-        own = _difference(defaults, tool)
+        own = {**_changed(defaults, redacted), **_lacking(defaults, redacted)}
         views = {TOOL_VIEW: Config(defaults, own, {})}
         # A daemon without a dump of its own still gets its prefixed settings.
         unseen = (name for name, daemon in daemons.items() if daemon.local_name)
         for name in dict.fromkeys((*tables, *unseen)):
             if name != TOOL_VIEW:
-                overrides = _difference(tool, tables.get(name, tool))
+                table = tables.get(name, tool)
+                overrides: Layer = {**redact(_changed(tool, table)), **_lacking(tool, table)}
                 overrides = self._overrides.setdefault(frozenset(overrides.items()), overrides)
                 daemon = daemons.get(name, Daemon(name, name))
                 views[name] = Config(defaults, own, overrides, daemon.subsystem, daemon.local_name)
         return views
 
 
-def _difference(below: Layer, table: Table) -> Layer:
-    known = below.get
-    changed: dict[str, Setting | None] = {
-        key: setting
-        for key, setting in table.items()
-        if (old := known(key)) is not setting and old != setting
-    }
-    changed.update(dict.fromkeys(sorted(below.keys() - table.keys())))
-    return changed
+def _changed(below: Layer, table: Table) -> Table:
+    # Equal settings are nearly always one object, and this finds the others without a loop in Python.
+    others = compress(table.items(), map(is_not, table.values(), map(below.get, table)))
+    return {key: setting for key, setting in others if setting != below.get(key)}
+
+
+def _lacking(below: Layer, table: Table) -> dict[str, None]:
+    return dict.fromkeys(sorted(below.keys() - table.keys()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from condorlint.model.facts import ConfigError
@@ -11,10 +11,13 @@ from condorlint.model.settings import DEFAULT, Origin, Setting
 
 # These differ in every process.
 PROCESS_IDS = ("PID", "PPID")
+# Nearly all records are the same on every host and in every view, so they are parsed and stored once.
+_KEPT_RECORDS = 16384
 
 _NAME = r"[^\s#=][^\s=]*"
 _VALUE = r"(?:= ([^\n]*)|@=end((?:\n   [^\n]*)*)\n@end)"
-_PLAIN = re.compile(rf"^({_NAME}) {_VALUE}$", re.M | re.A)
+_PLAIN = re.compile(rf"({_NAME}) {_VALUE}$", re.M | re.A)
+_PLAIN_BOUNDARY = re.compile(r"\n(?!   |@end$)", re.M)
 _RECORD = re.compile(rf"({_NAME}) {_VALUE}\n # at: ([^\n]*)\n # expanded: ", re.A)
 # An expansion can spill over lines that look like headings, so only a whole preamble starts a record.
 _BOUNDARY = re.compile(
@@ -45,10 +48,16 @@ def parse_sources(text: str) -> list[str]:
 
 def parse_raw(text: str) -> dict[str, tuple[str, str]]:
     """A plain `-dump`: the name as spelt and the raw value, by upper-case name."""
-    return {
-        name.upper(): (name, one if not block else _unindent(block))
-        for name, one, block in _PLAIN.findall(text)
-    }
+    return dict(filter(None, map(_raw, _PLAIN_BOUNDARY.split(text))))
+
+
+@lru_cache(maxsize=_KEPT_RECORDS)
+def _raw(record: str) -> tuple[str, tuple[str, str]] | None:
+    match = _PLAIN.match(record)
+    if match is None:
+        return None
+    name, one, block = match.groups("")
+    return name.upper(), (name, _unindent(block) if block else one)
 
 
 def parse_origins(text: str) -> dict[str, Origin]:
@@ -65,32 +74,30 @@ class VerboseDump:
         if end < 0:
             raise BadDump("the dump has no end marker")
         self._records = _BOUNDARY.split("\n" + text[:end])[1:]
+        self._settings = dict(map(_setting, self._records))
         names = text[trailer:].split("\n")[2:]
         self.sources = [name for name in names if name and not name.startswith("<")]
 
-    def spilt_names(self, real_names: Collection[str]) -> frozenset[str]:
+    def spilt_names(self, real_names: Iterable[str]) -> frozenset[str]:
         """The headings that are only part of a multi-line expansion, given the plain dump's names."""
-        names = (_setting(record)[0] for record in self._records)
-        return frozenset(name for name in names if name not in real_names)
+        return frozenset(self._settings.keys() - real_names)
 
     def settings(self, spilt_names: Collection[str] = ()) -> dict[str, Setting]:
-        records = self._records
+        settings = self._settings.copy()
         if spilt_names:
             groups: list[list[str]] = []
-            for record in records:
+            for record in self._records:
                 if groups and _setting(record)[0] in spilt_names:
                     groups[-1].append(record)
                 else:
                     groups.append([record])
-            records = ["\n".join(group) for group in groups]
-        settings = dict(map(_setting, records))
+            settings = dict(_setting("\n".join(group)) for group in groups)
         for name in PROCESS_IDS:
             settings.pop(name, None)
         return settings
 
 
-# Nearly all records are the same on every host and in every view, so they are parsed and stored once.
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=_KEPT_RECORDS)
 def _setting(record: str) -> tuple[str, Setting]:
     match = _RECORD.match(record)
     if match is None:

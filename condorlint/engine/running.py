@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from condorlint.checks import Need, Result, Unknown
 from condorlint.checks.registry import Check, Scope
+from condorlint.checks.twins import group_kin, group_twins
 from condorlint.engine.causes import without_echoes
 from condorlint.engine.folding import Folder, in_report_order
-from condorlint.engine.twins import group_kin, group_twins
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.hostnames import in_natural_order

@@ -1,7 +1,9 @@
+import compileall
 import sys
 import tempfile
 from pathlib import Path
 
+import condorlint
 from tests.benchmark import collection, daemon_load, interrupt, lint, memory, rules
 
 PARTS = {
@@ -17,6 +19,8 @@ PARTS = {
 def main(names):
     if not set(names) <= set(PARTS):
         return f"the parts are: {', '.join(PARTS)}"
+    # As an installation does, and as those of Ansible and yamllint have.
+    compileall.compile_dir(condorlint.__path__[0], quiet=1)
     missed = 0
     for name in names or PARTS:
         with tempfile.TemporaryDirectory() as folder:

@@ -7,11 +7,13 @@ from condorlint.collect.options import CollectOptions
 from condorlint.collect.script import Probe
 from condorlint.transport.base import Dialect
 from tests.benchmark import site
-from tests.benchmark.measure import PROGRAMS, Row, cost
+from tests.benchmark.measure import PROGRAMS, Row, cost, median
 from tests.rig.ssh_pool import host_entries
 from tests.rig.sshd import Sshd
 
 HOSTS = 200
+ROUNDS = 3
+_OWN_KEYS = ("address", "root_config")
 # paramiko knows the exchange only under its older name.
 KEY_EXCHANGE = "KexAlgorithms curve25519-sha256@libssh.org,curve25519-sha256"
 
@@ -24,11 +26,12 @@ def measure(folder):
             f"{KEY_EXCHANGE}\nPort {sshd.port}\nIdentityFile {sshd.key_file}\n"
             f"UserKnownHostsFile {sshd.known_hosts}\nBatchMode yes\n"
         )
-        ours, plain, ansible = (
-            _check(folder, hosts),
-            _plain_ssh(folder, hosts, client),
-            _ansible(folder, hosts, client),
-        )
+        # In turns, since a machine's speed drifts.
+        rounds = [
+            (_check(folder, hosts), _plain_ssh(folder, hosts, client), _ansible(folder, hosts, client))
+            for _ in range(ROUNDS)
+        ]
+    ours, plain, ansible = map(median, zip(*rounds, strict=True))
     yield Row(
         "200 hosts: controller CPU / ansible raw",
         f"{ours.cpu:.1f} s / {ansible.cpu:.1f} s",
@@ -44,7 +47,10 @@ def measure(folder):
 
 
 def _check(folder, hosts):
-    (folder / "inventory.yml").write_text(json.dumps({"hosts": hosts}))
+    # What all hosts share stands once, as it does for the others in ssh_config.
+    shared = {key: value for key, value in next(iter(hosts.values())).items() if key not in _OWN_KEYS}
+    own = {name: {key: entry[key] for key in _OWN_KEYS} for name, entry in hosts.items()}
+    (folder / "inventory.yml").write_text(json.dumps({"defaults": shared, "hosts": own}))
     result = cost(
         PROGRAMS / "condorlint",
         "check",

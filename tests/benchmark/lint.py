@@ -1,8 +1,5 @@
 """`lint` of 200 lines of config against yamllint on 200 lines of YAML."""
 
-import compileall
-
-import condorlint
 from tests.benchmark import site
 from tests.benchmark.measure import PROGRAMS, Row, cost, median
 
@@ -28,8 +25,6 @@ def measure(folder):
         ]
     (folder / "site.conf").write_text("\n".join(config[:LINES]) + "\n")
     (folder / "tasks.yml").write_text("\n".join(tasks[:LINES]) + "\n")
-    # As an installation does, and as yamllint's has.
-    compileall.compile_dir(condorlint.__path__[0], quiet=1)
     commands = (
         (PROGRAMS / "condorlint", "lint", folder / "site.conf"),
         (PROGRAMS / "yamllint", folder / "tasks.yml"),

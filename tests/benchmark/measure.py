@@ -55,4 +55,5 @@ def cost(*command, env=None, stdout=subprocess.DEVNULL, cwd=None):
 
 
 def median(costs):
-    return sorted(costs)[len(costs) // 2]
+    """Of each figure on its own."""
+    return Cost(*(sorted(figures)[len(costs) // 2] for figures in zip(*costs, strict=True)))

@@ -14,6 +14,7 @@ from condorlint.checks.syntax.provided import Provided, provided_by_all
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
 from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
 from condorlint.checks.syntax.written import defined_names, per_host
+from condorlint.checks.twins import Twins, group_kin
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Reference
 from condorlint.condor.knobs import Kind, is_attribute, is_builtin, newer_than_facts, suggest_attribute
@@ -35,7 +36,7 @@ _POLICIES_IN_THE_AD = frozenset(
     "START_BACKFILL EVICT_BACKFILL CPUBUSY SUSPEND_VANILLA CONTINUE_VANILLA PREEMPT_VANILLA KILL_VANILLA "
     "WANT_SUSPEND_VANILLA WANT_VACATE_VANILLA".split()
 )
-_GROUPS: WeakKeyDictionary[Pool, tuple[list[list[Host]], Provided]] = WeakKeyDictionary()
+_GROUPS: WeakKeyDictionary[Pool, tuple[list[list[Twins]], Provided]] = WeakKeyDictionary()
 
 
 def judge_configurations(
@@ -44,10 +45,14 @@ def judge_configurations(
     """Once for each distinct configuration, with what the whole pool adds to its ads."""
     if pool not in _GROUPS:
         distinct = list(pool.group(pool.hosts, _configuration).values())
-        _GROUPS[pool] = distinct, provided_by_all((group[0] for group in distinct), pool.hosts)
-    groups, provided = _GROUPS[pool]
-    for group in groups:
-        yield from problems(faults(group[0], provided), group)
+        _GROUPS[pool] = group_kin(distinct), provided_by_all((group[0] for group in distinct), pool.hosts)
+    families, provided = _GROUPS[pool]
+    for first, *others in families:
+        # Kin are quiet together.
+        if found := list(faults(first[0], provided)):
+            yield from problems(found, first)
+            for group in others:
+                yield from problems(faults(group[0], provided), group)
 
 
 def _configuration(host: Host) -> Hashable:
