@@ -66,6 +66,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A run makes many lasting objects and few cycles, so frequent collections, and the last, find nothing.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Each thread that waits for the interpreter wakes once an interval, and a run has hundreds.
+    sys.setswitchinterval(0.05)
     try:
         return int(cli.main(arguments, "condorlint", standalone_mode=False) or Exit.CLEAN)
     except click.ClickException as error:

@@ -6,19 +6,21 @@ import errno
 import socket
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from condorlint.transport.base import ControllerBusy, Deadline, Limits, TransportError
 from condorlint.transport.memory import REPLIES
 
-# No wait is longer than this, so that an abort is noticed.
+# The longest wait for something that an abort cannot end.
 TICK = 0.5
 _ABORT_SECONDS = 1.5
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN)
 
 
 class Call:
-    def __init__(self, limits: Limits, aborted: threading.Event) -> None:
+    def __init__(self, limits: Limits, aborted: Future[None]) -> None:
         self.limits = limits
         self.deadline = Deadline(limits.seconds)
         self._aborted = aborted
@@ -26,10 +28,15 @@ class Call:
         self.waiting_for = "the command did not start"
 
     def check(self) -> None:
-        if self._aborted.is_set():
+        if self._aborted.done():
             raise TransportError("interrupted")
         if self.deadline.passed:
             raise self.timed_out()
+
+    def wait_for(self, outcome: Future[Any]) -> bool:
+        """Whether it is done before the deadline or an abort."""
+        wait([outcome, self._aborted], self.deadline.remaining, FIRST_COMPLETED)
+        return outcome.done()
 
     def timed_out(self) -> TransportError:
         return TransportError(f"timed out after {self.limits.seconds:g} s: {self.waiting_for}")
@@ -37,7 +44,7 @@ class Call:
 
 class Calls:
     def __init__(self) -> None:
-        self._aborted = threading.Event()
+        self._aborted: Future[None] = Future()
         self._changed = threading.Condition()
         self._running = 0
 
@@ -59,7 +66,8 @@ class Calls:
                 self._changed.notify_all()
 
     def abort(self) -> None:
-        self._aborted.set()
+        with suppress(InvalidStateError):
+            self._aborted.set_result(None)
         with self._changed:
             self._changed.wait_for(lambda: not self._running, _ABORT_SECONDS)
 

@@ -28,7 +28,7 @@ class Command(Protocol):
     def end_input(self) -> None: ...
 
     def read(self) -> tuple[bytes, bytes] | None:
-        """What stdout and stderr bring within one tick, or None after their end."""
+        """What stdout and stderr bring within a short wait, or None after their end."""
 
     def status(self, stderr: bytes) -> int | None:
         """The exit status, once `read` has ended. Raises TransportError if the command was cut off."""

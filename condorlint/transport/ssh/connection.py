@@ -7,7 +7,7 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeVar
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 _CHUNK = 1 << 20
 _MAX_GREETING = 65536
 _SEND_TICK = 0.01
-_IDLE_WAKE_SECONDS = 2
+_IDLE_WAKE_SECONDS = 5
 _SIGNATURES = {"rsa-sha2-512": "ssh-rsa", "rsa-sha2-256": "ssh-rsa"}
 _CONNECT_FAILURES = {
     errno.ECONNREFUSED: reasons.REFUSED,
@@ -76,7 +76,7 @@ class Connection:
                 self.close()
 
         start_thread(threading.Thread(target=work))
-        while not wait([outcome], TICK).done:
+        while not self._call.wait_for(outcome):
             self._check()
         try:
             return outcome.result()
@@ -216,7 +216,8 @@ class _Channel:
         if stdout or stderr:
             return stdout, stderr
         if not ended:
-            self._arrival.wait(_SEND_TICK if self._pending else TICK)
+            # Closing the connection, at the deadline or an abort, ends this wait too.
+            self._arrival.wait(_SEND_TICK if self._pending else _IDLE_WAKE_SECONDS)
         elif channel.status_event.wait(TICK):
             return None
         return b"", b""
