@@ -46,7 +46,6 @@ _ALIKE = (
     ("INTERVAL", "PERIOD"),
     ("ENABLE", "USE"),
     ("MEMORY", "MEM", "RAM"),
-    ("CPUS", "CORES"),
 )
 # How telling the words shared with a real knob must be: the sum of their -log(share of knobs with the word).
 _TELLING = 9.0
