@@ -19,7 +19,7 @@ def submitted(pool, description, user="alice", count=1):
         pool.run("ap", f"condor_rm {cluster}; condor_rm -forcex {cluster}", user=user, check=False)
         wait_for_end(pool, cluster)
         if not attributes(pool, "-allusers", "ClusterId"):
-            _wait(pool, lambda: not _claimed_slots(pool), "the claims to end")
+            _wait(pool, lambda: _end_claims(pool), "the claims to end")
 
 
 def attributes(pool, cluster, *names):
@@ -36,8 +36,13 @@ def wait_for_end(pool, cluster):
     _wait(pool, lambda: not attributes(pool, cluster, "ClusterId"), f"the end of cluster {cluster}")
 
 
-def _claimed_slots(pool):
-    return pool.run("cm", "condor_status -constraint 'DynamicSlot =?= true' -af Name").stdout.split()
+def _end_claims(pool):
+    """Whether none is left. A starter whose shadow went away as it started would wait out the job's lease."""
+    hosts = pool.run("cm", "condor_status -constraint 'DynamicSlot =?= true' -af Machine").stdout.split()
+    for host in set(hosts):
+        if startd := pool.daemons(host).get("startd"):
+            pool.run(host, f"pgrep -P {startd} -x condor_starter | xargs -r kill -KILL", check=False)
+    return not hosts
 
 
 def _wait(pool, predicate, what):
