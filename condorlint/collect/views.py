@@ -11,7 +11,7 @@ from condorlint.collect.reply import TIMED_OUT, Frame, Reply
 from condorlint.condor import dump
 from condorlint.model.facts import ConfigError, Daemon
 from condorlint.model.host import TOOL_VIEW
-from condorlint.model.settings import DEFAULT, Config, Layer, Setting
+from condorlint.model.settings import DEFAULT, DETECTED, Config, Layer, Setting
 
 Table = dict[str, Setting]
 Redact = Callable[[Table], Table]
@@ -84,7 +84,7 @@ def _unstable(table: Table, earlier: Mapping[str, tuple[str, str]]) -> tuple[str
     return tuple(
         setting.name
         for key, setting in table.items()
-        if key in earlier and earlier[key][1] != setting.raw and setting.origin.source != "<Detected>"
+        if key in earlier and earlier[key][1] != setting.raw and setting.origin.source != DETECTED.source
     )
 
 

@@ -39,14 +39,14 @@ class Row(NamedTuple):
         return self.value <= self.target
 
 
-def cost(*command, env=None, stdout=subprocess.DEVNULL, cwd=None):
+def cost(*command, env=None, cwd=None):
     with tempfile.NamedTemporaryFile("r") as result:
         start = time.perf_counter()
         subprocess.run(
             [sys.executable, "-IS", "-c", _MEASURER, result.name, *map(str, command)],
             env=os.environ | (env or {}),
             stdin=subprocess.DEVNULL,
-            stdout=stdout,
+            stdout=subprocess.DEVNULL,
             cwd=cwd,
             check=True,
         )

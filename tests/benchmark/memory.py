@@ -2,7 +2,7 @@
 
 import json
 
-from condorlint.collect.options import CollectOptions
+from condorlint.collect.options import MAX_REPLY_BYTES, CollectOptions
 from condorlint.collect.script import Probe
 from condorlint.model.inventory import Target
 from condorlint.snapshot import read_snapshot
@@ -44,4 +44,6 @@ def _peak(folder, hosts):
 
 def _reply_size(entry):
     probe = Probe(CollectOptions(), entry["condor_bin"], entry["root_config"])
-    return len(LocalTransport().run(Target("here", "local"), probe.script, Limits(120, 10**8)).stdout)
+    return len(
+        LocalTransport().run(Target("here", "local"), probe.script, Limits(120, MAX_REPLY_BYTES)).stdout
+    )

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from condorlint.collect.proposal.overlay import FIRST_TRACE, ORDER_KNOBS, TRACE, Overlay
 from condorlint.collect.reply import BadReply, Frame, Reply
 from condorlint.condor.dump import parse_origins, parse_raw, parse_sources
+from condorlint.model.settings import DETECTED
 
 _OWN_NAME = r"(?:main|names|tell|s[0-9a-f]{12})"
 _MASK = r"[\w.]*(LOCAL_CONFIG_(?:DIR|FILE)) = \$\(CONDORLINT_\1\)"
@@ -70,7 +71,7 @@ class Restorer:
             elif frame.kind in ("access", "stat"):
                 frame.text = "\n".join(line for line in frame.lines if self._folder not in line)
             else:
-                text = self._own_origin.sub("<Detected>", _RESTORER.sub("", frame.text))
+                text = self._own_origin.sub(DETECTED.source, _RESTORER.sub("", frame.text))
                 frame.text = self._real(self._own_line.sub("", text))
             frame.errors = self._errors(frame.errors) if frame.errors else ""
 
