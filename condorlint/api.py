@@ -8,11 +8,11 @@ from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Report, Severity
 from condorlint.render import render
-from condorlint.snapshot import read_snapshot, write_snapshot
+from condorlint.storage import read_snapshot, write_snapshot
+from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.collect import StrPath, collect
 from condorlint.usecases.diff import diff_snapshots as diff
-from condorlint.usecases.gathering import StrPath, collect
-from condorlint.usecases.judging import JudgeOptions, judge
-from condorlint.usecases.linting import lint
+from condorlint.usecases.lint import lint
 from condorlint.usecases.plan import plan
 from condorlint.usecases.verdict import Thresholds
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from condorlint.engine.catalogue import all_rules, examples
 from condorlint.model.rule import FAMILIES
-from condorlint.snapshot.store import line_schema
+from condorlint.storage.snapshot_file import line_schema
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "<!-- Made from rules/*.yml by scripts/generate.py. -->"

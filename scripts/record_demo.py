@@ -11,9 +11,9 @@ from pathlib import Path
 
 from condorlint.collect.options import CollectOptions
 from condorlint.model.pool import Snapshot
-from condorlint.snapshot import merge
-from condorlint.snapshot.store import encode_snapshot
-from condorlint.usecases.gathering import collect
+from condorlint.storage import merge
+from condorlint.storage.snapshot_file import encode_snapshot
+from condorlint.usecases.collect import collect
 from tests.rig.example_pool import example_snapshot
 from tests.rig.pool import CONFIG_DIR, Pool
 from tests.rig.synthetic import KEY

@@ -10,8 +10,8 @@ WIDTH, TALLEST = 1200, 1000
 def main() -> None:
     sys.path.insert(0, str(ROOT))
     from condorlint.render import render
-    from condorlint.usecases.gathering import collect
-    from condorlint.usecases.judging import judge
+    from condorlint.usecases.check import judge
+    from condorlint.usecases.collect import collect
     from tests.rig.browser import chromium
 
     html = render(judge(collect(ROOT / "inventories" / "demo.yml")), "html")

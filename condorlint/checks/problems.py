@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from condorlint.model.host import TOOL_VIEW, Host
-from condorlint.model.records import record
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
 
-@record()
+@dataclass(frozen=True)
 class Marked:
     """A setting, with the caret under the first occurrence of `text` in its source."""
 
@@ -18,7 +18,7 @@ class Marked:
     text: str
 
 
-@record()
+@dataclass(frozen=True)
 class Place:
     """A place in one of the host's sources. Line and column start at 1."""
 
@@ -28,7 +28,7 @@ class Place:
     length: int = 1
 
 
-@record()
+@dataclass(frozen=True)
 class On:
     """For pool checks: a knob as each of these hosts has it, in one view."""
 
@@ -37,7 +37,7 @@ class On:
     view: str = TOOL_VIEW
 
 
-@record()
+@dataclass(frozen=True)
 class Observed:
     """A value that is not in the files, such as one from an ad. `hosts` defaults to the problem's."""
 
@@ -50,7 +50,7 @@ class Observed:
 Evidence = Setting | Marked | Place | On | Observed
 
 
-@record()
+@dataclass(frozen=True)
 class Problem:
     """Equal problems on many hosts fold into one finding, so `message` should not name the host at fault."""
 
@@ -69,7 +69,7 @@ class Problem:
     members: Collection[str] = ()
 
 
-@record()
+@dataclass(frozen=True)
 class Unknown:
     """The evidence is missing, so the rule is not evaluated there. In a pool check `hosts` defaults to all."""
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import importlib
 import os
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
 from condorlint.checks.problems import Result
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
-from condorlint.model.records import record
 
 ANY_RULE = ("*",)
 # A finding with this subject says that its knobs were not read as the daemons see them. All others give way.
@@ -37,7 +37,7 @@ class Scope(Enum):
     POOL = auto()
 
 
-@record()
+@dataclass(frozen=True)
 class Check:
     rule: str
     scope: Scope
@@ -92,15 +92,6 @@ def load_checks() -> list[Check]:
     for name, _ in _modules(_FOLDER, "condorlint.checks"):
         importlib.import_module(name)
     return _in_order(_CHECKS)
-
-
-def load_lint_checks() -> list[Check]:
-    """Searching the modules' text is far quicker than importing them all."""
-    for name, path in _modules(_FOLDER, "condorlint.checks"):
-        with open(path, "rb") as file:
-            if b"lint=True" in file.read():
-                importlib.import_module(name)
-    return _in_order(each for each in _CHECKS if each.lint)
 
 
 def _in_order(checks: Iterable[Check]) -> list[Check]:

@@ -8,6 +8,7 @@ import importlib
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -81,8 +82,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         click.echo("condorlint: interrupted", err=True)
         return Exit.INTERRUPTED
     except Exception:
-        import traceback
-
         traceback.print_exc(file=sys.stderr)
         click.echo("condorlint: this is a bug in condorlint; please report it with the lines above", err=True)
         return Exit.BUG

@@ -20,7 +20,7 @@ from condorlint.usecases.verdict import Thresholds
 
 if TYPE_CHECKING:
     from condorlint.collect.options import CollectOptions
-    from condorlint.usecases.judging import JudgeOptions
+    from condorlint.usecases.check import JudgeOptions
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -102,14 +102,14 @@ def _judge_options(
     target_version: str | None = None,
     baseline: Path | None = None,
 ) -> JudgeOptions:
-    from condorlint.usecases.judging import JudgeOptions
+    from condorlint.usecases.check import JudgeOptions
 
     options = JudgeOptions(select, ignore, parse_version(target_version) if target_version else None)
     if not options.rules(Policy()):
         click.echo("condorlint: --select and --ignore leave no rule to run", err=True)
     if baseline is None:
         return options
-    from condorlint.snapshot.baseline_file import read_baseline
+    from condorlint.storage.baseline_file import read_baseline
 
     return replace(options, baseline=read_baseline(baseline))
 

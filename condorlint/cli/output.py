@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from condorlint.files.atomic import check_writable, usual_mode, write_atomically
 from condorlint.model.errors import InputError
-from condorlint.model.records import record
 from condorlint.render.terminal import Style
 
 
-@record()
+@dataclass(frozen=True)
 class Destination:
     format: str = "text"
     path: Path | None = None
@@ -28,8 +29,6 @@ class Destination:
     def style(self) -> Style:
         if self.path is not None or not sys.stdout.isatty():
             return Style(verbose=self.verbose)
-        import shutil
-
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return Style(colour, self.verbose, max(60, min(shutil.get_terminal_size().columns - 1, 120)))
 

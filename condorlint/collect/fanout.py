@@ -10,13 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from condorlint.collect.file_trees import read_tree
-from condorlint.collect.host_reader import HostReader, unread_host
+from condorlint.collect.live.host_reader import HostReader, unread_host
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import MAX_REPLY_BYTES, CollectOptions
-from condorlint.collect.script import Probe
+from condorlint.collect.tree.host import read_tree
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
-from condorlint.snapshot import read_snapshot
+from condorlint.storage import read_snapshot
 from condorlint.transport.base import ControllerBusy, Limits, Output, ScriptFor, Transport, TransportError
 
 Result = TypeVar("Result")

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from condorlint.model.errors import InputError
-from condorlint.model.records import record
 from condorlint.model.secrets import DigestKey
 
 KEY_VARIABLE = "CONDORLINT_DIGEST_KEY"
@@ -28,7 +27,7 @@ def default_key() -> DigestKey:
     return DigestKey(given.encode("utf-8", "surrogateescape"))
 
 
-@record()
+@dataclass(frozen=True)
 class CollectOptions:
     jobs: int = 50
     timeout: float = 120.0

@@ -10,15 +10,14 @@ from condorlint.condor.knobs import knob
 from condorlint.condor.secret_names import EMBEDDED, holds_no_secret, is_condor_knob, is_secret, may_be_secret
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.ads import Ad
-from condorlint.model.patterns import regex
 from condorlint.model.secrets import DigestKey, is_redacted
 from condorlint.model.settings import DEFAULT, Setting
 
 # Commented-out assignments count: an old password is often still good.
-_ASSIGNMENT = regex(r"[\ufeff\s#]*([\w.]+)\s*(@=|\+?=|:)[ \t]*")
-_WITHOUT_OPERATOR = regex(r"[\ufeff\s]*([^\W_]*_\w*)([ \t])")
-_MARKS = regex(r"(<redacted:[0-9a-f:]{0,40}>)")
-_SEPARATORS = regex(r"[\s,@/]+")
+_ASSIGNMENT = re.compile(r"[\ufeff\s#]*([\w.]+)\s*(@=|\+?=|:)[ \t]*")
+_WITHOUT_OPERATOR = re.compile(r"[\ufeff\s]*([^\W_]*_\w*)([ \t])")
+_MARKS = re.compile(r"(<redacted:[0-9a-f:]{0,40}>)")
+_SEPARATORS = re.compile(r"[\s,@/]+")
 # A shorter secret may be an ordinary word, so it is only replaced where a macro brings it in.
 _DISTINCTIVE_LENGTH = 8
 _UTF16_SAMPLE = 8

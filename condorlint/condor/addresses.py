@@ -8,10 +8,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from condorlint.model.patterns import regex
-
 DEFAULT_PORT = 9618
-_ADDRESS = regex(r"(?:\[([^\]]+)\]|([^\s:\[\]<>]+))(?::([0-9]{1,5}))?")
+_ADDRESS = re.compile(r"(?:\[([^\]]+)\]|([^\s:\[\]<>]+))(?::([0-9]{1,5}))?")
 
 
 class Address(NamedTuple):

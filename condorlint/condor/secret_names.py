@@ -6,26 +6,25 @@ import re
 from functools import lru_cache
 
 from condorlint.condor.knobs import knob
-from condorlint.model.patterns import regex
 from condorlint.model.settings import plain_name
 
-_ALWAYS = regex(r"PASS(WORD|WD|PHRASE|CODE)|SECRET(?!AR)|(^|_|DB|SQL|ADMIN)(PASS|PWD|PW)_?[0-9]*$")
+_ALWAYS = re.compile(r"PASS(WORD|WD|PHRASE|CODE)|SECRET(?!AR)|(^|_|DB|SQL|ADMIN)(PASS|PWD|PW)_?[0-9]*$")
 # These words also name flags and expressions, so the value must look like a credential too.
 _KEY_WORD = r"(TOKEN|(API|ACCESS|PRIVATE|LICEN[SC]E|AUTH|SIGNING|ENCRYPTION)_?KEY|CREDENTIALS?|WEBHOOK)"
-_SOMETIMES = regex(rf"({_KEY_WORD}|(^|_)(KEY|AUTH|CREDS?|PAT))_?[0-9]*$")
+_SOMETIMES = re.compile(rf"({_KEY_WORD}|(^|_)(KEY|AUTH|CREDS?|PAT))_?[0-9]*$")
 # With more words after it, only a value that mixes letters and digits counts.
-_WITHIN = regex(rf"({_KEY_WORD}|(^|_)(PASS|PWD|PW))_")
-_MIXED = regex(r"(?=.*[0-9])(?=.*[A-Za-z])[^$,]{8,}")
-_ABOUT_A_SECRET = regex(
+_WITHIN = re.compile(rf"({_KEY_WORD}|(^|_)(PASS|PWD|PW))_")
+_MIXED = re.compile(r"(?=.*[0-9])(?=.*[A-Za-z])[^$,]{8,}")
+_ABOUT_A_SECRET = re.compile(
     r"(FILE|DIR|DIRECTORY|PATH|(?<!WEBHOOK_)URL|USERS?|METHODS?|DOMAIN|HOSTS?|NAMES?|TIMEOUT|LIST|EXECUTABLE"
     r"|AUTHENTICATION|LENGTH|ENABLED?|REQUIRED|INTERVAL|LIFETIME|_AGE|_DAYS|_PORT|SERVER|ISSUER|AUDIENCE)$"
     r"|^(ALLOW|DENY|GROUP|JOB_TRANSFORM|SUBMIT_REQUIREMENT|SUBMIT_TEMPLATE|SYSTEM_PERIODIC)_"
     r"|^(STARTD|SCHEDD)_CRON_.*_(PERIOD|MODE|ARGS|ENV|CWD|PREFIX|KILL|RECONFIG|RERUN|LOAD|METRICS|CONDITION)$"
 )
-_CREDENTIAL = regex(r"\"?[^\s()/\\\"][^\s()]{5,}")
-_NO_SECRET = regex(r"(true|false|yes|no|[01]|undefined|\"\"|(\$\([\w.]+\)[\s,:]*)*)", re.I)
+_CREDENTIAL = re.compile(r"\"?[^\s()/\\\"][^\s()]{5,}")
+_NO_SECRET = re.compile(r"(true|false|yes|no|[01]|undefined|\"\"|(\$\([\w.]+\)[\s,:]*)*)", re.I)
 # Narrow, since a key in base64 may also start with a slash.
-_PATH = regex(r"\"?(/(etc|var|usr|opt|run|home|srv|mnt|tmp|root)/|[A-Za-z]:\\)\S*")
+_PATH = re.compile(r"\"?(/(etc|var|usr|opt|run|home|srv|mnt|tmp|root)/|[A-Za-z]:\\)\S*")
 
 _PASSWORD = r"(?:pass(?:word|wd|phrase)|secret)"
 _WORD = rf"(?:{_PASSWORD}|token|(?:api|access|secret)[-_]?key|(?<![a-z])(?:pass|pwd))"

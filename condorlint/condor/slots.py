@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 from condorlint.condor.macro_chain import rests_on_built_in
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Basis, Host, Version
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 from condorlint.model.secrets import is_redacted
 from condorlint.model.settings import Config, Setting
 
@@ -21,12 +20,12 @@ STANDARD_RESOURCES = ("cpus", "memory", "disk", "swap")
 _PLAIN_GRAMMAR_BEFORE = (24, 1, 0)
 _UNITS_SINCE = (25, 14, 0)
 _SPELLINGS = {"ram": "memory", "virtualmemory": "swap"} | {name: name for name in STANDARD_RESOURCES}
-_LEADING_NUMBER = regex(r"\s*([-+]?(?:[0-9]{1,18}\.?[0-9]*|\.[0-9]+))\s*([kmgtp]?)", re.IGNORECASE)
-_COUNT_KNOB = regex(r"(?:.*\.)?NUM_SLOTS_TYPE_([1-9][0-9]{0,8})")
-_RESOURCE_KNOB = regex(r"(?:.*\.)?(MACHINE_RESOURCE_(INVENTORY_)?(?!NAMES$)(\w+))")
+_LEADING_NUMBER = re.compile(r"\s*([-+]?(?:[0-9]{1,18}\.?[0-9]*|\.[0-9]+))\s*([kmgtp]?)", re.IGNORECASE)
+_COUNT_KNOB = re.compile(r"(?:.*\.)?NUM_SLOTS_TYPE_([1-9][0-9]{0,8})")
+_RESOURCE_KNOB = re.compile(r"(?:.*\.)?(MACHINE_RESOURCE_(INVENTORY_)?(?!NAMES$)(\w+))")
 
 
-@record()
+@dataclass(frozen=True)
 class Share:
     """One slot's part of a resource: an amount, a fraction, `auto`, or with none of them an unknown size."""
 
@@ -35,7 +34,7 @@ class Share:
     auto: bool = False
 
 
-@record()
+@dataclass(frozen=True)
 class Shares:
     """What `SLOT_TYPE_<N>` says."""
 
@@ -49,7 +48,7 @@ class Shares:
         return self.named.get(resource, self.default)
 
 
-@record()
+@dataclass(frozen=True)
 class SlotType:
     """Type 0 is the layout of a startd that has no numbered types."""
 
@@ -64,7 +63,7 @@ class SlotType:
         return f"NUM_SLOTS_TYPE_{self.number}" if self.number else "NUM_SLOTS"
 
 
-@record()
+@dataclass(frozen=True)
 class Layout:
     """`cpus` and `memory` (MB) are the ads' TotalCpus and TotalMemory. `custom` has lower-case names."""
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from condorlint.model.errors import InputError
 from condorlint.model.host import Version
-from condorlint.model.patterns import regex
 
-_BANNER = regex(r"\$CondorVersion: (\d{1,4})\.(\d{1,4})\.(\d{1,4})")
-_PLATFORM = regex(r"\$CondorPlatform: (\S+)")
-_TYPED = regex(r"v?(\d{1,4})(?:\.(\d{1,4})(?:\.(\d{1,4}))?)?")
+_BANNER = re.compile(r"\$CondorVersion: (\d{1,4})\.(\d{1,4})\.(\d{1,4})")
+_PLATFORM = re.compile(r"\$CondorPlatform: (\S+)")
+_TYPED = re.compile(r"v?(\d{1,4})(?:\.(\d{1,4})(?:\.(\d{1,4}))?)?")
 
 
 def version_in(banner: str) -> Version | None:

@@ -38,7 +38,7 @@ def run_checks(
         incomplete=tuple(
             Incomplete(host.name, without_digests(reason))
             for host in snapshot.hosts
-            for reason in ((host.failure,) if host.failure else host.gaps)
+            for reason in host.why_incomplete
         ),
         not_evaluated=tuple(
             NotEvaluated(rule, in_natural_order(hosts), reason)

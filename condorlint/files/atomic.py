@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import tempfile
 from pathlib import Path
 
 from condorlint.model.errors import InputError
@@ -42,8 +43,6 @@ def check_writable(path: Path) -> None:
 
 
 def _replace(path: Path, data: bytes, mode: int) -> None:
-    import tempfile
-
     handle, temporary = tempfile.mkstemp(prefix=TEMPORARY_PREFIX, suffix=".tmp", dir=path.parent)
     try:
         with os.fdopen(handle, "wb") as file:

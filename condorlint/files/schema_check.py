@@ -5,6 +5,7 @@ A schema may carry `errorMessage`, which editors know too, beside a `pattern`, `
 
 from __future__ import annotations
 
+import difflib
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,6 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from condorlint.files.packaged import schema_file
-from condorlint.model.patterns import regex
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -24,9 +24,9 @@ Schema = dict[str, Any]
 _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
-_INTEGER = regex(r"[-+]?[0-9]{1,18}")
-_DECIMAL = regex(r"[-+]?[0-9]{1,18}\.[0-9]{1,18}")
-_DATE = regex(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})")
+_INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
+_DECIMAL = re.compile(r"[-+]?[0-9]{1,18}\.[0-9]{1,18}")
+_DATE = re.compile(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})")
 _TYPE_NAMES = {
     "object": "a mapping (key: value)",
     "array": "a list",
@@ -44,8 +44,6 @@ class Problem(NamedTuple):
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """`; did you mean 'x'?`, or nothing when no choice is near."""
-    import difflib
-
     near = difflib.get_close_matches(word[:200].lower(), choices, n=1, cutoff=0.7)
     return f"; did you mean {near[0]!r}?" if near else ""
 

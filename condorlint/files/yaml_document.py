@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from condorlint.files.schema_check import Keys, conform, load_schema
 from condorlint.files.text import read_text
 from condorlint.model.errors import InputError
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 
 MAX_BYTES = 8 * 1024 * 1024
 MAX_DEPTH = 40
@@ -23,7 +22,7 @@ MAX_VALUES = 1_000_000  # with every alias written out
 
 _MAX_PROBLEMS_SHOWN = 10
 # What pasting from a web page leaves in an indent or after a colon.
-_ODD_SPACE = regex(r"(?:^|(?<=[ :-]))[\u00a0\u2000-\u200b\u202f\u3000]", re.MULTILINE)
+_ODD_SPACE = re.compile(r"(?:^|(?<=[ :-]))[\u00a0\u2000-\u200b\u202f\u3000]", re.MULTILINE)
 _HARMLESS_TAGS = {
     None,
     *(f"tag:yaml.org,2002:{name}" for name in ("str", "int", "bool", "map", "seq", "null")),
@@ -40,7 +39,7 @@ class _Sequence(list[Any]):
         self.lines: list[int] = []
 
 
-@record()
+@dataclass(frozen=True)
 class Document:
     """`raw` holds dicts, lists, text and None, unchecked. Use `validated` for anything but a first look."""
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
-
-_STRING = regex(r'"((?:[^"\\]|\\"|\\(?!")|\\(?="$))*)"')
+_STRING = re.compile(r'"((?:[^"\\]|\\"|\\(?!")|\\(?="$))*)"')
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Ad:
     """Names ignore case; `attributes` has them in lower case."""
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from condorlint.model.records import record
+from dataclasses import dataclass
+
 from condorlint.model.report import Severity
 
 
-@record()
+@dataclass(frozen=True)
 class KnownFinding:
     """`identity` is `Finding.identity`. The knobs are there for people who read the file."""
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum
 
 from condorlint.model.ads import Ad
-from condorlint.model.records import record
 from condorlint.model.settings import Setting
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Source:
     """An entry of `condor_config_val -config`. `text` is None for a program and for a file that was not read."""
 
@@ -25,7 +24,7 @@ class Source:
         return self.name.endswith("|")
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class ConfigError:
     """Why HTCondor refuses the configuration, in its own words, and the innermost place that it names."""
 
@@ -43,7 +42,7 @@ class FileKind(str, Enum):
     HIDDEN = "hidden"
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class FileFact:
     """Links are followed. Windows gives no mode or uid."""
 
@@ -61,7 +60,7 @@ class FileFact:
     digest: str | None = None
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Token:
     """The public claims of a system token. Its signature never leaves the host."""
 
@@ -82,7 +81,7 @@ class DaemonState(str, Enum):
     UNKNOWN = "unknown"
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Daemon:
     """A member of DAEMON_LIST or MASTER_HA_LIST. `name` is that member in upper case."""
 
@@ -104,7 +103,7 @@ class Daemon:
     jobs_truncated: bool = False
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class System:
     """The machine and the account that ran the probe."""
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 
 from condorlint.model.facts import ConfigError, Daemon, DaemonState, FileFact, Source, System
+from condorlint.model.gaps import Gap
 from condorlint.model.inventory import DEFAULT_POOL
-from condorlint.model.records import record
 from condorlint.model.settings import NO_CONFIG, Config, Setting
 
 Version = tuple[int, int, int]
@@ -24,7 +24,7 @@ class Basis(str, Enum):
     LINT = "lint"
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Host:
     name: str
     pool: str = DEFAULT_POOL
@@ -34,7 +34,7 @@ class Host:
     collected_at: float = 0.0
     # Why nothing could be read, and which parts could not. Either makes a run incomplete.
     failure: str | None = None
-    gaps: tuple[str, ...] = ()
+    gaps: tuple[Gap, ...] = ()
 
     os: str | None = None
     version: Version | None = None
@@ -65,6 +65,11 @@ class Host:
     def has_whole_config(self) -> bool:
         """All of its configuration was read, and loads."""
         return bool(self.views) and not self.partial_config and not self.failure
+
+    @property
+    def why_incomplete(self) -> tuple[str, ...]:
+        """For people: why all of the host, or each part of it, could not be read."""
+        return (self.failure,) if self.failure else tuple(gap.reason for gap in self.gaps)
 
     @property
     def config(self) -> Config:

@@ -8,19 +8,18 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 
 from condorlint.model.errors import InputError
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 
 MAX_RANGE_HOSTS = 100_000
 
-_NUMBER = regex(r"([0-9]{1,18})")
-_BRACKETS = regex(r"\[([^\[\]]*)\]")
-_SPAN = regex(r"([0-9]{1,18}|[a-z])(?:[:-]([0-9]{1,18}|[a-z])(?::([0-9]{1,9}))?)?", re.IGNORECASE)
-_LIST_ITEM = regex(r"(?:\[[^\[\]]*\]|[^,\s])+")
-_COLON_ITEM = regex(r"(?:\[[^\[\]]*\]|[^:])+")
+_NUMBER = re.compile(r"([0-9]{1,18})")
+_BRACKETS = re.compile(r"\[([^\[\]]*)\]")
+_SPAN = re.compile(r"([0-9]{1,18}|[a-z])(?:[:-]([0-9]{1,18}|[a-z])(?::([0-9]{1,9}))?)?", re.IGNORECASE)
+_LIST_ITEM = re.compile(r"(?:\[[^\[\]]*\]|[^,\s])+")
+_COLON_ITEM = re.compile(r"(?:\[[^\[\]]*\]|[^:])+")
 
 
 def natural_key(name: str) -> tuple[tuple[str | int, ...], str]:
@@ -56,7 +55,7 @@ def _choices(pattern: str) -> list[list[str]]:
     return choices
 
 
-@record()
+@dataclass(frozen=True)
 class _Span:
     values: range
     width: int | None  # None for letters
@@ -137,7 +136,7 @@ def matches(pattern: str, name: str, groups: Iterable[str] = ()) -> bool:
     return compile_pattern(pattern).selects({"all", name.lower(), *(group.lower() for group in groups)})
 
 
-@record()
+@dataclass(frozen=True)
 class _Term:
     names: frozenset[str] = frozenset()
     globs: tuple[re.Pattern[str], ...] = ()
@@ -148,7 +147,7 @@ class _Term:
         return any(glob.fullmatch(label) for glob in self.globs for label in labels - {"all"})
 
 
-@record()
+@dataclass(frozen=True)
 class HostPattern:
     included: _Term
     required: tuple[_Term, ...]

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-
-from condorlint.model.records import record
 
 DEFAULT_POOL = "default"
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Target:
     """One host and the way to reach it. None leaves the choice to the transport or to ssh_config."""
 
@@ -52,7 +50,7 @@ class Target:
     snapshot: Path | None = None
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Expectation:
     """One `expect` entry. `test` is equals, one_of, matches, contains, unset or same."""
 
@@ -64,7 +62,7 @@ class Expectation:
     place: str = ""
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Waiver:
     rule: str
     reason: str
@@ -74,7 +72,7 @@ class Waiver:
     place: str = ""
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Policy:
     """What the inventory says about judging the pool. `severities` maps a rule to a severity or "off"."""
 
@@ -83,7 +81,7 @@ class Policy:
     waivers: tuple[Waiver, ...] = ()
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Inventory:
     targets: tuple[Target, ...]
     policy: Policy = field(default_factory=Policy)

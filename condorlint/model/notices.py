@@ -21,7 +21,7 @@ class OpenFinding:
     since: Mapping[str, float]
     # Where the last run could not tell whether it still stands.
     unconfirmed: tuple[str, ...] = ()
-    # The gaps, each as host and kind, that there were even then, and so cannot be what hides it.
+    # The gaps, each as host and key, that there were even then, and so cannot be what hides it.
     seen_despite_gaps: tuple[str, ...] = ()
 
     @property
@@ -35,7 +35,7 @@ class Outage:
 
     since: float
     reasons: tuple[str, ...]
-    # Digests of the kinds of trouble that were announced during this outage.
+    # The keys of the gaps that were announced during this outage.
     announced: tuple[str, ...] = ()
     # Since when there has been trouble of another kind, while that is within the grace.
     untold_since: float | None = None

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
@@ -11,15 +12,13 @@ from condorlint.model.ads import Ad
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Host, Version
 from condorlint.model.inventory import Policy
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 
 Key = TypeVar("Key", bound=Hashable)
 
-_ADDRESS_HOST = regex(r"<?(?:\[([^\]]*)\]|([^:?>]*))")
+_ADDRESS_HOST = re.compile(r"<?(?:\[([^\]]*)\]|([^:?>]*))")
 
 
-@record()
+@dataclass(frozen=True)
 class Snapshot:
     """Hosts in natural order of their names, and the policy of the inventory that they came from."""
 
@@ -29,7 +28,7 @@ class Snapshot:
     omitted: Mapping[str, str] = field(default_factory=dict)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Pool:
     """What a pool check sees."""
 

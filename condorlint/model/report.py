@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Collection
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 
 from condorlint.model.inventory import Waiver
 from condorlint.model.pool import Snapshot
-from condorlint.model.records import record
 
 
 class Severity(IntEnum):
@@ -24,7 +24,7 @@ class Severity(IntEnum):
         return cls[name.upper()]
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Fact:
     """A row of a finding's table: on these hosts, this has that value, from there."""
 
@@ -34,7 +34,7 @@ class Fact:
     origin: str = ""
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Location:
     """A place in a config source. `text` is that line; `column` (from 1) and `length` mark a part of it."""
 
@@ -46,7 +46,7 @@ class Location:
     text: str | None = None
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
     severity: Severity
@@ -70,8 +70,6 @@ class Finding:
     def identity(self) -> str:
         """Stays the same when a line moves, a message is reworded, or hosts join or leave the finding."""
         parts = (self.rule, self.pool, self.subject, *sorted(knob.upper() for knob in self.knobs))
-        import hashlib
-
         return hashlib.sha256("\0".join(parts).encode("utf-8", "backslashreplace")).hexdigest()[:16]
 
     def only_on(self, kept: Collection[str]) -> Finding | None:
@@ -92,26 +90,26 @@ class Finding:
         )
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Incomplete:
     host: str
     reason: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class NotEvaluated:
     rule: str
     hosts: tuple[str, ...]
     reason: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Waived:
     finding: Finding
     waiver: Waiver
 
 
-@record()
+@dataclass(frozen=True)
 class Report:
     hosts: tuple[str, ...]
     findings: tuple[Finding, ...] = ()

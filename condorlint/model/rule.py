@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from condorlint.model.records import record
+from dataclasses import dataclass
+
 from condorlint.model.report import Severity
 
 FAMILIES = {
@@ -20,7 +21,7 @@ FAMILIES = {
 }
 
 
-@record()
+@dataclass(frozen=True)
 class Rule:
     id: str
     family: str
@@ -32,7 +33,7 @@ class Rule:
     evidence: tuple[str, ...]
 
 
-@record()
+@dataclass(frozen=True)
 class Example:
     """`hosts` has, for each host, the text that shows how it is set up."""
 

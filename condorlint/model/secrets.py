@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import field
-
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
+import hmac
+import re
+from dataclasses import dataclass, field
 
 _OPENING = "<redacted:"
-_MARK = regex(r"<redacted:([0-9a-f]{8}):[0-9a-f]{16}>")
+_MARK = re.compile(r"<redacted:([0-9a-f]{8}):[0-9a-f]{16}>")
 
 
-@record()
+@dataclass(frozen=True)
 class DigestKey:
     """Makes marks that are equal for equal secrets. It is never stored with them, so they cannot be cracked."""
 
@@ -25,8 +24,6 @@ class DigestKey:
         return f"{_OPENING}{self.derive('id')[:8]}:{digest[:16]}>"
 
     def _digest(self, data: bytes) -> str:
-        import hmac
-
         return hmac.new(self.secret, data, "sha256").hexdigest()
 
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.model.errors import UnknownEvidence
-from condorlint.model.patterns import regex
 from condorlint.model.secrets import is_redacted
 
-_LIST_SEPARATOR = regex(r"[,\s]+")
+_LIST_SEPARATOR = re.compile(r"[,\s]+")
 
 
 def plain_name(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Output formats. `<format>_report.py` offers `render(report, style)`, and is imported only when chosen."""
+"""Output, by command. `check/<format>.py` offers `render(report, style)`, and is imported only when chosen."""
 
 from __future__ import annotations
 
@@ -11,5 +11,5 @@ FORMATS = ("text", "json", "html", "sarif", "prometheus")
 
 
 def render(report: Report, format_name: str = "text", style: Style | None = None) -> str:
-    module = importlib.import_module(f"{__name__}.{format_name}_report")
+    module = importlib.import_module(f"{__name__}.check.{format_name}")
     return str(module.render(report, style or Style()))

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import click
 
 from condorlint.model.hostnames import fold
-from condorlint.model.records import record
 
 _LONGEST_HOST_LIST = 120
 
 
-@record()
+@dataclass(frozen=True)
 class Style:
     colour: bool = False
     verbose: bool = False

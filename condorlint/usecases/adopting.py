@@ -10,8 +10,8 @@ from condorlint.engine.baselines import baseline_of
 from condorlint.files.atomic import check_writable
 from condorlint.model.baseline import Baseline
 from condorlint.model.pool import Snapshot
-from condorlint.snapshot.baseline_file import read_baseline, write_baseline
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.storage.baseline_file import read_baseline, write_baseline
+from condorlint.usecases.check import JudgeOptions, judge
 
 
 def earlier_baseline(path: Path) -> Baseline:

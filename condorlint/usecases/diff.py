@@ -19,8 +19,8 @@ from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import is_redacted, known_to_differ, without_digests
 from condorlint.model.settings import UNSET, Setting
-from condorlint.snapshot import is_snapshot, read_snapshot
-from condorlint.usecases.gathering import collect, read_inventory
+from condorlint.storage import is_snapshot, read_snapshot
+from condorlint.usecases.collect import collect, read_inventory
 
 # Past this many, a macro such as $(FULL_HOSTNAME) says more than each host's own expansion of it.
 MOST_EXPANSIONS = 3
@@ -97,7 +97,7 @@ def why_unread(host: Host) -> str | None:
     """None when all of the host's configuration is known."""
     if host.has_whole_config:
         return None
-    return without_digests(host.failure or "; ".join(host.gaps) or "the configuration could not be read")
+    return without_digests("; ".join(host.why_incomplete) or "the configuration could not be read")
 
 
 def origin_of(host: Host, setting: Setting) -> str:

@@ -13,8 +13,8 @@ from condorlint.model.errors import InputError
 from condorlint.model.hostnames import matches
 from condorlint.model.notices import History
 from condorlint.model.settings import plain_name
-from condorlint.snapshot.state import Kept
-from condorlint.snapshot.state_folder import StateFolder
+from condorlint.storage.state import Kept
+from condorlint.storage.state_folder import StateFolder
 
 
 def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) -> History:

@@ -26,7 +26,7 @@ def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
     incomplete = tuple(
         Incomplete(host.name, reason)
         for host in snapshot.hosts
-        if (reason := why_unread(host) or without_digests("; ".join(host.gaps)))
+        if (reason := why_unread(host) or without_digests("; ".join(host.why_incomplete)))
     )
     hosts = [host for host in snapshot.hosts if host.has_whole_config]
     if not hosts:

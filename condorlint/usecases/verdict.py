@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from enum import IntEnum
 
 from condorlint.model.errors import InputError
-from condorlint.model.records import record
 from condorlint.model.report import Report, Severity
 
 
@@ -19,7 +19,7 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-@record()
+@dataclass(frozen=True)
 class Thresholds:
     """`fail_on` is a severity or "never"; `allow_incomplete` a number of hosts, or a percentage such as "5%"."""
 

@@ -3,8 +3,8 @@
 import json
 import shlex
 
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
-from condorlint.collect.script import Probe
 from condorlint.transport.base import Dialect
 from tests.benchmark import site
 from tests.benchmark.measure import PROGRAMS, Row, cost, median

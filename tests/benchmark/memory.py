@@ -2,10 +2,10 @@
 
 import json
 
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import MAX_REPLY_BYTES, CollectOptions
-from condorlint.collect.script import Probe
 from condorlint.model.inventory import Target
-from condorlint.snapshot import read_snapshot
+from condorlint.storage import read_snapshot
 from condorlint.transport.base import Limits
 from condorlint.transport.local import LocalTransport
 from tests.benchmark import site

@@ -2,7 +2,7 @@
 
 import json
 
-from condorlint.snapshot import write_snapshot
+from condorlint.storage import write_snapshot
 from tests.benchmark import site
 from tests.benchmark.large_pool import large_pool
 from tests.benchmark.measure import PROGRAMS, Row, cost, median

@@ -6,9 +6,9 @@ import pytest
 
 from condorlint.collect.options import CollectOptions
 from condorlint.model.pool import Snapshot
-from condorlint.usecases.gathering import collect
-from condorlint.usecases.judging import JudgeOptions, judge
-from condorlint.usecases.linting import lint
+from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.collect import collect
+from condorlint.usecases.lint import lint
 from condorlint.usecases.verdict import Exit, Thresholds
 from tests.rig.local_host import collect_local, write_config
 from tests.rig.tools import condor_bin

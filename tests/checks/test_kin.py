@@ -1,7 +1,7 @@
 """Hosts whose files differ only in their own names share a quiet verdict, and never a finding's text."""
 
 from condorlint.checks.twins import group_kin, group_twins
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.check import JudgeOptions, judge
 from tests.rig.example_pool import example_snapshot
 
 

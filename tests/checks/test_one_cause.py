@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from condorlint.model.report import Severity
-from condorlint.usecases.judging import judge
+from condorlint.usecases.check import judge
 from tests.benchmark.large_pool import copy_of, installed
 from tests.rig.example_pool import example_snapshot
 from tests.rig.synthetic import bring_to_life

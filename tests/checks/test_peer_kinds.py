@@ -6,7 +6,7 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Severity
 from condorlint.model.settings import Config, Origin, Setting
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.check import JudgeOptions, judge
 
 COMMON = {"UID_DOMAIN": "example.org", "PREEMPT": "False"}
 

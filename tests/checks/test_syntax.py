@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from condorlint.usecases.judging import JudgeOptions
-from condorlint.usecases.linting import lint
+from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.lint import lint
 from tests.rig.tools import condor_bin
 
 # The text, the one rule that reports it, a knob that it names, and the text under the caret.

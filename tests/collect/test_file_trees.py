@@ -6,8 +6,8 @@ import socket
 import pytest
 
 from condorlint.collect.options import CollectOptions
-from condorlint.usecases.gathering import collect
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.collect import collect
 from tests.rig.tools import condor_bin
 
 
@@ -58,7 +58,7 @@ def test_a_program_runs_only_when_allowed(files, tmp_path):
 def test_a_path_that_cannot_be_worked_out_is_not_followed(tmp_path):
     (host,) = tree(tmp_path, {"condor_config": "include : $ENV(SITE_CONFIG)\n"}).hosts
     assert not host.views
-    assert "condor_config:1 cannot be worked out" in host.gaps[0]
+    assert "condor_config:1 cannot be worked out" in host.gaps[0].reason
 
 
 @pytest.mark.parametrize("folder", ["plain", "my pool, new"])

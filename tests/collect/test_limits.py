@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from condorlint.collect.host_reader import HostReader
+from condorlint.collect.live.host_reader import HostReader
+from condorlint.collect.live.reply import BadReply, Reply
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
-from condorlint.collect.reply import BadReply, Reply
-from condorlint.collect.script import Probe
 from condorlint.model.inventory import Target
 from condorlint.transport.base import Dialect, Limits, Output, TransportError
 from condorlint.transport.local import LocalTransport
@@ -75,7 +75,7 @@ def test_a_child_that_a_program_leaves_is_not_waited_for_and_is_ended(tmp_path):
 def test_a_program_that_prints_without_end_is_a_gap(collect, body, tmp_path):
     host = collect(with_program(tmp_path, body), timeout=24)
     assert (host.failure, host.config_error) == (None, None)
-    assert "the configuration did not load" in host.gaps[0]
+    assert "the configuration did not load" in host.gaps[0].reason
 
 
 def test_slow_calls_together_fit_the_deadline(collect, tmp_path):
@@ -84,7 +84,7 @@ def test_slow_calls_together_fit_the_deadline(collect, tmp_path):
     )
     host = collect(root, timeout=24)
     assert host.failure is None
-    assert "in time" in host.gaps[0]
+    assert "in time" in host.gaps[0].reason
     assert "include command" in host.sources[0].text
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
-from condorlint.collect.script import Probe
 from condorlint.model.facts import DaemonState
 from condorlint.transport.base import Dialect
 from tests.rig.cli import findings, report_of

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from condorlint.collect.fanout import Collector
-from condorlint.collect.host_reader import HostReader
+from condorlint.collect.live.host_reader import HostReader
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
-from condorlint.collect.script import Probe
 from condorlint.condor.dump import VerboseDump
 from condorlint.model.inventory import Target
 from tests.condor.source.corpus import ACCEPTED, INCLUDED, UNEXPANDABLE
@@ -99,7 +99,7 @@ def test_a_program_that_hangs_is_ended_and_named(tmp_path):
     host = collect_local(
         write_config(tmp_path, f"include command : {tmp_path}/slow\n", slow=program), timeout=12
     )
-    assert "did not load in time" in host.gaps[0]
+    assert "did not load in time" in host.gaps[0].reason
     assert "include command" in host.sources[0].text
     stat = f"/proc/{(tmp_path / 'pid').read_text().strip()}/stat"
     assert not os.path.exists(stat) or ") Z " in open(stat).read()  # noqa: SIM115

@@ -13,7 +13,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(
-    include=["condorlint.collect", "condorlint.condor.dump", "condorlint.snapshot"]
+    include=["condorlint.collect", "condorlint.condor.dump", "condorlint.storage"]
 ):
     from tests.fuzz import readers
 

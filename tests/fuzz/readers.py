@@ -3,16 +3,16 @@
 import gzip
 import re
 
-from condorlint.collect.host_reader import HostReader
+from condorlint.collect.live.host_reader import HostReader
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
-from condorlint.collect.script import Probe
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Target
 from condorlint.model.pool import Snapshot
 from condorlint.render import render
-from condorlint.snapshot import read_snapshot, write_snapshot
+from condorlint.storage import read_snapshot, write_snapshot
 from condorlint.transport.base import Dialect, Output
-from condorlint.usecases.judging import judge
+from condorlint.usecases.check import judge
 from tests.rig.synthetic import KEY
 
 PROBE = Probe(CollectOptions(key=KEY), nonce="NONCE")

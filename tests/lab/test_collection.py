@@ -8,7 +8,7 @@ import stat
 import pytest
 
 from condorlint.condor.queries import daemon_knobs
-from condorlint.snapshot import read_snapshot
+from condorlint.storage import read_snapshot
 from tests.rig.bad_hosts import BadHost, silent
 from tests.rig.cli import alarms, condorlint, findings, report_of
 from tests.rig.keys import make_key, public_key

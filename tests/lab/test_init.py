@@ -1,5 +1,5 @@
 from condorlint.inventory import load_inventory
-from condorlint.usecases.first_inventory import first_inventory
+from condorlint.usecases.init import first_inventory
 from tests.rig.cli import condorlint
 from tests.rig.local_host import write_config
 from tests.rig.tools import condor_bin

@@ -4,7 +4,7 @@ from condorlint.collect.fanout import Collector
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
 from condorlint.model.plan import Edit
-from condorlint.usecases.gathering import read_inventory
+from condorlint.usecases.collect import read_inventory
 from tests.rig.cli import alarms, report_of
 from tests.rig.planning import essence
 from tests.rig.pool import CONFIG_DIR

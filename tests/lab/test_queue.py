@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from condorlint.condor.queries import JOB_ATTRIBUTES
-from condorlint.snapshot import read_snapshot
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.storage import read_snapshot
+from condorlint.usecases.check import JudgeOptions, judge
 from tests.rig.cli import condorlint, report_of
 from tests.rig.jobs import attributes, submitted, wait_for, wait_for_end
 from tests.rig.pool import CONFIG_DIR

@@ -3,7 +3,7 @@
 import pytest
 
 from condorlint.condor.security import CLIENT, endpoint, handshake, peer_of
-from condorlint.usecases.gathering import collect
+from condorlint.usecases.collect import collect
 from tests.rig.pool import CONFIG_DIR
 
 OPTIONAL = {"AUTHENTICATION": "OPTIONAL", "ENCRYPTION": "OPTIONAL", "INTEGRITY": "OPTIONAL"}

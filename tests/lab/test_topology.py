@@ -1,8 +1,8 @@
 """Topology and slot faults on live daemons, through the command."""
 
 from condorlint.condor.slots import slot_layout
-from condorlint.usecases.gathering import collect
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.collect import collect
 from tests.rig.cli import alarms, report_of
 
 EP1, EP2 = "ep1.pool.test", "ep2.pool.test"

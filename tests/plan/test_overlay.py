@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 
 from condorlint.collect.fanout import Collector
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
 from condorlint.collect.proposal.scripts import _extension
-from condorlint.collect.script import Probe
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit
 from condorlint.transport.base import Dialect, TransportError

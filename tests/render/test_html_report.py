@@ -23,13 +23,14 @@ from condorlint.model.report import (
 )
 from condorlint.model.secrets import DigestKey
 from condorlint.model.settings import DEFAULT, Config, Setting
-from condorlint.render import diff_html, render
+from condorlint.render import render
+from condorlint.render.diff import html as diff_html
 from condorlint.render.html.drift_map import drift_maps
 from condorlint.render.html.trend import chart_of
-from condorlint.render.plan_formats import render_plan
+from condorlint.render.plan import render_plan
 from condorlint.render.terminal import Style
-from condorlint.snapshot import write_snapshot
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.storage import write_snapshot
+from condorlint.usecases.check import JudgeOptions, judge
 from tests.report.site import DAY, RULES, START, Site, in_process, synthetic_host
 from tests.rig.browser import chromium
 

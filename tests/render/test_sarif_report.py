@@ -7,8 +7,8 @@ import pytest
 
 from condorlint.model.report import Finding, Incomplete, Location, Report, Severity
 from condorlint.render import render
-from condorlint.usecases.judging import JudgeOptions
-from condorlint.usecases.linting import lint
+from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.lint import lint
 
 
 def valid_run(report):

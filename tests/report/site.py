@@ -14,10 +14,11 @@ from condorlint.model.notices import OpenFinding
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Report
 from condorlint.model.settings import Config, Origin, Setting
-from condorlint.snapshot import write_snapshot
-from condorlint.usecases.judging import JudgeOptions
-from condorlint.usecases.report_evidence import Evidence
-from condorlint.usecases.report_findings import follow_findings
+from condorlint.storage import write_snapshot
+from condorlint.storage.format_1 import gap_of
+from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.report.evidence import Evidence
+from condorlint.usecases.report.findings import follow_findings
 
 DAY = 86_400
 START = 1_800_000_000
@@ -62,7 +63,7 @@ class Site:
         hosts = [
             Host(name, synthetic=True, failure=self.down[name])
             if name in self.down
-            else replace(synthetic_host(name, **knobs), gaps=self.gaps.get(name, ()))
+            else replace(synthetic_host(name, **knobs), gaps=tuple(map(gap_of, self.gaps.get(name, ()))))
             for name, knobs in self.knobs.items()
         ]
         write_snapshot(self.folder / "pool.snapshot", Snapshot(tuple(hosts)))

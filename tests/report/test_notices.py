@@ -13,8 +13,8 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Severity
 from condorlint.model.settings import Config, Origin, Setting
+from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.diff import diff_snapshots
-from condorlint.usecases.judging import JudgeOptions, judge
 from tests.report.site import DAY, FILE, START, Site, follow, in_process, synthetic_host
 
 SILENCE = (0, {})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from condorlint.snapshot import read_snapshot
+from condorlint.storage import read_snapshot
 from tests.report.site import DAY, Site, in_process
 from tests.rig.tools import condor_bin
 
@@ -75,7 +75,7 @@ def edited(**changes):
         (lambda text: "", "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text.replace('"findings"', '"other"'), "damaged"),
-        (lambda text: text.replace('"format":1', '"format":2'), "a newer condorlint"),
+        (lambda text: text.replace('"format":2', '"format":3'), "a newer condorlint"),
         (edited(snapshots=[{"number": "../../pool", "time": 0}]), "damaged"),
         (edited(snapshots=[{"number": -1, "time": 0}]), "damaged"),
         (edited(last_run=1e18), "damaged"),

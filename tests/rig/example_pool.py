@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.versions import parse_version
-from condorlint.usecases.gathering import collect
+from condorlint.usecases.collect import collect
 from tests.rig.synthetic import KEY, bring_to_life
 from tests.rig.tools import CONDOR_VERSIONS, condor_bin
 

@@ -10,7 +10,7 @@ from condorlint.engine.catalogue import examples, rule, rule_ids
 from condorlint.files.packaged import rules_folder
 from condorlint.model.rule import FAMILIES
 from condorlint.render import render
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.check import JudgeOptions, judge
 from tests.rig.example_pool import earlier_snapshot, example_snapshot, full_name
 
 # These judge the report itself or a second snapshot, so no check function stands behind them.

@@ -21,8 +21,8 @@ from condorlint.model.inventory import Target
 from condorlint.transport.base import Dialect, Limits, TransportError
 from condorlint.transport.powershell import COMMAND, error_text
 from condorlint.transport.winrm import WinRmTransport
-from condorlint.transport.winrm_endpoint import Endpoint
-from condorlint.transport.winrm_logins import MAX_REJECTIONS
+from condorlint.transport.winrm.endpoint import Endpoint
+from condorlint.transport.winrm.logins import MAX_REJECTIONS
 from tests.rig.winrm import PASSWORD, WinRmServer
 
 both_schemes = pytest.mark.parametrize("tls", [False, True], ids=["sealed-http", "https"])

@@ -5,9 +5,10 @@ import re
 import pytest
 
 from condorlint.model.errors import InputError
-from condorlint.render import diff_text, show_text
+from condorlint.render.diff import text as diff_text
+from condorlint.render.show import text as show_text
 from condorlint.render.terminal import Style
-from condorlint.snapshot import write_snapshot
+from condorlint.storage import write_snapshot
 from condorlint.usecases.diff import diff_hosts, diff_snapshots
 from condorlint.usecases.show import show
 from tests.rig.cli import condorlint

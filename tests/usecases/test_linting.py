@@ -7,10 +7,11 @@ import sys
 import pytest
 
 from condorlint.model.errors import InputError
-from condorlint.render import lint_text, render
+from condorlint.render import lint as lint_text
+from condorlint.render import render
 from condorlint.render.terminal import Style
-from condorlint.usecases.judging import JudgeOptions
-from condorlint.usecases.linting import lint
+from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.lint import lint
 from tests.rig.cli import condorlint
 
 SOURCES = JudgeOptions(select=["sources"])

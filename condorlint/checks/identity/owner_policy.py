@@ -8,12 +8,11 @@ from functools import lru_cache
 from condorlint.condor import classad
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
 from condorlint.model.settings import Config
 
 ALLOW = "STARTER_ALLOW_RUNAS_OWNER"
-_TRANSFORM_SETS_IT = regex(r"\b(?:eval_?)?set[_\s]+RunAsOwner[\s=]+true\b", re.I)
-_TRANSFORM_IS_SELECTIVE = regex(r"(?:^|[\[;])\s*requirements\b", re.I | re.M)
+_TRANSFORM_SETS_IT = re.compile(r"\b(?:eval_?)?set[_\s]+RunAsOwner[\s=]+true\b", re.I)
+_TRANSFORM_IS_SELECTIVE = re.compile(r"(?:^|[\[;])\s*requirements\b", re.I | re.M)
 
 
 def allows_run_as_owner(host: Host) -> bool | None:

@@ -18,7 +18,6 @@ from condorlint.condor.security.policy import (
     version_of,
 )
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
@@ -26,11 +25,11 @@ TEXT_CAUSES = ("misplaced-quotes", "trailing-comment", "non-ascii-character")
 _LEVEL = f"(?:{'|'.join((*LEVELS, CLIENT, 'DEFAULT'))})"
 _PREFIX = r"(?:[^.]+\.)?"
 ACCESS_LIST = re.compile(rf"{_PREFIX}(ALLOW|DENY)_{_LEVEL}(?:_[A-Z_]+)?", re.I)
-_REQUIREMENT = regex(rf"{_PREFIX}SEC_{_LEVEL}_(?:{'|'.join(FEATURES)})", re.I)
-_METHOD_LIST = regex(rf"{_PREFIX}SEC_{_LEVEL}_AUTHENTICATION_METHODS", re.I)
-_CIPHER_LIST = regex(rf"{_PREFIX}SEC_{_LEVEL}_CRYPTO_METHODS", re.I)
-_HOST_LIST = regex(rf"{_PREFIX}HOST(ALLOW|DENY)_(\w+)", re.I)
-_GSI_KNOB = regex(rf"{_PREFIX}(?:GSI_DAEMON_\w+|GRIDMAP)", re.I)
+_REQUIREMENT = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_(?:{'|'.join(FEATURES)})", re.I)
+_METHOD_LIST = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_AUTHENTICATION_METHODS", re.I)
+_CIPHER_LIST = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_CRYPTO_METHODS", re.I)
+_HOST_LIST = re.compile(rf"{_PREFIX}HOST(ALLOW|DENY)_(\w+)", re.I)
+_GSI_KNOB = re.compile(rf"{_PREFIX}(?:GSI_DAEMON_\w+|GRIDMAP)", re.I)
 _WORDS = ("REQUIRED", "PREFERRED", "OPTIONAL", "NEVER", "YES", "TRUE", "NO", "FALSE")
 
 

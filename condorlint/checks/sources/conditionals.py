@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,10 +17,9 @@ from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.reader import Step
 from condorlint.condor.source.stand_ins import differs_by_process
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
 from condorlint.model.settings import DETECTED
 
-_INCLUDE_GUARD = regex(r"INCLUDED|LOADED|GUARD|ONCE|DONE")
+_INCLUDE_GUARD = re.compile(r"INCLUDED|LOADED|GUARD|ONCE|DONE")
 
 
 @dataclass

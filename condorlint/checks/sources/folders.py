@@ -12,11 +12,10 @@ from condorlint.checks.sources.shadowing import replacements
 from condorlint.condor.config_folders import list_members
 from condorlint.model.facts import FileKind, Source
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 
 _WORDS = "bak|bkp?|backup|orig|original|old|disabled?|saved?|copy|unused"
-_LEFTOVER = regex(
+_LEFTOVER = re.compile(
     rf"(\.({_WORDS}|off|new|prev|te?mp|rej|sw[a-p]|rpmorig|puppet-bak|dpkg-[a-z]+|ucf-[a-z]+)"
     rf"|\.(conf|config)[-_ ]({_WORDS}))([-_.]?[0-9][-_.0-9:T]*)?$"
     r"|\.(19|20)[0-9]{2}-?[01][0-9]-?[0-3][0-9][-_.0-9:T@]*$|\.(conf|config)[-_.][0-9][-_.0-9:T@]*$"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import fnmatch
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from condorlint.checks import Need, Place, Problem, config_check
@@ -12,11 +13,9 @@ from condorlint.condor.source import parse
 from condorlint.files.packaged import rules_folder
 from condorlint.files.schema_check import did_you_mean
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 
-_OPENING = regex(r"#+\s*condorlint(?:\s*:\s*|\s+(?=(?:ignore|disable)\b))", re.I)
-_DIRECTIVE = regex(
+_OPENING = re.compile(r"#+\s*condorlint(?:\s*:\s*|\s+(?=(?:ignore|disable)\b))", re.I)
+_DIRECTIVE = re.compile(
     r"(file[-_ ])?(?:ignore|disable|skip|noqa)(?:([-_ ]file)|[-_ ](?:next[-_ ])?line|[-_]next)?(?![\w-])"
     r"[\s:=]*(.*?)(?:\s*(?:\s--?\s|#|\s\()\s*(.*?)\)?)?",
     re.I,
@@ -24,7 +23,7 @@ _DIRECTIVE = regex(
 _LONGEST = 1000
 
 
-@record()
+@dataclass(frozen=True)
 class IgnoreComment:
     line: int
     text: str

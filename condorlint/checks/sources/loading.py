@@ -15,23 +15,24 @@ from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import ConfigError, FileKind
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, plain_name
 
 _FATAL = "Every tool fails, and running daemons exit at their next reconfig."
-_UNOPENED = regex(r"Can't read config source|can't open file|not a valid command|command terminated", re.I)
-_NOT_RUN = regex("not a valid command|command terminated")
-_TRAIL = regex(r'Error "([^"]*)", Line (\d{1,9})|Line (\d{1,9}) while reading [a-z ]*config source (.*)')
-_REFUSED_VALUE = regex(r"([\w.]{1,200}) in the condor configuration|(\w{1,200}) is '[^']*', must be")
-_MIXED = regex(r"[^\s|,]+,.*\||.*\|\s*[^\s|]")
+_UNOPENED = re.compile(
+    r"Can't read config source|can't open file|not a valid command|command terminated", re.I
+)
+_NOT_RUN = re.compile("not a valid command|command terminated")
+_TRAIL = re.compile(r'Error "([^"]*)", Line (\d{1,9})|Line (\d{1,9}) while reading [a-z ]*config source (.*)')
+_REFUSED_VALUE = re.compile(r"([\w.]{1,200}) in the condor configuration|(\w{1,200}) is '[^']*', must be")
+_MIXED = re.compile(r"[^\s|,]+,.*\||.*\|\s*[^\s|]")
 _MIXING = (
     "LOCAL_CONFIG_FILE mixes files and a command, and one bar makes the whole value a single command line"
 )
 _UNMIXING = "List only files here, and run the program with `include command : PROGRAM`."
 _MOST_ERRORS = 10
 # Packages name these, for sites that want them.
-_OPTIONAL_BY_CUSTOM = regex(r".*/condor_config\.local|/usr/share/condor[^/]*/config\.d/?")
+_OPTIONAL_BY_CUSTOM = re.compile(r".*/condor_config\.local|/usr/share/condor[^/]*/config\.d/?")
 
 
 @config_check("config-parse-error", needs=Need.SOURCES, lint=True, yields_to=["non-ascii-character"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.checks import Need, Observed, Place, Problem, Result, Unknown, check, config_check
@@ -12,12 +13,11 @@ from condorlint.checks.sources.reading import base_name, folder_of, listed, read
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import FileFact, FileKind
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 from condorlint.model.secrets import known_to_differ
 from condorlint.model.settings import ENVIRONMENT, Setting
 
-_USER_FILE = regex(r"[/\\]\.condor[/\\][^/\\]+$")
+_USER_FILE = re.compile(r"[/\\]\.condor[/\\][^/\\]+$")
 _ADMINISTRATORS = ("root", "wheel", "admin", "sudo", None)
 _STICKY = 0o1000
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.checks import Observed, Problem, config_check
@@ -12,13 +13,12 @@ from condorlint.condor.source import Use
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.reader import Step
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 
 # The facts merge every release's templates. These are the settings that all releases agree on.
-_STABLE_TEMPLATE = regex(r"(?i)(?:POLICY|ROLE|SECURITY):.*")
-_VARIES_BY_RELEASE = regex(r"ALLOW_(?:OWNER|\w+_(?:COLLECTOR|STARTD|SCHEDD))|JAVA_.*")
-_COMMON_VALUE = regex(r"(?i)true|false|[0-9]+|required|optional|\*")
+_STABLE_TEMPLATE = re.compile(r"(?i)(?:POLICY|ROLE|SECURITY):.*")
+_VARIES_BY_RELEASE = re.compile(r"ALLOW_(?:OWNER|\w+_(?:COLLECTOR|STARTD|SCHEDD))|JAVA_.*")
+_COMMON_VALUE = re.compile(r"(?i)true|false|[0-9]+|required|optional|\*")
 
 
 @config_check("shadowed-setting", lint=True, yields_to=CAUSES)

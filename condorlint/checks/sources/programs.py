@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from condorlint.checks import Marked, Need, Observed, Place, Problem, Result, Unknown, check, config_check
@@ -19,16 +19,14 @@ from condorlint.condor.source.macros import scan
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.model.facts import Source
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 from condorlint.model.settings import Setting, plain_name
 
-_MAY_NAME_PROGRAM = regex(r"^\W*include\b|LOCAL_CONFIG_FILE", re.I | re.M)
+_MAY_NAME_PROGRAM = re.compile(r"^\W*include\b|LOCAL_CONFIG_FILE", re.I | re.M)
 _CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
 _MOST_ROWS = 20
 
 
-@record()
+@dataclass(frozen=True)
 class Program:
     command: str
     written: str  # with its macros, so that it reads the same on every host
@@ -55,7 +53,7 @@ def programs_of(host: Host) -> list[Program]:
     return [*found.values(), *(Program(command, command) for command in sorted(undeclared))]
 
 
-@record()
+@dataclass(frozen=True)
 class _SameSources:
     """Hosts with equal sources run equal programs, so a check of every host reads their text once."""
 

@@ -15,11 +15,10 @@ from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.reader import Step
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 
-_ACCUMULATES = regex(r"DAEMON_LIST|.*_(ATTRS|EXPRS|JOBLIST|NAMES)|(ALLOW|DENY)_.*")
-_PACKAGED = regex(
+_ACCUMULATES = re.compile(r"DAEMON_LIST|.*_(ATTRS|EXPRS|JOBLIST|NAMES)|(ALLOW|DENY)_.*")
+_PACKAGED = re.compile(
     r"/usr/(share|lib)/.*|.*[/\\]00-(htcondor[^/]*|security|minicondor|kbdd|small-shadow|access-point|execution-point)"
 )
 _PACKAGED_BANNER = "This is the global configuration file for condor"

@@ -13,13 +13,12 @@ from condorlint.checks.syntax.written import configured, defined_names, members,
 from condorlint.condor import classad
 from condorlint.condor.knobs import is_attribute, is_builtin
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 from condorlint.model.settings import plain_name
 
-_LIST = regex(r"(?:SLOT\w+_)?(STARTD|SCHEDD|MASTER|COLLECTOR|NEGOTIATOR|STARTER|SUBMIT)_(?:ATTRS|EXPRS)")
-_MEMBER = regex(r"(?<![^,\s])(?:\+|MY\.)?([A-Za-z_]\w*)(?![^,\s])", re.IGNORECASE)
-_SLOT_PREFIX = regex(r"^SLOT(?:_TYPE_)?\d+(?:_\d+)?_")
-_UNQUOTED = regex(r"[A-Za-z][\w.-]*")
+_LIST = re.compile(r"(?:SLOT\w+_)?(STARTD|SCHEDD|MASTER|COLLECTOR|NEGOTIATOR|STARTER|SUBMIT)_(?:ATTRS|EXPRS)")
+_MEMBER = re.compile(r"(?<![^,\s])(?:\+|MY\.)?([A-Za-z_]\w*)(?![^,\s])", re.IGNORECASE)
+_SLOT_PREFIX = re.compile(r"^SLOT(?:_TYPE_)?\d+(?:_\d+)?_")
+_UNQUOTED = re.compile(r"[A-Za-z][\w.-]*")
 _HOST_OF = {"STARTER": "STARTD", "SUBMIT": "SCHEDD"}
 
 

@@ -22,15 +22,18 @@ from condorlint.checks.syntax.written import (
 from condorlint.condor.knobs import Kind, is_attribute, knob
 from condorlint.condor.source import Continuation, Else
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 
-_ASSIGNS = regex(r"(?<![\w.])([\w.]{1,300})([ \t]*)(?:=(?![=?!<>])|@=)([ \t]?)", re.ASCII)
-_DIRECTIVE = regex(r"(?:use\s+\w+|include(?:\s+\w+)*)\s*:|(?:endif|else)$|if\s+(?:defined|version)\b", re.I)
-_JOINED_USE = regex(r"use\s+(?:ROLE|FEATURE|POLICY|SECURITY)\s*:\s*\w+", re.I)
+_ASSIGNS = re.compile(r"(?<![\w.])([\w.]{1,300})([ \t]*)(?:=(?![=?!<>])|@=)([ \t]?)", re.ASCII)
+_DIRECTIVE = re.compile(
+    r"(?:use\s+\w+|include(?:\s+\w+)*)\s*:|(?:endif|else)$|if\s+(?:defined|version)\b", re.I
+)
+_JOINED_USE = re.compile(r"use\s+(?:ROLE|FEATURE|POLICY|SECURITY)\s*:\s*\w+", re.I)
 # Their values are made of `key=value` pairs.
-_PAIRS = regex(r"SLOT_TYPE_\d+|.*(?:REMAPS?|MAPPING|CHROOT|METRICS|_URL|_DN|_ISSUER|DAEMON_NAME|REGEXP?)")
+_PAIRS = re.compile(
+    r"SLOT_TYPE_\d+|.*(?:REMAPS?|MAPPING|CHROOT|METRICS|_URL|_DN|_ISSUER|DAEMON_NAME|REGEXP?)"
+)
 _CATEGORIES = ("ROLE", "FEATURE", "POLICY", "SECURITY")
 
 

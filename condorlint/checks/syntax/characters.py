@@ -15,25 +15,24 @@ from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, Literal, Unary
 from condorlint.condor.knobs import Kind, is_attribute, knob
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 
-_COMMENT = regex(r"(?:^|(?<=\s))#")
-_PATTERN_OR_TEXT = regex(r"REGEX|PASSWORD$|SECRET$|SIGNATURE$|FORMAT$|PREFIX$")
+_COMMENT = re.compile(r"(?:^|(?<=\s))#")
+_PATTERN_OR_TEXT = re.compile(r"REGEX|PASSWORD$|SECRET$|SIGNATURE$|FORMAT$|PREFIX$")
 _QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb"
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 _INVISIBLE = "\u00a0\u00ad\u2002\u2003\u2007\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
 # The lone surrogates are the same characters in a file that was saved as Windows-1252.
-_TYPOGRAPHY = regex(f"[{_QUOTES}{_DASHES}{_INVISIBLE}\udc91-\udc94\udc96\udc97\udca0]")
-_NOT_ASCII = regex(r"[^\x00-\x7f]")
-_PROSE = regex(r"(?:NAME|REASON|DESCRIPTION|SIGNATURE|MESSAGE|MSG)$")
-_PLAIN_TEXT = regex(
+_TYPOGRAPHY = re.compile(f"[{_QUOTES}{_DASHES}{_INVISIBLE}\udc91-\udc94\udc96\udc97\udca0]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_PROSE = re.compile(r"(?:NAME|REASON|DESCRIPTION|SIGNATURE|MESSAGE|MSG)$")
+_PLAIN_TEXT = re.compile(
     r".*(?:_DOMAIN|_DOMAIN_NAME|_HOST|_HOSTNAME|_INTERFACE|_DIR|_DIRECTORY|_FILE|_USER|_POLICY|_MODE|_DEBUG)"
     r"|SEC_\w+_(?:AUTHENTICATION|ENCRYPTION|INTEGRITY|NEGOTIATION)|(?:SCHEDD|STARTD|MASTER|PRIVATE_NETWORK)_NAME"
     r"|CONDOR_IDS|CONDOR_ADMIN|HOST_ALIAS|DEFAULT_UNIVERSE|BASE_CGROUP|SLOT_TYPE_\d+"
 )
-_WRAPPED = regex(r"""(["']).*\1""", re.DOTALL)
+_WRAPPED = re.compile(r"""(["']).*\1""", re.DOTALL)
 
 
 def _is_strictly_typed(line: Line) -> bool:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
 from condorlint.condor.classad import read_number
 from condorlint.condor.knobs import is_builtin, is_template_name, knob
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import NAME, Reference, scan
-from condorlint.model.patterns import regex
 from condorlint.model.settings import UNSET, Config, Setting
 
-_WHOLE = regex(r"[-+]?[0-9]{1,18}")
-_STARTS_AS_NUMBER = regex(r"[-+]?[0-9]")
+_WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
+_STARTS_AS_NUMBER = re.compile(r"[-+]?[0-9]")
 
 
 def calls_in(setting: Setting) -> list[Reference]:

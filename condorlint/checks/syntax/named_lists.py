@@ -16,7 +16,6 @@ from condorlint.condor.knobs import knob
 from condorlint.condor.knobs.spelling import within
 from condorlint.model.facts import FileKind
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 from condorlint.model.settings import Config, Setting, plain_name
 
 
@@ -46,10 +45,10 @@ _FAMILIES = (
     _Family("JOB_ROUTER", "JOB_ROUTER_ROUTE_NAMES", "JOB_ROUTER_ROUTE_", "", "route"),
 )
 _CAUSES = (*TEXT_CAUSES, "undefined-macro", "unknown-knob", "shadowed-setting")
-_DETAIL = regex(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
+_DETAIL = re.compile(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
 _MOST_COMPARED = 20
 _MODES = ("periodic", "waitforexit", "oneshot", "ondemand")
-_PERIOD = regex(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
+_PERIOD = re.compile(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 
 
 @config_check("named-list-incomplete", lint=True, yields_to=_CAUSES)

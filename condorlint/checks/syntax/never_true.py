@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.checks import Problem, pool_check
@@ -14,19 +15,20 @@ from condorlint.condor.classad import Expr, Outcome, Reference
 from condorlint.condor.classad.nodes import Attribute, Binary, Literal, Select
 from condorlint.condor.knobs import ALWAYS_IN_JOB, ALWAYS_IN_MACHINE, attributes_of, is_attribute
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 
-_START = regex(r"(?:SLOT\w+_)?START")
-_RANK = regex(r"(?:SLOT\w+_)?RANK|NEGOTIATOR_(?:PRE|POST)_JOB_RANK")
-_PERIODIC = regex(r"SYSTEM_PERIODIC_(?:HOLD|RELEASE|REMOVE|VACATE)(?!\w*_(?:REASON|SUBCODE|NAMES)$)\w*")
-_NUMBERS = regex(
+_START = re.compile(r"(?:SLOT\w+_)?START")
+_RANK = re.compile(r"(?:SLOT\w+_)?RANK|NEGOTIATOR_(?:PRE|POST)_JOB_RANK")
+_PERIODIC = re.compile(r"SYSTEM_PERIODIC_(?:HOLD|RELEASE|REMOVE|VACATE)(?!\w*_(?:REASON|SUBCODE|NAMES)$)\w*")
+_NUMBERS = re.compile(
     r"jobstatus|jobuniverse|jobprio|holdreason(?:sub)?code|exitcode|numjobstarts|opsys(?:major)?ver|slotid"
     r"|(?:request|total)?(?:cpus|memory|disk|gpus)|imagesize|memoryusage|diskusage|keyboardidle|loadavg"
 )
-_STRINGS = regex(r"owner|user|cmd|acctgroup|accountinggroup|machine|opsys|arch|state|activity|holdreason")
+_STRINGS = re.compile(
+    r"owner|user|cmd|acctgroup|accountinggroup|machine|opsys|arch|state|activity|holdreason"
+)
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _FAILURES = {Outcome.UNDEFINED, Outcome.ERROR}
 

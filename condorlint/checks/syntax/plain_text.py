@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.checks import Need, Problem, config_check
@@ -10,16 +11,17 @@ from condorlint.checks.syntax.typed_values import TEXT_CAUSES
 from condorlint.checks.syntax.written import Line, defined_names, lines, per_host, used_names
 from condorlint.condor.knobs import Kind, is_builtin, knob
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
 from condorlint.model.settings import plain_name
 
-_NAMES_HOSTS = regex(r".*_(?:DOMAIN|DOMAIN_NAME|HOST|HOSTNAME)|FLOCK_(?:TO|FROM)|CCB_ADDRESS|CONDOR_ADMIN")
-_NAMES_PEERS = regex(r"(?:ALLOW|DENY)_\w+")
-_OWN_LIST = regex(r"DAEMON_LIST|.*_(?:ATTRS|JOBLIST|NAMES)")
-_FOREIGN_COMMENT = regex(r"(?<=\s)(?://|;)\s.*|;$")
-_FOREIGN_LIST = regex(r"""\[\s*u?['"].*\]|\[[\w\s.,*@-]*\]|\{[\w\s.,*@'"-]*\}""")
-_REFERENCE = regex(r"\$\w*\([^)]*")
-_BARE_NAME = regex(r"(?<![^\s,])([(%]?)([A-Za-z]\w*)[)%]?(?![^\s,/\\:])")
+_NAMES_HOSTS = re.compile(
+    r".*_(?:DOMAIN|DOMAIN_NAME|HOST|HOSTNAME)|FLOCK_(?:TO|FROM)|CCB_ADDRESS|CONDOR_ADMIN"
+)
+_NAMES_PEERS = re.compile(r"(?:ALLOW|DENY)_\w+")
+_OWN_LIST = re.compile(r"DAEMON_LIST|.*_(?:ATTRS|JOBLIST|NAMES)")
+_FOREIGN_COMMENT = re.compile(r"(?<=\s)(?://|;)\s.*|;$")
+_FOREIGN_LIST = re.compile(r"""\[\s*u?['"].*\]|\[[\w\s.,*@-]*\]|\{[\w\s.,*@'"-]*\}""")
+_REFERENCE = re.compile(r"\$\w*\([^)]*")
+_BARE_NAME = re.compile(r"(?<![^\s,])([(%]?)([A-Za-z]\w*)[)%]?(?![^\s,/\\:])")
 
 
 @per_host

@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from condorlint.checks.syntax.written import WORD, all_lines, configured, is_deferred, members, per_host
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 from condorlint.model.settings import plain_name
 
-_NAMES_ATTRIBUTES = regex(r".*(?:_ATTRS|_EXPRS|_ATTRIBUTES)|SETTABLE_ATTRS_\w+")
-_RESOURCE = regex(r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)")
+_NAMES_ATTRIBUTES = re.compile(r".*(?:_ATTRS|_EXPRS|_ATTRIBUTES)|SETTABLE_ATTRS_\w+")
+_RESOURCE = re.compile(r"MACHINE_RESOURCE_(?:INVENTORY_)?(\w+)")
 _RESOURCE_PREFIXES = ("", "TOTAL", "TOTALSLOT", "DETECTED", "ASSIGNED", "AVAILABLE", "REQUEST", "OFFLINE")
-_SETS = regex(
+_SETS = re.compile(
     r"\b(?:SET|DEFAULT|EVALSET|(?:COPY|RENAME)[ \t]+\S+)[ \t]+(\w+)|\b(?:eval_)?set_(\w+)|(?:\+|\bMY\.)(\w+)[ \t]*=",
     re.IGNORECASE,
 )
 _DEFAULT_LISTS = ("STARTD_ATTRS", "SYSTEM_STARTD_ATTRS", "STARTD_JOB_ATTRS", "SYSTEM_STARTD_JOB_ATTRS")
 
 
-@record()
+@dataclass(frozen=True)
 class Provided:
     """Names in upper case."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.checks import Need, Problem, Result, Unknown, config_check
@@ -12,12 +13,11 @@ from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_th
 from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
 from condorlint.model.settings import plain_name
 
 _FUNCTIONS = ("ENV", "INT", "REAL", "STRING", "EVAL", "SUBSTR", "CHOICE", "RANDOM_CHOICE", "RANDOM_INTEGER")
 _SET_AT_RUN_TIME = ("STARTER_SLOT_NAME", "LOCALNAME", "SUBSYSTEM", "CONFIG_ROOT", "TILDE", "DOLLAR")
-_SHELL_STYLE = regex(r"(?<![$\\])\$([A-Za-z_][A-Za-z0-9_]*)(?![\w(])")
+_SHELL_STYLE = re.compile(r"(?<![$\\])\$([A-Za-z_][A-Za-z0-9_]*)(?![\w(])")
 
 
 def _with_macros(host: Host) -> Iterator[Line]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -16,7 +17,6 @@ from condorlint.condor.classad.functions import arguments_wanted
 from condorlint.condor.knobs import Kind, Knob, newer_than_facts
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.model.host import Basis, Host, Version
-from condorlint.model.patterns import regex
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 
@@ -26,7 +26,7 @@ CAUSES = (*TEXT_CAUSES, "undefined-macro", "macro-used-as-attribute")
 _MEANT = dict.fromkeys(("yes", "y", "on", "t", "enable", "enabled", "true"), "True") | dict.fromkeys(
     ("no", "n", "off", "f", "disable", "disabled", "false"), "False"
 )
-_WITH_UNIT = regex(r"[0-9.]+\s*[A-Za-z%]{1,8}")
+_WITH_UNIT = re.compile(r"[0-9.]+\s*[A-Za-z%]{1,8}")
 _EXITS = "The daemon that reads it exits when it does, which can be long after start-up."
 _EFFECTS = (
     (r"(SLOT\w+_)?START", "The startd exits at its next reconfig or start, so no job starts here."),
@@ -67,8 +67,6 @@ def expression_flaw(text: str, version: Version | None, any_function: bool = Fal
 
 
 def _function_hint(name: str) -> str:
-    import difflib
-
     if name in ("isdefined", "defined"):
         return " (write !isUndefined)"
     names = {each.lower(): each for each in classad.FUNCTION_NAMES}

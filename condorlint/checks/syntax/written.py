@@ -13,22 +13,21 @@ from condorlint.condor.source import Assignment, Document, parse
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host, Version
-from condorlint.model.patterns import regex
 from condorlint.model.settings import Config, Setting, plain_name
 
 T = TypeVar("T")
 WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
-_STRING = regex(r'"(?:[^"\\]|\\.)*(")?')
-_MEMBER = regex(r"[^,\s]+")
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*(")?')
+_MEMBER = re.compile(r"[^,\s]+")
 # Bodies in a language of their own, whose macros are filled in for each job.
-_DEFERRED = regex(
+_DEFERRED = re.compile(
     r"(?:JOB_TRANSFORM|JOB_ROUTER_(?:ROUTE|TRANSFORM|CREATE_IDTOKEN)|SUBMIT_TEMPLATE|CLASSAD_USER_MAPDATA)"
     r"_(?!NAMES$).+|JOB_ROUTER_(?:ENTRIES|DEFAULTS).*|EXTENDED_SUBMIT_COMMANDS"
 )
-_FOR_A_PROGRAM = regex(
+_FOR_A_PROGRAM = re.compile(
     r"(?:^|_)(?:ARGS|ARGUMENTS|ENV|ENVIRONMENT|CMD|COMMAND|OPTIONS|OPTS|EXTRA|TEMPLATE|INVENTORY)(?:_|$)"
 )
-_SHELL = regex(r"\b(?:ba|da|z|c)?sh\s+-\w*c\b|\|\s*$")
+_SHELL = re.compile(r"\b(?:ba|da|z|c)?sh\s+-\w*c\b|\|\s*$")
 
 
 def per_host(function: Callable[[Host], T]) -> Callable[[Host], T]:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.condor.addresses import DEFAULT_PORT, Address, parse_address, parse_addresses
 from condorlint.condor.values import as_number
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 from condorlint.model.pool import Pool
 from condorlint.model.settings import Config
 
@@ -21,7 +21,7 @@ ADVERTISERS = {
 DEFAULT_INTERVAL = 300
 # Other loopback addresses can tell apart hosts that share a kernel.
 _OWN_MACHINE = frozenset({"127.0.0.1", "127.0.1.1", "::1", "localhost", "localhost.localdomain"})
-_PORT_ARGUMENT = regex(r"(?<!\S)-p\w*\s+([0-9]{1,5})")
+_PORT_ARGUMENT = re.compile(r"(?<!\S)-p\w*\s+([0-9]{1,5})")
 
 
 def means_own_machine(address: Address) -> bool:

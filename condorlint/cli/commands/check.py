@@ -9,10 +9,10 @@ from condorlint.cli import options
 from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
 from condorlint.render import render
-from condorlint.snapshot import read_snapshot
+from condorlint.storage import read_snapshot
 from condorlint.usecases.adopting import adopt, earlier_baseline
-from condorlint.usecases.gathering import collect
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.collect import collect
 from condorlint.usecases.verdict import Thresholds
 
 

@@ -10,10 +10,10 @@ from condorlint.collect.options import CollectOptions
 from condorlint.engine.running import run_checks
 from condorlint.files.atomic import check_writable
 from condorlint.model.errors import InputError
+from condorlint.render.check.text import incomplete_blocks
 from condorlint.render.terminal import Style, counted, printable
-from condorlint.render.text_report import incomplete_blocks
-from condorlint.snapshot import is_snapshot, write_snapshot
-from condorlint.usecases.gathering import collect
+from condorlint.storage import is_snapshot, write_snapshot
+from condorlint.usecases.collect import collect
 from condorlint.usecases.verdict import Thresholds
 
 

@@ -11,7 +11,7 @@ from condorlint.collect.options import CollectOptions
 from condorlint.usecases.diff import diff_named_hosts, diff_sources
 from condorlint.usecases.verdict import Exit, Thresholds
 
-# Each has a module `render/diff_<format>.py`.
+# Each has a module `render/diff/<format>.py`.
 _FORMATS = ("text", "json", "html")
 
 
@@ -45,7 +45,7 @@ def command(
             difference = diff_named_hosts(sources, *hosts, collecting, progress)
         else:
             difference = diff_sources(sources[0], sources[1], limit, collecting, progress)
-    renderer = importlib.import_module(f"condorlint.render.diff_{destination.format}")
+    renderer = importlib.import_module(f"condorlint.render.diff.{destination.format}")
     destination.write(renderer.render(difference, destination.style))
     if difference.has_differences:
         return Exit.FINDINGS

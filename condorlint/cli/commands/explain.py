@@ -5,7 +5,7 @@ import click
 from condorlint.cli import options
 from condorlint.cli.output import Destination
 from condorlint.engine.catalogue import examples, rule
-from condorlint.render.catalogue import explanation
+from condorlint.render.rules import explanation
 
 
 @click.command("explain")

@@ -20,8 +20,9 @@ def command(knobs: tuple[str, ...], state: Path, limit: str | None, destination:
 
     KNOB is a name or a glob, such as 'SEC_*'. Each time is that of the report that noticed the change.
     """
-    from condorlint.render import notices_json, notices_text
+    from condorlint.render.report import json as report_json
+    from condorlint.render.report import text as report_text
     from condorlint.usecases.history import history
 
-    render = notices_json.render_history if destination.format == "json" else notices_text.render_history
+    render = report_json.render_history if destination.format == "json" else report_text.render_history
     destination.write(render(history(state, knobs, limit), destination.style))

@@ -10,7 +10,7 @@ from condorlint.cli.output import Destination
 from condorlint.collect.options import CollectOptions
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Target
-from condorlint.usecases.first_inventory import first_inventory
+from condorlint.usecases.init import first_inventory
 
 _EXISTING_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 

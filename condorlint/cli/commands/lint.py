@@ -5,9 +5,10 @@ import click
 from condorlint.cli import options
 from condorlint.cli.output import Destination
 from condorlint.condor.versions import parse_version
-from condorlint.render import lint_text, render
-from condorlint.usecases.judging import JudgeOptions
-from condorlint.usecases.linting import SYSTEMS, lint
+from condorlint.render import lint as lint_text
+from condorlint.render import render
+from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.lint import SYSTEMS, lint
 from condorlint.usecases.verdict import Thresholds
 
 

@@ -9,8 +9,8 @@ from condorlint.cli import options
 from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
 from condorlint.model.plan import Edit, Proposal
-from condorlint.render.plan_formats import render_plan
-from condorlint.usecases.judging import JudgeOptions
+from condorlint.render.plan import render_plan
+from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.plan import plan, plan_exit_code, read_changes, read_content
 from condorlint.usecases.verdict import Exit, Thresholds
 

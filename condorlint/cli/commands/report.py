@@ -11,7 +11,7 @@ from condorlint.collect.options import CollectOptions
 from condorlint.files.atomic import check_writable
 from condorlint.model.notices import Notice
 from condorlint.model.pool import Snapshot
-from condorlint.usecases.judging import JudgeOptions
+from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.verdict import Thresholds
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
@@ -79,8 +79,9 @@ def command(
     When nothing changed it writes nothing, in any format, and exits 0. New findings exit 1, and newly
     unread hosts 3. DIR also gets latest.html, latest.json and condorlint.prom.
     """
-    from condorlint.render import notices_json, notices_text
-    from condorlint.usecases.gathering import collect
+    from condorlint.render.report import json as report_json
+    from condorlint.render.report import text as report_text
+    from condorlint.usecases.collect import collect
     from condorlint.usecases.report import ReportOptions, exit_code, run_report
 
     def gather(keyed: CollectOptions) -> Snapshot:
@@ -88,7 +89,7 @@ def command(
             return collect(*sources, limit=limit, options=keyed, progress=progress)
 
     def deliver(notice: Notice) -> bool:
-        render = notices_json.render if destination.format == "json" else notices_text.render
+        render = report_json.render if destination.format == "json" else report_text.render
         return not (notice.has_news or always) or destination.write(render(notice, destination.style))
 
     if metrics is not None:

@@ -6,8 +6,8 @@ from condorlint.cli import options
 from condorlint.cli.output import Destination
 from condorlint.engine.catalogue import all_rules
 from condorlint.model.inventory import Policy
-from condorlint.render.catalogue import rules_json, rules_text
-from condorlint.usecases.judging import JudgeOptions
+from condorlint.render.rules import rules_json, rules_text
+from condorlint.usecases.check import JudgeOptions
 
 
 @click.command("rules")

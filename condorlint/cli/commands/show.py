@@ -8,8 +8,9 @@ import click
 from condorlint.cli import options
 from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
-from condorlint.render import show_json, show_text
-from condorlint.usecases.gathering import collect
+from condorlint.render.show import json as show_json
+from condorlint.render.show import text as show_text
+from condorlint.usecases.collect import collect
 from condorlint.usecases.show import show
 from condorlint.usecases.verdict import Exit, Thresholds
 

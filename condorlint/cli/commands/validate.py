@@ -7,8 +7,8 @@ import click
 from condorlint.cli import options
 from condorlint.cli.output import Destination
 from condorlint.collect.options import CollectOptions
-from condorlint.render.plan_formats import render_plan
-from condorlint.usecases.judging import JudgeOptions
+from condorlint.render.plan import render_plan
+from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.plan import plan_exit_code, plan_here
 from condorlint.usecases.verdict import Exit, Thresholds
 

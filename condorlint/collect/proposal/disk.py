@@ -7,8 +7,8 @@ import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from condorlint.collect.live.reply import Reply
 from condorlint.collect.options import MAX_SOURCE_BYTES
-from condorlint.collect.reply import Reply
 from condorlint.model.plan import Edit
 
 

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from condorlint.collect.fanout import Collector, Progress
+from condorlint.collect.live.reply import BadReply, Reply
+from condorlint.collect.live.script import Probe
+from condorlint.collect.live.system import read_system
 from condorlint.collect.proposal.disk import Disk
 from condorlint.collect.proposal.edited_text import cannot_add_programs, edited_knobs, new_lines
 from condorlint.collect.proposal.file_facts import files_after
 from condorlint.collect.proposal.overlay import Overlay, is_excluded
 from condorlint.collect.proposal.restoring import Restorer, take_traces
 from condorlint.collect.proposal.scripts import overlay_script, removal_script, survey_script
-from condorlint.collect.reply import BadReply, Reply
-from condorlint.collect.script import Probe
-from condorlint.collect.system import read_system
 from condorlint.condor.dump import BadDump, VerboseDump, parse_sources
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
@@ -176,7 +176,7 @@ class _Rehearsal:
         restorer.restore(reply)
         host = self._collector.reader.read(target, replace(probe, live=False), output, reply)
         if host.failure or (not host.views and host.config_error is None):
-            raise Unfaithful(host.failure or "; ".join(host.gaps))
+            raise Unfaithful("; ".join(host.why_incomplete))
         return replace(
             host, basis=self._live.basis, system=read_system(reply, output) if probe.live else None
         )

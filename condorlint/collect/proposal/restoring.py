@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.collect.live.reply import BadReply, Frame, Reply
 from condorlint.collect.proposal.overlay import FIRST_TRACE, ORDER_KNOBS, TRACE, Overlay
-from condorlint.collect.reply import BadReply, Frame, Reply
 from condorlint.condor.dump import parse_origins, parse_raw, parse_sources
 from condorlint.model.settings import DETECTED
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from condorlint.collect.live.script import Probe
 from condorlint.collect.proposal.overlay import Overlay
-from condorlint.collect.script import Probe
 from condorlint.transport.base import Dialect, ScriptFor
 
 _NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]")

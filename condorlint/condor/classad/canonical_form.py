@@ -1,5 +1,6 @@
 """One spelling for all the ways to write the same expression."""
 
+import re
 from collections.abc import Iterable
 
 from condorlint.condor.classad import nodes
@@ -9,9 +10,8 @@ from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, 
 from condorlint.condor.classad.parser import ignored_tail, parse
 from condorlint.condor.classad.values import Special, fold
 from condorlint.model.host import Version
-from condorlint.model.patterns import regex
 
-_PLAIN_NAME = regex(r"(?!(?:true|false|undefined|error|is|isnt)\Z)[a-z_][a-z0-9_]*")
+_PLAIN_NAME = re.compile(r"(?!(?:true|false|undefined|error|is|isnt)\Z)[a-z_][a-z0-9_]*")
 _Pieces = list[str | Expr]
 
 

@@ -4,11 +4,10 @@ import re
 
 from condorlint.condor.classad.lexer import BAD, END, LITERAL, NAME, Token
 from condorlint.model.errors import InputError
-from condorlint.model.patterns import regex
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _BRACKETS = {")": "parenthesis", "]": "bracket", "}": "brace"}
-_UNIT = regex(r"[KMGT]i?B|[BKMGT]|[SHD]|secs?|mins?|hrs?|(?:second|minute|hour|day)s?", re.IGNORECASE)
+_UNIT = re.compile(r"[KMGT]i?B|[BKMGT]|[SHD]|secs?|mins?|hrs?|(?:second|minute|hour|day)s?", re.IGNORECASE)
 _WORDS = {"and": "&&", "or": "||", "not": "!"}
 _MISSPELT_OPERATORS = {"=>": ">=", "=<": "<=", "<>": "!=", "===": "==", "!==": "!=", "=?": "=?=", "=!": "=!="}
 _CHARACTERS = {

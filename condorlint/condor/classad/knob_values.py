@@ -4,6 +4,7 @@ Each reader gives None where the daemon would abort, and UNKNOWN where the text 
 it is empty (so the default applies), depends on the world, or is past the limits.
 """
 
+import re
 from typing import Literal, TypeAlias
 
 from condorlint.condor.classad.diagnosis import ExpressionError
@@ -12,11 +13,10 @@ from condorlint.condor.classad.limits import ExpressionLimitError
 from condorlint.condor.classad.number_functions import leading_real
 from condorlint.condor.classad.values import INT_MAX, INT_MIN, TRUTHS, UNKNOWN, Special
 from condorlint.model.host import Version
-from condorlint.model.patterns import regex
 
 Unknown: TypeAlias = Literal[Special.UNKNOWN]
 _SPACE = " \t\r\n\v\f"
-_INTEGER = regex(r"[-+]?[0-9]+")
+_INTEGER = re.compile(r"[-+]?[0-9]+")
 
 
 def read_boolean(text: str, version: Version | None = None) -> bool | Unknown | None:

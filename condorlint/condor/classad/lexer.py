@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from condorlint.condor.classad.number_functions import leading_real
 from condorlint.condor.classad.values import ERROR, UNDEFINED, Special
-from condorlint.model.patterns import regex
 
 LITERAL, NAME, END, BAD = "literal", "name", "end", "bad"
 UNITS = {"B": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
@@ -22,7 +21,7 @@ class Token(NamedTuple):
     unit: str = ""
 
 
-_TOKEN = regex(
+_TOKEN = re.compile(
     r"""(?P<skip>\s+|//[^\n]*|/\*.*?\*/)
       | (?P<name>[A-Za-z_]\w*)
       | (?P<number>-?0[xX][0-9a-fA-F]*(?:\.\d+)?|(?:-?(?:\d+(?:\.\d*)?|\.\d+)|\.\.\d+)(?:[eE][-+]?\d*)?)
@@ -32,7 +31,7 @@ _TOKEN = regex(
       | (?P<operator>\?:|=[?!]=|>>>|<<|>>|[<>=!]=|&&|\|\||/(?!\*)|[-+*%~^?:;,()\[\]{}&|<>=!])""",
     re.ASCII | re.DOTALL | re.VERBOSE,
 )
-_REAL = regex(r"-?(?:\d*\.\d+|\d+)(?:[eE][-+]?\d+)?")
+_REAL = re.compile(r"-?(?:\d*\.\d+|\d+)(?:[eE][-+]?\d+)?")
 _KEYWORDS: dict[str, bool | Special] = {"true": True, "false": False, "undefined": UNDEFINED, "error": ERROR}
 _WORD_OPERATORS = {"is": "=?=", "isnt": "=!="}
 # HTCondor reads two dots as one.

@@ -4,12 +4,12 @@ A long chain such as `a || b || ...` is a deep tree: use `walk`, never recursion
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from condorlint.condor.classad.values import Special
-from condorlint.model.records import record
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Expr:
     start: int
     end: int
@@ -18,19 +18,19 @@ class Expr:
         return ()
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Literal(Expr):
     value: bool | int | float | str | Special
     unit: str = ""
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Attribute(Expr):
     name: str
     absolute: bool = False
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Select(Expr):
     base: Expr
     name: str
@@ -40,7 +40,7 @@ class Select(Expr):
         return (self.base,)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Subscript(Expr):
     base: Expr
     index: Expr
@@ -49,7 +49,7 @@ class Subscript(Expr):
         return (self.base, self.index)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Unary(Expr):
     operator: str
     operand: Expr
@@ -58,7 +58,7 @@ class Unary(Expr):
         return (self.operand,)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Binary(Expr):
     """`is` and `isnt` are stored as `=?=` and `=!=`. The elvis operator is `?:`."""
 
@@ -70,7 +70,7 @@ class Binary(Expr):
         return (self.left, self.right)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Conditional(Expr):
     condition: Expr
     then: Expr
@@ -80,7 +80,7 @@ class Conditional(Expr):
         return (self.condition, self.then, self.otherwise)
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Call(Expr):
     name: str
     arguments: tuple[Expr, ...]
@@ -93,7 +93,7 @@ class Call(Expr):
         return self.arguments
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class ListExpr(Expr):
     items: tuple[Expr, ...]
 
@@ -101,7 +101,7 @@ class ListExpr(Expr):
         return self.items
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class AdExpr(Expr):
     entries: tuple[tuple[str, Expr], ...]
 

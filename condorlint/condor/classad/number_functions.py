@@ -19,9 +19,8 @@ from condorlint.condor.classad.values import (
     fold,
     wrap,
 )
-from condorlint.model.patterns import regex
 
-_C_REAL = regex(
+_C_REAL = re.compile(
     r"\s*[-+]?(?:(?P<hex>0x(?:[0-9a-f]+(?:\.[0-9a-f]*)?|\.[0-9a-f]+)(?:p[-+]?\d+)?)"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?|nan)",
     re.ASCII | re.IGNORECASE,

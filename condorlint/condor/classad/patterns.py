@@ -4,7 +4,6 @@ import re
 
 from condorlint.condor.classad.limits import Budget
 from condorlint.condor.classad.values import ANY_DEFINED, ERROR, Partial, Special
-from condorlint.model.patterns import regex
 
 _MAX_LENGTH = 2_000
 _MAX_GROUPS = 30
@@ -13,7 +12,7 @@ _TRIES_PER_STEP = 200
 
 _ESCAPE = r"\\(?:[dDwWsStnr]|[^0-9A-Za-z])"
 _CLASS = rf"\[(?:\^|(?![:.=^]))(?:{_ESCAPE}|(?!--|&&|~~|\|\|)[^\[\]\\])+\]"
-_PIECE = regex(
+_PIECE = re.compile(
     rf"""(?P<open>\((?:\?:|(?![?*])))
        | (?P<close>\))
        | (?P<bar>\|)

@@ -19,10 +19,9 @@ from condorlint.condor.classad.values import (
     Value,
     fold,
 )
-from condorlint.model.patterns import regex
 
 _SPACE = " \t\r\n\v\f"
-_DIGITS = regex(r"[0-9]*")
+_DIGITS = re.compile(r"[0-9]*")
 
 
 def to_string(value: Value) -> str | Special | Partial:

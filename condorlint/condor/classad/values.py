@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Final, TypeAlias
 
-from condorlint.model.records import record
-
 INT_MIN, INT_MAX = -(2**63), 2**63 - 1
 
 
@@ -49,7 +47,7 @@ class Ad:
     target: Ad | None = None
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Partial:
     """A value of which only the possible outcomes are known. Callers see it as UNKNOWN."""
 

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.knobs.tables import table
-from condorlint.model.patterns import regex
 
 ALWAYS_IN_JOB = "every-job"
 ALWAYS_IN_MACHINE = "every-machine"
 _TABLES = ("generated/attributes", "curated/attributes")
 # HTCondor makes these from another attribute's name.
-_DERIVED = regex(r"(?:slot\d+(?:_\d+)?_|match_exp_|match_|child|recent|orig_?)(\w+)|machineattr(\w+?)\d+")
-_REQUEST = regex(r"request(?:ed)?(mem|ram|cores)|(memory|cpus|disk|gpus)request(?:ed)?")
+_DERIVED = re.compile(
+    r"(?:slot\d+(?:_\d+)?_|match_exp_|match_|child|recent|orig_?)(\w+)|machineattr(\w+?)\d+"
+)
+_REQUEST = re.compile(r"request(?:ed)?(mem|ram|cores)|(memory|cpus|disk|gpus)request(?:ed)?")
 _RESOURCES = {"mem": "memory", "ram": "memory", "cores": "cpus"}
 
 

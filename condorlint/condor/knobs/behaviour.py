@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
 
 from condorlint.condor.knobs.catalogue import Kind, knob, overridden_for_slot
 from condorlint.condor.knobs.patterns import firm_match, without_prefixes
 from condorlint.condor.knobs.tables import table
-from condorlint.model.records import record
 
 _STARTED_AFRESH = frozenset({"SHADOW", "STARTER", "DAGMAN", "SUBMIT", "TOOL"})
 
@@ -31,7 +31,7 @@ class Action(str, Enum):
     RESTART = "restart"
 
 
-@record()
+@dataclass(frozen=True)
 class Change:
     action: Action
     daemon: str | None = None  # which one to restart; MASTER takes every daemon with it

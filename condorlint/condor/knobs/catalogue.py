@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import lru_cache
 
@@ -11,7 +11,6 @@ from condorlint.condor.knobs.patterns import Match, firm_match, without_prefixes
 from condorlint.condor.knobs.series import Lifetime, lifetime
 from condorlint.condor.knobs.tables import table
 from condorlint.model.host import Version
-from condorlint.model.records import record
 
 _INT_LIMITS = (-(2**31), 2**31 - 1)
 _TEXT_EXPRESSION = "text-expression"
@@ -38,7 +37,7 @@ class Kind(str, Enum):
         return self in (Kind.INTEGER, Kind.LONG, Kind.REAL)
 
 
-@record()
+@dataclass(frozen=True)
 class Knob:
     name: str  # without prefixes
     kind: Kind

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cache
 
 from condorlint.condor.knobs.tables import table
 from condorlint.model.host import Version
-from condorlint.model.records import record
 
 Series = tuple[int, int]
 
@@ -30,7 +30,7 @@ def newer_than_facts(version: Version | None) -> bool:
     return version is not None and version[:2] > _known()[-1]
 
 
-@record()
+@dataclass(frozen=True)
 class Lifetime:
     absent_through: Series | None = None
     removed_in: Version | None = None

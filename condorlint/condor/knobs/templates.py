@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cache
 
 from condorlint.condor.knobs.series import Lifetime, lifetime
 from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.knobs.tables import table
 from condorlint.model.host import Version
-from condorlint.model.records import record
 
 
-@record()
+@dataclass(frozen=True)
 class Template:
     """Knob names are in upper case, and cover every release and the templates that this one uses."""
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 
 from condorlint.condor.security.entries import Entry, EntryIndex, Peer, any_of, parse_entry
 from condorlint.condor.security.policy import ADVERTISING, CLIENT, lookup
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Version
-from condorlint.model.records import record
 from condorlint.model.settings import Config, Setting
 
 UNAUTHENTICATED = "unauthenticated@unmapped"
@@ -16,7 +16,7 @@ EVERYONE = ("*", "*/*")
 _IMPLIED_BY = {"READ": ("WRITE", "NEGOTIATOR", "CONFIG", *ADVERTISING), "WRITE": ("ADMINISTRATOR", "DAEMON")}
 
 
-@record()
+@dataclass(frozen=True)
 class Access:
     """The lists of one daemon at one level."""
 

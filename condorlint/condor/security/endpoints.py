@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from condorlint.condor.security.access import Access, read_access
@@ -10,7 +10,6 @@ from condorlint.condor.security.credentials import Credentials
 from condorlint.condor.security.policy import CLIENT, Policy, Requirement, read_policy, version_of
 from condorlint.condor.security.profiles import SecurityProfile, credentials_of, security_profile
 from condorlint.model.host import Host, Version
-from condorlint.model.records import record
 from condorlint.model.settings import Config, Setting
 
 # From here on, encryption and integrity no longer bring authentication with them.
@@ -18,7 +17,7 @@ KEYS_WITHOUT_AUTHENTICATION = (23, 10, 1)
 TOOLS = ("TOOL", "SUBMIT")
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class Endpoint:
     level: str
     version: Version

@@ -10,11 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.model.host import Basis, Host
-from condorlint.model.patterns import regex
 
 _ANY_USER = ("*", "*@*")
 _TWIN_USERS = {"condor": "condor_pool", "condor_pool": "condor"}
-_ADDRESS_PREFIX = regex(r"((?:[0-9]{1,3}\.){1,3})\*(?:\.\*){0,2}")
+_ADDRESS_PREFIX = re.compile(r"((?:[0-9]{1,3}\.){1,3})\*(?:\.\*){0,2}")
 
 
 class Peer(NamedTuple):

@@ -4,28 +4,27 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from condorlint.condor.security.credentials import Credentials, read_credentials
 from condorlint.model.host import Host
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 from condorlint.model.settings import Setting
 
-_POLICY_KNOB = regex(
+_POLICY_KNOB = re.compile(
     r"SEC_\w+_(?:AUTHENTICATION|ENCRYPTION|INTEGRITY|NEGOTIATION|METHODS|FAMILY_SESSION)$"
     r"|LEGACY_ALLOW_SEMANTICS|USE_POOL_USERNAME|NEGOTIATOR_INFORM_STARTD|CERTIFICATE_MAPFILE$"
 )
-_NAMING_KNOB = regex(r"(?:^|\.)(?:ALLOW_|DENY_|UID_DOMAIN$|TRUST_DOMAIN$)")
+_NAMING_KNOB = re.compile(r"(?:^|\.)(?:ALLOW_|DENY_|UID_DOMAIN$|TRUST_DOMAIN$)")
 _OWN_KNOBS = ("FULL_HOSTNAME", "IP_ADDRESS", "IPV4_ADDRESS", "IPV6_ADDRESS", "HOSTNAME")
-_OWN_MACRO = regex(rf"\$\((?:{'|'.join(_OWN_KNOBS)})\)", re.I)
+_OWN_MACRO = re.compile(rf"\$\((?:{'|'.join(_OWN_KNOBS)})\)", re.I)
 _OWN = "\0"
 _LONG_LIST = 1000
 
 
-@record(eq=False)
+@dataclass(frozen=True, eq=False)
 class SecurityProfile:
     """Compared by identity. With `has_own_domain`, TRUST_DOMAIN holds each host's own name."""
 

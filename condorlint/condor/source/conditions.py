@@ -6,13 +6,14 @@ from collections.abc import Callable
 from condorlint.condor.source.lines import SPACE
 from condorlint.condor.source.macros import scan
 from condorlint.model.host import Version
-from condorlint.model.patterns import regex
 
 _WORDS = {"true": True, "yes": True, "t": True, "false": False, "no": False, "f": False}
-_KEYWORD = regex(r"(version|defined)(?![a-z0-9])\s*", re.ASCII | re.IGNORECASE)
-_COMPARISON = regex(r"(!?)([<=>]?)(=?)\s*(?:[vV]\s*)?(\d{1,9})\.\s*(\d{1,9})(?:\.\s*(\d{1,9}))?", re.ASCII)
-_MANTISSA = regex(r"-?([0-9]*\.?[0-9]*)")
-_NEVER_LEGAL = regex(r"""[&|"']""")
+_KEYWORD = re.compile(r"(version|defined)(?![a-z0-9])\s*", re.ASCII | re.IGNORECASE)
+_COMPARISON = re.compile(
+    r"(!?)([<=>]?)(=?)\s*(?:[vV]\s*)?(\d{1,9})\.\s*(\d{1,9})(?:\.\s*(\d{1,9}))?", re.ASCII
+)
+_MANTISSA = re.compile(r"-?([0-9]*\.?[0-9]*)")
+_NEVER_LEGAL = re.compile(r"""[&|"']""")
 _HOW = "a condition must be true, false, a number, `defined NAME` or `version >= X.Y.Z`"
 
 

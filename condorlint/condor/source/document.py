@@ -1,9 +1,8 @@
 """What the parser makes of a file. Lines and columns start at 1, and columns count characters."""
 
 from bisect import bisect_right
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
-
-from condorlint.model.records import record
 
 ErrorKind = Literal[
     "bom",
@@ -49,14 +48,14 @@ def last_byte(text: str) -> str:
     return chr(0xDC80 | code & 0x3F)
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Comment:
     line: int
     column: int
     text: str  # with its "#"
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Continuation:
     """A backslash that ends a line, and the line that it pulls in."""
 
@@ -72,7 +71,7 @@ class Continuation:
         return last_byte(self.next_text) if self.follows == "comment" else None
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Branch:
     """One arm of a conditional. The arms of one conditional share `if_line`."""
 
@@ -82,7 +81,7 @@ class Branch:
     if_line: int
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Statement:
     line: int
     last_line: int
@@ -90,7 +89,7 @@ class Statement:
     branches: tuple[Branch, ...]  # outermost first; if, elif, else and endif are outside their own arms
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Assignment(Statement):
     name: str  # as written, so it may hold macros
     operator: str  # "=", ":", "@=", "+=", or "+=" with a separator, such as "+,=" and "+&&="
@@ -108,7 +107,7 @@ class Assignment(Statement):
         return locate(self.pieces, offset)
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Template:
     name: str
     arguments: str | None  # the text between the parentheses
@@ -116,14 +115,14 @@ class Template:
     column: int
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Use(Statement):
     category: str
     templates: tuple[Template, ...]
     trailing_comma: bool  # HTCondor then applies the last template twice
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Include(Statement):
     target: str  # a path, or a command line without its closing bar
     command: bool
@@ -131,37 +130,37 @@ class Include(Statement):
     ifexist: bool
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class If(Statement):
     condition: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Elif(Statement):
     condition: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Else(Statement):
     junk: str  # ignored by HTCondor, so "else if X" is a plain else
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Endif(Statement):
     junk: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class ErrorDirective(Statement):
     message: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class WarningDirective(Statement):
     message: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class ParseError:
     line: int
     column: int
@@ -169,7 +168,7 @@ class ParseError:
     message: str
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Document:
     statements: tuple[Statement, ...] = ()
     comments: tuple[Comment, ...] = ()

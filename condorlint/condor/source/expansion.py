@@ -6,12 +6,11 @@ from collections.abc import Callable
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_EXPANSION_DEPTH, MAX_MACRO_NESTING
 from condorlint.condor.source.lines import SPACE
 from condorlint.condor.source.macros import NAME, Reference, scan
-from condorlint.model.patterns import regex
 
 # From an upper-cased name to its raw value: "" if it is known to be unset, None if that is unknown.
 Lookup = Callable[[str], str | None]
 
-_INTEGER = regex(r"\s*-?(0|[1-9][0-9]{0,8})\s*", re.ASCII)
+_INTEGER = re.compile(r"\s*-?(0|[1-9][0-9]{0,8})\s*", re.ASCII)
 
 
 class Unknown(Exception):

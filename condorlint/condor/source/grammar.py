@@ -16,16 +16,15 @@ from condorlint.condor.source.document import (
 from condorlint.condor.source.lines import SPACE, Line
 from condorlint.condor.source.macros import NAME
 from condorlint.model.host import Version
-from condorlint.model.patterns import regex
 
 APPENDS_SINCE = (25, 11, 0)
 
-_HEAD = regex(r"([^\s=:]*)([^=:@]*)(?:(@=|[=:])\s*)?", re.ASCII)
-_PLUS = regex(r"\+(?:([,;|&*])\1?)?\Z")
-_ILLEGAL = regex(r"[^A-Za-z0-9_./]")
-_TEMPLATE = regex(r"([^\s,(]+)\s*", re.ASCII)
-_SEPARATORS = regex(r"[\s,]*", re.ASCII)
-_BRACKET = regex(r"[][()]")
+_HEAD = re.compile(r"([^\s=:]*)([^=:@]*)(?:(@=|[=:])\s*)?", re.ASCII)
+_PLUS = re.compile(r"\+(?:([,;|&*])\1?)?\Z")
+_ILLEGAL = re.compile(r"[^A-Za-z0-9_./]")
+_TEMPLATE = re.compile(r"([^\s,(]+)\s*", re.ASCII)
+_SEPARATORS = re.compile(r"[\s,]*", re.ASCII)
+_BRACKET = re.compile(r"[][()]")
 
 _Place = tuple[int, int, int, tuple[Branch, ...]]
 

@@ -3,14 +3,13 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
 from condorlint.condor.source.cycles import cycles_in
 from condorlint.condor.source.limits import MAX_MACRO_NESTING
 from condorlint.condor.source.lines import SPACE
-from condorlint.model.patterns import regex
-from condorlint.model.records import record
 
 Kind = Literal[
     "macro",  # $(X), $(X:default)
@@ -26,17 +25,17 @@ Kind = Literal[
 ]
 
 NAME = re.compile(r"[A-Za-z0-9_./]+")
-_OPENING = regex(r"\$(\$?\w*)(\(|\{[\w.]+\})?", re.ASCII)
-_NAME_RUN = regex(r"[A-Za-z0-9_./]*")
-_DEFAULT_RUN = regex(r"[A-Za-z0-9_./$ ,\\:]*")
-_ARGUMENT = regex(r"[0-9]+[?#+]?(?=[:)])")
-_NUMBER = regex(r"[0-9.]+")
-_FUNCTION = regex(
+_OPENING = re.compile(r"\$(\$?\w*)(\(|\{[\w.]+\})?", re.ASCII)
+_NAME_RUN = re.compile(r"[A-Za-z0-9_./]*")
+_DEFAULT_RUN = re.compile(r"[A-Za-z0-9_./$ ,\\:]*")
+_ARGUMENT = re.compile(r"[0-9]+[?#+]?(?=[:)])")
+_NUMBER = re.compile(r"[0-9.]+")
+_FUNCTION = re.compile(
     r"ENV|RANDOM_CHOICE|RANDOM_INTEGER|CHOICE|SUBSTR|INT|REAL|STRING|EVAL|BASENAME|DIRNAME|F(?i:[pnxdqabfwu]*)"
 )
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Reference:
     kind: Kind
     start: int

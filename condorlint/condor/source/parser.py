@@ -24,10 +24,9 @@ from condorlint.condor.source.grammar import Refused, quote, statement_of
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_IF_DEPTH, MAX_LINES
 from condorlint.condor.source.lines import SPACE, Line, LineReader
 from condorlint.model.host import Version
-from condorlint.model.patterns import regex
 
-_CONDITIONAL = regex(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
-_HIDDEN_IF = regex(r":if(?:\s|\Z)", re.ASCII)
+_CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
+_HIDDEN_IF = re.compile(r":if(?:\s|\Z)", re.ASCII)
 _UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 _UTF16 = ParseError(1, 1, "utf-16", "the file is saved as UTF-16; save it as ASCII, or as UTF-8 with no mark")
 _BOM = ParseError(1, 1, "bom", "the file starts with a UTF-8 byte-order mark (BOM); save it without one")

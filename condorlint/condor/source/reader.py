@@ -1,6 +1,7 @@
 """Read documents in order, as HTCondor would, without running anything or opening any file."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from heapq import merge
 from typing import NamedTuple
 
@@ -27,14 +28,13 @@ from condorlint.condor.source.parser import parse
 from condorlint.condor.source.table import Table, Value
 from condorlint.condor.source.templates import applications, fill_arguments
 from condorlint.model.host import Version
-from condorlint.model.records import record
 
 
 class Missing(Exception):
     """A callback raises this when it knows that the file or template does not exist."""
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Step:
     """A statement in reading order."""
 
@@ -47,7 +47,7 @@ class Step:
     )  # the innermost, as "ROLE:Execute"; the statement's own lines are then the template's
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Setting(Step):
     statement: Assignment
     name: str  # with its macros expanded, where they are known
@@ -55,14 +55,14 @@ class Setting(Step):
     certain: bool  # false when `raw` is a guess, because an earlier value is unknown
 
 
-@record(slots=True)
+@dataclass(frozen=True, slots=True)
 class Failure:
     path: str
     error: ParseError
     certain: bool  # false in an undecided branch
 
 
-@record()
+@dataclass(frozen=True)
 class Reading:
     steps: tuple[Step, ...]
     failures: tuple[Failure, ...]  # the documents' own errors, and those that only reading shows

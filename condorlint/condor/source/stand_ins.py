@@ -1,15 +1,15 @@
 """Stand-ins for HTCondor's `use` templates, made from the knob facts, for a reading without HTCondor."""
 
+import re
 from functools import lru_cache
 
 from condorlint.condor.knobs import newer_than_facts, template
 from condorlint.condor.source.macros import NAME
 from condorlint.condor.source.reader import Missing
 from condorlint.model.host import Version
-from condorlint.model.patterns import regex
 
 _UNDECIDABLE = "$EVAL(template)"
-_PROCESS_SWITCH = regex(
+_PROCESS_SWITCH = re.compile(
     r"IS(MASTER|STARTD|STARTER|SCHEDD|SHADOW|COLLECTOR|NEGOTIATOR|TOOL)|SUBSYSTEM|LOCALNAME"
 )
 

@@ -6,9 +6,8 @@ from condorlint.condor.source.document import Use
 from condorlint.condor.source.expansion import Budget, substitute
 from condorlint.condor.source.lines import SPACE
 from condorlint.condor.source.macros import Reference
-from condorlint.model.patterns import regex
 
-_ARGUMENT = regex(r"([0-9]{1,9})([?#+]?)")
+_ARGUMENT = re.compile(r"([0-9]{1,9})([?#+]?)")
 
 
 def applications(use: Use) -> list[tuple[str, str]]:

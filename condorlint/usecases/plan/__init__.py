@@ -14,9 +14,9 @@ from condorlint.model.errors import InputError
 from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Policy, Target
 from condorlint.model.plan import Edit, Plan, Proposal
-from condorlint.snapshot import is_snapshot
-from condorlint.usecases.gathering import StrPath, left_out, no_match, read_inventory, within_limit
-from condorlint.usecases.judging import JudgeOptions
+from condorlint.storage import is_snapshot
+from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.collect import StrPath, left_out, no_match, read_inventory, within_limit
 from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
 from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content
 

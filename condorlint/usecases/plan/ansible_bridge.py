@@ -17,17 +17,17 @@ from pathlib import Path
 from typing import Any
 
 from condorlint.collect.fanout import Collector
-from condorlint.collect.host_reader import unread_host
+from condorlint.collect.live.host_reader import unread_host
+from condorlint.collect.live.script import Probe
 from condorlint.collect.options import KEY_VARIABLE, CollectOptions
 from condorlint.collect.proposal import Forecaster
-from condorlint.collect.script import Probe
 from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import DEFAULT_POOL, Target
 from condorlint.model.plan import Edit, Forecast
 from condorlint.model.pool import Snapshot
 from condorlint.model.secrets import DigestKey
-from condorlint.snapshot import read_snapshot, write_snapshot
+from condorlint.storage import read_snapshot, write_snapshot
 from condorlint.transport import powershell
 from condorlint.transport.base import Dialect, Output, ScriptFor, TransportError
 from condorlint.usecases.plan.proposals import checked_destination

@@ -15,11 +15,11 @@ from condorlint.model.inventory import DEFAULT_POOL, Policy, Target
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Report
 from condorlint.render import render
-from condorlint.render.plan_formats import render_plan
-from condorlint.render.plan_json import plan_data
+from condorlint.render.plan import render_plan
+from condorlint.render.plan.json import plan_data
 from condorlint.render.terminal import Style
-from condorlint.snapshot import write_snapshot
-from condorlint.usecases.judging import JudgeOptions, judge
+from condorlint.storage import write_snapshot
+from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.plan.ansible_bridge import Message, saved_forecasts
 from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
 from condorlint.usecases.verdict import Exit, Thresholds

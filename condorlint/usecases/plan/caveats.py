@@ -26,8 +26,7 @@ def doubts(forecasts: Sequence[Forecast]) -> Iterator[Incomplete]:
 
 def silent_daemons(host: Host) -> list[str]:
     """Those of its gaps that are about running daemons. A change is judged by the files, so it needs none."""
-    openings = tuple(f"the {name.lower()} " for name in host.daemons)
-    return [gap for gap in host.gaps if gap.startswith(openings)]
+    return [gap.reason for gap in host.gaps if gap.is_about_a_daemon]
 
 
 def notes(

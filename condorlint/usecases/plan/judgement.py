@@ -14,8 +14,8 @@ from condorlint.model.inventory import Policy
 from condorlint.model.plan import Forecast, Plan
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Report, Severity
+from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.diff import diff_snapshots
-from condorlint.usecases.judging import JudgeOptions, judge
 from condorlint.usecases.plan.caveats import doubts, notes, silent_daemons
 from condorlint.usecases.plan.comparison import Faults, is_new, was_hidden, where
 from condorlint.usecases.plan.settling import settled, without_ads_of

@@ -14,7 +14,7 @@ from condorlint.model.errors import InputError
 from condorlint.model.hostnames import matches
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit, Proposal
-from condorlint.usecases.gathering import no_match
+from condorlint.usecases.collect import no_match
 
 
 def read_content(path: Path) -> bytes:

@@ -1,0 +1,1 @@
+"""Config files that are read without HTCondor."""

@@ -1,0 +1,150 @@
+"""From a reply to facts about the machine and its files."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+import stat
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from condorlint.collect.live.reply import BadReply, Reply
+from condorlint.model.facts import FileFact, FileKind, System, Token
+from condorlint.model.secrets import DigestKey
+from condorlint.transport.base import Output
+
+_SYSTEMS = {"Darwin": "macos", "Windows": "windows"}
+_UTC_OFFSET = re.compile(r"([+-])([0-9]{2}):?([0-9]{2})")
+_IP_LINE = re.compile(r"^\d+: (\S+)\s+inet6? ([^/\s]+)", re.M)
+_IFCONFIG_LINE = re.compile(r"^([^\s:]+)|^[ \t]+inet6? (?:addr: ?)?([^/%\s]+)", re.M)
+_DISK_SIZE = re.compile(r"\s([0-9]{1,20})\s+[0-9]+\s+[0-9]+\s+[0-9]+%")
+
+
+def detected_os(reply: Reply) -> str:
+    return _SYSTEMS.get(dict(reply.lines("system")).get("os", ""), "linux")
+
+
+def read_system(reply: Reply, output: Output) -> System:
+    lines = reply.lines("system")
+    facts = dict(lines)
+    clock = _integer(facts.get("clock", ""))
+    if clock is None:
+        raise BadReply("the probe could not read the host's clock")
+    offset = _UTC_OFFSET.fullmatch(facts.get("utc_offset", ""))
+    accounts = reply.lines("accounts")
+    disk = reply.first("disk")
+    size = _DISK_SIZE.search(disk.text) if disk else None
+    return System(
+        clock=clock,
+        # The host's clock is cut to whole seconds.
+        clock_offset=round(clock + 0.5 - (output.sent_at + output.answered_at) / 2, 1),
+        clock_error=round(0.5 + (output.answered_at - output.sent_at) / 2, 1),
+        utc_offset=int(offset[1] + "1") * (int(offset[2]) * 3600 + int(offset[3]) * 60) if offset else None,
+        observes_dst="," in facts["zone"] if facts.get("zone") else None,
+        user=facts.get("user", ""),
+        uid=_integer(facts.get("uid", "")),
+        condor_variables=tuple(sorted(name for word, name in lines if word == "variable")),
+        interfaces=_interfaces(reply),
+        accounts=_shared(frozenset(name for word, name in accounts if word == "account")),
+        missing_accounts=_shared(frozenset(name for word, name in accounts if word == "missing")),
+        accounts_complete=("complete", "") in accounts,
+        execute_disk_mb=int(size[1]) // 1024 if size else None,
+        tokens=_tokens(reply),
+    )
+
+
+def read_files(reply: Reply, key: DigestKey) -> dict[str, FileFact]:
+    files: dict[str, FileFact] = {}
+    listings: dict[str, list[str]] = {}
+    entries: list[str] = []
+    for mark, text in reply.lines("access"):
+        if mark == "l":
+            entries = listings[text] = []
+        elif mark == "e":
+            entries.append(text)
+        else:
+            kind = {"m": FileKind.MISSING, "h": FileKind.HIDDEN}.get(mark, FileKind.OTHER)
+            files[text] = FileFact(kind, readable=mark == "r")
+    for frame in reply.every("stat"):
+        for fields in (line.split("\t", 6) for line in frame.lines):
+            if len(fields) == 7 and fields[6] in files and re.fullmatch("[0-9a-fA-F]{1,4}", fields[0]):
+                files[fields[6]] = _described(files[fields[6]].readable, *fields[:6])
+    for folder in listings.keys() & files.keys():
+        files[folder] = replace(files[folder], entries=tuple(sorted(listings[folder])))
+    for frame in reply.every("key"):
+        if frame.argument in files and (digest := re.match("[0-9a-f]{64}", frame.text)):
+            files[frame.argument] = replace(files[frame.argument], digest=key.mark(digest[0]))
+    return files
+
+
+@lru_cache(maxsize=4096)
+def _described(
+    readable: bool, mode: str, uid: str, owner: str, group: str, modified: str, size: str
+) -> FileFact:
+    """Windows sends only the file type in `mode`, and no uid."""
+    bits = int(mode, 16)
+    kind = (
+        FileKind.DIRECTORY if stat.S_ISDIR(bits) else FileKind.FILE if stat.S_ISREG(bits) else FileKind.OTHER
+    )
+    return FileFact(
+        kind,
+        readable,
+        stat.S_IMODE(bits) if uid else None,
+        _integer(uid),
+        owner or None,
+        group or None,
+        _integer(modified),
+        _integer(size),
+    )
+
+
+@lru_cache(maxsize=256)
+def _shared(names: frozenset[str]) -> frozenset[str]:
+    return names
+
+
+def _integer(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,19}", text) else None
+
+
+def _interfaces(reply: Reply) -> tuple[tuple[str, str], ...] | None:
+    frame = reply.first("interfaces")
+    if frame is None or frame.status:
+        return None
+    if frame.argument == "ip":
+        return tuple(_IP_LINE.findall(frame.text))
+    found, interface = [], ""
+    for name, address in _IFCONFIG_LINE.findall(frame.text):
+        interface = name or interface
+        if address:
+            found.append((interface, address))
+    return tuple(found)
+
+
+def _tokens(reply: Reply) -> tuple[Token, ...] | None:
+    lines = reply.lines("tokens")
+    if reply.first("tokens") is None or ("unreadable", "") in lines:
+        return None
+    return tuple(_valid_tokens(lines))
+
+
+def _valid_tokens(lines: list[tuple[str, str]]) -> Iterator[Token]:
+    file = ""
+    for word, text in lines:
+        if word == "file":
+            file = text
+            continue
+        try:
+            header, claims = (json.loads(base64.urlsafe_b64decode(part + "==")) for part in text.split("."))
+            expires = claims.get("exp")
+            yield Token(
+                file,
+                str(claims.get("iss", "")),
+                str(header.get("kid", "")),
+                str(claims.get("sub", "")),
+                expires if isinstance(expires, int) else None,
+            )
+        except (ValueError, AttributeError, RecursionError):
+            continue  # HTCondor skips such a line too.

@@ -1,0 +1,1 @@
+"""Config trees on the controller, which its own condor_config_val evaluates."""

@@ -1,0 +1,126 @@
+"""`files` hosts: a config tree that the controller's own condor_config_val evaluates under the host's name."""
+
+from __future__ import annotations
+
+import re
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from condorlint.collect.live.host_reader import unread_host
+from condorlint.collect.live.script import Probe
+from condorlint.collect.options import CollectOptions
+from condorlint.collect.redaction import Redactor
+from condorlint.collect.tree.programs import scan_tree
+from condorlint.model.facts import Source
+from condorlint.model.gaps import Gap, GapKind
+from condorlint.model.host import Basis, Host
+from condorlint.model.inventory import Target
+from condorlint.model.settings import DETECTED, Config, Layer, Setting
+
+_AS_WINDOWS = {
+    "IsWindows": "true",
+    "IsLinux": "false",
+    "OPSYS": "WINDOWS",
+    "REQUIRE_LOCAL_CONFIG_FILE": "false",
+}
+# HTCondor splits lists of paths at spaces and commas, and takes a bar for a command.
+_UNFIT_FOR_CONFIG = re.compile(r"[\s,|$]")
+_NO_TOOL = "HTCondor is not installed"
+
+
+def read_tree(target: Target, options: CollectOptions, run: Callable[[Target, Probe], Host]) -> Host:
+    root = Path(target.root_config or "")
+    if not root.is_file():
+        return unread_host(target, f"root_config {root} is not a file")
+    if re.search(r"[|$\n]", root.name + target.name):
+        return unread_host(target, f"HTCondor cannot include a file named {root.name!r}")
+    # The probe works in the root's folder, so "." serves where its path would be misread.
+    folder = "." if _UNFIT_FOR_CONFIG.search(str(root.parent)) else str(root.parent)
+    given = _given(target, folder)
+    scan = scan_tree(str(root), {name.upper(): value for name, value in given.items()})
+    if scan.risk and not options.run_programs:
+        reason = f"the configuration was not evaluated: {scan.risk}; --run-programs allows that"
+        gap = Gap(GapKind.CONFIG_NOT_EVALUATED, reason)
+        host = replace(
+            unread_host(target, ""), failure=None, gaps=(gap,), sources=_sources(scan.texts, options)
+        )
+    else:
+        with tempfile.TemporaryDirectory(prefix="condorlint-") as scratch:
+            wrapper = Path(scratch) / "condor_config"
+            lines = (
+                *(f"{name} = {value}" for name, value in given.items()),
+                f"include : {folder}/{root.name}\n",
+            )
+            wrapper.write_text("\n".join(lines), encoding="utf-8", errors="surrogateescape")
+            probe = Probe(options, target.condor_bin, str(wrapper), str(root.parent), live=False)
+            host = _without(str(wrapper), root.parent, run(replace(target, os=None, become=False), probe))
+        if host.config_error:
+            host = replace(host, sources=_with_naming_files(host, scan.texts, options))
+        if host.failure and host.failure.startswith(_NO_TOOL):
+            advice = "A config tree needs it on this machine; `condorlint lint` does not."
+            host = replace(host, failure=f"{host.failure}. {advice}")
+    return replace(host, os=target.os or "linux", basis=Basis.FILES)
+
+
+def _given(target: Target, folder: str) -> dict[str, str]:
+    return {
+        "NETWORK_HOSTNAME": target.name,
+        "FULL_HOSTNAME": target.name,
+        "HOSTNAME": target.name.partition(".")[0],
+        "CONFIG_ROOT": folder,
+        "USER_CONFIG_FILE": "",
+        **(_AS_WINDOWS if target.os == "windows" else {}),
+    }
+
+
+def _sources(texts: Mapping[str, str], options: CollectOptions) -> tuple[Source, ...]:
+    redactor = Redactor(options.key, (), texts.values())
+    return tuple(Source(name, redactor.source(text)) for name, text in texts.items())
+
+
+def _with_naming_files(host: Host, texts: Mapping[str, str], options: CollectOptions) -> tuple[Source, ...]:
+    """After an error HTCondor names one file. The fault may be in the line that led to it."""
+    # When it refuses a knob's value, it names no file at all.
+    unplaced = host.config_error is not None and host.config_error.file is None
+    naming = (
+        each for each in _sources(texts, options) if unplaced or "LOCAL_CONFIG_" in (each.text or "").upper()
+    )
+    return tuple({source.name: source for source in (*naming, *host.sources)}.values())
+
+
+def _without(wrapper: str, folder: Path, host: Host) -> Host:
+    """The wrapper's settings stand for what the host would detect, and the wrapper is no source of its."""
+
+    def full(path: str) -> str:
+        return f"{folder}/{path[2:]}" if path.startswith("./") and not path.endswith("|") else path
+
+    def moved(setting: Setting) -> Setting:
+        source = setting.origin.source
+        if source == wrapper:
+            return setting._replace(origin=DETECTED)
+        return (
+            setting
+            if full(source) == source
+            else setting._replace(origin=setting.origin._replace(source=full(source)))
+        )
+
+    def relabelled(layer: Layer) -> Layer:
+        return {key: None if setting is None else moved(setting) for key, setting in layer.items()}
+
+    own = relabelled(host.config.own)
+    error = host.config_error
+    files = {
+        path: fact for path, fact in host.files.items() if not path.startswith(str(Path(wrapper).parent))
+    }
+    return replace(
+        host,
+        sources=tuple(replace(each, name=full(each.name)) for each in host.sources if each.name != wrapper),
+        config_error=error and replace(error, file=error.file and full(error.file)),
+        files=files | {full(path): fact for path, fact in files.items()},
+        views={
+            name: Config(view.defaults, own, relabelled(view.overrides), view.subsystem, view.local_name)
+            for name, view in host.views.items()
+        },
+    )

@@ -1,0 +1,1 @@
+"""The output of `check`, one module a format."""

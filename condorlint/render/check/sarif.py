@@ -1,0 +1,87 @@
+"""The report as SARIF 2.1.0, for code scanning services and editors."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from condorlint.model.hostnames import fold
+from condorlint.model.report import Finding, Location, Report, Severity
+from condorlint.render.check.json import dumps
+from condorlint.render.terminal import Style
+from condorlint.version import __version__
+
+_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+Data = dict[str, Any]
+
+
+def render(report: Report, style: Style) -> str:
+    # The most severe finding of each rule describes it.
+    every = sorted((*report.findings, *(each.finding for each in report.waived)), key=lambda f: f.severity)
+    rules = {finding.rule: _rule(finding) for finding in every}
+    results = [_result(finding) for finding in report.findings] + [
+        _result(each.finding) | {"suppressions": [{"kind": "external", "justification": each.waiver.reason}]}
+        for each in report.waived
+    ]
+    notices = [
+        {"level": "error", "message": _message(f"{entry.host}: {entry.reason}")}
+        for entry in report.incomplete
+    ]
+    run = {
+        "tool": {"driver": {"name": "condorlint", "version": __version__, "rules": list(rules.values())}},
+        "invocations": [{"executionSuccessful": not notices, "toolExecutionNotifications": notices}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    return dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _message(text: str) -> Data:
+    return {"text": text}
+
+
+def _rule(finding: Finding) -> Data:
+    return {
+        "id": finding.rule,
+        "shortDescription": _message(finding.rule.replace("-", " ").capitalize()),
+        "help": _message(f"Run `condorlint explain {finding.rule}`."),
+        "defaultConfiguration": {"level": _LEVELS[finding.severity]},
+    }
+
+
+def _result(finding: Finding) -> Data:
+    places = {(at.file, at.line, at.column): at for at in finding.locations if not at.file.endswith("|")}
+    first, *related = [_location(at) for at in places.values()] or [{}]
+    hosts = [{"name": name, "kind": "resource"} for name in finding.affected]
+    return {
+        "ruleId": finding.rule,
+        "level": _LEVELS[finding.severity],
+        "message": _message(f"{finding.message} Fix: {finding.fix}"),
+        "locations": [first | {"logicalLocations": hosts}],
+        "relatedLocations": [location | {"id": number} for number, location in enumerate(related, 1)],
+        "properties": {"id": finding.identity, "hosts": fold(finding.affected), "knobs": list(finding.knobs)},
+    }
+
+
+def _location(at: Location) -> Data:
+    physical: Data = {"artifactLocation": {"uri": _uri(at.file)}}
+    if at.line:
+        physical["region"] = {"startLine": at.line}
+        if at.column:
+            physical["region"] |= {"startColumn": at.column, "endColumn": at.column + max(at.length, 1)}
+        if at.text:
+            physical["contextRegion"] = {"startLine": at.line, "snippet": _message(at.text)}
+    return {"physicalLocation": physical}
+
+
+def _uri(file: str) -> str:
+    """Code scanning wants paths from the checkout, which is where the command runs."""
+    if Path(file).is_relative_to(here := Path.cwd()) and here != here.parent:
+        file = Path(file).relative_to(here).as_posix()
+    if re.match(r"[A-Za-z]:[/\\]", file):
+        return "file:///" + quote(file.replace("\\", "/"), safe="/:", errors="replace")
+    return ("file://" if file.startswith("/") else "") + quote(file, errors="replace")

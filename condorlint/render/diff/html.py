@@ -1,0 +1,12 @@
+"""A Difference as one web page."""
+
+from __future__ import annotations
+
+from condorlint.model.changes import Difference
+from condorlint.render.diff.text import summary
+from condorlint.render.html.page import fill
+from condorlint.render.terminal import Style
+
+
+def render(difference: Difference, style: Style) -> str:
+    return fill("diff.html", difference=difference, headline=summary(difference).removesuffix("."))

@@ -1,0 +1,1 @@
+"""The output of `report` and `history`, one module a format."""

@@ -1,0 +1,47 @@
+"""A Listing for people."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from condorlint.model.listing import Holding, KnobListing, Listing
+from condorlint.render.diff.text import unread_blocks
+from condorlint.render.terminal import Style, printable
+
+
+def render(listing: Listing, style: Style) -> str:
+    blocks = [*(_knob(each, style) for each in listing.knobs), *unread_blocks(listing.incomplete, style)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _knob(listed: KnobListing, style: Style) -> str:
+    lines = [style.paint(printable(listed.knob), bold=True)]
+    loaded = [each for each in listed.holdings if each.running and not each.differs_from_disk]
+    if style.verbose:
+        loaded = []
+    for holding in listed.holdings:
+        if not loaded or not holding.running or holding.differs_from_disk:
+            lines += _holding(holding, style)
+    if loaded:
+        hosts = {host for each in loaded for host in each.hosts}
+        hosts -= {host for each in listed.holdings if each.differs_from_disk for host in each.hosts}
+        if hosts:
+            lines.append(style.paint(f"  running as on disk: {style.hosts(hosts)}", dim=True))
+    elif not any(each.running for each in listed.holdings):
+        lines.append(style.paint("  running: not asked", dim=True))
+    return "\n".join(lines)
+
+
+def _holding(holding: Holding, style: Style) -> list[str]:
+    # The value is what the reader came for, so it is never cut short.
+    whole = replace(style, verbose=True)
+    text = "(not set)" if holding.value is None else whole.value(holding.value) or "(empty)"
+    views = printable(", ".join(holding.views))
+    where = f"running in {views}" if holding.running else f"on disk for {views}" if views else "on disk"
+    if holding.differs_from_disk:
+        where = style.paint(f"{where}, unlike the files", "yellow")
+    if holding.value is not None:
+        where += f": {printable(holding.origin)}"
+    if holding.raw != holding.value and holding.raw:
+        where += f", as {style.value(holding.raw)}"
+    return [f"  = {style.paint(text, 'cyan')}", f"      {style.hosts(holding.hosts)}", f"      {where}"]

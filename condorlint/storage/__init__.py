@@ -1,0 +1,6 @@
+"""What users keep between runs: snapshots, baselines and the state of the periodic report."""
+
+from condorlint.storage.merging import merge
+from condorlint.storage.snapshot_file import is_snapshot, read_snapshot, write_snapshot
+
+__all__ = ["is_snapshot", "merge", "read_snapshot", "write_snapshot"]

@@ -1,0 +1,52 @@
+"""From a snapshot to a report."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from condorlint.checks.change import ROLE_LOST
+from condorlint.checks.registry import Check, load_checks
+from condorlint.engine.baselines import apply_baseline
+from condorlint.engine.catalogue import matching, rule_ids
+from condorlint.engine.running import run_checks
+from condorlint.engine.suppression import apply_ignore_comments
+from condorlint.engine.waivers import apply_waivers
+from condorlint.model.baseline import Baseline
+from condorlint.model.host import Version
+from condorlint.model.inventory import Policy
+from condorlint.model.pool import Snapshot
+from condorlint.model.report import Report
+
+
+@dataclass(frozen=True)
+class JudgeOptions:
+    """`select` and `ignore` take rule ids, globs and family names."""
+
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    target_version: Version | None = None
+    baseline: Baseline = ()
+    # A waiver holds through the day on which it expires.
+    today: date = field(default_factory=date.today)
+    # What `changed-since` compares with.
+    earlier: Snapshot | None = None
+
+    def __post_init__(self) -> None:
+        # A misspelt rule should stop the run before any host is contacted.
+        matching((*self.select, *self.ignore))
+
+    def rules(self, policy: Policy) -> frozenset[str]:
+        off = {rule for rule, severity in policy.severities.items() if severity == "off"}
+        chosen = matching(self.select) if self.select else frozenset(rule_ids()) - off
+        return chosen - matching(self.ignore)
+
+
+def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequence[Check] = ()) -> Report:
+    options = options or JudgeOptions()
+    rules = options.rules(snapshot.policy)
+    checks = [check for check in (*load_checks(), *more) if check.rule in rules]
+    report = apply_ignore_comments(run_checks(snapshot, checks, options.target_version, options.earlier))
+    ran = rules if more else rules - {ROLE_LOST}
+    return apply_baseline(apply_waivers(report, snapshot, ran, options.today), options.baseline)

@@ -1,0 +1,91 @@
+"""From a command's SOURCE to a snapshot."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from condorlint.collect.fanout import Collector, Progress
+from condorlint.collect.options import CollectOptions
+from condorlint.engine.catalogue import rule_ids
+from condorlint.files.schema_check import did_you_mean
+from condorlint.model.errors import InputError
+from condorlint.model.host import Host
+from condorlint.model.hostnames import matches, natural_key
+from condorlint.model.inventory import Inventory, Target
+from condorlint.model.pool import Snapshot
+from condorlint.storage import is_snapshot, merge, read_snapshot
+
+StrPath = str | os.PathLike[str]
+Named = TypeVar("Named", Host, Target)
+
+
+def collect(
+    *sources: StrPath,
+    limit: str | None = None,
+    options: CollectOptions | None = None,
+    progress: Progress | None = None,
+) -> Snapshot:
+    """Collect from an inventory, or read snapshots. Several sources are merged."""
+    if not sources:
+        raise InputError("give an inventory or a snapshot")
+    loaded = [
+        read_snapshot(path) if is_snapshot(path) else read_inventory(path) for path in map(Path, sources)
+    ]
+    if limit is not None and not any(within_limit(_hosts_in(source), limit) for source in loaded):
+        raise InputError(f"--limit {no_match(limit, (each for one in loaded for each in _hosts_in(one)))}")
+    collector = Collector(options or CollectOptions())
+    return merge(
+        [
+            _limited(source, limit)
+            if isinstance(source, Snapshot)
+            else collect_inventory(source, collector, limit, progress)
+            for source in loaded
+        ]
+    )
+
+
+def no_match(pattern: str, targets: Iterable[Target]) -> str:
+    """The words for a pattern that selects none of them. The usual cause is a name without its domain."""
+    known = sorted({name for target in targets for name in (target.name, *target.groups)})
+    meant = next((name for name in known if name.startswith(f"{pattern.lower()}.")), None)
+    hint = f"; did you mean {meant!r}?" if meant else did_you_mean(pattern, known)
+    return f"{pattern!r} matches no host{hint}"
+
+
+def read_inventory(path: Path) -> Inventory:
+    from condorlint.inventory import load_inventory
+
+    return load_inventory(path, rule_ids())
+
+
+def collect_inventory(
+    inventory: Inventory, collector: Collector, limit: str | None = None, progress: Progress | None = None
+) -> Snapshot:
+    targets = sorted(within_limit(inventory.targets, limit), key=lambda target: natural_key(target.name))
+    hosts = collector.collect(targets, progress)
+    return Snapshot(tuple(hosts), inventory.policy, left_out(inventory.targets, targets))
+
+
+def _limited(snapshot: Snapshot, limit: str | None) -> Snapshot:
+    hosts = within_limit(snapshot.hosts, limit)
+    return replace(
+        snapshot, hosts=tuple(hosts), omitted={**snapshot.omitted, **left_out(snapshot.hosts, hosts)}
+    )
+
+
+def _hosts_in(source: Snapshot | Inventory) -> list[Target]:
+    hosts: Sequence[Host | Target] = source.hosts if isinstance(source, Snapshot) else source.targets
+    return [Target(host.name, groups=host.groups) for host in hosts]
+
+
+def within_limit(hosts: Iterable[Named], limit: str | None) -> list[Named]:
+    return [host for host in hosts if limit is None or matches(limit, host.name, host.groups)]
+
+
+def left_out(every: Iterable[Named], chosen: Iterable[Named]) -> dict[str, str]:
+    names = {host.name for host in chosen}
+    return {host.name: host.pool for host in every if host.name not in names}

@@ -1,0 +1,141 @@
+"""Follows findings from run to run, by identity and affected host."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+from condorlint.engine.folding import in_report_order
+from condorlint.model.hostnames import in_natural_order
+from condorlint.model.notices import OpenFinding
+from condorlint.model.report import Finding, Report, Severity, Waived
+from condorlint.usecases.report.evidence import Evidence, Key, keys_of, severities
+
+
+@dataclass
+class FindingNews:
+    open: list[OpenFinding] = field(default_factory=list)
+    new: list[Finding] = field(default_factory=list)
+    worse: list[Finding] = field(default_factory=list)
+    resolved: list[Finding] = field(default_factory=list)
+    waived: list[Waived] = field(default_factory=list)
+
+
+def follow_findings(
+    earlier: Sequence[OpenFinding], report: Report, evidence: Evidence, now: float
+) -> FindingNews:
+    news = FindingNews()
+    present = severities(report.findings)
+    waivers = {key: each.waiver for each in report.waived for key in keys_of(each.finding)}
+    known = severities(each.finding for each in earlier)
+    since = {key: each.since.get(key[1], now) for each in earlier for key in keys_of(each.finding)}
+
+    superseded: set[Key] = set()
+    for old, new, has_spread in list(_successions(earlier, report.findings, known, present)):
+        superseded.add(old)
+        since[new] = since[old]
+        if not has_spread:
+            known[new] = known[old]
+
+    held: set[Key] = set()
+    for each in earlier:
+        finding = each.finding
+        missing = [key for key in keys_of(finding) if present.get(key, 0) < finding.severity]
+        listed = {key for key in missing if evidence.is_listed(key[1])} - superseded
+        doubtful = evidence.in_doubt(each, listed - waivers.keys())
+        held |= doubtful
+        if rest := _part(finding, doubtful):
+            times = {key[1]: since[key] for key in keys_of(rest)}
+            news.open.append(OpenFinding(rest, times, tuple(times), each.seen_despite_gaps))
+        gone = listed - doubtful - present.keys()
+        if rest := _part(finding, gone - waivers.keys()):
+            news.resolved.append(rest)
+        for waiver in dict.fromkeys(waivers[key] for key in sorted(gone & waivers.keys())):
+            if rest := _part(finding, {key for key in gone if waivers.get(key) is waiver}):
+                news.waived.append(Waived(rest, waiver))
+
+    unconfirmed = [each.finding for each in news.open if evidence.is_judged(each.finding.rule)]
+    members = {(each.finding.identity, name) for each in earlier for name in each.finding.members}
+    for finding in report.findings:
+        keys = set(keys_of(finding))
+        keys -= evidence.made_by_silence(finding, keys - since.keys(), unconfirmed)
+        has_grown = not members.issuperset(product([finding.identity], finding.members))
+        if rest := _part(finding, keys if has_grown else keys - known.keys()):
+            news.new.append(rest)
+        if rest := _part(finding, {key for key in keys if known.get(key, Severity.ERROR) < finding.severity}):
+            news.worse.append(rest)
+        # Where it only looks milder for lack of evidence, the graver finding stands in its place.
+        if rest := _part(finding, keys - held):
+            times = {key[1]: since.get(key, now) for key in keys_of(rest)}
+            news.open.append(OpenFinding(rest, times, (), evidence.gaps_around(rest)))
+
+    news.open = _rejoined(news.open)
+    return news
+
+
+def _successions(
+    earlier: Iterable[OpenFinding],
+    findings: Iterable[Finding],
+    known: Collection[Key],
+    present: Collection[Key],
+) -> Iterator[tuple[Key, Key, bool]]:
+    """A finding that gains or loses a knob has another identity: its old key, its new, and whether it gained."""
+    vanished: dict[Hashable, list[tuple[Key, set[str]]]] = {}
+    for finding in (each.finding for each in earlier):
+        for key in (key for key in keys_of(finding) if key not in present):
+            vanished.setdefault(_topic(finding, key), []).append((key, set(map(str.upper, finding.knobs))))
+    for finding in findings if vanished else ():
+        knobs = set(map(str.upper, finding.knobs))
+        for key in (key for key in keys_of(finding) if key not in known):
+            for old, before in vanished.get(_topic(finding, key), ()):
+                if knobs & before:
+                    yield old, key, not knobs <= before
+
+
+def _topic(finding: Finding, key: Key) -> Hashable:
+    return finding.rule, finding.pool, finding.subject, key[1]
+
+
+def _rejoined(parts: Iterable[OpenFinding]) -> list[OpenFinding]:
+    """One cause stays one finding while some of its hosts are silent."""
+    causes: dict[Hashable, OpenFinding] = {}
+    for part in parts:
+        key = part.finding.identity, part.finding.severity, part.finding.message, part.finding.drift
+        causes[key] = _joined(part, causes[key]) if key in causes else part
+    by_finding = {id(each.finding): each for each in causes.values()}
+    return [by_finding[id(each)] for each in in_report_order(each.finding for each in causes.values())]
+
+
+def _joined(newer: OpenFinding, older: OpenFinding) -> OpenFinding:
+    first, second = newer.finding, older.finding
+    own = set(second.affected)
+    rows = {replace(fact, hosts=()): fact.hosts for fact in first.facts}
+    for fact in second.facts:
+        if hosts := own.intersection(fact.hosts):
+            row = replace(fact, hosts=())
+            rows[row] = _union(rows.get(row, ()), hosts)
+    finding = replace(
+        first,
+        hosts=_union(first.hosts, own),
+        affected=_union(first.affected, own),
+        members=_union(first.members, second.members),
+        facts=tuple(replace(row, hosts=hosts) for row, hosts in rows.items()),
+        locations=tuple(
+            dict.fromkeys((*first.locations, *(at for at in second.locations if at.host in own)))
+        ),
+    )
+    return OpenFinding(
+        finding,
+        {**older.since, **newer.since},
+        _union(newer.unconfirmed, older.unconfirmed),
+        _union(newer.seen_despite_gaps, older.seen_despite_gaps),
+    )
+
+
+def _union(first: Iterable[str], second: Iterable[str]) -> tuple[str, ...]:
+    return in_natural_order({*first, *second})
+
+
+def _part(finding: Finding, keys: Collection[Key]) -> Finding | None:
+    return finding.only_on({host for _, host in keys}) if keys else None
