@@ -1,15 +1,17 @@
-"""The checks: one module or package a rule family. A check is a pure function, with no I/O and no clock."""
+"""The checks, as pure functions in one package for each rule family."""
 
-from condorlint.checks.problems import Marked, Observed, On, Place, Problem, Result, Unknown
-from condorlint.checks.registry import ANY_RULE, Need, check, config_check, pool_check
+from condorlint.checks.declaration import check, config_check, pool_check
+from condorlint.checks.problems import Citation, Marked, Observed, On, Problem, Result, Unknown
+from condorlint.model.evidence import Evidence
+from condorlint.model.report import Location
 
 __all__ = [
-    "ANY_RULE",
+    "Citation",
+    "Evidence",
+    "Location",
     "Marked",
-    "Need",
     "Observed",
     "On",
-    "Place",
     "Problem",
     "Result",
     "Unknown",

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
 
-from condorlint.checks import Need, Observed, Problem
-from condorlint.checks.registry import Check, Scope
+from condorlint.checks import Observed, Problem
+from condorlint.checks.declaration import Check, Scope
 from condorlint.model.host import Host
 
 ROLE_LOST = "role-lost"
@@ -31,7 +31,7 @@ def change_checks(
         if host.name in live:
             yield from _losses(live[host.name], host, (edited or {}).get(host.name, ()))
 
-    return [Check(ROLE_LOST, Scope.HOST, role_lost, Need.CONFIG, None, False, frozenset())]
+    return [Check(ROLE_LOST, Scope.HOST, role_lost)]
 
 
 def _losses(before: Host, after: Host, edited: Collection[str]) -> Iterator[Problem]:

@@ -5,9 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from condorlint.model.evidence import Evidence
 from condorlint.model.host import TOOL_VIEW, Host
-from condorlint.model.report import Severity
+from condorlint.model.report import Location, Severity
 from condorlint.model.settings import Setting
+
+# A problem with this subject says that its knobs were not read as the daemons see them.
+MISREAD = "misread"
 
 
 @dataclass(frozen=True)
@@ -16,16 +20,6 @@ class Marked:
 
     setting: Setting
     text: str
-
-
-@dataclass(frozen=True)
-class Place:
-    """A place in one of the host's sources. Line and column start at 1."""
-
-    file: str
-    line: int | None = None
-    column: int | None = None
-    length: int = 1
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ class Observed:
     hosts: Sequence[Host] = ()
 
 
-Evidence = Setting | Marked | Place | On | Observed
+Citation = Setting | Marked | Location | On | Observed
 
 
 @dataclass(frozen=True)
@@ -56,8 +50,8 @@ class Problem:
 
     message: str
     # What is at fault, and what it is measured against. Blamed settings name the finding's knobs.
-    blame: Sequence[Evidence] = ()
-    context: Sequence[Evidence] = ()
+    blame: Sequence[Citation] = ()
+    context: Sequence[Citation] = ()
     # For pool checks: the hosts at fault. By default those of the blamed evidence.
     hosts: Sequence[Host] = ()
     knobs: Sequence[str] = ()
@@ -75,6 +69,8 @@ class Unknown:
 
     reason: str
     hosts: Sequence[Host] = ()
+    # The source that is missing. Where a host cannot have it, the rule does not apply.
+    lacks: Evidence = Evidence.NONE
 
 
 Result = Problem | Unknown

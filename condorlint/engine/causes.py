@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from condorlint.checks import ANY_RULE
-from condorlint.checks.registry import MISREAD, Check
+from condorlint.checks.problems import MISREAD
+from condorlint.checks.table import YIELDS_TO
 from condorlint.condor.knobs import knob
 from condorlint.model.report import Finding, Severity
 from condorlint.model.settings import plain_name
 
 
-def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iterator[Finding]:
-    yields_to: dict[str, set[str]] = {}
-    for check in checks:
-        yields_to.setdefault(check.rule, set()).update(check.yields_to)
+def without_echoes(findings: Sequence[Finding]) -> Iterator[Finding]:
+    yields_to = {rule: set(causes) for rule, causes in YIELDS_TO.items()}
     by_topic: dict[str, dict[tuple[str, Severity], set[str]]] = {}
     for finding in findings:
         for topic in _topics(finding) | _site_macros(finding):
@@ -22,7 +20,7 @@ def without_echoes(findings: Sequence[Finding], checks: Iterable[Check]) -> Iter
             reporters.setdefault((finding.rule, finding.severity), set()).update(finding.affected)
 
     def gives_way(rule: str, other: str) -> bool:
-        named, general = yields_to.get(rule, set()), set(ANY_RULE)
+        named, general = yields_to.get(rule, set()), {"*"}
         # Two rules that give way to any other must not silence each other.
         others_name = yields_to.get(other, set())
         is_general = general <= named and other != rule and f"!{other}" not in named

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from condorlint.checks import Marked, Observed, On, Place, Problem
-from condorlint.checks.problems import Evidence
+from condorlint.checks import Marked, Observed, On, Problem
+from condorlint.checks.problems import Citation
 from condorlint.condor.macro_chain import site_macros_behind
 from condorlint.engine.catalogue import rule
 from condorlint.engine.locating import in_any_tree, location_of, place_of
@@ -35,20 +35,18 @@ class _Draft:
     # Each config tree has its own folder. These are its origins without that folder.
     in_any_tree: dict[str, str] = field(default_factory=dict)
 
-    def add(self, evidence: Evidence, hosts: Sequence[Host], blamed: bool) -> None:
-        if isinstance(evidence, Observed):
-            row = self.rows.setdefault((blamed, evidence.name, evidence.value, evidence.origin), {})
-            row.setdefault(evidence.value, set()).update(host.name for host in evidence.hosts or hosts)
-        elif isinstance(evidence, Place):
+    def add(self, cited: Citation, hosts: Sequence[Host], blamed: bool) -> None:
+        if isinstance(cited, Observed):
+            row = self.rows.setdefault((blamed, cited.name, cited.value, cited.origin), {})
+            row.setdefault(cited.value, set()).update(host.name for host in cited.hosts or hosts)
+        elif isinstance(cited, Location):
             for host in hosts:
-                self.locations.setdefault(location_of(host, evidence), blamed)
-        elif isinstance(evidence, On):
-            for host in evidence.hosts:
-                self._add_setting(host, host.seen_by(evidence.view)[evidence.knob], "", blamed)
+                self.locations.setdefault(location_of(host, cited), blamed)
+        elif isinstance(cited, On):
+            for host in cited.hosts:
+                self._add_setting(host, host.seen_by(cited.view)[cited.knob], "", blamed)
         else:
-            setting, marked = (
-                (evidence.setting, evidence.text) if isinstance(evidence, Marked) else (evidence, "")
-            )
+            setting, marked = (cited.setting, cited.text) if isinstance(cited, Marked) else (cited, "")
             for host in hosts:
                 self._add_setting(
                     host, setting if host is hosts[0] else _twin_of(setting, host), marked, blamed
@@ -134,10 +132,10 @@ class Folder:
         )
         draft.affected.update(host.name for host in hosts)
         draft.members.update(problem.members)
-        for evidence in problem.blame:
-            draft.add(evidence, hosts, blamed=True)
-        for evidence in problem.context:
-            draft.add(evidence, hosts, blamed=False)
+        for cited in problem.blame:
+            draft.add(cited, hosts, blamed=True)
+        for cited in problem.context:
+            draft.add(cited, hosts, blamed=False)
 
     def findings(self, severities: dict[str, Severity]) -> list[Finding]:
         return [draft.finding(severities.get(draft.rule)) for draft in self._drafts.values()]
@@ -162,18 +160,18 @@ def _twin_of(setting: Setting, host: Host) -> Setting:
     return setting
 
 
-def _hosts_of(blame: Iterable[Evidence]) -> list[Host]:
+def _hosts_of(blame: Iterable[Citation]) -> list[Host]:
     return list(
         dict.fromkeys(host for each in blame if isinstance(each, On | Observed) for host in each.hosts)
     )
 
 
-def _knobs_of(blame: Iterable[Evidence]) -> Iterator[str]:
-    for evidence in blame:
-        if isinstance(evidence, On):
-            names = (host.seen_by(evidence.view)[evidence.knob].name for host in evidence.hosts[:1])
-            yield next(names, evidence.knob)
-        elif isinstance(evidence, Marked):
-            yield evidence.setting.name
-        elif isinstance(evidence, Setting):
-            yield evidence.name
+def _knobs_of(blame: Iterable[Citation]) -> Iterator[str]:
+    for cited in blame:
+        if isinstance(cited, On):
+            names = (host.seen_by(cited.view)[cited.knob].name for host in cited.hosts[:1])
+            yield next(names, cited.knob)
+        elif isinstance(cited, Marked):
+            yield cited.setting.name
+        elif isinstance(cited, Setting):
+            yield cited.name

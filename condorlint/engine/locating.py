@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from condorlint.checks import Place
 from condorlint.condor.source import Statement, parse
 from condorlint.condor.source.document import Assignment
 from condorlint.model.host import Basis, Host, Version
@@ -16,7 +15,7 @@ from condorlint.model.settings import Setting
 _LONGEST_LINE = 2000
 
 
-def place_of(host: Host, setting: Setting, marked: str = "") -> Place | None:
+def place_of(host: Host, setting: Setting, marked: str = "") -> Location | None:
     """HTCondor names the last line of an assignment; people look for the first."""
     origin = setting.origin
     if not origin.is_file:
@@ -24,12 +23,12 @@ def place_of(host: Host, setting: Setting, marked: str = "") -> Place | None:
     text = host.source_text(origin.source)
     statement = _by_last_line(text, host.version).get(origin.line or 0) if text else None
     if statement is None:
-        return Place(origin.source, origin.line)
+        return Location(origin.source, origin.line)
     if not isinstance(statement, Assignment):
-        return Place(origin.source, statement.line)
+        return Location(origin.source, statement.line)
     if marked and (offset := _find(marked, statement.value)) is not None:
-        return Place(origin.source, *statement.position(offset), len(marked))
-    return Place(origin.source, statement.line, statement.column, len(statement.name))
+        return Location(origin.source, *statement.position(offset), len(marked))
+    return Location(origin.source, statement.line, statement.column, len(statement.name))
 
 
 def in_any_tree(host: Host, origin: str) -> str:
@@ -40,13 +39,13 @@ def in_any_tree(host: Host, origin: str) -> str:
     return origin
 
 
-def location_of(host: Host, place: Place) -> Location:
+def location_of(host: Host, place: Location) -> Location:
     lines = _lines(host.source_text(place.file) or "")
     text = lines[place.line - 1] if place.line and 0 < place.line <= len(lines) else ""
     # Shortening a mark moves what follows it.
     column = None if is_redacted(text[: place.column or 0]) else place.column
     shown = without_digests(text).removesuffix("\r")[:_LONGEST_LINE]
-    return Location(host.name, without_digests(place.file), place.line, column, place.length, shown or None)
+    return Location(without_digests(place.file), place.line, column, place.length, host.name, shown or None)
 
 
 def _find(marked: str, value: str) -> int | None:

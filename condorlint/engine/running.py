@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from condorlint.checks import Need, Result, Unknown
-from condorlint.checks.registry import Check, Scope
+from condorlint.checks import Evidence, Result, Unknown
+from condorlint.checks.declaration import Check, Scope
 from condorlint.checks.twins import group_kin, group_twins
 from condorlint.engine.causes import without_echoes
 from condorlint.engine.folding import Folder, in_report_order
@@ -34,7 +34,7 @@ def run_checks(
     severities = {rule: Severity.named(name) for rule, name in chosen.items() if name != "off"}
     return Report(
         hosts=tuple(host.name for host in snapshot.hosts),
-        findings=in_report_order(without_echoes(run.folder.findings(severities), checks)),
+        findings=in_report_order(without_echoes(run.folder.findings(severities))),
         incomplete=tuple(
             Incomplete(host.name, without_digests(reason))
             for host in snapshot.hosts
@@ -48,14 +48,14 @@ def run_checks(
     )
 
 
-def _lack(host: Host, need: Need) -> str | None:
+def _lack(host: Host, need: Evidence) -> str | None:
     if host.failure:
         return "the host could not be read"
-    if need is Need.SOURCES:
+    if Evidence.SOURCES in need:
         return None
     if not host.has_whole_config:
         return "the host's configuration could not be read whole"
-    if need is Need.LIVE and host.basis is not Basis.LIVE:
+    if need & Evidence.LIVE and host.basis is not Basis.LIVE:
         return "a config tree has no daemons, hardware or file facts"
     return None
 
@@ -67,7 +67,7 @@ class _Run:
 
     def pool(self, whole: Pool, checks: Sequence[Check]) -> None:
         kin = group_kin(group_twins(host for host in whole.hosts if not host.failure))
-        for need in Need:
+        for need in dict.fromkeys(check.needs for check in checks):
             lacking = {host: reason for host in whole.hosts if (reason := _lack(host, need))}
             able = tuple(host for host in whole.hosts if host not in lacking)
             pool = replace(whole, hosts=able, unread=tuple(lacking), skipped={})

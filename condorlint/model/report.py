@@ -36,13 +36,15 @@ class Fact:
 
 @dataclass(frozen=True, slots=True)
 class Location:
-    """A place in a config source. `text` is that line; `column` (from 1) and `length` mark a part of it."""
+    """A place in a config source."""
 
-    host: str
     file: str
+    # Line and column start at 1.
     line: int | None = None
     column: int | None = None
     length: int = 1
+    # The engine adds the host, and the text of the line.
+    host: str = ""
     text: str | None = None
 
 

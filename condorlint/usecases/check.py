@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from condorlint.checks.change import ROLE_LOST
-from condorlint.checks.registry import Check, load_checks
+from condorlint.checks.declaration import Check
+from condorlint.checks.table import CHECKS
 from condorlint.engine.baselines import apply_baseline
 from condorlint.engine.catalogue import matching, rule_ids
 from condorlint.engine.running import run_checks
@@ -46,7 +47,7 @@ class JudgeOptions:
 def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequence[Check] = ()) -> Report:
     options = options or JudgeOptions()
     rules = options.rules(snapshot.policy)
-    checks = [check for check in (*load_checks(), *more) if check.rule in rules]
+    checks = [check for check in (*CHECKS, *more) if check.rule in rules]
     report = apply_ignore_comments(run_checks(snapshot, checks, options.target_version, options.earlier))
     ran = rules if more else rules - {ROLE_LOST}
     return apply_baseline(apply_waivers(report, snapshot, ran, options.today), options.baseline)

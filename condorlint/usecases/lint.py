@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 
-from condorlint.checks.registry import load_checks
+from condorlint.checks.table import CHECKS
 from condorlint.collect.lint.host import read_unit
 from condorlint.collect.lint.loose_files import units_of
 from condorlint.collect.options import default_key
@@ -32,7 +32,7 @@ def lint(
     if system not in (None, *SYSTEMS):
         raise InputError(f"the system is {system!r}; use one of {', '.join(SYSTEMS)}")
     rules = (options or JudgeOptions()).rules(Policy())
-    checks = [check for check in load_checks() if check.lint and check.rule in rules]
+    checks = [check for check in CHECKS if check.lint and check.rule in rules]
     key = default_key()
     hosts: list[Host] = []
     read: set[str] = set()

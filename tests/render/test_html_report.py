@@ -126,7 +126,7 @@ def test_light_dark_print_and_a_narrow_screen(opened):
 
 def hostile_pages():
     hosts = (HOSTILE,)
-    place = Location(HOSTILE, HOSTILE, 1, 1, len(HOSTILE), HOSTILE)
+    place = Location(HOSTILE, 1, 1, len(HOSTILE), HOSTILE, HOSTILE)
     facts = (Fact(hosts, HOSTILE, HOSTILE, HOSTILE),)
     finding = Finding("peer-drift", Severity.ERROR, hosts, hosts, hosts, HOSTILE, HOSTILE, facts, (place,))
     unread = (Incomplete(HOSTILE, HOSTILE),)

@@ -42,7 +42,7 @@ def test_synthetic_pool_findings_with_and_without_a_file():
     def finding(*locations):
         return Finding("a-rule", Severity.INFO, ("ep",), ("ep",), (), "Text.", "Fix.", locations=locations)
 
-    findings = (finding(), finding(Location("ep", "C:\\condor\\condor_config", 3)))
+    findings = (finding(), finding(Location("C:\\condor\\condor_config", 3, host="ep")))
     run = valid_run(Report(("ep", "cm"), findings, (Incomplete("cm", "timed out"),)))
     first, second = (result["locations"][0] for result in run["results"])
     assert first == {"logicalLocations": [{"name": "ep", "kind": "resource"}]}

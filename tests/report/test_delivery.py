@@ -20,13 +20,11 @@ NEWS = {"findings": [("uid-domain-mismatch", "ep1")], "changes": [("UID_DOMAIN",
 KILLER = """
 import os, signal, sys
 import condorlint.cli.commands.report, condorlint.inventory, condorlint.usecases.report, filelock
-from condorlint.checks.registry import load_checks
 from condorlint.cli import main
 from condorlint.render.html.page import _environment
 
 CHANGES = ("os.mkdir", "os.rename", "os.remove")
 state, output, *arguments = sys.argv[1:]
-load_checks()
 for name in _environment().list_templates(["html"]):
     _environment().get_template(name)
 

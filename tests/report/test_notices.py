@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from condorlint.checks.registry import load_checks
+from condorlint.checks.table import YIELDS_TO
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
@@ -100,7 +100,7 @@ def test_a_flapping_host_neither_resolves_nor_repeats_a_finding(site, host):
 
 def test_a_finding_that_gives_way_to_another_rule_is_not_resolved():
     rule, cause = next(
-        (each.rule, other) for each in load_checks() for other in sorted(each.yields_to - {"*"})
+        (rule, other) for rule, causes in YIELDS_TO.items() for other in causes if other != "*"
     )
     echo, root = (
         Finding(name, Severity.ERROR, ("ep1",), ("ep1",), ("START",), "", "") for name in (rule, cause)

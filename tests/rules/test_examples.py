@@ -4,7 +4,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from condorlint.checks.change import change_checks
-from condorlint.checks.registry import load_checks
+from condorlint.checks.table import STAGE_OF
 from condorlint.condor.versions import parse_version
 from condorlint.engine.catalogue import examples, rule, rule_ids
 from condorlint.files.packaged import rules_folder
@@ -12,9 +12,6 @@ from condorlint.model.rule import FAMILIES
 from condorlint.render import render
 from condorlint.usecases.check import JudgeOptions, judge
 from tests.rig.example_pool import earlier_snapshot, example_snapshot, full_name
-
-# These judge the report itself or a second snapshot, so no check function stands behind them.
-WITHOUT_CHECK = {"role-lost", "waiver-stale"}
 
 
 def examples_of(rule_id):
@@ -80,6 +77,4 @@ def test_rule_is_described_with_an_example_that_fires_and_one_that_is_quiet(rule
 
 
 def test_rules_and_checks_match():
-    checks = load_checks()
-    assert {check.rule for check in checks} | (WITHOUT_CHECK & set(rule_ids())) == set(rule_ids())
-    assert {cause.lstrip("!") for check in checks for cause in check.yields_to} - {"*"} <= set(rule_ids())
+    assert set(STAGE_OF) == set(rule_ids())

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
-from condorlint.checks import ANY_RULE, Observed, On, Problem, pool_check
+from condorlint.checks import Citation, Observed, On, Problem, pool_check
 from condorlint.checks.drift import HOST_VS_PEERS
 from condorlint.checks.drift.kinds import SOURCE, Deviation, deviations, source_names
-from condorlint.checks.problems import Evidence
 from condorlint.condor.comparison import Delta, Differ, is_significant
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -31,11 +30,7 @@ class _Cause:
     sources: dict[str, bool] = field(default_factory=dict)
 
 
-# These may name the same knob, and do not say that the host differs from its peers.
-_NO_CAUSE = ("shadowed-setting", "config-from-program", "reconfig-needed", "restart-needed", "changed-since")
-
-
-@pool_check("peer-drift", yields_to=(*ANY_RULE, *(f"!{rule}" for rule in _NO_CAUSE)))
+@pool_check("peer-drift")
 def peer_drift(pool: Pool) -> Iterator[Problem]:
     differ = Differ(across_hosts=True)
     groups = pool.group(pool.hosts, lambda host: (host.roles, host.os, frozenset(host.groups), host.basis))
@@ -84,7 +79,7 @@ def _problem(cause: _Cause, deviation: Deviation, hosts: list[Host], deltas: tup
     others = deviation.usual.hosts
     knobs = list(dict.fromkeys(delta.knob for delta in cause.deltas))
     shown = _one_a_line(cause.deltas) if deviation.is_of_a_kind else cause.deltas
-    blame: list[Evidence] = [On(hosts, delta.knob, delta.view) for delta in shown]
+    blame: list[Citation] = [On(hosts, delta.knob, delta.view) for delta in shown]
     blame += (
         Observed(name, "read" if read else "not read", "", hosts) for name, read in cause.sources.items()
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
-from condorlint.checks import Need, Observed, Place, Problem, Result, check, pool_check
+from condorlint.checks import Evidence, Location, Observed, Problem, Result, check, pool_check
 from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.drift.unloaded import Unloaded, silent_daemons, unloaded
 from condorlint.checks.topology.reporting import ADVERTISERS
@@ -14,19 +14,10 @@ from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 
-# A broken value must not be met with the advice to load it.
-_BROKEN = (
-    "invalid-expression",
-    "invalid-boolean",
-    "invalid-number",
-    "trailing-comment",
-    "non-ascii-character",
-)
-_CAUSES = ("localcredd-drift", "restart-needed", "hidden-override", *_BROKEN)
 _CREDD_KNOBS = {"CREDD_HOST", "LOCALCREDD"}
 
 
-@check("reconfig-needed", needs=Need.LIVE, yields_to=_CAUSES)
+@check("reconfig-needed", needs=Evidence.RUNNING_VALUES)
 def values_not_loaded(host: Host) -> Iterator[Result]:
     yield from silent_daemons(host)
     by_cause: dict[Hashable, list[Unloaded]] = {}
@@ -70,7 +61,9 @@ def _not_loaded(found: list[Unloaded]) -> Problem:
     )
 
 
-@pool_check("reconfig-needed", needs=Need.LIVE, yields_to=_CAUSES)
+@pool_check(
+    "reconfig-needed", needs=Evidence.FILE_FACTS, uses=Evidence.RUNNING_VALUES | Evidence.COLLECTOR_ADS
+)
 def files_newer_than_reconfig(pool: Pool) -> Iterator[Problem]:
     for host in pool.hosts if pool.collectors else ():
         newer = [name for name in _newer_files(pool, host) if _sets_unasked_knob(host, name)]
@@ -79,7 +72,7 @@ def files_newer_than_reconfig(pool: Pool) -> Iterator[Problem]:
             yield Problem(
                 "A config file was written after the daemons last read their configuration, so a reconfig "
                 "may be pending. It sets knobs that are not safe to ask a running daemon for.",
-                blame=[Place(name) for name in newer],
+                blame=[Location(name) for name in newer],
                 hosts=[host],
                 severity=Severity.INFO,
                 subject="newer file",

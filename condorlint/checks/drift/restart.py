@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from condorlint.checks import Need, Observed, Problem, Result, check
+from condorlint.checks import Evidence, Observed, Problem, Result, check
 from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.drift.slot_ads import Contradiction, slot_contradictions
 from condorlint.checks.drift.unloaded import Unloaded, silent_daemons, unloaded
@@ -27,7 +27,7 @@ _RESTART_ALL = "If the edit is meant, run `condor_restart -peaceful -master`, wh
 _FUTILE = "A reconfig does not apply this, although the daemons report the new value after one."
 
 
-@check("restart-needed", needs=Need.LIVE, yields_to=("slots-overcommitted", "network-identity-invalid"))
+@check("restart-needed", needs=Evidence.RUNNING_VALUES, uses=Evidence.ADS)
 def restart_needed(host: Host) -> Iterator[Result]:
     yield from silent_daemons(host)
     yield from _old_version(host)

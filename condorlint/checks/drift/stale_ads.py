@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Observed, Problem, Result, Unknown, pool_check
+from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, pool_check
 from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.topology.reporting import ADVERTISERS, DEFAULT_INTERVAL
 from condorlint.condor.values import as_number
@@ -23,7 +23,11 @@ _STABLE = {
 }
 
 
-@pool_check("collector-ad-stale", needs=Need.LIVE)
+@pool_check(
+    "collector-ad-stale",
+    needs=Evidence.COLLECTOR_ADS,
+    uses=Evidence.FILE_FACTS | Evidence.RUNNING_VALUES | Evidence.ADS,
+)
 def collector_ad_stale(pool: Pool) -> Iterator[Result]:
     if not pool.collectors:
         yield Unknown("no collector's ads were read")

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from condorlint.checks import Observed, On, Problem, Result, Unknown, config_check, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, config_check, pool_check
 from condorlint.checks.identity import domains
 from condorlint.checks.identity.owner_accounts import owners_on
 from condorlint.checks.identity.slot_users import FALLBACK, is_per_slot, slot_names, slot_users
@@ -64,7 +64,7 @@ def _shared_accounts(host: Host) -> set[str]:
     return {name for name, count in uses.items() if count > 1}
 
 
-@pool_check("dedicated-account-unsafe", role="STARTD")
+@pool_check("dedicated-account-unsafe", role="STARTD", uses=Evidence.ADS)
 def dedicated_account_unsafe(pool: Pool) -> Iterator[Result]:
     by_pattern = pool.group(pool.running("STARTD"), lambda host: host.seen_by("STARTER")[_PATTERN].value)
     for text, every in by_pattern.items():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import On, Problem, Result, Unknown, pool_check
+from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.identity.domains import Domain, domain, executor, submit_file_domain
 from condorlint.checks.queue import jobs
 from condorlint.model.ads import Ad
@@ -31,7 +31,7 @@ def _needs_own_domain(job: Ad) -> bool:
     return (job.text("ShouldTransferFiles") or "").upper() in _NEVER and "my.filesystemdomain" in requirements
 
 
-@pool_check("filesystem-domain-mismatch", role="SCHEDD")
+@pool_check("filesystem-domain-mismatch", role="SCHEDD", uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
     submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
     yield from jobs.unseen_jobs(submitters)
@@ -71,7 +71,7 @@ def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
             )
 
 
-@pool_check("filesystem-domain-mismatch", role="STARTD")
+@pool_check("filesystem-domain-mismatch", role="STARTD", uses=Evidence.FILE_FACTS)
 def execute_host_is_left_out(pool: Pool) -> Iterator[Problem]:
     def choice(host: Host) -> str | None:
         own = _execute_domain(host)
@@ -95,7 +95,7 @@ def execute_host_is_left_out(pool: Pool) -> Iterator[Problem]:
             )
 
 
-@pool_check("shared-filesystem-output-race", role="SCHEDD")
+@pool_check("shared-filesystem-output-race", role="SCHEDD", uses=Evidence.FILE_FACTS)
 def shared_filesystem_output_race(pool: Pool) -> Iterator[Result]:
     submitters = pool.group(
         pool.running("SCHEDD"),

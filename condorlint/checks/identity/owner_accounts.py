@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.identity import domains
 from condorlint.checks.queue import jobs
 from condorlint.condor.values import as_flag
@@ -25,7 +25,7 @@ def owners_on(submitters: Sequence[Host]) -> set[str]:
     }
 
 
-@pool_check("owner-account-missing", role="STARTD")
+@pool_check("owner-account-missing", role="STARTD", uses=Evidence.SYSTEM)
 def owner_account_missing(pool: Pool) -> Iterator[Result]:
     submitters = domains.submitters_by_uid_domain(pool)
 
@@ -80,7 +80,9 @@ def _missing_owners(pool: Pool, submitters: Sequence[Host], executors: Sequence[
         accounts, is_complete = known or (frozenset(), False)
         missing = sorted(owners - accounts)
         if missing and not is_complete:
-            yield Unknown("the accounts that a directory service provides are not known", hosts)
+            yield Unknown(
+                "the accounts that a directory service provides are not known", hosts, lacks=Evidence.SYSTEM
+            )
         elif missing:
             yield Problem(
                 "Owners of queued jobs have no account here. Their jobs match, fail to start and return to idle, "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Observed, Problem, check
+from condorlint.checks import Evidence, Observed, Problem, check
 from condorlint.checks.queue.jobs import listed, slot_ads
 from condorlint.condor.slots import PARTITIONABLE_BY_DEFAULT_SINCE
 from condorlint.condor.values import as_flag
@@ -62,7 +62,7 @@ def _literal(setting: Setting) -> int | None:
     return min(int(setting.raw), _MOST_SLOTS) if re.fullmatch("[0-9]{1,9}", setting.raw.strip()) else None
 
 
-@check("slot-user-invalid", role="STARTD")
+@check("slot-user-invalid", role="STARTD", uses=Evidence.SYSTEM | Evidence.ADS)
 def slot_user_invalid(host: Host) -> Iterator[Problem]:
     view = host.seen_by("STARTER")
     users, fallback = slot_users(view), view[FALLBACK]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import Marked, Problem, check
+from condorlint.checks import Evidence, Marked, Problem, check
 from condorlint.checks.identity.domains import executor
 from condorlint.condor.security import endpoint
 from condorlint.model.host import Host
 
 
-@check("uid-domain-trusted-broadly", role="STARTD", yields_to=["unauthenticated-privilege"])
+@check("uid-domain-trusted-broadly", role="STARTD", uses=Evidence.FILE_FACTS)
 def uid_domain_trusted_broadly(host: Host) -> Iterator[Problem]:
     own = executor(host)
     if own is None or not own.trusts_domain:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from condorlint.checks import Marked, On, Problem, Result, Unknown, config_check, pool_check
+from condorlint.checks import Evidence, Marked, On, Problem, Result, Unknown, config_check, pool_check
 from condorlint.checks.identity import domains
 from condorlint.checks.identity.domains import Domain, executor, names
 from condorlint.model.host import Basis, Host
@@ -17,7 +17,6 @@ from condorlint.model.settings import plain_name
 _HELD = ", and are held when they touch the owner's files on the shared file system"
 _DENIED = ", without access to anything that belongs to their owner"
 _ONE_SIDED = "no submit host and execute host were both read"
-_TEXT_CAUSES = ("misplaced-quotes", "trailing-comment", "non-ascii-character", "bad-continuation")
 _NOT_A_NAME = re.compile(r"""[*"',\s]""")
 
 
@@ -57,7 +56,7 @@ def _sides(pool: Pool) -> tuple[dict[_Submitter, list[Host]], dict[_Kind, list[H
     return submitters, {key: hosts for key, hosts in kinds.items() if key is not None}
 
 
-@pool_check("uid-domain-mismatch", yields_to=["uid-domain-wildcard", *_TEXT_CAUSES])
+@pool_check("uid-domain-mismatch", uses=Evidence.FILE_FACTS)
 def uid_domain_mismatch(pool: Pool) -> Iterator[Result]:
     if domains.unread_side(pool):
         yield Unknown(_ONE_SIDED)
@@ -154,7 +153,7 @@ def uid_domain_mismatch_on_windows(pool: Pool) -> Iterator[Problem]:
         )
 
 
-@pool_check("uid-domain-unverifiable")
+@pool_check("uid-domain-unverifiable", uses=Evidence.FILE_FACTS)
 def uid_domain_unverifiable(pool: Pool) -> Iterator[Result]:
     if domains.unread_side(pool):
         yield Unknown(_ONE_SIDED)
@@ -212,7 +211,7 @@ def _taken_literally(character: str) -> str:
     return f"UID_DOMAIN is compared as one literal name: {what.get(character, 'it cannot be a list')}."
 
 
-@config_check("uid-domain-wildcard", lint=True, yields_to=(*_TEXT_CAUSES, "uid-domain-unverifiable"))
+@config_check("uid-domain-wildcard", lint=True)
 def uid_domain_wildcard(host: Host) -> Iterator[Problem]:
     for _, setting in host.configured():
         if plain_name(setting.name) != "UID_DOMAIN" or setting.is_redacted:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlint.checks import Need, Observed, On, Problem, Result, Unknown, check, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, check, pool_check
 from condorlint.condor.versions import dotted
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -48,7 +48,7 @@ def _from_ads(pool: Pool, host: Host, collector: Host) -> _Skew | None:
     return None
 
 
-@pool_check("clock-skew", needs=Need.LIVE)
+@pool_check("clock-skew", needs=Evidence.SYSTEM, uses=Evidence.COLLECTOR_ADS)
 def clock_skew(pool: Pool) -> Iterator[Result]:
     manager = next((host for host in pool.running("COLLECTOR") if host.system), None)
     if manager is None:
@@ -92,7 +92,7 @@ def _skewed(host: Host, skew: _Skew, reference: str) -> Problem:
     )
 
 
-@check("daylight-saving-exposure")
+@check("daylight-saving-exposure", uses=Evidence.SYSTEM)
 def daylight_saving_bugs(host: Host) -> Iterator[Result]:
     if host.version is None or host.version >= (8, 4, 10):
         return
@@ -101,7 +101,7 @@ def daylight_saving_bugs(host: Host) -> Iterator[Result]:
     if not restarts and not host.runs("SCHEDD"):
         return
     if host.system is None or host.system.observes_dst is None:
-        yield Unknown("the host's time zone is not known")
+        yield Unknown("the host's time zone is not known", lacks=Evidence.SYSTEM)
     elif host.system.observes_dst:
         version = Observed("HTCondor", dotted(host.version))
         if restarts:
@@ -136,7 +136,7 @@ def _timed_policy(host: Host) -> tuple[str, str] | None:
     return next(((knob, text) for knob in _POLICIES if _LOCAL_TIME.search(text := view[knob].value)), None)
 
 
-@pool_check("daylight-saving-exposure", role="STARTD")
+@pool_check("daylight-saving-exposure", role="STARTD", uses=Evidence.SYSTEM)
 def policy_spans_zones(pool: Pool) -> Iterator[Result]:
     zones = set(map(_zone, pool.running("STARTD")))
     if len(zones) == 1 and None not in zones:
@@ -146,7 +146,7 @@ def policy_spans_zones(pool: Pool) -> Iterator[Result]:
             continue
         by_zone = pool.group(hosts, _zone)
         if unknown := by_zone.pop(None, None):
-            yield Unknown("the host's time zone is not known", unknown)
+            yield Unknown("the host's time zone is not known", unknown, lacks=Evidence.SYSTEM)
         if len(by_zone) > 1:
             yield Problem(
                 "These hosts share a policy that uses ClockMin or ClockDay, which are local time, but are in "

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from condorlint.checks import Observed, Unknown
+from condorlint.checks import Evidence, Observed, Unknown
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -34,7 +34,7 @@ def unseen_jobs(hosts: Iterable[Host]) -> Iterator[Unknown]:
     for host in hosts:
         for schedd in host.answering("SCHEDD"):
             if schedd.jobs is None:
-                yield Unknown("the job queue was not read", [host])
+                yield Unknown("the job queue was not read", [host], lacks=Evidence.QUEUE)
             elif schedd.jobs_truncated:
                 yield Unknown("the job queue was read only in part", [host])
 

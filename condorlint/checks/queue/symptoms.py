@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from condorlint.checks import Observed, Problem, Result, Unknown, check
+from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, check
 from condorlint.checks.queue import jobs
 from condorlint.condor.versions import dotted
 from condorlint.model.ads import Ad
@@ -25,11 +25,11 @@ def _time_in_state(job: Ad, host: Host) -> float:
     return now - (job.number("EnteredCurrentStatus") or now)
 
 
-@check("queue-orphaned-dag-nodes", role="SCHEDD")
+@check("queue-orphaned-dag-nodes", role="SCHEDD", uses=Evidence.QUEUE)
 def queue_orphaned_dag_nodes(host: Host) -> Iterator[Result]:
     for schedd in host.daemons_of("SCHEDD"):
         if schedd.jobs is None or schedd.jobs_truncated:
-            yield Unknown(_NOT_READ if schedd.jobs is None else _PARTLY_READ)
+            yield Unknown(_NOT_READ if schedd.jobs is None else _PARTLY_READ, lacks=Evidence.QUEUE)
         elif orphans := _orphans(host, schedd.jobs):
             dags = [f"{dag:.0f}" for dag in sorted(orphans)]
             yield Problem(
@@ -68,14 +68,14 @@ def _keeps_failing(job: Ad, host: Host) -> bool:
     return settled is not None and _time_in_state(job, host) < settled
 
 
-@check("queue-shadow-exceptions", role="SCHEDD")
+@check("queue-shadow-exceptions", role="SCHEDD", uses=Evidence.QUEUE)
 def queue_shadow_exceptions(host: Host) -> Iterator[Result]:
     for schedd in host.daemons_of("SCHEDD"):
         failing = [job for job in schedd.jobs or () if _keeps_failing(job, host)]
         if len(failing) >= _SEVERAL:
             yield _shadows_fail(host, schedd, failing)
         elif schedd.jobs is None or schedd.jobs_truncated:
-            yield Unknown(_NOT_READ if schedd.jobs is None else _PARTLY_READ)
+            yield Unknown(_NOT_READ if schedd.jobs is None else _PARTLY_READ, lacks=Evidence.QUEUE)
 
 
 def _shadows_fail(host: Host, schedd: Daemon, failing: Sequence[Ad]) -> Problem:

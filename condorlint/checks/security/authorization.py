@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Marked, Observed, On, Problem, Result, Unknown, config_check, pool_check
+from condorlint.checks import (
+    Evidence,
+    Marked,
+    Observed,
+    On,
+    Problem,
+    Result,
+    Unknown,
+    config_check,
+    pool_check,
+)
 from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
 from condorlint.checks.security.refusals import Refusals, by_identity
 from condorlint.condor.security import Access, Failure, credentials_of, handshake, peer_of
@@ -21,7 +31,7 @@ RULE = "authorization-missing"
 _FORMER_DAEMON_LIST = re.compile(r"ALLOW_WRITE_(COLLECTOR|STARTD)", re.I)
 
 
-@pool_check(RULE, yields_to=("upgrade-password-identity", "hostallow-ignored", "credd-auth-mismatch"))
+@pool_check(RULE, uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def peers_refused(pool: Pool) -> Iterator[Result]:
     links = links_of(pool)
     yield from links.unknown
@@ -90,7 +100,7 @@ def _refusal(link: Link, setting: Setting, pool: Pool) -> Problem:
     )
 
 
-@pool_check(RULE)
+@pool_check(RULE, uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def servers_distrusted(pool: Pool) -> Iterator[Problem]:
     wary = [link for link in links_of(pool).found if not link.local and not link.client.access.permits(None)]
     names = frozenset(host.full_hostname for host in pool.hosts) if wary else frozenset()
@@ -124,7 +134,7 @@ def _has_lists(host: Host) -> bool:
     return any("ALLOW_" in setting.name.upper() for _, setting in host.configured())
 
 
-@pool_check(RULE)
+@pool_check(RULE, uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def host_name_as_domain(pool: Pool) -> Iterator[Problem]:
     """Only where no token or map file can give out such an identity."""
     links = {(link.servers[0], link.lists.allow): link for link in reversed(links_of(pool).found)}

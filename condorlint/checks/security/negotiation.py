@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from condorlint.checks import On, Problem, Result, pool_check
+from condorlint.checks import Evidence, On, Problem, Result, pool_check
 from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
-from condorlint.checks.security.spelling import TEXT_CAUSES
 from condorlint.condor.security import Failure, Requirement, TokenFault
 from condorlint.condor.security.identities import token_attempt
 from condorlint.condor.security.policy import METHODS
@@ -15,17 +14,10 @@ from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
-_CAUSES = (
-    "security-value-invalid",
-    "security-policy-inconsistent",
-    "gsi-removed",
-    "credd-auth-mismatch",
-    *TEXT_CAUSES,
-)
 _HIDDEN = "Cached sessions can hide this until the next restart."
 
 
-@pool_check("auth-methods-disjoint", yields_to=_CAUSES)
+@pool_check("auth-methods-disjoint", uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def methods_disjoint(pool: Pool) -> Iterator[Result]:
     def reason(link: Link) -> str:
         shares_fs = all("FS" in side.policy.methods.names for side in (link.client, link.server))
@@ -72,7 +64,7 @@ def _without_certificate(pool: Pool) -> Iterator[Problem]:
             )
 
 
-@pool_check("security-level-conflict", yields_to=_CAUSES)
+@pool_check("security-level-conflict", uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def level_conflict(pool: Pool) -> Iterator[Result]:
     def reason(link: Link) -> str:
         sides = ("client", "server") if _client_refuses(link) else ("server", "client")
@@ -81,7 +73,7 @@ def level_conflict(pool: Pool) -> Iterator[Result]:
     return _disagreements(pool, Failure.LEVEL_CONFLICT, reason)
 
 
-@pool_check("crypto-methods-disjoint", yields_to=_CAUSES)
+@pool_check("crypto-methods-disjoint", uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def ciphers_disjoint(pool: Pool) -> Iterator[Result]:
     yield from _disagreements(pool, Failure.NO_CIPHER, lambda link: "the two sides share no cipher")
     repeats = Repeats()

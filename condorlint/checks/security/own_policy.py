@@ -51,7 +51,7 @@ def _served(host: Host, names: Iterable[str]) -> Iterator[tuple[str, Endpoint]]:
                 yield name, endpoint(host, name, level)
 
 
-@config_check("security-policy-inconsistent", yields_to=("security-value-invalid", "gsi-removed"))
+@config_check("security-policy-inconsistent")
 def contradictions(host: Host) -> Iterator[Problem]:
     profile = security_profile(host)
     if profile in _CONSISTENT:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import On, Problem, pool_check
+from condorlint.checks import Evidence, On, Problem, pool_check
 from condorlint.condor.security import LEVELS, PASSWORD_IDENTITY, Entry, endpoint, security_profile
 from condorlint.condor.security.policy import version_of
 from condorlint.model.host import Basis
@@ -14,7 +14,7 @@ from condorlint.model.report import Severity
 _CHANGED_IN = (23, 9, 6)
 
 
-@pool_check("upgrade-password-identity")
+@pool_check("upgrade-password-identity", uses=Evidence.FILE_FACTS)
 def old_password_identity(pool: Pool) -> Iterator[Problem]:
     upgraded = sum(version_of(host) >= _CHANGED_IN for host in pool.hosts)
     is_planned = pool.target_version is not None and pool.target_version >= _CHANGED_IN

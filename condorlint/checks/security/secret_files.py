@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from condorlint.checks import Need, Observed, On, Problem, Result, Unknown, check, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, check, pool_check
 from condorlint.checks.security.links import links_of
 from condorlint.checks.security.trust_domains import token_links
 from condorlint.condor.security import Failure, TokenFault, credentials_of, endpoint, security_profile
@@ -20,7 +20,7 @@ from condorlint.model.secrets import known_to_differ
 _TOKENS_CHECKED_SINCE = (23, 7, 1)
 
 
-@pool_check("signing-key-mismatch", needs=Need.LIVE)
+@pool_check("signing-key-mismatch", needs=Evidence.FILE_FACTS, uses=Evidence.COLLECTOR_ADS)
 def keys_differ(pool: Pool) -> Iterator[Result]:
     groups = [
         (endpoint(hosts[0], "MASTER", "DAEMON"), hosts)
@@ -131,7 +131,7 @@ def _collectors_without_key(pool: Pool) -> Iterator[Problem]:
                 )
 
 
-@check("secret-file-permissions", needs=Need.LIVE)
+@check("secret-file-permissions", needs=Evidence.FILE_FACTS)
 def secrets_exposed(host: Host) -> Iterator[Result]:
     if host.is_windows:
         return

@@ -21,7 +21,6 @@ from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
-TEXT_CAUSES = ("misplaced-quotes", "trailing-comment", "non-ascii-character")
 _LEVEL = f"(?:{'|'.join((*LEVELS, CLIENT, 'DEFAULT'))})"
 _PREFIX = r"(?:[^.]+\.)?"
 ACCESS_LIST = re.compile(rf"{_PREFIX}(ALLOW|DENY)_{_LEVEL}(?:_[A-Z_]+)?", re.I)
@@ -42,7 +41,7 @@ def settings_named(host: Host, pattern: re.Pattern[str]) -> Iterator[Setting]:
             yield setting
 
 
-@config_check("security-value-invalid", lint=True, yields_to=TEXT_CAUSES)
+@config_check("security-value-invalid", lint=True)
 def invalid_values(host: Host) -> Iterator[Problem]:
     for setting in settings_named(host, _REQUIREMENT):
         if setting.value.upper() in _WORDS:
@@ -132,7 +131,7 @@ def gsi(host: Host) -> Iterator[Problem]:
         yield Problem("GSI was removed in HTCondor 9.3.0, so these settings do nothing.", blame=leftovers)
 
 
-@config_check("allow-entry-never-matches", lint=True, yields_to=TEXT_CAUSES)
+@config_check("allow-entry-never-matches", lint=True)
 def impossible_entries(host: Host) -> Iterator[Problem]:
     for setting in settings_named(host, ACCESS_LIST):
         for entry in map(parse_entry, dict.fromkeys(setting.items)):

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import Observed, On, Problem, Result, config_check, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, config_check, pool_check
 from condorlint.checks.security.links import Link, links_of, unseen_tokens
-from condorlint.checks.security.spelling import TEXT_CAUSES
 from condorlint.condor.security import CLIENT, Failure, TokenFault, endpoint, security_profile
 from condorlint.condor.security.identities import token_attempt
 from condorlint.condor.security.policy import version_of
@@ -26,7 +25,7 @@ def token_links(pool: Pool) -> dict[Host, list[Link]]:
     return by_collector
 
 
-@pool_check(RULE, yields_to=TEXT_CAUSES)
+@pool_check(RULE, uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def trust_domains_differ(pool: Pool) -> Iterator[Result]:
     yield from links_of(pool).unknown
     yield from unseen_tokens(pool)
@@ -154,7 +153,7 @@ def _client_shut_out(link: Link) -> Problem:
     )
 
 
-@config_check(RULE, role="COLLECTOR", yields_to=TEXT_CAUSES)
+@config_check(RULE, role="COLLECTOR")
 def default_changes_in_10(host: Host) -> Iterator[Problem]:
     domain = host.seen_by("COLLECTOR")["TRUST_DOMAIN"]
     if version_of(host)[0] == 9 and not domain.is_configured:

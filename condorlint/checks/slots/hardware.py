@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Observed, Problem, Result, Unknown, check, pool_check
+from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, check, pool_check
 from condorlint.condor.macro_chain import rests_on_built_in
 from condorlint.condor.values import as_number
 from condorlint.model.facts import FileFact, FileKind
@@ -21,7 +21,7 @@ _SIZES = ("MEMORY", "RESERVED_MEMORY", "RESERVED_DISK", "NUM_CPUS")
 _MEMORY_TOLERANCE = 1.05
 
 
-@check("resources-exceed-hardware", role="STARTD", yields_to=("invalid-number",))
+@check("resources-exceed-hardware", role="STARTD", uses=Evidence.SYSTEM)
 def resources_exceed_hardware(host: Host) -> Iterator[Result]:
     view = host.seen_by("STARTD")
     memory, reserved, disk, cpus = (view[name] for name in _SIZES)
@@ -29,7 +29,7 @@ def resources_exceed_hardware(host: Host) -> Iterator[Result]:
         return
     is_live = host.basis is Basis.LIVE
     if not is_live:
-        yield Unknown("a config tree has no hardware")
+        yield Unknown("a config tree has no hardware", lacks=Evidence.SYSTEM)
     detected = as_number(view["DETECTED_MEMORY"]) if is_live else None
     promised = _written(view, memory)
     if detected and promised > detected * _MEMORY_TOLERANCE:
@@ -49,7 +49,7 @@ def resources_exceed_hardware(host: Host) -> Iterator[Result]:
         return
     volume = host.system.execute_disk_mb if host.system else None
     if volume is None and disk.is_configured:
-        yield Unknown("the size of the execute volume is not known")
+        yield Unknown("the size of the execute volume is not known", lacks=Evidence.SYSTEM)
     elif volume and _written(view, disk) > volume:
         yield Problem(
             "RESERVED_DISK, in megabytes, is more than the execute volume, so slots have no disk to offer.",
@@ -74,7 +74,7 @@ def _written(view: Config, setting: Setting) -> float:
     return as_number(setting) or 0
 
 
-@check("execute-directory-invalid", needs=Need.LIVE, role="STARTD", yields_to=("misplaced-quotes",))
+@check("execute-directory-invalid", role="STARTD", needs=Evidence.FILE_FACTS)
 def execute_directory_invalid(host: Host) -> Iterator[Result]:
     for setting, fact in _execute_folders(host):
         if fact is None or fact.kind is FileKind.HIDDEN:
@@ -90,7 +90,7 @@ def execute_directory_invalid(host: Host) -> Iterator[Result]:
             )
 
 
-@pool_check("execute-directory-invalid", needs=Need.LIVE, role="STARTD")
+@pool_check("execute-directory-invalid", role="STARTD", needs=Evidence.FILE_FACTS)
 def execute_owner_at_upgrade(pool: Pool) -> Iterator[Problem]:
     if (pool.target_version or ()) < _OWNER_CHECKED_SINCE:
         return

@@ -18,7 +18,7 @@ _QUOTA = re.compile(r"(?:NEGOTIATOR\.)?(GROUP_QUOTA_(?:DYNAMIC_)?(.+))")
 _MOST_OF_A_PARENT = 1.011
 
 
-@config_check("group-quota-invalid", role="NEGOTIATOR", yields_to=("invalid-number", "trailing-comment"))
+@config_check("group-quota-invalid", role="NEGOTIATOR")
 def group_quota_invalid(host: Host) -> Iterator[Problem]:
     for daemon in host.daemons_of("NEGOTIATOR"):
         view = host.seen_by(daemon.name)

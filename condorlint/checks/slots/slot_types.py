@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from condorlint.checks import Marked, Problem, Result, Unknown, check, config_check
+from condorlint.checks import Evidence, Marked, Problem, Result, Unknown, check, config_check
 from condorlint.condor.slots import (
     PARTITIONABLE_BY_DEFAULT_SINCE,
     STANDARD_RESOURCES,
@@ -27,7 +27,7 @@ _TOTALS = {"cpus": "NUM_CPUS", "memory": "MEMORY"}
 _ROUNDING = 1e-4
 
 
-@config_check("slot-type-ignored", role="STARTD", yields_to=("invalid-number",))
+@config_check("slot-type-ignored", role="STARTD")
 def slot_type_ignored(host: Host) -> Iterator[Problem]:
     view = host.seen_by("STARTD")
     by_type: dict[int, list[Setting]] = {}
@@ -89,7 +89,7 @@ def _plain_count(host: Host, view: Config) -> Iterator[Problem]:
             )
 
 
-@check("slots-overcommitted", role="STARTD", yields_to=("resources-exceed-hardware", "trailing-comment"))
+@check("slots-overcommitted", role="STARTD", uses=Evidence.SYSTEM)
 def slots_overcommitted(host: Host) -> Iterator[Result]:
     view = host.seen_by("STARTD")
     if "NUM_SLOTS" not in " ".join(view.configured):
@@ -123,7 +123,7 @@ def slots_overcommitted(host: Host) -> Iterator[Result]:
         elif one_volume and (lack := _disk_lack(host, layout, types)):
             yield Problem(f"{lack}. {effect}", blame=_written(view, types), subject="disk")
     if layout.cpus is None or layout.memory is None or any(None in (t.count, t.shares) for t in layout.types):
-        yield Unknown("the slots depend on hardware or values that are not known")
+        yield Unknown("the slots depend on hardware or values that are not known", lacks=Evidence.SYSTEM)
 
 
 def _is_one_share(types: Sequence[SlotType]) -> bool:

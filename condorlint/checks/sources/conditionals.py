@@ -7,7 +7,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from condorlint.checks import Place, Problem, config_check
+from condorlint.checks import Location, Problem, config_check
 from condorlint.checks.sources.reading import listed, place_of, reading_of, starting_value
 from condorlint.checks.sources.shadowing import extends_itself
 from condorlint.condor.source import Elif, Else, Endif, If
@@ -58,7 +58,7 @@ def conditional_before_definition(host: Host) -> Iterator[Problem]:
             f"`{test.condition}` is decided as {str(test.holds).lower()} when the line is read, and"
             f" {listed(names)} is only {how} later. That setting has no effect {effect}.",
             blame=[
-                Place(test.step.path, test.step.line, test.step.statement.column, 2),
+                Location(test.step.path, test.step.line, test.step.statement.column, 2),
                 *map(place_of, late),
             ],
             knobs=[*names, *governed],

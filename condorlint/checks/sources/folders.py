@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from condorlint.checks import Need, Place, Problem, check, config_check
+from condorlint.checks import Evidence, Location, Problem, check, config_check
 from condorlint.checks.sources.reading import base_name, folder_of, listed, place_of
 from condorlint.checks.sources.shadowing import replacements
 from condorlint.condor.config_folders import list_members
@@ -45,7 +45,7 @@ def _is_mentioned(host: Host, name: str) -> bool:
     return re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", _without_comments(host.sources)) is not None
 
 
-@config_check("stray-config-file", needs=Need.SOURCES, lint=True)
+@config_check("stray-config-file", needs=Evidence.SOURCES, lint=True)
 def stray_config_file(host: Host) -> Iterator[Problem]:
     folders = {base_name(folder.rstrip("/\\")) or "." for folder in config_folders(host)}
     for source in host.sources:
@@ -63,14 +63,14 @@ def stray_config_file(host: Host) -> Iterator[Problem]:
         )
         yield Problem(
             f"{name} looks like a leftover, but HTCondor reads it like any other file in the folder{effect}.",
-            blame=won[:_MOST_ROWS] or [Place(source.name)],
+            blame=won[:_MOST_ROWS] or [Location(source.name)],
             knobs=names,
             severity=Severity.ERROR if won else Severity.WARNING,
             subject=name,
         )
 
 
-@check("config-file-not-read", lint=True)
+@check("config-file-not-read", uses=Evidence.FILE_FACTS, lint=True)
 def config_file_not_read(host: Host) -> Iterator[Problem]:
     for folder in config_folders(host):
         fact = host.files.get(folder)
@@ -83,7 +83,7 @@ def config_file_not_read(host: Host) -> Iterator[Problem]:
             if not why or name.startswith(".") or _is_mentioned(host, name):
                 continue
             if not any(f"{source.name}/".startswith(f"{path}/") for source in host.sources):
-                yield Problem(f"Nothing in {name} is in force: {why}.", blame=[Place(path)], subject=name)
+                yield Problem(f"Nothing in {name} is in force: {why}.", blame=[Location(path)], subject=name)
 
 
 @config_check("config-file-not-read", lint=True)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from condorlint.checks import Need, Place, Problem, config_check
+from condorlint.checks import Evidence, Location, Problem, config_check
 from condorlint.condor.source import parse
 from condorlint.files.packaged import rules_folder
 from condorlint.files.schema_check import did_you_mean
@@ -80,11 +80,11 @@ def _rule_ids() -> list[str]:
     return sorted(path.stem for path in rules_folder().glob("*.yml"))
 
 
-@config_check("ignore-comment-invalid", needs=Need.SOURCES, lint=True)
+@config_check("ignore-comment-invalid", needs=Evidence.SOURCES, lint=True)
 def ignore_comment_invalid(host: Host) -> Iterator[Problem]:
     for source in host.sources:
         for comment in ignore_comments(source.text or ""):
-            place = Place(source.name, comment.line)
+            place = Location(source.name, comment.line)
             if not comment.rules and re.search("ign|disab|skip|noqa", comment.text, re.I):
                 yield Problem(
                     "This comment names no rule in a known form, so it suppresses nothing.", [place]

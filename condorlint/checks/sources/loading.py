@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Observed, Place, Problem, check, config_check
+from condorlint.checks import Evidence, Location, Observed, Problem, check, config_check
 from condorlint.checks.sources.reading import base_name, place_of, reading_of
 from condorlint.condor.config_folders import list_members
 from condorlint.condor.knobs import suggest_template
@@ -35,7 +35,7 @@ _MOST_ERRORS = 10
 _OPTIONAL_BY_CUSTOM = re.compile(r".*/condor_config\.local|/usr/share/condor[^/]*/config\.d/?")
 
 
-@config_check("config-parse-error", needs=Need.SOURCES, lint=True, yields_to=["non-ascii-character"])
+@config_check("config-parse-error", needs=Evidence.SOURCES, lint=True)
 def config_parse_error(host: Host) -> Iterator[Problem]:
     if host.basis is Basis.LINT:
         yield from _found_by_reading(host)
@@ -47,7 +47,7 @@ def config_parse_error(host: Host) -> Iterator[Problem]:
         return
     cause = _cause(host, error)
     blame = (
-        [Place(error.file, cause.line, cause.column) if cause else Place(error.file, error.line)]
+        [Location(error.file, cause.line, cause.column) if cause else Location(error.file, error.line)]
         if error.file
         else []
     )
@@ -108,7 +108,7 @@ def _found_by_reading(host: Host) -> Iterator[Problem]:
             when = "" if failure.certain else " where it takes this branch"
             yield Problem(
                 f"HTCondor cannot load this configuration{when}: {error.message.rstrip('.')}. {_FATAL}",
-                blame=[Place(path, error.line, error.column)],
+                blame=[Location(path, error.line, error.column)],
                 fix=_advice(host, path, error),
                 subject=f"{path} {error.kind}",
             )
@@ -130,7 +130,7 @@ def _template_advice(host: Host, path: str, error: ParseError) -> str:
     return "Use a template that this release has; `condor_config_val use CATEGORY` lists them."
 
 
-@config_check("config-source-broken", needs=Need.SOURCES, lint=True)
+@config_check("config-source-broken", needs=Evidence.SOURCES, lint=True)
 def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
     error = host.config_error
     local = host.config["LOCAL_CONFIG_FILE"]
@@ -144,7 +144,7 @@ def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
         )
         yield Problem(
             f"{_MIXING if mixed else cause}, so the configuration does not load. {_FATAL}",
-            blame=[place_of(step)] if step else [Place(error.file, error.line)] if error.file else [],
+            blame=[place_of(step)] if step else [Location(error.file, error.line)] if error.file else [],
             context=[Observed("HTCondor's message", error.message)],
             knobs=[step.name] if isinstance(step, Assigned) else [],
             fix=_UNMIXING if mixed else None,
@@ -164,7 +164,7 @@ def _line_that_names(host: Host, error: ConfigError) -> Step | None:
     return naming[-1] if naming and "Include Depth" not in error.message else None
 
 
-@check("config-source-broken")
+@check("config-source-broken", uses=Evidence.FILE_FACTS)
 def source_is_skipped(host: Host) -> Iterator[Problem]:
     folders, files = host.config["LOCAL_CONFIG_DIR"], host.config["LOCAL_CONFIG_FILE"]
     for path in _missing(host, folders):
@@ -203,7 +203,7 @@ def _missing(host: Host, setting: Setting) -> list[str]:
     ]
 
 
-@check("config-source-broken", needs=Need.LIVE, role="SCHEDD")
+@check("config-source-broken", role="SCHEDD", needs=Evidence.FILE_FACTS)
 def source_is_closed_to_users(host: Host) -> Iterator[Problem]:
     if not host.runs_as_root:
         return
@@ -219,7 +219,7 @@ def source_is_closed_to_users(host: Host) -> Iterator[Problem]:
             effect = "fail" if fatal else "run without its settings"
             yield Problem(
                 f"Ordinary users cannot read {path}, so their condor_submit and other tools {effect}.",
-                blame=[Place(path), Observed("mode", f"{fact.mode:04o}", path)],
+                blame=[Location(path), Observed("mode", f"{fact.mode:04o}", path)],
                 severity=Severity.ERROR if fatal else Severity.WARNING,
                 fix="Make it readable by all (0644, or 0755 for a folder), and keep secrets in other files.",
                 subject=path,

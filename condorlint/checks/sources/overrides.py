@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Observed, Place, Problem, Result, Unknown, check, config_check
-from condorlint.checks.registry import MISREAD
+from condorlint.checks import Evidence, Location, Observed, Problem, Result, Unknown, check, config_check
+from condorlint.checks.problems import MISREAD
 from condorlint.checks.sources.folders import config_folders
 from condorlint.checks.sources.programs import programs_of_live
 from condorlint.checks.sources.reading import base_name, folder_of, listed, reading_of
@@ -31,7 +31,7 @@ def _daemon_uid(host: Host) -> str | None:
     return next((uid.expanded for uid in uids if uid is not None and uid.expanded), None)
 
 
-@check("config-source-writable", needs=Need.LIVE)
+@check("config-source-writable", needs=Evidence.FILE_FACTS)
 def config_source_writable(host: Host) -> Iterator[Problem]:
     if host.is_windows or not host.runs_as_root:
         return
@@ -53,7 +53,7 @@ def config_source_writable(host: Host) -> Iterator[Problem]:
         rows = (Observed(path, _ownership(host.files[path])) for path in paths)
         yield Problem(
             f"The master runs as root, and {writer} can change its configuration, and so run any program as root.",
-            blame=[*map(Place, paths), *rows],
+            blame=[*map(Location, paths), *rows],
             severity=Severity.WARNING if writer.endswith(" condor") else Severity.ERROR,
             subject=writer,
         )
@@ -73,7 +73,7 @@ def _ownership(fact: FileFact) -> str:
     return f"{fact.owner}:{fact.group} {fact.mode or 0:04o}"
 
 
-@check("hidden-override", needs=Need.LIVE)
+@check("hidden-override", needs=Evidence.RUNNING_VALUES)
 def running_value_is_not_from_files(host: Host) -> Iterator[Problem]:
     for daemon in host.daemons.values():
         for name, running in daemon.settings.items():
@@ -146,7 +146,7 @@ def persistent_folder_unset(host: Host) -> Iterator[Result]:
             )
 
 
-@check("persistent-config-broken", needs=Need.LIVE)
+@check("persistent-config-broken", needs=Evidence.FILE_FACTS)
 def persistent_file_has_wrong_owner(host: Host) -> Iterator[Problem]:
     if host.is_windows or not host.config["PERSISTENT_CONFIG_DIR"].raw or (uid := _daemon_uid(host)) is None:
         return
@@ -158,7 +158,7 @@ def persistent_file_has_wrong_owner(host: Host) -> Iterator[Problem]:
                 yield Problem(
                     f"{base_name(path)} does not belong to the account that starts HTCondor, so the"
                     f" {name.lower()} refuses it and exits at its next start or reconfig.",
-                    blame=[Place(path), Observed(path, _ownership(fact))],
+                    blame=[Location(path), Observed(path, _ownership(fact))],
                     knobs=["PERSISTENT_CONFIG_DIR"],
                     fix="Give the file to root, or in a personal pool to the daemons' account.",
                     subject=base_name(path),

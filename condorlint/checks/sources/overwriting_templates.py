@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.sources.reading import listed, place_of, reading_of
-from condorlint.checks.sources.shadowing import CAUSES, lost_members, packaged_sources, used_at_once
+from condorlint.checks.sources.shadowing import lost_members, packaged_sources, used_at_once
 from condorlint.condor.knobs import knob, template
 from condorlint.condor.source import Use
 from condorlint.condor.source.reader import Setting as Assigned
@@ -21,7 +21,7 @@ _VARIES_BY_RELEASE = re.compile(r"ALLOW_(?:OWNER|\w+_(?:COLLECTOR|STARTD|SCHEDD)
 _COMMON_VALUE = re.compile(r"(?i)true|false|[0-9]+|required|optional|\*")
 
 
-@config_check("shadowed-setting", lint=True, yields_to=CAUSES)
+@config_check("shadowed-setting", lint=True)
 def replaced_by_template(host: Host) -> Iterator[Problem]:
     for earlier, later in _pairs(host):
         same_file = earlier.path == later.path

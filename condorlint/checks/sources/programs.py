@@ -7,8 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from condorlint.checks import Marked, Need, Observed, Place, Problem, Result, Unknown, check, config_check
-from condorlint.checks.problems import Evidence
+from condorlint.checks import (
+    Citation,
+    Evidence,
+    Location,
+    Marked,
+    Observed,
+    Problem,
+    Result,
+    Unknown,
+    check,
+    config_check,
+)
 from condorlint.checks.sources.reading import expanded, listed, place_of, reading_of, source_named
 from condorlint.checks.syntax.written import configured
 from condorlint.condor.knobs import Trait, traits
@@ -30,7 +40,7 @@ _MOST_ROWS = 20
 class Program:
     command: str
     written: str  # with its macros, so that it reads the same on every host
-    place: Place | None = None
+    place: Location | None = None
     cache: str | None = None
 
     @property
@@ -103,7 +113,7 @@ def must_agree(name: str) -> bool:
     return plain.startswith(("SEC_", "ALLOW_")) or Trait.AGREEMENT in traits(plain)
 
 
-@config_check("config-from-program", needs=Need.SOURCES, lint=True)
+@config_check("config-from-program", needs=Evidence.SOURCES, lint=True)
 def config_from_program(host: Host) -> Iterator[Problem]:
     programs = programs_of(host)
     by_source: dict[str | None, list[Setting]] = {}
@@ -118,7 +128,7 @@ def config_from_program(host: Host) -> Iterator[Problem]:
             if must_agree(setting.name) and not set(supplied).isdisjoint(with_its_macros(view, setting))
         }
         settings = list(dict.fromkeys((*shared.values(), *supplied)))
-        blame: list[Evidence] = [program.place] if program.place else []
+        blame: list[Citation] = [program.place] if program.place else []
         yield Problem(
             _describe(program, list(shared), list(dict.fromkeys(setting.name for setting in supplied))),
             blame=[*blame, *settings[:_MOST_ROWS]],
@@ -175,7 +185,7 @@ def _is_shared_value(name: str) -> bool:
     return must_agree(name) and not name.upper().endswith(("_FILE", "_DIRECTORY", "_DIR"))
 
 
-@check("config-cache-stale", needs=Need.LIVE)
+@check("config-cache-stale", needs=Evidence.FILE_FACTS)
 def config_cache_stale(host: Host) -> Iterator[Result]:
     for program in programs_of_live(host):
         cache = host.files.get(program.cache or "")
@@ -190,6 +200,6 @@ def config_cache_stale(host: Host) -> Iterator[Result]:
                 yield Problem(
                     f"The cached output of `{program.written}` is older than {' and '.join(newer)}. HTCondor"
                     " never refreshes it, so the edit has no effect, even after a restart.",
-                    blame=[program.place, Place(program.cache)],
+                    blame=[program.place, Location(program.cache)],
                     subject=program.written,
                 )

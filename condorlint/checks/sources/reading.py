@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache, partial
 
-from condorlint.checks import Place
+from condorlint.checks import Location
 from condorlint.condor.source import Assignment, Document, Include, parse
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.reader import Reading, Step, read
@@ -75,12 +75,14 @@ def folder_of(path: str) -> str:
     return path[: -len(base_name(path)) - 1]
 
 
-def place_of(step: Step) -> Place:
+def place_of(step: Step) -> Location:
     statement = step.statement
     if step.template:
-        return Place(step.path, step.line)
+        return Location(step.path, step.line)
     length = len(statement.name) if isinstance(statement, Assignment) else 1
-    return Place(step.path, statement.line, statement.column, 7 if isinstance(statement, Include) else length)
+    return Location(
+        step.path, statement.line, statement.column, 7 if isinstance(statement, Include) else length
+    )
 
 
 def listed(names: list[str], most: int = 6) -> str:

@@ -25,7 +25,6 @@ _PACKAGED_BANNER = "This is the global configuration file for condor"
 _STARTD_POLICY = frozenset(
     "START RANK PREEMPT SUSPEND CONTINUE KILL WANT_SUSPEND WANT_VACATE IS_OWNER".split()
 )
-CAUSES = ("stray-config-file", "config-file-not-read", "hidden-override")
 
 
 def extends_itself(step: Assigned) -> bool:
@@ -88,7 +87,7 @@ def packaged_sources(host: Host) -> set[str]:
     }
 
 
-@config_check("shadowed-setting", lint=True, yields_to=CAUSES)
+@config_check("shadowed-setting", lint=True)
 def shadowed_setting(host: Host) -> Iterator[Problem]:
     packaged = packaged_sources(host)
     for earlier, later in replacements(host):
@@ -140,7 +139,7 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     ]
 
 
-@config_check("shadowed-setting", lint=True, yields_to=CAUSES)
+@config_check("shadowed-setting", lint=True)
 def hidden_by_prefix(host: Host) -> Iterator[Problem]:
     configured = {setting.name.upper(): setting for _, setting in host.configured()}
     for key, prefixed in configured.items():

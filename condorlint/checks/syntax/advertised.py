@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.checks import Problem, config_check
 from condorlint.checks.syntax.provided import provided_by
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of, value_of
-from condorlint.checks.syntax.typed_values import CAUSES, flaw_in
+from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.checks.syntax.written import configured, defined_names, members, per_host
 from condorlint.condor import classad
 from condorlint.condor.knobs import is_attribute, is_builtin
@@ -41,7 +41,7 @@ def advertised_values(host: Host) -> list[Value]:
     return [value for value in found if value]
 
 
-@config_check("advertised-attribute-invalid", lint=True, yields_to=(*CAUSES, "upgrade-unit-suffix"))
+@config_check("advertised-attribute-invalid", lint=True)
 def advertised_attribute_invalid(host: Host) -> Iterator[Problem]:
     faults = [
         *_without_value(host),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Place, Problem, config_check
+from condorlint.checks import Evidence, Location, Problem, config_check
 from condorlint.checks.syntax.provided import advertised_names
 from condorlint.checks.syntax.tracing import line_problem
 from condorlint.checks.syntax.typed_values import damage
@@ -59,11 +59,11 @@ def _is_awaited(host: Host, word: str) -> bool:
     return name not in defined_names(host) and (name in used_names(host) or name in advertised_names(host))
 
 
-@config_check("bad-continuation", needs=Need.SOURCES, lint=True)
+@config_check("bad-continuation", needs=Evidence.SOURCES, lint=True)
 def bad_continuation(host: Host) -> Iterator[Problem]:
     for line in lines(host):
         for each in () if line.is_block else line.assignment.continuations:
-            place = Place(line.file, each.line, each.column)
+            place = Location(line.file, each.line, each.column)
             if each.follows == "comment":
                 harm = damage(host, line.name)
                 yield line_problem(
@@ -106,7 +106,7 @@ def _swallowed(host: Host, line: Line, continuation: Continuation) -> str | None
     return None if is_free_text and (not spaced or "=" in before or ";" in continuation.next_text) else name
 
 
-@config_check("pseudo-assignment", needs=Need.SOURCES, lint=True, yields_to=["bad-continuation"])
+@config_check("pseudo-assignment", needs=Evidence.SOURCES, lint=True)
 def pseudo_assignment(host: Host) -> Iterator[Problem]:
     for line in lines(host):
         if problem := _wrong_operator(host, line) or _joined(host, line):
@@ -118,13 +118,13 @@ def pseudo_assignment(host: Host) -> Iterator[Problem]:
                 yield Problem(
                     "HTCondor reads `else if` as a plain else, so these settings apply whatever the "
                     "condition says.",
-                    blame=[Place(file, each.line, each.column, len("else if"))],
+                    blame=[Location(file, each.line, each.column, len("else if"))],
                     fix="Write elif.",
                     subject=file,
                 )
 
 
-@config_check("pseudo-assignment", needs=Need.SOURCES, lint=True)
+@config_check("pseudo-assignment", needs=Evidence.SOURCES, lint=True)
 def bare_carriage_return(host: Host) -> Iterator[Problem]:
     for source in host.sources:
         text = source.text or ""
@@ -136,7 +136,7 @@ def bare_carriage_return(host: Host) -> Iterator[Problem]:
             yield Problem(
                 "A carriage return alone does not end a line for HTCondor, so the settings after it are read "
                 "as part of this line and are not set.",
-                blame=[Place(source.name, number, match.start() - text.rfind("\n", 0, match.start()))],
+                blame=[Location(source.name, number, match.start() - text.rfind("\n", 0, match.start()))],
                 knobs=[line.name for line in on_it],
                 fix="Save the file with LF or CRLF line ends.",
                 subject=source.name,

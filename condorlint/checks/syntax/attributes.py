@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from weakref import WeakKeyDictionary
 
-from condorlint.checks import Problem, pool_check
+from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.advertised import advertised_values
 from condorlint.checks.syntax.provided import Provided, provided_by_all
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
-from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
+from condorlint.checks.syntax.typed_values import damage
 from condorlint.checks.syntax.written import defined_names, per_host
 from condorlint.checks.twins import Twins, group_kin
 from condorlint.condor import classad
@@ -100,7 +100,7 @@ def _is_macro(host: Host, value: Value, name: str) -> bool:
     return name.upper() in defined_names(host) or bool(value.view[name].raw) or is_builtin(name)
 
 
-@pool_check("attribute-typo", lint=True, yields_to=TEXT_CAUSES)
+@pool_check("attribute-typo", uses=Evidence.ADS, lint=True)
 def attribute_typo(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _typos)
 
@@ -140,7 +140,7 @@ def _is_slip(name: str, keyword: str) -> bool:
     return within(name, keyword, 2 if len(keyword) > 8 else 1)
 
 
-@pool_check("macro-used-as-attribute", lint=True, yields_to=TEXT_CAUSES)
+@pool_check("macro-used-as-attribute", uses=Evidence.ADS, lint=True)
 def macro_used_as_attribute(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _bare_macros)
 

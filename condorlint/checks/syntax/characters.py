@@ -6,10 +6,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Place, Problem, config_check
+from condorlint.checks import Evidence, Location, Problem, config_check
 from condorlint.checks.syntax.provided import advertised_names
 from condorlint.checks.syntax.tracing import Fault, Value, knob_values, line_problem, problems, spot_of
-from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
+from condorlint.checks.syntax.typed_values import damage
 from condorlint.checks.syntax.written import Line, documents, is_deferred, lines, without_strings
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, Literal, Unary
@@ -42,7 +42,7 @@ def _is_strictly_typed(line: Line) -> bool:
     return facts.kind.is_boolean or facts.kind.is_number or facts.kind is Kind.EXPRESSION
 
 
-@config_check("trailing-comment", needs=Need.SOURCES, lint=True, yields_to=["bad-continuation"])
+@config_check("trailing-comment", needs=Evidence.SOURCES, lint=True)
 def trailing_comment(host: Host) -> Iterator[Problem]:
     for line in (each for each in lines(host) if "\r" not in each.value):
         if "#" not in line.value or line.is_block or (offset := _comment_start(line)) is None:
@@ -77,9 +77,7 @@ def _comment_start(line: Line) -> int | None:
     return None
 
 
-@config_check(
-    "non-ascii-character", needs=Need.SOURCES, lint=True, yields_to=["trailing-comment", "bad-continuation"]
-)
+@config_check("non-ascii-character", needs=Evidence.SOURCES, lint=True)
 def non_ascii_character(host: Host) -> Iterator[Problem]:
     for line in lines(host):
         if not line.value.isascii() and (match := _odd_character(line)):
@@ -95,7 +93,7 @@ def non_ascii_character(host: Host) -> Iterator[Problem]:
             )
 
 
-@config_check("non-ascii-character", needs=Need.SOURCES, lint=True)
+@config_check("non-ascii-character", needs=Evidence.SOURCES, lint=True)
 def non_ascii_name(host: Host) -> Iterator[Problem]:
     """HTCondor refuses such a line, so it is no assignment. A file's byte-order mark is another fault."""
     for file, parsed in documents(host):
@@ -107,7 +105,7 @@ def non_ascii_name(host: Host) -> Iterator[Problem]:
                 yield Problem(
                     f"The name on this line has {_described(match[0])} in or beside it, so HTCondor refuses "
                     "the whole configuration.",
-                    blame=[Place(file, number, match.start() + 1)],
+                    blame=[Location(file, number, match.start() + 1)],
                     severity=Severity.ERROR,
                     fix=_retype(match[0]),
                     subject=file,
@@ -150,7 +148,7 @@ def _retype(character: str) -> str | None:
     return "Type a plain - in its place." if character in _DASHES else None
 
 
-@config_check("misplaced-quotes", lint=True, yields_to=TEXT_CAUSES)
+@config_check("misplaced-quotes", lint=True)
 def misplaced_quotes(host: Host) -> Iterator[Problem]:
     quoted = (value for value in knob_values(host) if '"' in value.text or "'" in value.text)
     faults = (_quoted_expression(host, value) or _quoted_text(host, value) for value in quoted)

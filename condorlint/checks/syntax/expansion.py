@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import inf
 
-from condorlint.checks import Marked, Need, Observed, Problem, config_check
+from condorlint.checks import Evidence, Marked, Observed, Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
-from condorlint.checks.syntax.typed_values import TEXT_CAUSES
 from condorlint.checks.syntax.written import configured, documents, per_host
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import Reference, find_cycles
@@ -31,7 +30,7 @@ def _views(host: Host) -> list[Config]:
     return [Config({}, table, {})]
 
 
-@config_check("macro-cycle", needs=Need.SOURCES, lint=True)
+@config_check("macro-cycle", needs=Evidence.SOURCES, lint=True)
 def macro_cycle(host: Host) -> Iterator[Problem]:
     reported: set[frozenset[str]] = set()
     for view in _with_prefixes(_views(host)):
@@ -70,7 +69,7 @@ def _cycle(loop: list[Setting]) -> Problem:
     )
 
 
-@config_check("macro-expansion-aborts", needs=Need.SOURCES, lint=True, yields_to=TEXT_CAUSES)
+@config_check("macro-expansion-aborts", needs=Evidence.SOURCES, lint=True)
 def macro_expansion_aborts(host: Host) -> Iterator[Problem]:
     if host.views and host.basis is not Basis.LINT:
         yield from _seen_by_htcondor(host)

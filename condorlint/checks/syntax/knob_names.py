@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from condorlint.checks import Problem, Result, Unknown, config_check
 from condorlint.checks.syntax.provided import advertised_names
-from condorlint.checks.syntax.typed_values import TEXT_CAUSES
 from condorlint.checks.syntax.written import configured, defined_names, lines_by_name, members, used_names
 from condorlint.condor.knobs import fits_pattern, knob, newer_than_facts, suggest
 from condorlint.condor.knobs.patterns import matches, placeholders
@@ -29,7 +28,7 @@ def _unused(host: Host) -> Iterator[Setting]:
             yield setting
 
 
-@config_check("unknown-knob", lint=True, yields_to=(*TEXT_CAUSES[2:], "macro-used-as-attribute"))
+@config_check("unknown-knob", lint=True)
 def unknown_knob(host: Host) -> Iterator[Result]:
     def listed(name: str) -> list[str] | None:
         setting = host.config[name]
@@ -87,7 +86,7 @@ def _with_right_prefix(host: Host, name: str) -> str | None:
     return next((f"{word}.{rest}" for word in near if within(prefix, word, 1)), None)
 
 
-@config_check("removed-knob", lint=True, yields_to=("gsi-removed", "hostallow-ignored"))
+@config_check("removed-knob", lint=True)
 def removed_knob(host: Host) -> Iterator[Problem]:
     for setting in _unused(host):
         facts = knob(setting.name)

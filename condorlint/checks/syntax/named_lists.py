@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from condorlint.checks import Marked, Need, Observed, Problem, check, config_check
-from condorlint.checks.problems import Evidence
+from condorlint.checks import Citation, Evidence, Marked, Observed, Problem, check, config_check
 from condorlint.checks.syntax.tracing import Value, spot_of
-from condorlint.checks.syntax.typed_values import TEXT_CAUSES
 from condorlint.checks.syntax.written import WORD, all_lines, members, skipped_lines, used_names
 from condorlint.condor.knobs import knob
 from condorlint.condor.knobs.spelling import within
@@ -44,14 +42,13 @@ _FAMILIES = (
     ),
     _Family("JOB_ROUTER", "JOB_ROUTER_ROUTE_NAMES", "JOB_ROUTER_ROUTE_", "", "route"),
 )
-_CAUSES = (*TEXT_CAUSES, "undefined-macro", "unknown-knob", "shadowed-setting")
 _DETAIL = re.compile(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
 _MOST_COMPARED = 20
 _MODES = ("periodic", "waitforexit", "oneshot", "ondemand")
 _PERIOD = re.compile(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 
 
-@config_check("named-list-incomplete", lint=True, yields_to=_CAUSES)
+@config_check("named-list-incomplete", lint=True)
 def named_list_incomplete(host: Host) -> Iterator[Problem]:
     for family in _FAMILIES:
         if host.basis is not Basis.LINT and not host.runs(family.daemon):
@@ -98,7 +95,7 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
         )
 
 
-def _entry(host: Host, view: Config, listing: Setting, name: str) -> list[Evidence]:
+def _entry(host: Host, view: Config, listing: Setting, name: str) -> list[Citation]:
     """A later line or a template may have extended the list."""
     match = re.search(rf"(?<![^,\s]){re.escape(name)}(?![^,\s])", listing.value)
     value = Value(view, listing, listing.value, None)
@@ -149,7 +146,7 @@ def _schedule(host: Host, view: Config, prefix: str, name: str) -> Iterator[Prob
         )
 
 
-@check("named-list-incomplete", needs=Need.LIVE)
+@check("named-list-incomplete", needs=Evidence.FILE_FACTS)
 def cron_program_missing(host: Host) -> Iterator[Problem]:
     for family in _CRON:
         view = host.seen_by(family.daemon) if host.runs(family.daemon) else None

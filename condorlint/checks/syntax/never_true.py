@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Problem, pool_check
+from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.attributes import expression_values, judge_configurations, references_in
 from condorlint.checks.syntax.provided import Provided, runs_programs_for_its_ad
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, spot_of
-from condorlint.checks.syntax.typed_values import CAUSES, flaw_in
+from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Outcome, Reference
 from condorlint.condor.classad.nodes import Attribute, Binary, Literal, Select
@@ -33,7 +33,7 @@ _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _FAILURES = {Outcome.UNDEFINED, Outcome.ERROR}
 
 
-@pool_check("expression-never-true", lint=True, yields_to=(*CAUSES, "attribute-typo", "misplaced-quotes"))
+@pool_check("expression-never-true", uses=Evidence.ADS, lint=True)
 def expression_never_true(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _faults)
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Problem, config_check
+from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.tracing import line_problem
-from condorlint.checks.syntax.typed_values import TEXT_CAUSES
 from condorlint.checks.syntax.written import Line, defined_names, lines, per_host, used_names
 from condorlint.condor.knobs import Kind, is_builtin, knob
 from condorlint.model.host import Host
@@ -41,7 +40,7 @@ def _holds_names(line: Line) -> bool:
     return any(pattern.fullmatch(name) for pattern in (_NAMES_HOSTS, _NAMES_PEERS, _OWN_LIST))
 
 
-@config_check("trailing-comment", needs=Need.SOURCES, lint=True, yields_to=["bad-continuation"])
+@config_check("trailing-comment", needs=Evidence.SOURCES, lint=True)
 def foreign_comment(host: Host) -> Iterator[Problem]:
     for line in _plain_lines(host):
         if "#" not in line.value and (match := _FOREIGN_COMMENT.search(line.value)):
@@ -55,7 +54,7 @@ def foreign_comment(host: Host) -> Iterator[Problem]:
             )
 
 
-@config_check("misplaced-quotes", lint=True, yields_to=TEXT_CAUSES)
+@config_check("misplaced-quotes", lint=True)
 def foreign_list(host: Host) -> Iterator[Problem]:
     for line in filter(_holds_names, _plain_lines(host)):
         value = line.value
@@ -79,7 +78,7 @@ def foreign_list(host: Host) -> Iterator[Problem]:
             )
 
 
-@config_check("macro-used-as-attribute", needs=Need.SOURCES, lint=True, yields_to=TEXT_CAUSES)
+@config_check("macro-used-as-attribute", needs=Evidence.SOURCES, lint=True)
 def macro_as_text(host: Host) -> Iterator[Problem]:
     for line in _plain_lines(host):
         for match in _BARE_NAME.finditer(_REFERENCE.sub(lambda each: "~" * len(each[0]), line.value)):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Problem, Result, Unknown, config_check
+from condorlint.checks import Evidence, Problem, Result, Unknown, config_check
 from condorlint.checks.syntax.tracing import line_problem
-from condorlint.checks.syntax.typed_values import TEXT_CAUSES, damage
+from condorlint.checks.syntax.typed_values import damage
 from condorlint.checks.syntax.written import Line, defined_names, is_deferred, lines, per_host
 from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_than_facts, suggest
 from condorlint.condor.knobs.spelling import Speller
@@ -28,7 +28,7 @@ def _is_macro(host: Host, name: str) -> bool:
     return plain_name(name) in defined_names(host) or name in host.config or is_builtin(name)
 
 
-@config_check("undefined-macro", needs=Need.SOURCES, lint=True, yields_to=TEXT_CAUSES)
+@config_check("undefined-macro", needs=Evidence.SOURCES, lint=True)
 def undefined_macro(host: Host) -> Iterator[Result]:
     for line in _with_macros(host):
         for reference in scan(line.value, nested=False):
@@ -109,7 +109,7 @@ def _left_as_text(host: Host, line: Line, reference: Reference) -> Iterator[Prob
     )
 
 
-@config_check("macro-used-as-attribute", needs=Need.SOURCES, lint=True, yields_to=TEXT_CAUSES)
+@config_check("macro-used-as-attribute", needs=Evidence.SOURCES, lint=True)
 def macro_without_parentheses(host: Host) -> Iterator[Problem]:
     for line in _with_macros(host):
         for match in _SHELL_STYLE.finditer(line.value):

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from condorlint.checks import Observed, Place, Problem
-from condorlint.checks.problems import Evidence
+from condorlint.checks import Citation, Location, Observed, Problem
 from condorlint.checks.syntax.written import Line, configured, lines_by_name, per_host
 from condorlint.condor.classad import Expr, ExpressionError, ExpressionLimitError, parse
 from condorlint.condor.knobs import Knob, knob
@@ -44,7 +43,7 @@ class Spot(NamedTuple):
     """Where a part of a value was written. Without a place, a template, default or program supplied it."""
 
     setting: Setting
-    place: Place | None = None
+    place: Location | None = None
 
     @property
     def is_the_sites(self) -> bool:
@@ -120,7 +119,7 @@ def spot_of(host: Host, value: Value, offset: int, length: int = 1) -> Spot:
                 (len(p) for _, p in _stretches(setting.raw) if _covers(value, p, offset) >= 0), default=0
             )
             if size > longest:
-                best, longest = Spot(setting, Place(setting.origin.source, setting.origin.line)), size
+                best, longest = Spot(setting, Location(setting.origin.source, setting.origin.line)), size
         for line in reversed(written):
             for start, piece in _stretches(line.value):
                 if len(piece) > longest and (at := _covers(value, piece, offset)) >= 0:
@@ -172,7 +171,7 @@ def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Pr
         message = f"{first.value.name} {first.message}"
         if setting.name != first.value.name:
             message += f" The fault comes in through $({setting.name})."
-        blame: list[Evidence] = [setting]
+        blame: list[Citation] = [setting]
         if place is not None and place.column is not None:
             blame = [place, Observed(setting.name, setting.raw.strip(), f"{place.file}:{place.line}")]
         yield Problem(
@@ -189,7 +188,7 @@ def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Pr
 
 def line_problem(
     line: Line,
-    place: Place,
+    place: Location,
     message: str,
     *,
     also: Sequence[str] = (),

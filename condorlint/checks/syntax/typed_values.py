@@ -20,9 +20,6 @@ from condorlint.model.host import Basis, Host, Version
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 
-# Rules that name the slip of the pen behind a value that cannot be read.
-TEXT_CAUSES = ("trailing-comment", "non-ascii-character", "bad-continuation", "pseudo-assignment")
-CAUSES = (*TEXT_CAUSES, "undefined-macro", "macro-used-as-attribute")
 _MEANT = dict.fromkeys(("yes", "y", "on", "t", "enable", "enabled", "true"), "True") | dict.fromkeys(
     ("no", "n", "off", "f", "disable", "disabled", "false"), "False"
 )
@@ -198,10 +195,7 @@ def damage(host: Host, name: str) -> Damage:
     return Damage(list(dict.fromkeys(_unreadable_by_macro(host).get(name.upper(), ()))))
 
 
-_UPGRADES = ("upgrade-unit-suffix", "upgrade-desktop-macros")
-
-
-@config_check("invalid-expression", lint=True, yields_to=(*CAUSES, *_UPGRADES))
+@config_check("invalid-expression", lint=True)
 def invalid_expression(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["expression"])
 
@@ -224,11 +218,11 @@ def expression_past_limits(host: Host) -> Iterator[Problem]:
                 continue
 
 
-@config_check("invalid-boolean", lint=True, yields_to=(*CAUSES, *_UPGRADES))
+@config_check("invalid-boolean", lint=True)
 def invalid_boolean(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["boolean"])
 
 
-@config_check("invalid-number", lint=True, yields_to=(*CAUSES, *_UPGRADES))
+@config_check("invalid-number", lint=True)
 def invalid_number(host: Host) -> Iterator[Problem]:
     return problems(_faults(host)["number"])

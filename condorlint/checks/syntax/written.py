@@ -8,7 +8,7 @@ from functools import lru_cache, wraps
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
-from condorlint.checks import Observed, Place
+from condorlint.checks import Location, Observed
 from condorlint.condor.source import Assignment, Document, parse
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import read
@@ -81,11 +81,11 @@ class Line(NamedTuple):
         return Observed(self.name, self.value, f"{self.file}:{self.assignment.line}")
 
     @property
-    def start(self) -> Place:
-        return Place(self.file, self.assignment.line, self.assignment.column, len(self.name))
+    def start(self) -> Location:
+        return Location(self.file, self.assignment.line, self.assignment.column, len(self.name))
 
-    def at(self, offset: int, length: int = 1) -> Place:
-        return Place(self.file, *self.assignment.position(offset), length)
+    def at(self, offset: int, length: int = 1) -> Location:
+        return Location(self.file, *self.assignment.position(offset), length)
 
 
 @lru_cache(maxsize=1024)

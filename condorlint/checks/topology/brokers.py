@@ -25,7 +25,7 @@ class _Side(NamedTuple):
     streams: bool
 
 
-@pool_check("ccb-unreachable", yields_to=("collector-host-mismatch",))
+@pool_check("ccb-unreachable")
 def ccb_unreachable(pool: Pool) -> Iterator[Problem]:
     submitters, executors = _sides(pool, "SCHEDD"), _sides(pool, "STARTD")
     for role, sides in (("SCHEDD", submitters), ("STARTD", executors)):

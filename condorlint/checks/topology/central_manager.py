@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from condorlint.checks import Need, Observed, On, Problem, Result, Unknown, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.topology.reporting import (
     ADVERTISERS,
     DEFAULT_INTERVAL,
@@ -25,7 +25,7 @@ _CONSTRAINTS = ("NEGOTIATOR_SLOT_CONSTRAINT", "NEGOTIATOR_JOB_CONSTRAINT")
 _MEMBER_KINDS = frozenset(kind for kind, _ in ADVERTISERS.values())
 
 
-@pool_check("negotiator-count", yields_to=("daemon-list-invalid",))
+@pool_check("negotiator-count", uses=Evidence.COLLECTOR_ADS)
 def no_negotiator(pool: Pool) -> Iterator[Result]:
     if pool.running("NEGOTIATOR") or not (pool.running("SCHEDD") and pool.running("STARTD")):
         return
@@ -43,7 +43,7 @@ def no_negotiator(pool: Pool) -> Iterator[Result]:
     )
 
 
-@pool_check("negotiator-count", role="NEGOTIATOR")
+@pool_check("negotiator-count", role="NEGOTIATOR", uses=Evidence.RUNNING_VALUES)
 def rival_negotiators(pool: Pool) -> Iterator[Problem]:
     by_collector: dict[Hashable, list[tuple[Host, Daemon]]] = {}
     for host in pool.running("NEGOTIATOR"):
@@ -75,7 +75,7 @@ def rival_negotiators(pool: Pool) -> Iterator[Problem]:
             )
 
 
-@pool_check("ad-lifetime-too-short", role="COLLECTOR")
+@pool_check("ad-lifetime-too-short", role="COLLECTOR", uses=Evidence.COLLECTOR_ADS)
 def ad_lifetime_too_short(pool: Pool) -> Iterator[Problem]:
     lifetimes = pool.group(
         pool.running("COLLECTOR"),
@@ -120,7 +120,7 @@ def _short_lifetime(senders: On, interval: float, collectors: Sequence[Host], li
     )
 
 
-@pool_check("host-not-in-inventory", needs=Need.LIVE, role="COLLECTOR")
+@pool_check("host-not-in-inventory", role="COLLECTOR", needs=Evidence.COLLECTOR_ADS)
 def host_not_in_inventory(pool: Pool) -> Iterator[Result]:
     if not pool.collectors:
         yield Unknown("no collector gave its ads", pool.running("COLLECTOR"))

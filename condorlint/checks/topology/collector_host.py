@@ -9,7 +9,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from condorlint.checks import On, Problem, Result, Unknown, pool_check
+from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.topology.reporting import (
     address_written_at,
     collector_addresses,
@@ -29,7 +29,9 @@ _MISSING = "so these hosts are missing from the pool and none of their jobs or s
 _NUMBERING = re.compile(r"[0-9]+")
 
 
-@pool_check("collector-host-mismatch", yields_to=("misplaced-quotes", "trailing-comment"))
+@pool_check(
+    "collector-host-mismatch", uses=Evidence.FILE_FACTS | Evidence.RUNNING_VALUES | Evidence.COLLECTOR_ADS
+)
 def collector_host_mismatch(pool: Pool) -> Iterator[Result]:
     judge = _Judge(pool)
     for view in ("STARTD", "SCHEDD", "MASTER"):

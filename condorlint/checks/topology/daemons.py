@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.checks import (
+    Evidence,
     Marked,
-    Need,
     Observed,
     On,
     Problem,
@@ -30,10 +30,8 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
-_CAUSES = ("daemon-list-invalid", "collector-host-mismatch")
 
-
-@config_check("daemon-list-invalid", yields_to=("trailing-comment", "misplaced-quotes"))
+@config_check("daemon-list-invalid")
 def member_without_program(host: Host) -> Iterator[Problem]:
     view = host.seen_by("MASTER")
     listed = view["DAEMON_LIST"]
@@ -58,7 +56,7 @@ def member_without_program(host: Host) -> Iterator[Problem]:
             )
 
 
-@check("daemon-list-invalid", needs=Need.LIVE)
+@check("daemon-list-invalid", needs=Evidence.FILE_FACTS, uses=Evidence.RUNNING_VALUES)
 def program_missing(host: Host) -> Iterator[Problem]:
     view = host.seen_by("MASTER")
     for name, daemon in host.daemons.items():
@@ -74,7 +72,7 @@ def program_missing(host: Host) -> Iterator[Problem]:
             )
 
 
-@check("daemon-not-advertised", needs=Need.LIVE, yields_to=_CAUSES)
+@check("daemon-not-advertised", needs=Evidence.RUNNING_VALUES)
 def daemon_stopped(host: Host) -> Iterator[Problem]:
     stopped = [name for name, daemon in host.daemons.items() if daemon.state is DaemonState.STOPPED]
     if not stopped:
@@ -110,7 +108,11 @@ def _master_knows(host: Host, name: str) -> bool:
     return running is None or name in map(str.upper, running.items)
 
 
-@pool_check("daemon-not-advertised", needs=Need.LIVE, yields_to=_CAUSES)
+@pool_check(
+    "daemon-not-advertised",
+    needs=Evidence.COLLECTOR_ADS,
+    uses=Evidence.FILE_FACTS | Evidence.RUNNING_VALUES | Evidence.ADS,
+)
 def ad_missing(pool: Pool) -> Iterator[Result]:
     for addresses, hosts in pool.group(pool.hosts, collector_addresses).items():
         targets = {target_of(pool, hosts[0], each) for each in addresses}

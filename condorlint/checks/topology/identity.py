@@ -5,7 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Need, Observed, On, Problem, Result, Unknown, check, config_check, pool_check
+from condorlint.checks import (
+    Evidence,
+    Observed,
+    On,
+    Problem,
+    Result,
+    Unknown,
+    check,
+    config_check,
+    pool_check,
+)
 from condorlint.checks.topology.reporting import collectors_in_use
 from condorlint.condor.addresses import ip_of, is_loopback, matching_addresses, parse_address
 from condorlint.condor.values import as_flag
@@ -15,7 +25,6 @@ from condorlint.model.report import Severity
 from condorlint.model.settings import Config
 
 _RULE = "network-identity-invalid"
-_CAUSES = ("invalid-boolean", "trailing-comment", "misplaced-quotes")
 _ABORT = "Daemons abort when they start, while tools only print a message."
 _PROTOCOLS = {4: "ENABLE_IPV4", 6: "ENABLE_IPV6"}
 _IPV4_PATTERN = re.compile(r"[0-9.*,\s]+")
@@ -27,7 +36,7 @@ def _enabled(view: Config, protocol: int) -> bool | None:
     return None if setting.value.lower() in ("", "auto") else as_flag(setting)
 
 
-@config_check(_RULE, yields_to=_CAUSES)
+@config_check(_RULE)
 def protocols_and_domain(host: Host) -> Iterator[Problem]:
     view = host.seen_by("MASTER")
     for protocol, knob in _PROTOCOLS.items():
@@ -51,7 +60,7 @@ def protocols_and_domain(host: Host) -> Iterator[Problem]:
         )
 
 
-@check(_RULE, needs=Need.LIVE, yields_to=_CAUSES)
+@check(_RULE, needs=Evidence.SYSTEM)
 def interface_absent(host: Host) -> Iterator[Result]:
     view = host.seen_by("MASTER")
     setting = view["NETWORK_INTERFACE"]
@@ -93,7 +102,7 @@ def interface_absent(host: Host) -> Iterator[Result]:
             )
 
 
-@pool_check(_RULE)
+@pool_check(_RULE, uses=Evidence.RUNNING_VALUES)
 def loopback_advertised(pool: Pool) -> Iterator[Problem]:
     groups = pool.group(pool.hosts, _loopback_address)
     if not any(groups):

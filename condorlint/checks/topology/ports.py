@@ -24,7 +24,7 @@ def _views(host: Host) -> list[Config]:
     return [host.config, *(host.seen_by(name) for name in host.daemons)]
 
 
-@config_check("port-range-invalid", lint=True, yields_to=("invalid-number", "trailing-comment"))
+@config_check("port-range-invalid", lint=True)
 def port_range_invalid(host: Host) -> Iterator[Problem]:
     prefixes = ("", "IN_", "OUT_")
     pairs = ((view[f"{each}LOWPORT"], view[f"{each}HIGHPORT"]) for view in _views(host) for each in prefixes)
@@ -63,7 +63,7 @@ def _range_faults(host: Host, low: Setting, high: Setting) -> Iterator[Problem]:
         )
 
 
-@pool_check("port-range-too-small", yields_to=("port-range-invalid",))
+@pool_check("port-range-too-small")
 def port_range_too_small(pool: Pool) -> Iterator[Problem]:
     limited = [
         (host, role)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import replace
 
 from condorlint.checks import Problem, Result, Unknown, config_check, pool_check
+from condorlint.checks.declaration import Check
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Host, Version
 from condorlint.model.pool import Pool
@@ -20,21 +21,16 @@ def will_cross(pool: Pool, host: Host, release: Version) -> bool:
 
 
 def upgrade_check(
-    rule: str,
-    release: Version,
-    *,
-    role: str | None = None,
-    lint: bool = False,
-    yields_to: Collection[str] = (),
-) -> Callable[[UpgradeCheck], UpgradeCheck]:
-    def register(function: UpgradeCheck) -> UpgradeCheck:
-        @config_check(rule, role=role, lint=lint, yields_to=yields_to)
+    rule: str, release: Version, *, role: str | None = None, lint: bool = False
+) -> Callable[[UpgradeCheck], list[Check]]:
+    def both(function: UpgradeCheck) -> list[Check]:
+        @config_check(rule, role=role, lint=lint)
         def crossed(host: Host) -> Iterator[Problem]:
             if host.version is None or host.version >= release:
                 for problem in function(host, True):
                     yield replace(problem, severity=problem.severity or Severity.ERROR)
 
-        @pool_check(rule, role=role, yields_to=yields_to)
+        @pool_check(rule, role=role)
         def ahead(pool: Pool) -> Iterator[Result]:
             hosts = pool.running(role) if role else pool.hosts
             for alike in pool.group((h for h in hosts if will_cross(pool, h, release)), _written).values():
@@ -44,9 +40,9 @@ def upgrade_check(
                 except UnknownEvidence as missing:
                     yield Unknown(str(missing), alike)
 
-        return function
+        return [ahead, crossed]
 
-    return register
+    return both
 
 
 def _written(host: Host) -> Hashable:

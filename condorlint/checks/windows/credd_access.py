@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import On, Problem, Result, Unknown, pool_check
+from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.windows.local_credd import advertised_credd, configured_credd, windows_credd_users
 from condorlint.condor.security import CLIENT, Failure, Verdict, authorize, endpoint, negotiate, peer_of
 from condorlint.model.host import Host
@@ -12,7 +12,9 @@ from condorlint.model.pool import Pool
 from condorlint.model.settings import Setting
 
 
-@pool_check("credd-auth-mismatch", role="STARTD")
+@pool_check(
+    "credd-auth-mismatch", role="STARTD", uses=Evidence.FILE_FACTS | Evidence.ADS | Evidence.COLLECTOR_ADS
+)
 def credd_auth_mismatch(pool: Pool) -> Iterator[Result]:
     for name, users in pool.group(windows_credd_users(pool), configured_credd).items():
         credd = pool.find(name or "")

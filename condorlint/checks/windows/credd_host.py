@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.identity.domains import names
 from condorlint.checks.identity.owner_policy import ALLOW, allows_run_as_owner
 from condorlint.checks.queue import jobs
@@ -37,7 +37,7 @@ def _offered(host: Host) -> str | None:
     return name if name and allows_run_as_owner(host) is not False else None
 
 
-@pool_check("credd-host-mismatch", yields_to=["localcredd-drift"])
+@pool_check("credd-host-mismatch", uses=Evidence.ADS | Evidence.COLLECTOR_ADS)
 def credd_host_mismatch(pool: Pool) -> Iterator[Result]:
     submitters = pool.group(pool.running("SCHEDD"), lambda host: (_asked(host), host.is_windows))
     executors = pool.group(pool.running("STARTD"), lambda host: (_offered(host), host.is_windows))
@@ -112,7 +112,7 @@ def _split(askers: Sequence[Host], executors: Sequence[Host]) -> Problem:
     )
 
 
-@pool_check("credd-host-mismatch", role="SCHEDD")
+@pool_check("credd-host-mismatch", role="SCHEDD", uses=Evidence.COLLECTOR_ADS | Evidence.QUEUE)
 def jobs_ask_for_a_former_credd(pool: Pool) -> Iterator[Result]:
     """Jobs that ask for their host's present CREDD_HOST are left to the rules that judge the hosts."""
     submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
@@ -125,7 +125,7 @@ def jobs_ask_for_a_former_credd(pool: Pool) -> Iterator[Result]:
             if len(asked) == 1 and asked[0] != _asked(host):
                 by_name.setdefault(asked[0], []).append(job)
         if by_name and not pool.collectors:
-            yield Unknown("no collector listed the pool's slots", [host])
+            yield Unknown("no collector listed the pool's slots", [host], lacks=Evidence.COLLECTOR_ADS)
             continue
         for name, idle in by_name.items():
             offered = offered or jobs.on_offer(pool, lambda ad: ad.text("LocalCredd"))

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.problems import Evidence
+from condorlint.checks import Citation, Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.windows.credd_host import host_and_port
 from condorlint.condor.addresses import ip_of
 from condorlint.model.ads import Ad
@@ -17,14 +16,14 @@ from condorlint.model.secrets import is_redacted
 
 _EFFECT = "Execute hosts advertise no LocalCredd, run_as_owner jobs stay idle, and condor_store_cred fails."
 _PORT_ARGUMENT = re.compile(r"(?:^|\s)-p(?:ort)?\s+([0-9]+)")
-_Cause = tuple[str, list[Evidence]]
+_Cause = tuple[str, list[Citation]]
 
 
 def _view(host: Host) -> str:
     return "STARTD" if host.runs("STARTD") else "SUBMIT" if host.runs("SCHEDD") else "TOOL"
 
 
-@pool_check("credd-unreachable")
+@pool_check("credd-unreachable", uses=Evidence.RUNNING_VALUES | Evidence.COLLECTOR_ADS)
 def credd_unreachable(pool: Pool) -> Iterator[Result]:
     windows = (host for host in pool.hosts if host.is_windows)
     groups = pool.group(windows, lambda host: (host.seen_by(_view(host))["CREDD_HOST"].value, _view(host)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import Observed, On, Problem, Result, Unknown, check, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, check, pool_check
 from condorlint.checks.identity import owner_policy
 from condorlint.checks.identity.owner_policy import ALLOW, allows_run_as_owner
 from condorlint.checks.queue import jobs
@@ -68,7 +68,7 @@ def _may_run_on_windows(job: Ad, submitter: Host) -> bool:
     return '"WINDOWS' in requirements or (submitter.is_windows and '"LINUX"' not in requirements)
 
 
-@pool_check("encrypt-execute-without-runas-owner", role="SCHEDD")
+@pool_check("encrypt-execute-without-runas-owner", role="SCHEDD", uses=Evidence.QUEUE)
 def jobs_encrypt_without_runas_owner(pool: Pool) -> Iterator[Result]:
     executors = [host for host in pool.running("STARTD") if host.is_windows]
     if not executors:
@@ -146,10 +146,10 @@ def encrypt_execute_ineffective(host: Host) -> Iterator[Result]:
             else "Install the eCryptfs tools, and run HTCondor as root.",
         )
     else:
-        yield Unknown("the startd's slot ads were not read")
+        yield Unknown("the startd's slot ads were not read", lacks=Evidence.ADS)
 
 
-@pool_check("encrypt-execute-ineffective", role="SCHEDD")
+@pool_check("encrypt-execute-ineffective", role="SCHEDD", uses=Evidence.COLLECTOR_ADS | Evidence.QUEUE)
 def jobs_ask_for_encryption_in_vain(pool: Pool) -> Iterator[Result]:
     submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
     yield from jobs.unseen_jobs(submitters)
@@ -161,7 +161,7 @@ def jobs_ask_for_encryption_in_vain(pool: Pool) -> Iterator[Result]:
     if not asking or "true" in jobs.on_offer(pool, lambda ad: (ad.expression(_SLOT_OFFERS) or "").lower()):
         return
     if not pool.collectors:
-        yield Unknown("no collector listed the pool's slots", list(asking))
+        yield Unknown("no collector listed the pool's slots", list(asking), lacks=Evidence.COLLECTOR_ADS)
         return
     yield Problem(
         "Queued jobs ask for an encrypted execute directory, which no slot offers, so they stay idle.",

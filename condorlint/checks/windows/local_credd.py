@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from condorlint.checks import Observed, On, Problem, Result, Unknown, check, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, check, pool_check
 from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.queue.jobs import slot_ads
 from condorlint.checks.topology.reporting import address_written_at
@@ -47,12 +47,12 @@ def _ads_are_missing(host: Host) -> bool:
     return any(each.ads is None and each.state not in down for each in host.daemons_of("STARTD"))
 
 
-@check("localcredd-drift", role="STARTD")
+@check("localcredd-drift", role="STARTD", uses=Evidence.RUNNING_VALUES | Evidence.ADS)
 def localcredd_drift(host: Host) -> Iterator[Result]:
     advertised = advertised_credd(host)
     if advertised is None:
         if _ads_are_missing(host) and (host.is_windows or configured_credd(host)):
-            yield Unknown(_NO_ADS)
+            yield Unknown(_NO_ADS, lacks=Evidence.ADS)
         return
     view = host.seen_by("STARTD")
     on_disk = view["CREDD_HOST"]
@@ -100,12 +100,14 @@ def _latest(ads: Iterable[Ad], *attributes: str) -> float | None:
 
 
 @pool_check(
-    "localcredd-not-advertised", role="STARTD", yields_to=["credd-unreachable", "credd-auth-mismatch"]
+    "localcredd-not-advertised",
+    role="STARTD",
+    uses=Evidence.FILE_FACTS | Evidence.RUNNING_VALUES | Evidence.ADS | Evidence.COLLECTOR_ADS,
 )
 def localcredd_not_advertised(pool: Pool) -> Iterator[Result]:
     for host in windows_credd_users(pool):
         if _ads_are_missing(host):
-            yield Unknown(_NO_ADS, [host])
+            yield Unknown(_NO_ADS, [host], lacks=Evidence.ADS)
             continue
         ads = slot_ads(host)
         running = [each.settings.get("CREDD_HOST") for each in host.answering("STARTD")]
@@ -128,7 +130,7 @@ def localcredd_not_advertised(pool: Pool) -> Iterator[Result]:
             )
 
 
-@pool_check("localcredd-stale-slot-ad", role="STARTD")
+@pool_check("localcredd-stale-slot-ad", role="STARTD", uses=Evidence.ADS | Evidence.COLLECTOR_ADS)
 def localcredd_stale_slot_ad(pool: Pool) -> Iterator[Result]:
     credd_started: dict[str, float | None] = {}
     for host in windows_credd_users(pool):

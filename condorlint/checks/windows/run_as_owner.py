@@ -15,7 +15,7 @@ def _start_looks_at_it(host: Host) -> bool:
     return "runasowner" in host.seen_by("STARTD")["START"].value.lower()
 
 
-@config_check("runas-owner-not-allowed", role="STARTD", yields_to=["encrypt-execute-without-runas-owner"])
+@config_check("runas-owner-not-allowed", role="STARTD")
 def runas_owner_not_allowed(host: Host) -> Iterator[Problem]:
     credd = host.seen_by("STARTD")["CREDD_HOST"]
     if host.is_windows and credd and allows_run_as_owner(host) is False and not _start_looks_at_it(host):

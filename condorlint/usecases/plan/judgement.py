@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from condorlint.checks.change import ROLE_LOST, change_checks
-from condorlint.checks.registry import Check, Scope, load_checks
+from condorlint.checks.declaration import Check, Scope
+from condorlint.checks.table import CHECKS
 from condorlint.model.changes import Change
 from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
@@ -107,7 +108,7 @@ def _halfway(
     after: Faults,
 ) -> Iterator[Finding]:
     """For each kind of changed host, the pool when one of them is the first to change, and when it is the last."""
-    between_hosts = {check.rule for check in load_checks() if check.scope is Scope.POOL}
+    between_hosts = {check.rule for check in CHECKS if check.scope is Scope.POOL}
     rules = sorted(between_hosts.intersection(options.rules(policy)).difference(_EXPECTED_HALFWAY))
     if len(futures) < 2 or not rules:
         return

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from condorlint.checks.declaration import Scope
 from condorlint.checks.drift import HOST_VS_PEERS
-from condorlint.checks.registry import Need, Scope, load_checks
+from condorlint.checks.table import CHECKS, YIELDS_TO
 from condorlint.engine.causes import without_echoes
 from condorlint.engine.waivers import STALE
 from condorlint.model.host import Host
@@ -39,14 +40,11 @@ class Evidence:
     def __init__(
         self, report: Report, snapshot: Snapshot, judging: JudgeOptions, stand_ins: Sequence[Host] = ()
     ) -> None:
-        self._checks = checks = load_checks()
         self._findings = report.findings
         self._judging = judging
         self._rules = judging.rules(snapshot.policy)
-        self._comparing = {check.rule for check in checks if check.scope is Scope.POOL}
-        self._beyond_config = {
-            check.rule for check in checks if check.scope is not Scope.CONFIG or check.needs is Need.LIVE
-        }
+        self._comparing = {check.rule for check in CHECKS if check.scope is Scope.POOL}
+        self._beyond_config = {check.rule for check in CHECKS if check.scope is not Scope.CONFIG}
         self._listed = {NO_HOST, *report.hosts, *snapshot.omitted}
         self._silent = {*snapshot.omitted, *(host.name for host in snapshot.hosts if host.failure)}
         self._gaps = {host.name: gaps for host in snapshot.hosts if (gaps := _gaps_of(host))}
@@ -110,10 +108,10 @@ class Evidence:
 
     def _giving_way(self, finding: Finding, findings: Collection[Finding]) -> set[str]:
         """The hosts on which one of the other rules' findings is its cause."""
-        if not findings or not any(each.yields_to for each in self._checks if each.rule == finding.rule):
+        if not findings or finding.rule not in YIELDS_TO:
             return set()
         others = (each for each in findings if each.rule != finding.rule)
-        first = next(without_echoes((finding, *others), self._checks), None)
+        first = next(without_echoes((finding, *others)), None)
         return set(finding.affected).difference(
             first.affected if first and first.rule == finding.rule else ()
         )
