@@ -14,8 +14,8 @@ from pathlib import Path
 
 import click
 
-from condorlint.files.schema_check import did_you_mean
 from condorlint.model.errors import InputError
+from condorlint.model.spelling import did_you_mean
 from condorlint.render.terminal import printable
 from condorlint.usecases.verdict import Exit
 from condorlint.version import __version__

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from condorlint.model.settings import split_list
+
 DEFAULT_PORT = 9618
 _ADDRESS = re.compile(r"(?:\[([^\]]+)\]|([^\s:\[\]<>]+))(?::([0-9]{1,5}))?")
 
@@ -34,8 +36,7 @@ def parse_address(text: str) -> Address | None:
 @lru_cache(maxsize=1024)
 def parse_addresses(text: str) -> tuple[Address, ...]:
     """The members of a list such as COLLECTOR_HOST. One that is no address is kept whole as a host name."""
-    items = filter(None, re.split(r"[,\s]+", text))
-    return tuple(parse_address(item) or Address(item.lower()) for item in items)
+    return tuple(parse_address(item) or Address(item.lower()) for item in split_list(text))
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from condorlint.condor.comparison_values import OwnNames, meaning, values_differ
 from condorlint.condor.knobs import Trait, traits
-from condorlint.condor.macro_chain import with_its_macros
+from condorlint.condor.macro_chain import macros_of, with_its_macros
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.settings import DETECTED, Config, Layer, Setting
@@ -226,7 +226,7 @@ class _Views:
         if self._differ(old.name, old.raw, new.raw) or depth > _MAX_DEPTH:
             return pair
         causes = [
-            self._root((self._old[name], self._new[name]), depth + 1) for name in referenced_names(new.raw)
+            self._root((self._old[name], self._new[name]), depth + 1) for name in macros_of(self._new, new)
         ]
         roots = [cause for cause in causes if isinstance(cause, tuple)]
         if roots:

@@ -8,10 +8,9 @@ from functools import lru_cache
 from condorlint.condor.classad import UNKNOWN, canonical, read_boolean, read_number
 from condorlint.condor.knobs import Kind, Trait, knob, traits
 from condorlint.model.secrets import is_redacted, known_to_differ
-from condorlint.model.settings import Config, plain_name
+from condorlint.model.settings import Config, plain_name, split_list
 
 _MACRO = re.compile(r"\$\(([\w.]+)\)", re.ASCII)
-_LIST_SEPARATOR = re.compile(r"[,\s]+")
 _OPERATOR = re.compile(r"&&|\|\||[=!]=|=[?!]=|[<>(]| [-+*/] ")
 _ARITHMETIC = re.compile(r"[0-9\s()*+-]+")
 _QUOTED = re.compile(r'("[^"]*")')
@@ -30,7 +29,7 @@ def meaning(name: str, text: str) -> str:
     if Trait.CASE_INSENSITIVE in known or text.lower() in ("true", "false"):
         text = text.lower()
     if kind is Kind.LIST or Trait.ORDERED in known:
-        items = [item for item in _LIST_SEPARATOR.split(text) if item]
+        items = split_list(text)
         if plain_name(name).startswith(("ALLOW_", "DENY_")):
             items = [_with_host_in_lower_case(item) for item in items]
         return ",".join(items if Trait.ORDERED in known else sorted(set(items)))

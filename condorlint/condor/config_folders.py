@@ -10,10 +10,6 @@ from condorlint.condor.knobs import knob
 EXCLUSION_KNOB = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
 
 
-def list_members(value: str) -> list[str]:
-    return [member for member in re.split(r"[,\s]+", value) if member]
-
-
 def in_reading_order(names: Iterable[str], exclusion: str | None = None) -> list[str]:
     """With no `exclusion`, the default applies. Raises re.error for one that does not compile."""
     if exclusion is None:

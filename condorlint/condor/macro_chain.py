@@ -3,20 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator
+from contextlib import suppress
+from functools import lru_cache
 from math import inf
 
 from condorlint.condor.knobs import knob
-from condorlint.condor.source.limits import MAX_EXPANSION_DEPTH
-from condorlint.condor.source.macros import referenced_names
+from condorlint.condor.source.expansion import Budget, Lookup, Unknown, expand, substitute
+from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_EXPANSION_DEPTH
+from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.settings import Config, Setting
 
 
+def macros_in(raw: str, expanded: Lookup) -> tuple[str, ...]:
+    """The upper-case names that a raw value looks up, with computed ones such as `$(POLICY_$(HOSTNAME))`."""
+    if not _has_computed_name(raw):
+        return referenced_names(raw)
+    names = list(referenced_names(raw))
+
+    def value_of(reference: Reference) -> str | None:
+        if reference.kind not in ("macro", "function"):
+            return None
+        names.extend(reference.names)
+        return expand(f"${reference.function}({reference.body})", expanded)
+
+    with suppress(Unknown):
+        substitute(raw, value_of, Budget(MAX_CHARACTERS))
+    return tuple(dict.fromkeys(names))
+
+
+@lru_cache(maxsize=16384)
+def _has_computed_name(raw: str) -> bool:
+    return any(reference.kind == "computed" for reference in scan(raw))
+
+
+def macros_of(view: Config, setting: Setting) -> tuple[str, ...]:
+    """The upper-case names of the macros that the setting itself looks up in this view."""
+    return macros_in(setting.raw, lambda name: view[name].expanded)
+
+
 def macro_chain(view: Config, setting: Setting, text: str) -> list[Setting]:
-    """From `setting` to the configured macro in which `text` was written, which comes last."""
+    """The settings from this one to the configured macro in which `text` was written."""
     chain = [setting]
     wanted = text.lower()
     while "$" in chain[-1].raw and not (wanted and wanted in chain[-1].raw.lower()):
-        inner = (view[name] for name in referenced_names(chain[-1].raw))
+        inner = (view[name] for name in macros_of(view, chain[-1]))
         holders = (each for each in inner if each not in chain and wanted in (each.expanded or "").lower())
         holder = next(holders, None)
         if holder is None:
@@ -46,12 +76,12 @@ def site_macros_behind(view: Config, setting: Setting) -> list[Setting]:
 def with_its_macros(
     view: Config, setting: Setting, without: Container[str] = (), deepest: float = MAX_EXPANSION_DEPTH
 ) -> Iterator[Setting]:
-    """The setting, then each macro that it draws on, the nearest first. Unset ones are included."""
+    """The setting, then each macro that it draws on, set or not, the nearest first."""
     seen = {setting.name.upper()}
     found = [(setting, 0)]
     for each, depth in found:
         yield each
-        for name in referenced_names(each.raw) if depth < deepest else ():
+        for name in macros_of(view, each) if depth < deepest else ():
             if name not in seen and name not in without:
                 seen.add(name)
                 found.append((view[name], depth + 1))

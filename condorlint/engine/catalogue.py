@@ -8,11 +8,11 @@ from functools import cache
 from typing import Any
 
 from condorlint.files.packaged import rules_folder
-from condorlint.files.schema_check import did_you_mean
 from condorlint.files.yaml_document import parse_document
 from condorlint.model.errors import InputError
 from condorlint.model.report import Severity
 from condorlint.model.rule import FAMILIES, Example, Rule
+from condorlint.model.spelling import did_you_mean
 
 _EXAMPLES = "\nexamples:"
 

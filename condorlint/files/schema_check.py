@@ -5,15 +5,15 @@ A schema may carry `errorMessage`, which editors know too, beside a `pattern`, `
 
 from __future__ import annotations
 
-import difflib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from condorlint.files.packaged import schema_file
+from condorlint.model.spelling import did_you_mean
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -40,12 +40,6 @@ _TYPE_NAMES = {
 class Problem(NamedTuple):
     keys: Keys
     text: str
-
-
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """`; did you mean 'x'?`, or nothing when no choice is near."""
-    near = difflib.get_close_matches(word[:200].lower(), choices, n=1, cutoff=0.7)
-    return f"; did you mean {near[0]!r}?" if near else ""
 
 
 @cache

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import json
 import os
 import re
@@ -12,6 +11,7 @@ from typing import Any
 
 from condorlint.files.schema_check import conform, load_schema
 from condorlint.inventory.targets import SettingError, split_arguments
+from condorlint.model.spelling import closest
 
 _PREFIX = "condorlint_"
 # The gate role's variables share the prefix.
@@ -151,7 +151,7 @@ def _conformed(key: str, value: str) -> tuple[Any, str | None]:
 def _refuse_typo(name: str, key: str) -> None:
     """Other names with the prefix may be a playbook's own."""
     known = load_schema("inventory")["$defs"]["host"]["properties"]
-    for near in difflib.get_close_matches(key, known, n=1, cutoff=0.85):
+    if near := closest(key, known, 0.85):
         raise SettingError(name, f"unknown variable; did you mean '{_PREFIX}{near}'?")
 
 

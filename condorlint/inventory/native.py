@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -15,6 +14,7 @@ from condorlint.inventory.targets import SettingError, make_target
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import expand_range
 from condorlint.model.inventory import Inventory, Target
+from condorlint.model.spelling import closest
 
 MAX_HOSTS = 100_000
 
@@ -128,10 +128,9 @@ class _Layers:
     def _add_label(self, name: str, keys: Keys) -> None:
         """A group needs no definition, but a typo would silently lose the settings of the one meant."""
         self._check_name(name, keys)
-        for near in difflib.get_close_matches(name, self._groups, cutoff=0.8):
-            if not _siblings(name, near):
-                problem = f"{name!r} is not defined; did you mean {near!r}? If not, list it under 'groups'"
-                raise self._document.error(keys, problem)
+        if near := closest(name, (group for group in self._groups if not _siblings(name, group)), 0.8):
+            problem = f"{name!r} is not defined; did you mean {near!r}? If not, list it under 'groups'"
+            raise self._document.error(keys, problem)
         self._labels.add(name)
 
     def _check_name(self, name: str, keys: Keys) -> None:

@@ -7,11 +7,12 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from condorlint.condor.secret_names import EMBEDDED, is_secret
-from condorlint.files.schema_check import Keys, did_you_mean
+from condorlint.files.schema_check import Keys
 from condorlint.files.yaml_document import Document
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import compile_pattern, matches
 from condorlint.model.inventory import Expectation, Policy, Target, Waiver
+from condorlint.model.spelling import did_you_mean
 
 _TESTS = ("equals", "one_of", "matches", "contains", "unset", "same")
 

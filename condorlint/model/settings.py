@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,7 +9,10 @@ from typing import NamedTuple
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.secrets import is_redacted
 
-_LIST_SEPARATOR = re.compile(r"[,\s]+")
+
+def split_list(text: str) -> list[str]:
+    """The items of one of HTCondor's lists, which commas and white space separate."""
+    return text.replace(",", " ").split()
 
 
 def plain_name(name: str) -> str:
@@ -65,7 +67,13 @@ class Setting(NamedTuple):
 
     @property
     def items(self) -> list[str]:
-        return [item for item in _LIST_SEPARATOR.split(self.value) if item]
+        return split_list(self.value)
+
+    @property
+    def known_items(self) -> list[str]:
+        """The items of a list, without those that depend on a macro which could not be expanded."""
+        text = self.raw if self.expanded is None else self.expanded
+        return [item for item in split_list(text) if "$" not in item]
 
     @property
     def is_configured(self) -> bool:

@@ -11,12 +11,12 @@ from typing import TypeVar
 from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.engine.catalogue import rule_ids
-from condorlint.files.schema_check import did_you_mean
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host
 from condorlint.model.hostnames import matches, natural_key
 from condorlint.model.inventory import Inventory, Target
 from condorlint.model.pool import Snapshot
+from condorlint.model.spelling import did_you_mean
 from condorlint.storage import is_snapshot, merge, read_snapshot
 
 StrPath = str | os.PathLike[str]

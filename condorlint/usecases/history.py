@@ -12,7 +12,7 @@ from condorlint.model.changes import Change
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import matches
 from condorlint.model.notices import History
-from condorlint.model.settings import plain_name
+from condorlint.model.settings import plain_name, split_list
 from condorlint.storage.state import Kept
 from condorlint.storage.state_folder import StateFolder
 
@@ -23,7 +23,7 @@ def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) ->
     state = folder.read()
     if not state.runs:
         raise InputError(f"no report has come to its end in {state_path} yet")
-    knobs = [name for each in knobs for name in each.replace(",", " ").split()]
+    knobs = [name for each in knobs for name in split_list(each)]
     found = []
     for kept in state.changes:
         for change in _changes(folder, kept):

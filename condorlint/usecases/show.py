@@ -9,7 +9,6 @@ from fnmatch import translate
 
 from condorlint.condor.comparison import values_differ
 from condorlint.condor.knobs import knob, knob_names, suggest
-from condorlint.files.schema_check import did_you_mean
 from condorlint.model.errors import InputError
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.hostnames import in_natural_order, natural_key
@@ -18,6 +17,7 @@ from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import without_digests
 from condorlint.model.settings import Layer, Setting
+from condorlint.model.spelling import did_you_mean
 from condorlint.usecases.diff import MOST_EXPANSIONS, Origins, shown_text, why_unread
 
 

@@ -14,7 +14,7 @@ from condorlint.model.hostnames import matches
 from condorlint.model.inventory import Expectation
 from condorlint.model.pool import Pool
 from condorlint.model.secrets import known_to_differ
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Setting, split_list
 
 _WORDING = {
     "equals": "be {}",
@@ -102,7 +102,7 @@ def _contains(setting: Setting, wanted: str) -> bool:
         clause = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", wanted)))
         return any(re.search(rf"(?<!\w){clause}(?!\w)", text, re.IGNORECASE) for text in _texts(setting))
     items = {meaning(setting.name, item) for item in setting.items}
-    return all(meaning(setting.name, item) in items for item in wanted.replace(",", " ").split())
+    return all(meaning(setting.name, item) in items for item in split_list(wanted))
 
 
 def _not_same(expected: Expectation, found: dict[Setting, _Holders]) -> Iterator[Result]:

@@ -25,7 +25,7 @@ from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Setting, split_list
 
 _THIS_HOST = ("localhost", "127.0.0.1", "[::1]")
 _ORDER = ("STARTD", "SCHEDD", "MASTER", "NEGOTIATOR", "SUBMIT", "TOOL")
@@ -163,7 +163,7 @@ def unseen_tokens(pool: Pool) -> Iterator[Unknown]:
 def _groups(pool: Pool, links: Links) -> list[_Group]:
     @cache
     def named(text: str, subsystem: str) -> tuple[Host, ...]:
-        hosts = dict.fromkeys(map(pool.find, text.replace(",", " ").split()))
+        hosts = dict.fromkeys(map(pool.find, split_list(text)))
         return tuple(host for host in hosts if host and host.runs(subsystem) and host not in pool.unread)
 
     def servers(host: Host, knob: str, subsystem: str, daemon: str) -> tuple[Host, ...]:

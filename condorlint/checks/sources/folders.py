@@ -9,10 +9,10 @@ from functools import lru_cache
 from condorlint.checks import Evidence, Location, Problem, check, config_check
 from condorlint.checks.sources.reading import base_name, folder_of, listed, place_of
 from condorlint.checks.sources.shadowing import replacements
-from condorlint.condor.config_folders import list_members
 from condorlint.model.facts import FileKind, Source
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
+from condorlint.model.settings import split_list
 
 _WORDS = "bak|bkp?|backup|orig|original|old|disabled?|saved?|copy|unused"
 _LEFTOVER = re.compile(
@@ -33,7 +33,7 @@ _MOST_ROWS = 10
 def config_folders(host: Host) -> list[str]:
     if host.basis is Basis.LINT:
         return [path for path, fact in host.files.items() if fact.entries is not None]
-    return list_members(host.config["LOCAL_CONFIG_DIR"].expanded or "")
+    return split_list(host.config["LOCAL_CONFIG_DIR"].expanded or "")
 
 
 @lru_cache(maxsize=256)

@@ -11,8 +11,8 @@ from functools import cache, lru_cache
 from condorlint.checks import Evidence, Location, Problem, config_check
 from condorlint.condor.source import parse
 from condorlint.files.packaged import rules_folder
-from condorlint.files.schema_check import did_you_mean
 from condorlint.model.host import Host
+from condorlint.model.spelling import did_you_mean
 
 _OPENING = re.compile(r"#+\s*condorlint(?:\s*:\s*|\s+(?=(?:ignore|disable)\b))", re.I)
 _DIRECTIVE = re.compile(

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from condorlint.checks import Evidence, Location, Observed, Problem, check, config_check
 from condorlint.checks.sources.reading import base_name, place_of, reading_of
-from condorlint.condor.config_folders import list_members
 from condorlint.condor.knobs import suggest_template
 from condorlint.condor.source import Include, ParseError, Use, parse
 from condorlint.condor.source.reader import Failure, Step
@@ -16,7 +15,7 @@ from condorlint.condor.values import as_flag
 from condorlint.model.facts import ConfigError, FileKind
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
-from condorlint.model.settings import Setting, plain_name
+from condorlint.model.settings import Setting, plain_name, split_list
 
 _FATAL = "Every tool fails, and running daemons exit at their next reconfig."
 _UNOPENED = re.compile(
@@ -197,7 +196,7 @@ def _missing(host: Host, setting: Setting) -> list[str]:
         return []
     return [
         path
-        for path in list_members(setting.expanded or "")
+        for path in split_list(setting.expanded or "")
         if (fact := host.files.get(path)) and fact.kind is FileKind.MISSING
         if not _OPTIONAL_BY_CUSTOM.fullmatch(path.replace("\\", "/"))
     ]
@@ -207,7 +206,7 @@ def _missing(host: Host, setting: Setting) -> list[str]:
 def source_is_closed_to_users(host: Host) -> Iterator[Problem]:
     if not host.runs_as_root:
         return
-    folders = list_members(host.config["LOCAL_CONFIG_DIR"].expanded or "")
+    folders = split_list(host.config["LOCAL_CONFIG_DIR"].expanded or "")
     for path in (*folders, *(source.name for source in host.sources)):
         fact = host.files.get(path)
         # A group of the site's own may hold all of its users.

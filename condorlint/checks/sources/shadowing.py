@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.sources.reading import base_name, expanded, listed, place_of, reading_of
-from condorlint.condor.config_folders import list_members
 from condorlint.condor.knobs import knob
 from condorlint.condor.source import Elif, If, Include, Use
 from condorlint.condor.source.macros import referenced_names
@@ -16,6 +15,7 @@ from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.reader import Step
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
+from condorlint.model.settings import split_list
 
 _ACCUMULATES = re.compile(r"DAEMON_LIST|.*_(ATTRS|EXPRS|JOBLIST|NAMES)|(ALLOW|DENY)_.*")
 _PACKAGED = re.compile(
@@ -76,7 +76,7 @@ def _discards(later: Assigned, earlier: Assigned) -> bool:
 
 
 def _plain(raw: str) -> list[str]:
-    return [word.lower() if word.lower() in ("true", "false") else word for word in list_members(raw)]
+    return [word.lower() if word.lower() in ("true", "false") else word for word in split_list(raw)]
 
 
 def packaged_sources(host: Host) -> set[str]:
@@ -122,20 +122,18 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
         return []
     final = reading_of(host).raw.get(name, "")
     kept = {
-        member.upper()
-        for raw in (later.raw, final)
-        for member in list_members(f"{raw} {expanded(host, raw)}")
+        member.upper() for raw in (later.raw, final) for member in split_list(f"{raw} {expanded(host, raw)}")
     }
     if "*" in kept or "$" in expanded(host, later.raw):
         return []
     if name == "DAEMON_LIST":
         kept |= {"MASTER", "SHARED_PORT"}  # These run without being listed.
     # Narrowing a bare "*" is never an accident.
-    before = dict.fromkeys(member for member in list_members(earlier.raw) if member != "*")
+    before = dict.fromkeys(member for member in split_list(earlier.raw) if member != "*")
     return [
         member
         for member in before
-        if member.upper() not in kept and not kept.issuperset(list_members(expanded(host, member).upper()))
+        if member.upper() not in kept and not kept.issuperset(split_list(expanded(host, member).upper()))
     ]
 
 

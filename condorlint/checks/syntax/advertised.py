@@ -9,7 +9,7 @@ from condorlint.checks import Problem, config_check
 from condorlint.checks.syntax.provided import provided_by
 from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of, value_of
 from condorlint.checks.syntax.typed_values import flaw_in
-from condorlint.checks.syntax.written import configured, defined_names, members, per_host
+from condorlint.checks.syntax.written import configured, defined_names, per_host
 from condorlint.condor import classad
 from condorlint.condor.knobs import is_attribute, is_builtin
 from condorlint.model.host import Basis, Host
@@ -58,7 +58,7 @@ def _without_value(host: Host) -> Iterator[Fault]:
         member.upper().partition("*")[0]
         for _, setting in configured(host)
         if "SETTABLE_ATTRS" in setting.name.upper()
-        for member in members(setting)
+        for member in setting.known_items
     ]
     for value, member in _listed(host):
         name, key = member[1], member[1].upper()

@@ -18,9 +18,9 @@ from condorlint.checks.twins import Twins, group_kin
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Reference
 from condorlint.condor.knobs import Kind, is_attribute, is_builtin, newer_than_facts, suggest_attribute
-from condorlint.condor.knobs.spelling import within
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
+from condorlint.model.spelling import within
 
 _LOOK_ALIKES = {
     "defined": "Write `X isnt undefined` for an attribute that is there, and `X is undefined` for one that is not.",

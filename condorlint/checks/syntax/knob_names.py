@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from condorlint.checks import Problem, Result, Unknown, config_check
 from condorlint.checks.syntax.provided import advertised_names
-from condorlint.checks.syntax.written import configured, defined_names, lines_by_name, members, used_names
+from condorlint.checks.syntax.written import configured, defined_names, lines_by_name, used_names
 from condorlint.condor.knobs import fits_pattern, knob, newer_than_facts, suggest
 from condorlint.condor.knobs.patterns import matches, placeholders
-from condorlint.condor.knobs.spelling import within
+from condorlint.condor.knobs.suggestions import may_name_a_daemon
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, plain_name
+from condorlint.model.spelling import within
 
 # Linux packages still set these in the root file, which a site is not meant to edit.
 _PACKAGED = ("CRED_STORE_DIR",)
@@ -32,7 +33,7 @@ def _unused(host: Host) -> Iterator[Setting]:
 def unknown_knob(host: Host) -> Iterator[Result]:
     def listed(name: str) -> list[str] | None:
         setting = host.config[name]
-        return None if host.is_fragment or setting.expanded is None else members(setting)
+        return None if host.is_fragment or setting.expanded is None else setting.known_items
 
     for setting in _unused(host):
         name, facts = setting.name, knob(setting.name)
@@ -66,7 +67,9 @@ def _belongs_to_the_site(host: Host, name: str) -> bool:
     if key in _FROM_EXAMPLES:
         return True
     daemons = (text for match in matches(key) for each, text in match.chosen if each.name == "S")
-    if any(daemon != key and daemon in defined_names(host) for daemon in daemons):
+    if any(
+        daemon != key and daemon in defined_names(host) and may_name_a_daemon(daemon) for daemon in daemons
+    ):
         return True
     return key in host.daemons or (
         key.startswith("SLOT")
@@ -106,8 +109,8 @@ def removed_knob(host: Host) -> Iterator[Problem]:
         )
     view = host.seen_by("STARTD")
     old, new = view["STARTD_EXPRS"], view["STARTD_ATTRS"]
-    if old.is_site_written and new.is_configured and members(new):
-        lost = {name.upper() for name in members(old)} - {name.upper() for name in members(new)}
+    if old.is_site_written and new.is_configured and new.known_items:
+        lost = {name.upper() for name in old.known_items} - {name.upper() for name in new.known_items}
         if lost and "STARTD_EXPRS" not in used_names(host):
             yield Problem(
                 "STARTD_EXPRS is obsolete, and beside STARTD_ATTRS the startd ignores it in part: its "

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from condorlint.checks import Citation, Evidence, Marked, Observed, Problem, check, config_check
 from condorlint.checks.syntax.tracing import Value, spot_of
-from condorlint.checks.syntax.written import WORD, all_lines, members, skipped_lines, used_names
+from condorlint.checks.syntax.written import WORD, all_lines, skipped_lines, used_names
 from condorlint.condor.knobs import knob
-from condorlint.condor.knobs.spelling import within
 from condorlint.model.facts import FileKind
 from condorlint.model.host import Basis, Host
 from condorlint.model.settings import Config, Setting, plain_name
+from condorlint.model.spelling import within
 
 
 class _Family(NamedTuple):
@@ -57,14 +57,14 @@ def named_list_incomplete(host: Host) -> Iterator[Problem]:
         listing = view[family.listing]
         if not host.is_fragment and listing.expanded is not None and not listing.is_redacted:
             yield from _mismatches(host, view, family)
-        for name in members(listing) if family in _CRON else ():
+        for name in listing.known_items if family in _CRON else ():
             if family.definition(view, name).raw:
                 yield from _schedule(host, view, f"{family.prefix}{name}_", name)
 
 
 def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
     listing = view[family.listing]
-    listed = {name.upper(): name for name in members(listing)}
+    listed = {name.upper(): name for name in listing.known_items}
     unlisted = {name: each for name, each in _definitions(host, view, family) if name not in listed}
     # Routes of the old syntax are named inside one knob.
     old_routes = family.noun == "route" and any(
@@ -150,7 +150,7 @@ def _schedule(host: Host, view: Config, prefix: str, name: str) -> Iterator[Prob
 def cron_program_missing(host: Host) -> Iterator[Problem]:
     for family in _CRON:
         view = host.seen_by(family.daemon) if host.runs(family.daemon) else None
-        for name in members(view[family.listing]) if view else ():
+        for name in view[family.listing].known_items if view else ():
             program = family.definition(view or host.config, name)
             fact = host.files.get((program.expanded or "").strip())
             if fact is None or not program.is_site_written:

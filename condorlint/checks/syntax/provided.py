@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from condorlint.checks.syntax.written import WORD, all_lines, configured, is_deferred, members, per_host
+from condorlint.checks.syntax.written import WORD, all_lines, configured, is_deferred, per_host
 from condorlint.model.host import Host
 from condorlint.model.settings import plain_name
 
@@ -50,7 +50,7 @@ def provided_by(host: Host) -> Provided:
     for _, setting in configured(host):
         name = plain_name(setting.name)
         if resource := _RESOURCE.fullmatch(name):
-            tags = members(setting) if resource[1] == "NAMES" else [resource[1]]
+            tags = setting.known_items if resource[1] == "NAMES" else [resource[1]]
             names.update(prefix + tag.upper() for prefix in _RESOURCE_PREFIXES for tag in tags)
             prefixes += [f"{tag.upper()}_" for tag in tags]
         elif name == "EXTENDED_SUBMIT_COMMANDS":
@@ -59,7 +59,7 @@ def provided_by(host: Host) -> Provided:
             text = setting.expanded or setting.raw
             names.update("".join(groups).upper() for groups in _SETS.findall(text))
         elif "_CRON_" in name and name.endswith("_PREFIX"):
-            prefixes += [member.upper() for member in members(setting)]
+            prefixes += [member.upper() for member in setting.known_items]
     return Provided(frozenset(names), tuple(prefixes))
 
 

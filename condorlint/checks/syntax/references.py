@@ -10,10 +10,10 @@ from condorlint.checks.syntax.tracing import line_problem
 from condorlint.checks.syntax.typed_values import damage
 from condorlint.checks.syntax.written import Line, defined_names, is_deferred, lines, per_host
 from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_than_facts, suggest
-from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.host import Host
 from condorlint.model.settings import plain_name
+from condorlint.model.spelling import Speller
 
 _FUNCTIONS = ("ENV", "INT", "REAL", "STRING", "EVAL", "SUBSTR", "CHOICE", "RANDOM_CHOICE", "RANDOM_INTEGER")
 _SET_AT_RUN_TIME = ("STARTER_SLOT_NAME", "LOCALNAME", "SUBSYSTEM", "CONFIG_ROOT", "TILDE", "DOLLAR")

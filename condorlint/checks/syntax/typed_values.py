@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
@@ -19,6 +18,7 @@ from condorlint.condor.macro_chain import with_its_macros
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
+from condorlint.model.spelling import closest
 
 _MEANT = dict.fromkeys(("yes", "y", "on", "t", "enable", "enabled", "true"), "True") | dict.fromkeys(
     ("no", "n", "off", "f", "disable", "disabled", "false"), "False"
@@ -66,9 +66,8 @@ def expression_flaw(text: str, version: Version | None, any_function: bool = Fal
 def _function_hint(name: str) -> str:
     if name in ("isdefined", "defined"):
         return " (write !isUndefined)"
-    names = {each.lower(): each for each in classad.FUNCTION_NAMES}
-    near = difflib.get_close_matches(name[:60], names, 1, 0.75)
-    return f" (did you mean {names[near[0]]}?)" if near else ""
+    near = closest(name, classad.FUNCTION_NAMES, 0.75)
+    return f" (did you mean {near}?)" if near else ""
 
 
 def _beside_a_hole(text: str, offset: int) -> bool:

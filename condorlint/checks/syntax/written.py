@@ -18,7 +18,6 @@ from condorlint.model.settings import Config, Setting, plain_name
 T = TypeVar("T")
 WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*(")?')
-_MEMBER = re.compile(r"[^,\s]+")
 # Bodies in a language of their own, whose macros are filled in for each job.
 _DEFERRED = re.compile(
     r"(?:JOB_TRANSFORM|JOB_ROUTER_(?:ROUTE|TRANSFORM|CREATE_IDTOKEN)|SUBMIT_TEMPLATE|CLASSAD_USER_MAPDATA)"
@@ -41,12 +40,6 @@ def per_host(function: Callable[[Host], T]) -> Callable[[Host], T]:
         return results[host]
 
     return remembered
-
-
-def members(setting: Setting) -> list[str]:
-    """Of a list, as far as they are known."""
-    text = setting.raw if setting.expanded is None else setting.expanded
-    return [member for member in _MEMBER.findall(text) if "$" not in member]
 
 
 def is_deferred(name: str) -> bool:

@@ -24,7 +24,7 @@ from condorlint.condor.source.macros import references
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
-from condorlint.model.settings import Config, Setting, plain_name
+from condorlint.model.settings import Config, Setting, plain_name, split_list
 
 _BEFORE_UNITS_WENT = (23, 0, 0)
 _MAY_HAVE_UNIT = re.compile(r"[0-9][BKMGT]\b", re.IGNORECASE)
@@ -55,9 +55,7 @@ def expression_settings(host: Host, hint: re.Pattern[str]) -> Iterator[tuple[Con
         if setting.expanded and hint.search(setting.expanded) and not setting.is_redacted:
             facts, name = knob(setting.name), plain_name(setting.name)
             typed = facts and (facts.kind is Kind.EXPRESSION or facts.kind.is_number or facts.kind.is_boolean)
-            lists = (
-                (view[each].expanded or "").upper().replace(",", " ").split() for each in _ATTRIBUTE_LISTS
-            )
+            lists = (split_list((view[each].expanded or "").upper()) for each in _ATTRIBUTE_LISTS)
             if typed or any(name in members for members in lists):
                 yield view, setting
 

@@ -12,7 +12,7 @@ from condorlint.collect.lint.loose_files import ROOT_NAME, STDIN, Unit, entries_
 from condorlint.collect.lint.templating import Masked, mask_template
 from condorlint.collect.lint.views import USUAL_ROOT, StartingValues, daemons_of, tables_of, views_of
 from condorlint.collect.redaction import Redactor
-from condorlint.condor.config_folders import EXCLUSION_KNOB, in_reading_order, list_members
+from condorlint.condor.config_folders import EXCLUSION_KNOB, in_reading_order
 from condorlint.condor.source import Document, Use, parse
 from condorlint.condor.source.reader import Reader, Reading
 from condorlint.condor.source.stand_ins import template_body
@@ -21,6 +21,7 @@ from condorlint.model.facts import FileFact, FileKind, Source
 from condorlint.model.gaps import Gap, GapKind
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.secrets import DigestKey
+from condorlint.model.settings import split_list
 
 _NAMES_LOCAL_SOURCES = re.compile(r"^[ \t]*LOCAL_CONFIG_(DIR|FILE)[ \t]*=[ \t]*\S", re.I | re.M)
 _LOCAL_KNOBS = ("LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE")
@@ -123,7 +124,7 @@ class _Files:
             if value is None or "|" in value:
                 self.found_all = False
                 continue
-            for member in list_members(value):
+            for member in split_list(value):
                 path = self._locate(member, self._base)
                 self.found_all &= path is not None
                 if path is not None and path not in done:

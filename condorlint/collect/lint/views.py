@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from condorlint.condor.config_folders import list_members
 from condorlint.condor.knobs import is_builtin, knob, knob_names
 from condorlint.condor.knobs.tables import table
 from condorlint.condor.source.expansion import Budget, Lookup, expand
@@ -17,7 +16,7 @@ from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.stand_ins import differs_by_process
 from condorlint.model.facts import Daemon
 from condorlint.model.host import TOOL_VIEW
-from condorlint.model.settings import DEFAULT, DETECTED, Config, Origin, Setting
+from condorlint.model.settings import DEFAULT, DETECTED, Config, Origin, Setting, split_list
 
 USUAL_ROOT = "/etc/condor"
 _MAIN_DAEMONS = ("MASTER", "COLLECTOR", "NEGOTIATOR", "SCHEDD", "STARTD")
@@ -126,7 +125,7 @@ def daemons_of(reading: Reading, *, whole: bool) -> dict[str, Daemon]:
     raw = reading.raw.get("DAEMON_LIST", "")
     listed = expand(raw, reading.lookup)
     sure = whole and listed is not None and reading.lookup("DAEMON_LIST") is not None
-    names = ("MASTER", *list_members((listed or raw).upper()), *(() if sure else _MAIN_DAEMONS))
+    names = ("MASTER", *split_list((listed or raw).upper()), *(() if sure else _MAIN_DAEMONS))
     return {name: Daemon(name, name) for name in names if name.isidentifier()}
 
 

@@ -24,10 +24,7 @@ def files_after(live: Host, future: Host, disk: Disk) -> dict[str, FileFact]:
         elif fact.entries is not None or fact.kind is FileKind.MISSING:
             before, after = disk.live(path).members, set(disk.members(path))
             if before != after:
-                is_listed = (
-                    fact.entries is not None
-                    or path in (future.config["LOCAL_CONFIG_DIR"].expanded or "").replace(",", " ").split()
-                )
+                is_listed = fact.entries is not None or path in future.config["LOCAL_CONFIG_DIR"].known_items
                 entries = tuple(sorted(set(fact.entries or ()) - before | after)) if is_listed else None
                 files[path] = replace(fact, kind=FileKind.DIRECTORY, readable=True, entries=entries)
     return files

@@ -20,6 +20,7 @@ from condorlint.condor.dump import BadDump, VerboseDump, parse_sources
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit, Forecast
+from condorlint.model.settings import split_list
 from condorlint.transport.base import Output, TransportError
 
 _GUESSED = (
@@ -118,7 +119,7 @@ class _Rehearsal:
         disk = self._disk
         disk.wanted.update(source.name for source in self._live.sources if not source.is_program)
         disk.wanted.update(path for edit in disk.edits for path in (edit.dest, disk.paths.dirname(edit.dest)))
-        disk.wanted.update(self._values.get("LOCAL_CONFIG_DIR", "").replace(",", " ").split())
+        disk.wanted.update(split_list(self._values.get("LOCAL_CONFIG_DIR", "")))
         for _ in range(_MOST_ROUNDS):
             overlay = self._overlay(target, probe)
             self._forecaster.littered[target.name] = target, probe

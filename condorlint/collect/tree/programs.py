@@ -13,11 +13,12 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from condorlint.collect.lint.loose_files import read_bytes
-from condorlint.condor.config_folders import EXCLUSION_KNOB, in_reading_order, list_members
+from condorlint.condor.config_folders import EXCLUSION_KNOB, in_reading_order
 from condorlint.condor.knobs import is_builtin, knob
 from condorlint.condor.source import Assignment, Include, parse
 from condorlint.condor.source.macros import Reference, scan
 from condorlint.model.errors import InputError
+from condorlint.model.settings import split_list
 
 # Stands for a detected value, such as OPSYS: any text without a slash or a bar.
 _ANYTHING = "\0"
@@ -109,7 +110,7 @@ class _Scanner:
                 if name == "USER_CONFIG_FILE" and raw:
                     self._refuse(f"{place} names a file of this account's, which may run a program")
                 for value in self._targets(raw, place, frozenset({(name, raw)})):
-                    for member in (value, *list_members(value)):
+                    for member in (value, *split_list(value)):
                         for path in self._paths(member):
                             yield from filter(os.path.isfile, (path, *self._members(path)))
 

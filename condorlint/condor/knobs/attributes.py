@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from functools import cache
 
-from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.knobs.tables import table
+from condorlint.model.spelling import Speller
 
 ALWAYS_IN_JOB = "every-job"
 ALWAYS_IN_MACHINE = "every-machine"

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from math import log
 from string import digits
 
-from condorlint.condor.knobs.catalogue import knob, overridden_for_slot
+from condorlint.condor.knobs.catalogue import Kind, knob, overridden_for_slot
 from condorlint.condor.knobs.patterns import (
     LONGEST_NAME,
     ListLookup,
@@ -19,9 +19,9 @@ from condorlint.condor.knobs.patterns import (
     without_prefixes,
 )
 from condorlint.condor.knobs.series import newest_version
-from condorlint.condor.knobs.spelling import Speller, differ_in_digits_only
 from condorlint.condor.knobs.tables import table
 from condorlint.condor.knobs.templates import is_template_name
+from condorlint.model.spelling import Speller, differ_in_digits_only
 
 Words = tuple[str, ...]
 _DAEMON = "<S>"  # the pattern for a daemon's own program, which any name fits
@@ -46,6 +46,7 @@ _ALIKE = (
     ("INTERVAL", "PERIOD"),
     ("ENABLE", "USE"),
     ("MEMORY", "MEM", "RAM"),
+    ("USER", "OWNER"),
 )
 # How telling the words shared with a real knob must be: the sum of their -log(share of knobs with the word).
 _TELLING = 9.0
@@ -162,9 +163,17 @@ def _closest(name: str) -> str | None:
     if found := _reordered(words) or _first_real(_reworded(words)) or _word_missing(words):
         return found
     chosen = [pair for match in matches(name) if match.pattern.text != _DAEMON for pair in match.chosen]
-    if any(placeholder.name == "S" for placeholder, _ in chosen):
+    if any(placeholder.name == "S" and may_name_a_daemon(text) for placeholder, text in chosen):
         return None  # COLLECTOR_VIEW_ARGS may belong to a daemon of the site's own
     return _word_added(words) or _word_replaced(words)
+
+
+def may_name_a_daemon(name: str) -> bool:
+    """Whether the name is free or holds a program's path, as the knob of a daemon's name does."""
+    facts = knob(name)
+    if facts is None or facts.pattern or facts.kind is Kind.PATH or name in placeholders()["S"].words:
+        return True
+    return (facts.default or "").startswith(("$(SBIN)", "$(LIBEXEC)", "$(BIN)"))
 
 
 def _first_real(names: Iterable[str]) -> str | None:
@@ -275,10 +284,10 @@ def _word_replaced(words: Words) -> str | None:
         if len(rest) < 2 or index.weight(rest) < _VERY_TELLING or words[at].isdigit():
             continue
         found += [
-            other
+            (other, word)
             for other, word in index.with_one_more(rest)
-            if word not in index.fillers
-            and other.startswith(words[0])
-            and not differ_in_digits_only(name, other)
+            if other.startswith(words[0]) and not differ_in_digits_only(name, other)
         ]
-    return _only(found)
+    # A knob for another daemon or level is never suggested, but it does make the choice ambiguous.
+    meant = _only([other for other, _ in found])
+    return meant if meant and found[0][1] not in index.fillers else None

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 
 from condorlint.condor.knobs.series import Lifetime, lifetime
-from condorlint.condor.knobs.spelling import Speller
 from condorlint.condor.knobs.tables import table
 from condorlint.model.host import Version
+from condorlint.model.spelling import Speller
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import FileKind, Token
 from condorlint.model.host import Basis, Host
-from condorlint.model.settings import Config
+from condorlint.model.settings import Config, split_list
 
 POOL_KEY = "POOL"
 
@@ -68,7 +68,7 @@ def _keys(host: Host) -> tuple[tuple[str, str], ...] | None:
 def _lacks_certificate(host: Host, view: Config) -> bool:
     knob = "AUTH_SSL_SERVER_CERTFILE"
     listed = _path(view, knob)
-    paths = listed.replace(",", " ").split()
+    paths = split_list(listed)
     for path in paths:
         fact = host.files.get(path)
         if fact is None or fact.kind is not FileKind.MISSING:

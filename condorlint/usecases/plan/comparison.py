@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 
-from condorlint.condor.source.macros import referenced_names
+from condorlint.condor.macro_chain import with_its_macros
 from condorlint.model.host import Host
 from condorlint.model.plan import Forecast
 from condorlint.model.report import Finding, Report, Severity
+from condorlint.model.settings import plain_name
 
 
 class Faults:
@@ -70,14 +71,12 @@ def _is_on_new_lines(finding: Finding, forecast: Forecast) -> bool:
 
 def _rests_on_edits(finding: Finding, forecast: Forecast) -> bool:
     assert forecast.future is not None
-    names = {knob.upper() for knob in finding.knobs}
-    pending = list(names)
-    while pending:
-        knob = pending.pop()
-        used = {name for view in forecast.future.views.values() for name in referenced_names(view[knob].raw)}
-        pending += used - names
-        names |= used
-    return any(name.rpartition(".")[2] in forecast.edited_knobs for name in names)
+    return any(
+        plain_name(each.name) in forecast.edited_knobs
+        for view in forecast.future.views.values()
+        for knob in finding.knobs
+        for each in with_its_macros(view, view[knob])
+    )
 
 
 def _values(host: Host, knob: str) -> Collection[str | None]:

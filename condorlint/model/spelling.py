@@ -1,11 +1,25 @@
-"""Finds the words that lie a slip or two of the keyboard from another."""
+"""Finds the word that was probably meant."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 _NO_DIGITS = str.maketrans("", "", "0123456789")
+
+
+def closest(word: str, choices: Iterable[str], likeness: float = 0.7) -> str | None:
+    """The choice that is most like the word in any letter case, if it reaches `likeness` (0 to 1)."""
+    spellings = {choice.lower(): choice for choice in choices}
+    near = get_close_matches(word[:200].lower(), spellings, 1, likeness)
+    return spellings[near[0]] if near else None
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """`; did you mean 'x'?`, or nothing when no choice is near."""
+    meant = closest(word, choices)
+    return f"; did you mean {meant!r}?" if meant else ""
 
 
 def differ_in_digits_only(one: str, other: str) -> bool:
@@ -13,7 +27,7 @@ def differ_in_digits_only(one: str, other: str) -> bool:
 
 
 def within(one: str, other: str, slips: int) -> bool:
-    """A slip adds, drops or changes a letter, or swaps two neighbours."""
+    """Whether so many added, dropped, changed or swapped letters turn one word into the other."""
     if abs(len(one) - len(other)) > slips:
         return False
     same = next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), None)
@@ -29,6 +43,8 @@ def within(one: str, other: str, slips: int) -> bool:
 
 
 class Speller:
+    """An index of many words, in which to find those that are a typing slip or two from another."""
+
     def __init__(self, words: Iterable[str]) -> None:
         self._by_length: dict[int, list[str]] = defaultdict(list)
         for word in sorted(words):
