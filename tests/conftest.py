@@ -1,6 +1,12 @@
 import pytest
 
 from tests.rig.tools import unavailable
+from tests.rig.tree_cache import TreeCache
+
+
+def pytest_configure(config):
+    if config.pluginmanager.has_plugin("cacheprovider"):
+        TreeCache.root = config.cache.mkdir("evaluated-trees")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -3,11 +3,15 @@
 import json
 from dataclasses import replace
 
+from condorlint.collect.fanout import Collector
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.versions import parse_version
-from condorlint.usecases.collect import collect
+from condorlint.model.hostnames import in_natural_order
+from condorlint.model.pool import Snapshot
+from condorlint.usecases.collect import read_inventory
 from tests.rig.synthetic import KEY, bring_to_life
 from tests.rig.tools import CONDOR_VERSIONS, condor_bin
+from tests.rig.tree_cache import TreeCache
 
 DOMAIN = "example.org"
 _DAEMONS = {"cm": "COLLECTOR, NEGOTIATOR", "ap": "SCHEDD"}
@@ -40,7 +44,10 @@ def example_snapshot(example, folder):
     inventory = folder / "inventory.yml"
     entries = {name: _write_tree(folder / name, name, spec) for name, spec in specs.items()}
     inventory.write_text(json.dumps({"hosts": entries, **example.get("inventory", {})}, default=str))
-    snapshot = collect(inventory, options=CollectOptions(jobs=3, run_programs=True, key=KEY))
+    trees = {
+        name: (name, entries[name], _files(name, spec), spec.get("encoding")) for name, spec in specs.items()
+    }
+    snapshot = _evaluated(read_inventory(inventory), trees, TreeCache(folder))
     anything_live = example.get("live") or any("live" in spec for spec in specs.values())
     hosts = []
     for host in snapshot.hosts:
@@ -65,18 +72,31 @@ def earlier_snapshot(example, folder):
     return example_snapshot(example | {"hosts": specs | before}, folder) if before else None
 
 
-def _write_tree(folder, name, spec):
+def _evaluated(inventory, trees, cache):
+    """`trees` has, for each host, all that decides its evaluation."""
+    hosts = {name: cache.get(tree) for name, tree in trees.items()}
+    if missing := [target for target in inventory.targets if hosts[target.name] is None]:
+        for host in Collector(CollectOptions(jobs=3, run_programs=True, key=KEY)).collect(missing, None):
+            hosts[host.name] = host
+            cache.put(trees[host.name], host)
+    return Snapshot(tuple(hosts[name] for name in in_natural_order(hosts)), inventory.policy)
+
+
+def _files(name, spec):
     windows = spec.get("os") == "windows"
     healthy = _HEALTHY.format(
         daemons=_DAEMONS.get(name[:2], "STARTD"), local_method="NTSSPI" if windows else "FS"
     )
-    files = {
+    return {
         "condor_config": ("" if spec.get("bare") else healthy)
         + "LOCAL_CONFIG_DIR = $(CONFIG_ROOT)/config.d\n",
         "config.d/50-site.conf": spec.get("config") or "",
         **spec.get("files", {}),
     }
-    for path, text in files.items():
+
+
+def _write_tree(folder, name, spec):
+    for path, text in _files(name, spec).items():
         file = folder / path
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(text.encode(spec.get("encoding", "utf-8") if "50-site" in path else "utf-8"))

@@ -1,5 +1,7 @@
 """Every example in rules/ is run. Choose one rule with `-k RULE-ID`."""
 
+from functools import cache
+
 import pytest
 from ruamel.yaml import YAML
 
@@ -14,6 +16,7 @@ from condorlint.usecases.check import JudgeOptions, judge
 from tests.rig.example_pool import earlier_snapshot, example_snapshot, full_name
 
 
+@cache
 def examples_of(rule_id):
     return YAML(typ="safe").load(rules_folder() / f"{rule_id}.yml")["examples"]
 
