@@ -1,5 +1,6 @@
 """What the parser makes of a file. Lines and columns start at 1, and columns count characters."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -128,6 +129,11 @@ class Include(Statement):
     command: bool
     into: str | None
     ifexist: bool
+
+    @property
+    def is_split_at_drive(self) -> bool:
+        """Whether the file after `into` is a Windows path, whose colon HTCondor takes for the statement's."""
+        return re.fullmatch(r'"?[A-Za-z]:[\\/][^:]*:.*', f"{self.into}:{self.target}") is not None
 
 
 @dataclass(frozen=True, slots=True)

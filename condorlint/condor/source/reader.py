@@ -239,6 +239,13 @@ class Reader:
         self._steps.append(Setting(*place, name or assignment.name, value.raw, value.certain))
 
     def _include(self, include: Include, step: Step, frame: _Frame) -> None:
+        # With `ifexist`, HTCondor passes over the program that it cannot run.
+        if include.is_split_at_drive and not include.ifexist:
+            message = (
+                "the line is split at the drive's colon, so the rest of the path is taken for the program;"
+                " put the path in a macro, as in `include command into $(CACHE) : PROGRAM`"
+            )
+            self._fail(frame, include, step.state, "bad-include", message)
         # A cache file that exists is read in place of its program.
         target = self.expand(include.into or include.target)
         runs = not include.into and (include.command or "|" in (target or ""))

@@ -99,6 +99,8 @@ REFUSED = {
     "no-category": (b"use : Execute\n", "bad-use", 1),
     "error": (b"error 7 : stop\n", "error-directive", 1),
     "include-keyword": (b"include IFEXIST : inner.conf\n", "bad-include", 1),
+    "include-into-drive": (b"include command into C:\\x\\cache.conf : gen.bat\n", "bad-include", 1),
+    "include-into-quoted-drive": (b'include command into "c:/x/cache" : C:\\gen.bat\n', "bad-include", 1),
     "missing-include": (b"include : absent.conf\n", "missing-include", 1),
     "broken-include": (b"include : broken.conf\n", "missing-operator", 2),
     "include-loop": (b"include : itself.conf\n", "too-deep", 1),
