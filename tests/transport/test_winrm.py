@@ -23,6 +23,7 @@ from condorlint.transport.powershell import COMMAND, error_text
 from condorlint.transport.winrm import WinRmTransport
 from condorlint.transport.winrm.endpoint import Endpoint
 from condorlint.transport.winrm.logins import MAX_REJECTIONS
+from tests.rig.loopback import Block
 from tests.rig.winrm import PASSWORD, WinRmServer
 
 both_schemes = pytest.mark.parametrize("tls", [False, True], ids=["sealed-http", "https"])
@@ -115,6 +116,18 @@ def test_refused_silent_and_plain_ports_have_their_own_reasons():
             found = reason(server.target(port=silent, tls=tls), seconds=0.5)
             assert found == f"timed out after 0.5 s: no answer on port {silent}"
         assert "needs tls: false" in reason(server.target(tls=True))
+
+
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_host_without_an_https_listener_is_told_of_port_5985(listening):
+    block = Block()
+    with socket.socket() as holder, WinRmServer() as server:
+        holder.bind((block.address(1), 5986))
+        if listening:
+            holder.listen()
+        found = reason(server.target(address=block.address(1), port=None, tls=True), seconds=0.5)
+    block.release()
+    assert "port 5986" in found and "5985" in found and "tls: false" in found
 
 
 def test_what_cannot_work_is_refused_before_anything_is_sent(monkeypatch):

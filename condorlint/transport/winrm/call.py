@@ -40,7 +40,7 @@ class Call:
         self._command: str | None = None
         self._stopped = threading.Event()
         self._closing = False
-        self.progress = f"no answer on port {endpoint.port}"
+        self.progress = f"no answer on port {endpoint.port}{endpoint.port_advice}"
         self.output: Output | None = None
         self.failure: str | None = None
         self.finished = threading.Event()

@@ -14,6 +14,7 @@ from condorlint.transport.winrm.http import Line
 OPERATION_SECONDS = 20
 SILENCE_SECONDS = 30
 
+_HTTP_PORT, _HTTPS_PORT = 5985, 5986
 _EXTRAS = {"kerberos": "HAVE_KERBEROS", "credssp": "HAVE_CREDSSP"}
 
 
@@ -38,7 +39,19 @@ class Endpoint:
 
     @property
     def port(self) -> int:
-        return self.target.port or (5986 if self.target.tls else 5985)
+        return self.target.port or (_HTTPS_PORT if self.target.tls else _HTTP_PORT)
+
+    @property
+    def port_advice(self) -> str:
+        """What to add to the reason when the port refuses the connection or gives no answer."""
+        if self.port != _HTTPS_PORT:
+            return ""
+        if not self.target.tls:
+            return f"; that is the port for HTTPS, and `tls: false` uses {_HTTP_PORT}"
+        return (
+            f"; Enable-PSRemoting opens only port {_HTTP_PORT}, so set `tls: false` in the inventory"
+            " (messages are still encrypted) or add an HTTPS listener"
+        )
 
     @property
     def url(self) -> str:

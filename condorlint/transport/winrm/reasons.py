@@ -59,13 +59,13 @@ def reason_for(error: BaseException, endpoint: Endpoint, login_began: bool) -> s
     if isinstance(error, requests.TooManyRedirects):
         return f"port {endpoint.port} answered with a redirect, not with a WinRM reply"
     if isinstance(error, requests.RequestException | OSError):
-        return _network_reason(list(causes(error)), endpoint)
+        return _network_reason(list(causes(error)), endpoint, login_began)
     if type(error).__module__.startswith(("winrm.vendor", "requests_credssp", "spnego")):
         return f"{target.auth} authentication failed: {_one_line(error)}"
     return f"the reply on port {endpoint.port} is not valid WinRM ({type(error).__name__})"
 
 
-def _network_reason(chain: list[BaseException], endpoint: Endpoint) -> str:
+def _network_reason(chain: list[BaseException], endpoint: Endpoint, login_began: bool) -> str:
     port = endpoint.port
     for cause in chain:
         if isinstance(cause, ssl.SSLCertVerificationError):
@@ -74,9 +74,10 @@ def _network_reason(chain: list[BaseException], endpoint: Endpoint) -> str:
         if isinstance(cause, socket.gaierror):
             return f"the name cannot be resolved: {cause.strerror}"
         if isinstance(cause, ConnectionRefusedError):
-            return f"connection refused on port {port}"
+            return f"connection refused on port {port}{endpoint.port_advice}"
         if isinstance(cause, TimeoutError):
-            return f"no answer on port {port} for {SILENCE_SECONDS} s"
+            advice = "" if login_began else endpoint.port_advice
+            return f"no answer on port {port} for {SILENCE_SECONDS} s{advice}"
         if isinstance(cause, ConnectionError | ssl.SSLEOFError | http.client.IncompleteRead):
             return "the host dropped the WinRM connection"
         if isinstance(cause, ssl.SSLError):
