@@ -52,8 +52,10 @@ class SshTransport:
         if target.ssh_args:
             raise BeyondParamiko("ssh_args needs the system's ssh; set ssh_backend to openssh")
         settings = self._config.settings(target, call)
-        if settings.proxied or (can_fall_back and settings.unusual):
-            raise BeyondParamiko("a proxy in ssh_config needs the system's ssh; set ssh_backend to openssh")
+        if keywords := settings.unsupported if can_fall_back else settings.essential:
+            raise BeyondParamiko(
+                f"{keywords[0]} in ssh_config needs the system's ssh; set ssh_backend to openssh"
+            )
         with self._lock:
             if self._client is None:
                 from condorlint.transport.ssh.client import ParamikoClient

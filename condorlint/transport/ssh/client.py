@@ -14,6 +14,7 @@ from condorlint.model.inventory import Target
 from condorlint.transport.base import TransportError
 from condorlint.transport.calls import Call, require_descriptor
 from condorlint.transport.ssh import reasons
+from condorlint.transport.ssh.algorithms import Algorithms
 from condorlint.transport.ssh.config import Settings
 from condorlint.transport.ssh.connection import Connection
 from condorlint.transport.ssh.keys import KeyFile, load_key
@@ -42,11 +43,18 @@ class ParamikoClient:
             raise BeyondParamiko(reasons.UNKNOWN_HOST_KEY)
 
         def log_in() -> None:
-            transport = connection.open(settings.address, settings.port, {kind for kind, _ in known})
+            algorithms = settings.algorithms
+            transport = connection.open(
+                settings.address, settings.port, {kind for kind, _ in known}, algorithms
+            )
+            host_key = transport.get_remote_server_key()
+            if not algorithms.is_long_enough(host_key.get_name(), host_key.get_bits()):
+                raise TransportError(reasons.SHORT_HOST_KEY)
             if target.verify_host_key:
-                _verify(transport.get_remote_server_key(), known, known_hosts.revoked)
+                _verify(host_key, known, known_hosts.revoked)
             with closing(_keys(key_files, settings.only_these_keys)) as keys:
-                accepted = _offer_keys(transport, settings.user, keys, password is not None)
+                allowed = (key for key in keys if _is_allowed(key, algorithms))
+                accepted = _offer_keys(transport, settings.user, allowed, password is not None)
             if accepted:
                 return
             if password is None or not transport.is_active():
@@ -84,6 +92,11 @@ def _keys(files: list[KeyFile], only_these: bool) -> Generator[paramiko.PKey, No
         for key in agent.get_keys():
             if not only_these or None in wanted or key.get_base64() in wanted:
                 yield key
+
+
+def _is_allowed(key: paramiko.PKey, algorithms: Algorithms) -> bool:
+    key_type = key.public_blob.key_type if key.public_blob else key.get_name()
+    return algorithms.allows_login_with(key_type) and algorithms.is_long_enough(key_type, key.get_bits())
 
 
 def _offer_keys(

@@ -17,18 +17,28 @@ from condorlint.transport.base import TransportError
 from condorlint.transport.calls import Call, raise_if_shortage
 from condorlint.transport.conversation import last_words
 from condorlint.transport.process import Process
+from condorlint.transport.ssh.algorithms import Algorithms
 
 Options = dict[str, list[str]]
 
-# Options that paramiko is given, that make no difference to one command without a terminal, or (GSSAPI) that
-# come into play only when no key works, after which the system's ssh gets its turn anyway.
-_ORDINARY = re.compile(
+# Any other keyword in ssh_config makes `auto` use the system's ssh.
+_GIVEN_TO_PARAMIKO = (
     r"host|hostname|user|port|identityfile|identitiesonly|(user|global)knownhostsfile"
-    r"|gssapi.*|ciphers|macs|kexalgorithms|casignaturealgorithms|pubkeyaccepted.*|hostbasedaccepted.*"
-    r"|requiredrsasize|hashknownhosts|stricthostkeychecking|updatehostkeys|checkhostip|visualhostkey"
-    r"|sendenv|forward.*|xauthlocation|serveralive.*|tcpkeepalive|connecttimeout|compression|loglevel"
-    r"|addkeystoagent|batchmode|requesttty|ignoreunknown|canonicalizepermittedcnames"
+    r"|ciphers|macs|kexalgorithms|hostkeyalgorithms|pubkeyacceptedalgorithms|requiredrsasize"
 )
+# These apply to host certificates and to logins without a key, which always go to the system's ssh.
+_LEFT_TO_OPENSSH = r"gssapi.*|casignaturealgorithms|hostbasedaccepted.*"
+# The inventory and the time limit decide these, or they do nothing for one short command without a terminal.
+_WITHOUT_EFFECT = (
+    r"hashknownhosts|stricthostkeychecking|updatehostkeys|visualhostkey|sendenv|forward.*|xauthlocation"
+    r"|serveralive.*|tcpkeepalive|connecttimeout|compression|loglevel|addkeystoagent|batchmode|requesttty"
+    r"|ignoreunknown|canonicalizepermittedcnames"
+)
+_ORDINARY = re.compile("|".join((_GIVEN_TO_PARAMIKO, _LEFT_TO_OPENSSH, _WITHOUT_EFFECT)), re.IGNORECASE)
+# To ignore one of these would take a route, or trust a key, that ssh_config forbids.
+_NEVER_IGNORED = ("ProxyJump", "ProxyCommand", "RevokedHostKeys")
+# OpenSSH renamed this keyword in 8.5.
+_RENAMED = {"pubkeyacceptedkeytypes": "pubkeyacceptedalgorithms"}
 _STRUCTURE = re.compile(r"^[ \t]*(host|match|include)[ \t=]+(.*)$", re.IGNORECASE | re.MULTILINE)
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 # ssh puts both into the shell command of a proxy.
@@ -49,8 +59,10 @@ class Settings:
     key_files: tuple[Path, ...]
     only_these_keys: bool
     known_hosts: tuple[Path, ...]
-    proxied: bool
-    unusual: bool
+    algorithms: Algorithms
+    # The keywords that paramiko cannot honour, and those of them that must not be ignored.
+    unsupported: tuple[str, ...]
+    essential: tuple[str, ...]
 
 
 def address_of(target: Target) -> str:
@@ -119,8 +131,9 @@ class SshConfig:
                 *([target.known_hosts] if target.known_hosts else user_files),
                 *_paths(first("globalknownhostsfile").split()),
             ),
-            proxied=bool(changed & {"proxyjump", "proxycommand"}),
-            unusual=not all(map(_ORDINARY.fullmatch, changed)),
+            algorithms=Algorithms({name: options[name] for name in changed}),
+            unsupported=tuple(sorted(name for name in changed if not _ORDINARY.fullmatch(name))),
+            essential=tuple(name for name in _NEVER_IGNORED if name.lower() in changed),
         )
 
     def ask(self, args: list[str], call: Call) -> Options:
@@ -135,7 +148,7 @@ class SshConfig:
         options: Options = {}
         for line in os.fsdecode(stdout).splitlines():
             name, _, value = line.partition(" ")
-            options.setdefault(name, []).append(value)
+            options.setdefault(_RENAMED.get(name, name), []).append(value)
         return options
 
     def _options(self, target: Target, call: Call) -> Options:

@@ -18,6 +18,7 @@ from condorlint.transport.base import ControllerBusy, TransportError
 from condorlint.transport.calls import TICK, Call, raise_if_shortage, require_descriptor, start_thread
 from condorlint.transport.conversation import last_words
 from condorlint.transport.ssh import reasons
+from condorlint.transport.ssh.algorithms import Algorithms, key_type_of
 from condorlint.transport.ssh.reasons import BeyondParamiko
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ _CHUNK = 1 << 20
 _MAX_GREETING = 65536
 _SEND_TICK = 0.01
 _IDLE_WAKE_SECONDS = 5
-_SIGNATURES = {"rsa-sha2-512": "ssh-rsa", "rsa-sha2-256": "ssh-rsa"}
+_RSA_SIGNATURES = frozenset({"rsa-sha2-512", "rsa-sha2-256", "ssh-rsa"})
 _CONNECT_FAILURES = {
     errno.ECONNREFUSED: reasons.REFUSED,
     errno.EHOSTUNREACH: reasons.UNREACHABLE,
@@ -89,10 +90,15 @@ class Connection:
                 raise
             raise self._explain(error) from None
 
-    def open(self, address: str, port: int, known_types: set[str]) -> paramiko.Transport:
+    def open(
+        self, address: str, port: int, known_types: set[str], algorithms: Algorithms
+    ) -> paramiko.Transport:
         sock = self._connect(address, port)
         self._call.waiting_for = reasons.NO_LOGIN
-        transport = self._transport = paramiko.Transport(sock)
+        forbidden = _RSA_SIGNATURES.difference(
+            algorithms.allowed("pubkeyacceptedalgorithms", _RSA_SIGNATURES)
+        )
+        transport = self._transport = paramiko.Transport(sock, disabled_algorithms={"pubkeys": [*forbidden]})
         # paramiko would wake ten times a second to see whether it was closed, which `close` tells it anyway.
         sock.settimeout(_IDLE_WAKE_SECONDS)
         transport.set_log_channel(_LOG.name)
@@ -100,9 +106,13 @@ class Connection:
         transport.banner_timeout = transport.handshake_timeout = transport.auth_timeout = patience
         transport.clear_to_send_timeout = patience
         options = transport.get_security_options()
-        options.key_types = sorted(options.key_types, key=lambda k: _SIGNATURES.get(k, k) not in known_types)
+        options.kex = algorithms.allowed("kexalgorithms", options.kex)
+        options.digests = algorithms.allowed("macs", options.digests)
+        signatures = algorithms.allowed("hostkeyalgorithms", options.key_types)
+        options.key_types = sorted(signatures, key=lambda each: key_type_of(each) not in known_types)
+        ciphers = algorithms.allowed("ciphers", options.ciphers)
         # With GCM, paramiko need not compare each packet's MAC in Python.
-        options.ciphers = sorted(options.ciphers, key=lambda cipher: "gcm" not in cipher)
+        options.ciphers = sorted(ciphers, key=lambda cipher: "gcm" not in cipher)
         transport.start_client()
         self.banner = transport.remote_version
         return transport

@@ -32,8 +32,9 @@ exit 1
 
 # ssh's own messages, first match first.
 _REASONS = (
-    (r"REVOKED HOST KEY", reasons.REVOKED_HOST_KEY),
+    (r"REVOKED HOST KEY|revoked by file", reasons.REVOKED_HOST_KEY),
     (r"REMOTE HOST IDENTIFICATION HAS CHANGED", reasons.CHANGED_HOST_KEY),
+    (r"Bad server host key: Invalid key length", reasons.SHORT_HOST_KEY),
     (r"Host key verification failed", reasons.UNKNOWN_HOST_KEY),
     (r"Could not resolve hostname", reasons.NO_SUCH_NAME),
     (r"connect to host .*: Connection refused", reasons.REFUSED),
@@ -153,8 +154,10 @@ class _SshProcess(Process):
             if re.search(sign, said):
                 self._call.waiting_for = stall
                 return str(self._call.timed_out())
-        # At this log level, ssh says nothing of a connection that ends during the key exchange.
-        if _CLOSED_BEFORE_LOGIN.search(said) or not said.strip():
+        # At this log level, ssh does not say why a key exchange failed.
+        if not said.strip():
+            return reasons.KEY_EXCHANGE_FAILED
+        if _CLOSED_BEFORE_LOGIN.search(said):
             return reasons.CLOSED_BEFORE_LOGIN
         if "closed by remote host" in said:
             return reasons.CLOSED_EARLY

@@ -11,17 +11,21 @@ NOT_SSH = "what answers on that port is not an SSH server; check the port"
 CLOSED_BEFORE_LOGIN = (
     "the server closed the connection before the login; it may be limiting connections, so try fewer --jobs"
 )
+KEY_EXCHANGE_FAILED = f"{CLOSED_BEFORE_LOGIN}, or it may offer no algorithm that ssh_config allows"
 CLOSED_EARLY = "the connection closed before the script ended; look in the host's sshd and system logs"
 UNKNOWN_HOST_KEY = "unknown host key; check its fingerprint and add it to known_hosts, as a first ssh does"
 CHANGED_HOST_KEY = (
     "the host key has changed; if the host was reinstalled, replace its line in known_hosts (ssh-keygen -R)"
 )
-REVOKED_HOST_KEY = "the host key is revoked in known_hosts; give the host a new key"
+REVOKED_HOST_KEY = "the host key is revoked in known_hosts or RevokedHostKeys; give the host a new key"
+SHORT_HOST_KEY = "the host's RSA key is shorter than RequiredRSASize in ssh_config; give the host a new key"
 KEY_REJECTED = "the host accepted no key; check user and key_file, or load the key with ssh-add"
 WRONG_PASSWORD = "the host rejected the password; check user, and password_env or password_file"
 NO_PASSWORDS = "the host takes no passwords and accepted no key; check user and key_file"
 NO_SESSION = "the host allows this account no session; check MaxSessions in sshd_config"
-NO_COMMON_ALGORITHM = "the server offers no algorithm that this client allows; enable one in ssh_args"
+NO_COMMON_ALGORITHM = (
+    "the server offers no algorithm that this client allows; enable one in ssh_config or ssh_args"
+)
 
 # These end the sentence "timed out after 30 s: ...".
 NO_NAME_SERVICE = "the look-up of the host name did not end; check DNS"
