@@ -14,9 +14,10 @@ from functools import lru_cache
 from math import inf
 from typing import NamedTuple
 
-from condorlint.condor.comparison_values import OwnNames, meaning, values_differ
+from condorlint.condor.comparison_values import meaning, values_differ
 from condorlint.condor.knobs import Trait, traits
 from condorlint.condor.macro_chain import macros_of, with_its_macros
+from condorlint.condor.own_names import OwnNames
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.settings import DETECTED, Config, Layer, Setting
@@ -25,7 +26,6 @@ __all__ = [
     "Delta",
     "Differ",
     "Entry",
-    "OwnNames",
     "is_noise",
     "is_significant",
     "meaning",

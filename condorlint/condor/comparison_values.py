@@ -8,13 +8,12 @@ from functools import lru_cache
 from condorlint.condor.classad import UNKNOWN, canonical, read_boolean, read_number
 from condorlint.condor.knobs import Kind, Trait, knob, traits
 from condorlint.model.secrets import is_redacted, known_to_differ
-from condorlint.model.settings import Config, plain_name, split_list
+from condorlint.model.settings import plain_name, split_list
 
 _MACRO = re.compile(r"\$\(([\w.]+)\)", re.ASCII)
 _OPERATOR = re.compile(r"&&|\|\||[=!]=|=[?!]=|[<>(]| [-+*/] ")
 _ARITHMETIC = re.compile(r"[0-9\s()*+-]+")
 _QUOTED = re.compile(r'("[^"]*")')
-_IDENTITY = ("FULL_HOSTNAME", "IP_ADDRESS", "HOSTNAME")
 
 
 @lru_cache(maxsize=65536)
@@ -69,37 +68,3 @@ def _evenly_spaced(line: str) -> str:
 def values_differ(name: str, first: str, second: str) -> bool:
     """By meaning. Secrets that were marked under different keys are not known to differ."""
     return first != second and known_to_differ(meaning(name, first), meaning(name, second))
-
-
-class OwnNames:
-    """A host's names and address. `mask` puts the macro, such as `$(HOSTNAME)`, in the place of each."""
-
-    __slots__ = ("_macros",)
-
-    def __init__(self, config: Config) -> None:
-        self._macros = [(text.lower(), name) for name in _IDENTITY if (text := config[name].expanded)]
-
-    def occur_in(self, lower_case_text: str) -> bool:
-        return any(own in lower_case_text for own, _ in self._macros)
-
-    def mask(self, text: str) -> str:
-        lower = text.lower()
-        for own, macro in self._macros:
-            if own in lower:
-                text = _with_macro(text, own, macro)
-        return text
-
-
-def _with_macro(text: str, own: str, macro: str) -> str:
-    """Whole names only: ep1 is not in ep10. A pattern for each host would be slow to compile."""
-    lower = text.lower()
-    if len(lower) != len(text):
-        lower = text
-    kept, start, at = [], 0, lower.find(own)
-    while at >= 0:
-        end = at + len(own)
-        if not lower[at - 1 : at].isalnum() and not lower[end : end + 1].isalnum():
-            kept += [text[start:at], f"$({macro})"]
-            start = end
-        at = lower.find(own, end)
-    return "".join(kept) + text[start:]

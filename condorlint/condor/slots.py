@@ -6,11 +6,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from weakref import WeakKeyDictionary
 
 from condorlint.condor.macro_chain import rests_on_built_in
 from condorlint.condor.values import as_flag, as_number
-from condorlint.model.host import Basis, Host, Version
+from condorlint.model.host import Version
 from condorlint.model.secrets import is_redacted
 from condorlint.model.settings import Config, Setting
 
@@ -87,17 +86,6 @@ def slot_layout(view: Config, version: Version | None, *, own_hardware: bool = T
     reader = _Reader(view, version or _UNITS_SINCE, own_hardware)
     cpus, custom = reader.cpus(), reader.custom_resources()
     return Layout(cpus, reader.memory(), custom, reader.types(cpus, frozenset(custom)))
-
-
-def host_layout(host: Host, daemon: str = "STARTD") -> Layout:
-    """Several rules ask for it, so it is kept while the host is."""
-    known = _LAYOUTS.setdefault(host, {})
-    if daemon not in known:
-        known[daemon] = slot_layout(host.seen_by(daemon), host.version, own_hardware=host.basis is Basis.LIVE)
-    return known[daemon]
-
-
-_LAYOUTS: WeakKeyDictionary[Host, dict[str, Layout]] = WeakKeyDictionary()
 
 
 class _Reader:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from condorlint.analysis.equal_hosts import group_by_template, group_equal
 from condorlint.checks import Evidence, Result, Unknown
 from condorlint.checks.declaration import Check, Scope
-from condorlint.checks.twins import group_kin, group_twins
 from condorlint.engine.causes import without_echoes
 from condorlint.engine.folding import Folder, in_report_order
 from condorlint.model.errors import UnknownEvidence
@@ -66,7 +66,7 @@ class _Run:
         self.unknown: dict[tuple[str, str], set[str]] = {}
 
     def pool(self, whole: Pool, checks: Sequence[Check]) -> None:
-        kin = group_kin(group_twins(host for host in whole.hosts if not host.failure))
+        kin = group_by_template(group_equal(host for host in whole.hosts if not host.failure))
         for need in dict.fromkeys(check.needs for check in checks):
             lacking = {host: reason for host in whole.hosts if (reason := _lack(host, need))}
             able = tuple(host for host in whole.hosts if host not in lacking)

@@ -10,6 +10,12 @@ from enum import IntEnum
 from condorlint.model.inventory import Waiver
 from condorlint.model.pool import Snapshot
 
+# The kinds of drift that a finding can report.
+RUNNING_VS_DISK = "running-vs-disk"
+HOST_VS_PEERS = "host-vs-peers"
+HOST_VS_POLICY = "host-vs-policy"
+NOW_VS_EARLIER = "now-vs-earlier"
+
 
 class Severity(IntEnum):
     INFO = 1

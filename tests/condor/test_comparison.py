@@ -1,6 +1,7 @@
 import pytest
 
-from condorlint.condor.comparison import OwnNames, values_differ
+from condorlint.condor.comparison import values_differ
+from condorlint.condor.own_names import OwnNames
 from condorlint.model.secrets import DigestKey
 from condorlint.model.settings import DETECTED, Config, Setting
 

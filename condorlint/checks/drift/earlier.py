@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.drift import NOW_VS_EARLIER
 from condorlint.condor.comparison import Delta, Differ, is_significant
 from condorlint.condor.versions import dotted
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
-from condorlint.model.report import Severity
+from condorlint.model.report import NOW_VS_EARLIER, Severity
 from condorlint.model.settings import UNSET
 
 

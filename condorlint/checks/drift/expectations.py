@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 
 from condorlint.checks import On, Problem, Result, Unknown, pool_check
-from condorlint.checks.drift import HOST_VS_POLICY
 from condorlint.condor.comparison import meaning, values_differ
 from condorlint.condor.knobs import Kind, Trait, knob, suggest, traits
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.hostnames import matches
 from condorlint.model.inventory import Expectation
 from condorlint.model.pool import Pool
+from condorlint.model.report import HOST_VS_POLICY
 from condorlint.model.secrets import known_to_differ
 from condorlint.model.settings import Setting, split_list
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from condorlint.condor.comparison import Entry, OwnNames, profile
+from condorlint.condor.comparison import Entry, profile
+from condorlint.condor.own_names import OwnNames
 from condorlint.model.host import Host
 
 # In the place of a view, for the name of a config source.
@@ -76,12 +77,12 @@ def deviations(peers: Sequence[Host]) -> Iterator[Deviation]:
 
 def _clusters(peers: Sequence[Host]) -> list[Cluster]:
     """The largest first, and without the knobs that most hosts have a value of their own for."""
-    twins: dict[tuple[frozenset[Entry], frozenset[str]], list[Host]] = {}
+    equal: dict[tuple[frozenset[Entry], frozenset[str]], list[Host]] = {}
     for host in peers:
-        twins.setdefault((profile(host), frozenset(source_names(host))), []).append(host)
+        equal.setdefault((profile(host), frozenset(source_names(host))), []).append(host)
     alike = {
         entries.union([(SOURCE, name, "") for name in sources]): hosts
-        for (entries, sources), hosts in twins.items()
+        for (entries, sources), hosts in equal.items()
     }
     counts: Counter[Entry] = Counter()
     for entries, hosts in alike.items():

@@ -6,12 +6,11 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from condorlint.checks import Citation, Observed, On, Problem, pool_check
-from condorlint.checks.drift import HOST_VS_PEERS
 from condorlint.checks.drift.kinds import SOURCE, Deviation, deviations, source_names
 from condorlint.condor.comparison import Delta, Differ, is_significant
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
-from condorlint.model.report import Severity
+from condorlint.model.report import HOST_VS_PEERS, Severity
 from condorlint.model.settings import plain_name
 
 _FEWEST_PEERS = 3

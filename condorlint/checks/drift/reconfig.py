@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
+from condorlint.analysis.collectors import ADVERTISERS
 from condorlint.checks import Evidence, Location, Observed, Problem, Result, check, pool_check
-from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.drift.unloaded import Unloaded, silent_daemons, unloaded
-from condorlint.checks.topology.reporting import ADVERTISERS
 from condorlint.condor.knobs import Action, Trait, change_needs, knob, traits
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
-from condorlint.model.report import Severity
+from condorlint.model.report import RUNNING_VS_DISK, Severity
 from condorlint.model.settings import plain_name
 
 _CREDD_KNOBS = {"CREDD_HOST", "LOCALCREDD"}

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from condorlint.checks import Evidence, Observed, Problem, Result, check
-from condorlint.checks.drift import RUNNING_VS_DISK
 from condorlint.checks.drift.slot_ads import Contradiction, slot_contradictions
 from condorlint.checks.drift.unloaded import Unloaded, silent_daemons, unloaded
 from condorlint.condor.addresses import ip_of, matching_addresses, parse_address
@@ -16,7 +15,7 @@ from condorlint.condor.values import as_flag, as_number
 from condorlint.condor.versions import dotted
 from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
-from condorlint.model.report import Severity
+from condorlint.model.report import RUNNING_VS_DISK, Severity
 from condorlint.model.settings import plain_name
 
 _RESTART_STARTD = (

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from condorlint.analysis.slots import host_layout
 from condorlint.checks import Observed
 from condorlint.condor.macro_chain import rests_on_built_in
-from condorlint.condor.slots import Layout, SlotType, host_layout
+from condorlint.condor.slots import Layout, SlotType
 from condorlint.condor.values import as_number
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon

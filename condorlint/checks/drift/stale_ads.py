@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis.collectors import ADVERTISERS, DEFAULT_INTERVAL
 from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, pool_check
-from condorlint.checks.drift import RUNNING_VS_DISK
-from condorlint.checks.topology.reporting import ADVERTISERS, DEFAULT_INTERVAL
 from condorlint.condor.values import as_number
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon, DaemonState, System
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
+from condorlint.model.report import RUNNING_VS_DISK
 from condorlint.model.secrets import known_to_differ
 
 _JUDGED = ("MASTER", "STARTD", "SCHEDD")

@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from condorlint.analysis import domains
+from condorlint.analysis.slots import slot_names
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, config_check, pool_check
-from condorlint.checks.identity import domains
+from condorlint.checks.citing import listed, unseen_jobs
 from condorlint.checks.identity.owner_accounts import owners_on
-from condorlint.checks.identity.slot_users import FALLBACK, is_per_slot, slot_names, slot_users
-from condorlint.checks.queue import jobs
+from condorlint.checks.identity.slot_users import FALLBACK, is_per_slot, slot_users
 from condorlint.condor.classad.limits import Budget
 from condorlint.condor.classad.patterns import compile_pattern
 from condorlint.condor.values import as_flag
@@ -83,7 +84,7 @@ def dedicated_account_unsafe(pool: Pool) -> Iterator[Result]:
             for shared, group in pool.group(hosts, lambda host: frozenset(_shared_accounts(host))).items():
                 if matched := _matching(pattern, set(shared)):
                     yield Problem(
-                        f"The pattern matches {jobs.listed(matched)}, which several jobs can use at once. When "
+                        f"The pattern matches {listed(matched)}, which several jobs can use at once. When "
                         "one job ends, the others' processes are killed with it.",
                         blame=[On(group, _PATTERN, "STARTER")],
                         subject="shared account",
@@ -95,13 +96,13 @@ def _matched_owners(pool: Pool, pattern: re.Pattern[str], hosts: list[Host]) -> 
     submitters = domains.submitters_by_uid_domain(pool)
     by_domain = pool.group(hosts, lambda host: own.uid.name if (own := domains.executor(host)) else "")
     for name in by_domain.keys() & submitters.keys():
-        yield from jobs.unseen_jobs(submitters[name])
+        yield from unseen_jobs(submitters[name])
         if matched := _matching(pattern, owners_on(submitters[name])):
             yield Problem(
                 "The pattern matches owners of queued jobs. When such a job ends, all of that user's processes "
                 "on the host are killed, other jobs and logins included.",
                 blame=[On(by_domain[name], _PATTERN, "STARTER")],
-                context=[Observed("matching owners", jobs.listed(matched), "job queue", submitters[name])],
+                context=[Observed("matching owners", listed(matched), "job queue", submitters[name])],
                 subject="job owner",
             )
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis import jobs
+from condorlint.analysis.domains import Domain, domain, executor, submit_file_domain
+from condorlint.analysis.slots import other_slot_ads
 from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.identity.domains import Domain, domain, executor, submit_file_domain
-from condorlint.checks.queue import jobs
+from condorlint.checks.citing import jobs_row, unseen_jobs
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -34,7 +36,7 @@ def _needs_own_domain(job: Ad) -> bool:
 @pool_check("filesystem-domain-mismatch", role="SCHEDD", uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
     submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
-    yield from jobs.unseen_jobs(submitters)
+    yield from unseen_jobs(submitters)
     offered: set[str] | None = None
     for host in submitters:
         by_default = _default_transfer(host) in _NEVER
@@ -43,7 +45,7 @@ def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
             continue
         if offered is None:
             offered = set(pool.group(pool.running("STARTD"), lambda each: _execute_domain(each).name))
-            offered |= {(ad.text("FileSystemDomain") or "").lower() for ad in jobs.other_slot_ads(pool)}
+            offered |= {(ad.text("FileSystemDomain") or "").lower() for ad in other_slot_ads(pool)}
         own = submit_file_domain(host).name
         stuck = [job for job in waiting if (job.text("FileSystemDomain") or own).lower() not in offered]
         if not stuck and (not by_default or own in offered):
@@ -55,7 +57,7 @@ def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
                 f"Queued jobs disable file transfer and carry a former {_KNOB} that no execute host has, so they "
                 "stay idle.",
                 blame=[On([host], _KNOB, "SUBMIT")],
-                context=[jobs.jobs_row("idle jobs", stuck, host)],
+                context=[jobs_row("idle jobs", stuck, host)],
                 fix="Submit the jobs again, or correct their FileSystemDomain with condor_qedit.",
                 subject="queued jobs",
             )
@@ -65,7 +67,7 @@ def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
                 blame=[On([host], _KNOB, "SUBMIT")],
                 context=[
                     On(pool.running("STARTD"), _KNOB, "STARTER"),
-                    jobs.jobs_row("idle jobs", stuck, host) if stuck else On([host], _TRANSFER, "SUBMIT"),
+                    jobs_row("idle jobs", stuck, host) if stuck else On([host], _TRANSFER, "SUBMIT"),
                 ],
                 subject="submit host",
             )

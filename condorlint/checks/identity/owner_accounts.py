@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from condorlint.analysis import domains, jobs
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.identity import domains
-from condorlint.checks.queue import jobs
+from condorlint.checks.citing import listed, unseen_jobs
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -69,7 +69,7 @@ def _believed(submitters: Sequence[Host], name: str, trusts: bool) -> list[Host]
 
 
 def _missing_owners(pool: Pool, submitters: Sequence[Host], executors: Sequence[Host]) -> Iterator[Result]:
-    yield from jobs.unseen_jobs(submitters)
+    yield from unseen_jobs(submitters)
     owners = owners_on(submitters)
     if not owners:
         return
@@ -88,6 +88,6 @@ def _missing_owners(pool: Pool, submitters: Sequence[Host], executors: Sequence[
                 "Owners of queued jobs have no account here. Their jobs match, fail to start and return to idle, "
                 "over and over, without being held.",
                 blame=[On(hosts, _SOFT, "STARTER")],
-                context=[Observed("owners without an account", jobs.listed(missing), "job queue", hosts)],
+                context=[Observed("owners without an account", listed(missing), "job queue", hosts)],
                 subject="queued jobs",
             )

@@ -5,17 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.slots import slot_names
 from condorlint.checks import Evidence, Observed, Problem, check
-from condorlint.checks.queue.jobs import listed, slot_ads
-from condorlint.condor.slots import PARTITIONABLE_BY_DEFAULT_SINCE
-from condorlint.condor.values import as_flag
+from condorlint.checks.citing import listed
 from condorlint.model.host import Host
 from condorlint.model.settings import Config, Setting
 
 FALLBACK = "NOBODY_SLOT_USER"
 _SLOT_USER = re.compile(r"(?:\w+\.)?((SLOT[0-9]+(?:_[0-9]+)?)_USER)")
 _SLOT_NAME_MACRO = re.compile(r"\$\(STARTER_SLOT_NAME\)", re.I)
-_MOST_SLOTS = 1024
 
 
 def slot_users(view: Config) -> dict[str, Setting]:
@@ -27,39 +25,6 @@ def slot_users(view: Config) -> dict[str, Setting]:
 def is_per_slot(setting: Setting) -> bool:
     """Only a running starter can expand such a value."""
     return "STARTER_SLOT_NAME" in setting.raw.upper()
-
-
-def slot_names(host: Host) -> list[str]:
-    """The slots that run jobs. Without ads, only those that exist whatever the hardware."""
-    names: list[str] = []
-    for ad in slot_ads(host):
-        slot = f"slot{ad.expression('SlotID')}"
-        cores = min(int(ad.number("TotalSlotCpus") or 1), _MOST_SLOTS)
-        names += [f"{slot}_{n + 1}" for n in range(cores)] if ad.is_true("PartitionableSlot") else [slot]
-    return names or _configured_slot_names(host)
-
-
-def _configured_slot_names(host: Host) -> list[str]:
-    view = host.seen_by("STARTD")
-    names: list[str] = []
-    for kind in range(1, 11):
-        setting = view[f"NUM_SLOTS_TYPE_{kind}"]
-        if not setting.is_configured or not setting:
-            continue
-        suffix = "_1" if as_flag(view[f"SLOT_TYPE_{kind}_PARTITIONABLE"]) else ""
-        count = _literal(setting)
-        names += [f"slot{len(names) + n + 1}{suffix}" for n in range(1 if count is None else count)]
-        if count is None:
-            break
-    if names:
-        return names
-    if view["NUM_SLOTS"].is_configured:
-        return [f"slot{n + 1}" for n in range(_literal(view["NUM_SLOTS"]) or 0)]
-    return ["slot1_1" if (host.version or (0, 0, 0)) >= PARTITIONABLE_BY_DEFAULT_SINCE else "slot1"]
-
-
-def _literal(setting: Setting) -> int | None:
-    return min(int(setting.raw), _MOST_SLOTS) if re.fullmatch("[0-9]{1,9}", setting.raw.strip()) else None
 
 
 @check("slot-user-invalid", role="STARTD", uses=Evidence.SYSTEM | Evidence.ADS)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis.domains import executor
 from condorlint.checks import Evidence, Marked, Problem, check
-from condorlint.checks.identity.domains import executor
 from condorlint.condor.security import endpoint
 from condorlint.model.host import Host
 

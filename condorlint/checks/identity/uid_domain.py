@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from condorlint.analysis import domains
+from condorlint.analysis.domains import Domain, executor
 from condorlint.checks import Evidence, Marked, On, Problem, Result, Unknown, config_check, pool_check
-from condorlint.checks.identity import domains
-from condorlint.checks.identity.domains import Domain, executor, names
+from condorlint.checks.citing import host_names
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
@@ -114,7 +115,7 @@ def _mismatch(
     elif severity is Severity.INFO:
         message = f"Jobs from another UID_DOMAIN run here as {account}"
     else:
-        message = f"Jobs from {names(submitters)} run here as {account}"
+        message = f"Jobs from {host_names(submitters)} run here as {account}"
     context = sides[:1]
     if severity is Severity.ERROR:
         message += _HELD
@@ -186,7 +187,7 @@ def _unverifiable(
 ) -> Problem:
     account = "a slot user" if kind.has_slot_users else "nobody"
     return Problem(
-        f"Jobs from {names(submitters)} run here as {account} although UID_DOMAIN matches, because the submit "
+        f"Jobs from {host_names(submitters)} run here as {account} although UID_DOMAIN matches, because the submit "
         f"host's name does not end in {kind.uid}. This goes by its FULL_HOSTNAME; the starter uses a reverse "
         "look-up, which may give another name.",
         blame=[On(executors, "UID_DOMAIN", "STARTER")],

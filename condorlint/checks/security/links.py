@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from weakref import WeakKeyDictionary
 
 from condorlint.checks import On, Unknown
 from condorlint.condor.security import (
@@ -24,6 +23,7 @@ from condorlint.condor.values import as_flag
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, split_list
 
@@ -122,30 +122,26 @@ class _Group:
     credds: tuple[Host, ...]
 
 
-_OF_POOL: WeakKeyDictionary[Pool, Links] = WeakKeyDictionary()
-
-
+@remembered
 def links_of(pool: Pool) -> Links:
-    if pool not in _OF_POOL:
-        links = Links()
-        groups = _groups(pool, links)
-        for source in (_advertising, _negotiating, _claiming, _using, _brokering, _fetching_passwords):
-            for group in groups:
-                try:
-                    # Negotiating here keeps missing evidence to the hosts that it concerns.
-                    links.found += [link for link in source(group, groups) if link.negotiated]
-                except UnknownEvidence as missing:
-                    links.unknown.append(Unknown(str(missing), group.hosts))
-        links.found.sort(
-            key=lambda link: (
-                -link.severity,
-                link.local,
-                bool(link.other_levels),
-                _ORDER.index(link.client_daemon),
-            )
+    links = Links()
+    groups = _groups(pool, links)
+    for source in (_advertising, _negotiating, _claiming, _using, _brokering, _fetching_passwords):
+        for group in groups:
+            try:
+                # Negotiating here keeps missing evidence to the hosts that it concerns.
+                links.found += [link for link in source(group, groups) if link.negotiated]
+            except UnknownEvidence as missing:
+                links.unknown.append(Unknown(str(missing), group.hosts))
+    links.found.sort(
+        key=lambda link: (
+            -link.severity,
+            link.local,
+            bool(link.other_levels),
+            _ORDER.index(link.client_daemon),
         )
-        _OF_POOL[pool] = links
-    return _OF_POOL[pool]
+    )
+    return links
 
 
 def unseen_tokens(pool: Pool) -> Iterator[Unknown]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
-from weakref import WeakSet
 
 from condorlint.checks import Marked, Problem, config_check
 from condorlint.condor.security import CLIENT, LEVELS, Endpoint, Requirement, endpoint
@@ -14,6 +13,7 @@ from condorlint.condor.security.policy import ADVERTISING
 from condorlint.condor.security.profiles import SecurityProfile, security_profile
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
+from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.settings import Config, Setting
 
@@ -39,9 +39,12 @@ _POWERFUL_SAMPLES = (
     "STARTD_CRON_JOB_EXECUTABLE",
 )
 _SWITCHES = ("ENABLE_RUNTIME_CONFIG", "ENABLE_PERSISTENT_CONFIG")
-# Profiles that were found sound. Hosts whose files differ in anything at all are checked one by one.
-_CONSISTENT: WeakSet[SecurityProfile] = WeakSet()
-_CLOSED: WeakSet[SecurityProfile] = WeakSet()
+
+
+@remembered
+def _passed(profile: SecurityProfile) -> set[str]:
+    """The tests that a host of this profile has passed, and that its other hosts can skip."""
+    return set()
 
 
 def _served(host: Host, names: Iterable[str]) -> Iterator[tuple[str, Endpoint]]:
@@ -53,8 +56,8 @@ def _served(host: Host, names: Iterable[str]) -> Iterator[tuple[str, Endpoint]]:
 
 @config_check("security-policy-inconsistent")
 def contradictions(host: Host) -> Iterator[Problem]:
-    profile = security_profile(host)
-    if profile in _CONSISTENT:
+    passed = _passed(security_profile(host))
+    if "consistent" in passed:
         return
     sides = [side for _, side in _served(host, host.daemons)]
     sides += [endpoint(host, name, CLIENT) for name in (*host.daemons, "TOOL")]
@@ -63,7 +66,7 @@ def contradictions(host: Host) -> Iterator[Problem]:
         if pair := side.policy.contradiction():
             found.setdefault(pair[0], (pair[1], {}))[1][side.level] = None
     if not found:
-        _CONSISTENT.add(profile)
+        passed.add("consistent")
     for lacking, (requiring, levels) in found.items():
         where = "every level" if len(levels) > 4 else f"the {', '.join(levels)} level"
         cause = (
@@ -81,9 +84,9 @@ def contradictions(host: Host) -> Iterator[Problem]:
 @config_check("unauthenticated-privilege")
 def strangers_admitted(host: Host) -> Iterator[Problem]:
     found: dict[Setting, Problem] = {}
-    profile = security_profile(host)
+    passed = _passed(security_profile(host))
     reachable = (
-        [] if profile in _CLOSED else [name for name in host.daemons if not _is_private(host.seen_by(name))]
+        [] if "closed" in passed else [name for name in host.daemons if not _is_private(host.seen_by(name))]
     )
     sides = [side for _, side in _served(host, reachable) if side.level in _POWERS]
     for side in sorted(sides, key=lambda side: list(_POWERS).index(side.level)):
@@ -92,7 +95,7 @@ def strangers_admitted(host: Host) -> Iterator[Problem]:
             if cause not in found or (found[cause].severity and not problem.severity):
                 found[cause] = problem
     if not found and len(reachable) == len(host.daemons):
-        _CLOSED.add(profile)
+        passed.add("closed")
     yield from found.values()
     view = host.seen_by("SCHEDD")
     trusted = view["QUEUE_ALL_USERS_TRUSTED"]

@@ -46,5 +46,5 @@ def old_password_identity(pool: Pool) -> Iterator[Problem]:
 
 def _knows_only_the_old_name(entries: tuple[Entry, ...]) -> bool:
     return any(entry.user.lower().startswith("condor_pool@") for entry in entries) and not any(
-        entry.matches_user(PASSWORD_IDENTITY, twins=True) for entry in entries
+        entry.matches_user(PASSWORD_IDENTITY, pool_alias=True) for entry in entries
     )

@@ -6,13 +6,13 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
+from condorlint.analysis.slots import host_layout
 from condorlint.checks import Evidence, Marked, Problem, Result, Unknown, check, config_check
 from condorlint.condor.slots import (
     PARTITIONABLE_BY_DEFAULT_SINCE,
     STANDARD_RESOURCES,
     Layout,
     SlotType,
-    host_layout,
     slot_layout,
 )
 from condorlint.condor.values import as_flag, as_number

@@ -7,8 +7,9 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from condorlint.analysis.reading import location_of, reading_of, starting_value
 from condorlint.checks import Location, Problem, config_check
-from condorlint.checks.sources.reading import listed, place_of, reading_of, starting_value
+from condorlint.checks.citing import listed
 from condorlint.checks.sources.shadowing import extends_itself
 from condorlint.condor.source import Elif, Else, Endif, If
 from condorlint.condor.source.conditions import InvalidCondition, decide
@@ -59,7 +60,7 @@ def conditional_before_definition(host: Host) -> Iterator[Problem]:
             f" {listed(names)} is only {how} later. That setting has no effect {effect}.",
             blame=[
                 Location(test.step.path, test.step.line, test.step.statement.column, 2),
-                *map(place_of, late),
+                *map(location_of, late),
             ],
             knobs=[*names, *governed],
             fix=f"Set {listed(names)} before the `if`: higher in the file, or in a file that is read earlier.",

@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from condorlint.analysis.reading import base_name, folder_of, location_of
 from condorlint.checks import Evidence, Location, Problem, check, config_check
-from condorlint.checks.sources.reading import base_name, folder_of, listed, place_of
+from condorlint.checks.citing import listed
 from condorlint.checks.sources.shadowing import replacements
 from condorlint.model.facts import FileKind, Source
 from condorlint.model.host import Basis, Host
@@ -101,7 +102,7 @@ def numbers_out_of_order(host: Host) -> Iterator[Problem]:
             yield Problem(
                 f"{base_name(later.path)} is read after {base_name(earlier.path)}, since names sort as text and"
                 f" not as numbers, so it decides {later.name}.",
-                blame=[place_of(later), place_of(earlier)],
+                blame=[location_of(later), location_of(earlier)],
                 knobs=[later.name],
                 fix="Give every number the same width, as in 09 and 10.",
                 subject="order",

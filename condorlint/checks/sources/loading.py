@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.reading import base_name, location_of, reading_of
 from condorlint.checks import Evidence, Location, Observed, Problem, check, config_check
-from condorlint.checks.sources.reading import base_name, place_of, reading_of
 from condorlint.condor.knobs import suggest_template
 from condorlint.condor.source import Include, ParseError, Use, parse
 from condorlint.condor.source.reader import Failure, Step
@@ -22,7 +22,9 @@ _UNOPENED = re.compile(
     r"Can't read config source|can't open file|not a valid command|command terminated", re.I
 )
 _NOT_RUN = re.compile("not a valid command|command terminated")
-_TRAIL = re.compile(r'Error "([^"]*)", Line (\d{1,9})|Line (\d{1,9}) while reading [a-z ]*config source (.*)')
+_TRAIL = re.compile(
+    r'Error "([^"]*)", ConfigLine (\d{1,9})|ConfigLine (\d{1,9}) while reading [a-z ]*config source (.*)'
+)
 _REFUSED_VALUE = re.compile(r"([\w.]{1,200}) in the condor configuration|(\w{1,200}) is '[^']*', must be")
 _MIXED = re.compile(r"[^\s|,]+,.*\||.*\|\s*[^\s|]")
 _MIXING = (
@@ -71,7 +73,7 @@ def _refused_value(host: Host, error: ConfigError) -> Problem | None:
     written = [step for step in steps if step.state != "skipped"][-1:]
     return Problem(
         f"HTCondor cannot load this configuration: it does not accept the value of {name}. {_FATAL}",
-        blame=[*map(place_of, written)],
+        blame=[*map(location_of, written)],
         context=[Observed("HTCondor's message", error.message)],
         knobs=[name],
         fix="Write True or False." if re.search("boolean|'true'", error.message) else None,
@@ -143,7 +145,7 @@ def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
         )
         yield Problem(
             f"{_MIXING if mixed else cause}, so the configuration does not load. {_FATAL}",
-            blame=[place_of(step)] if step else [Location(error.file, error.line)] if error.file else [],
+            blame=[location_of(step)] if step else [Location(error.file, error.line)] if error.file else [],
             context=[Observed("HTCondor's message", error.message)],
             knobs=[step.name] if isinstance(step, Assigned) else [],
             fix=_UNMIXING if mixed else None,

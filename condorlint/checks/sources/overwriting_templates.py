@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.reading import location_of, reading_of
 from condorlint.checks import Observed, Problem, config_check
-from condorlint.checks.sources.reading import listed, place_of, reading_of
+from condorlint.checks.citing import listed
 from condorlint.checks.sources.shadowing import lost_members, packaged_sources, used_at_once
 from condorlint.condor.knobs import knob, template
 from condorlint.condor.source import Use
@@ -40,7 +41,7 @@ def replaced_by_template(host: Host) -> Iterator[Problem]:
             continue
         yield Problem(
             f"{use} comes after {earlier.name} and replaces it, {effect}.",
-            blame=[place_of(earlier), place_of(later)],
+            blame=[location_of(earlier), location_of(later)],
             context=[Observed(earlier.name, earlier.raw, f"{earlier.path}:{earlier.line}")],
             knobs=[earlier.name],
             severity=severity,

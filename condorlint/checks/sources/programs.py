@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from condorlint.analysis.assignments import configured
+from condorlint.analysis.reading import expanded, location_of, reading_of, source_named
 from condorlint.checks import (
     Citation,
     Evidence,
@@ -19,8 +21,7 @@ from condorlint.checks import (
     check,
     config_check,
 )
-from condorlint.checks.sources.reading import expanded, listed, place_of, reading_of, source_named
-from condorlint.checks.syntax.written import configured
+from condorlint.checks.citing import listed
 from condorlint.condor.knobs import Trait, traits
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source import Include
@@ -105,7 +106,10 @@ def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
         command = expanded(host, written)
         if runs or (expand(command, lambda name: reading.raw.get(name, "")) or command).endswith("|"):
             cache = cache and (source_named(host, cache, step.path) or cache)
-            yield Program(_command(command), _command(written), place_of(step), cache), step.state == "taken"
+            yield (
+                Program(_command(command), _command(written), location_of(step), cache),
+                step.state == "taken",
+            )
 
 
 def must_agree(name: str) -> bool:

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
+from condorlint.analysis.reading import base_name, expanded, location_of, reading_of
 from condorlint.checks import Observed, Problem, config_check
-from condorlint.checks.sources.reading import base_name, expanded, listed, place_of, reading_of
+from condorlint.checks.citing import listed
 from condorlint.condor.knobs import knob
 from condorlint.condor.source import Elif, If, Include, Use
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.reader import Step
 from condorlint.model.host import Host
+from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.settings import split_list
 
@@ -107,7 +108,7 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
             severity = Severity.INFO
         yield Problem(
             message,
-            blame=[place_of(later), place_of(earlier)],
+            blame=[location_of(later), location_of(earlier)],
             context=[Observed(step.name, step.raw, f"{step.path}:{step.line}") for step in (earlier, later)],
             knobs=[name],
             severity=severity,
@@ -160,6 +161,6 @@ def hidden_by_prefix(host: Host) -> Iterator[Problem]:
             )
 
 
-@lru_cache(maxsize=1)
+@remembered
 def _referred_to(host: Host) -> set[str]:
     return {name for step in reading_of(host).settings for name in referenced_names(step.statement.value)}

@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import configured, defined_names
+from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values, value_of
+from condorlint.analysis.site_attributes import provided_by
+from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, config_check
-from condorlint.checks.syntax.provided import provided_by
-from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of, value_of
+from condorlint.checks.syntax.faults import Fault, problems
 from condorlint.checks.syntax.typed_values import flaw_in
-from condorlint.checks.syntax.written import configured, defined_names, per_host
 from condorlint.condor import classad
 from condorlint.condor.knobs import is_attribute, is_builtin
 from condorlint.model.host import Basis, Host
+from condorlint.model.remembering import remembered
 from condorlint.model.settings import plain_name
 
 _LIST = re.compile(r"(?:SLOT\w+_)?(STARTD|SCHEDD|MASTER|COLLECTOR|NEGOTIATOR|STARTER|SUBMIT)_(?:ATTRS|EXPRS)")
@@ -26,10 +29,12 @@ def _listed(host: Host) -> Iterator[tuple[Value, re.Match[str]]]:
     for value in knob_values(host):
         match = _LIST.fullmatch(plain_name(value.name))
         if match and (host.basis is Basis.LINT or host.runs(_HOST_OF.get(match[1], match[1]))):
-            yield from ((value, member) for member in _MEMBER.finditer(value.text) if HOLE not in member[0])
+            yield from (
+                (value, member) for member in _MEMBER.finditer(value.text) if UNKNOWN_MACRO not in member[0]
+            )
 
 
-@per_host
+@remembered
 def advertised_values(host: Host) -> list[Value]:
     """The definitions of the listed attributes, those for single slots too."""
     views = {member[1].upper(): value.view for value, member in _listed(host)}
@@ -47,7 +52,7 @@ def advertised_attribute_invalid(host: Host) -> Iterator[Problem]:
         *_without_value(host),
         *filter(None, (_bad_value(host, each) for each in advertised_values(host))),
     ]
-    return problems(fault for fault in faults if fault.spot.is_the_sites)
+    return problems(fault for fault in faults if fault.written.is_site_written)
 
 
 def _without_value(host: Host) -> Iterator[Fault]:
@@ -68,7 +73,7 @@ def _without_value(host: Host) -> Iterator[Fault]:
         if not key.startswith(tuple(settable)):
             yield Fault(
                 value,
-                spot_of(host, value, member.start(1), len(name)),
+                written_at(host, value, member.start(1), len(name)),
                 f"lists {name}, which has no value. The attribute is not in the ad, so jobs and policies "
                 "that need it never match.",
                 f"Define {name}, or take it off the list.",
@@ -84,9 +89,9 @@ def _bad_value(host: Host, value: Value) -> Fault | None:
         message = f"is advertised, but is not a valid expression: {flaw.reason}. {effect}, so jobs that "
         message += "need it stay idle."
         fix = None if re.search(r'["(&|]', value.text) else quote
-        return Fault(value, spot_of(host, value, flaw.offset, flaw.length), message, fix)
+        return Fault(value, written_at(host, value, flaw.offset, flaw.length), message, fix)
     tree = value.tree(host.version)
-    if tree is None or HOLE in value.text or not _UNQUOTED.fullmatch(value.text):
+    if tree is None or UNKNOWN_MACRO in value.text or not _UNQUOTED.fullmatch(value.text):
         return None
     names = classad.attributes(tree)
     known = provided_by(host)
@@ -95,4 +100,4 @@ def _bad_value(host: Host, value: Value) -> Fault | None:
     message = "is advertised as a bare word, which is read as the name of another attribute. It comes out "
     message += "undefined, so jobs that need it stay idle."
     flag = {"yes": "Write True.", "no": "Write False."}.get(value.text.lower())
-    return Fault(value, spot_of(host, value, 0, len(value.text)), message, flag or quote)
+    return Fault(value, written_at(host, value, 0, len(value.text)), message, flag or quote)

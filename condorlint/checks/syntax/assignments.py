@@ -5,20 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.checks import Evidence, Location, Problem, config_check
-from condorlint.checks.syntax.provided import advertised_names
-from condorlint.checks.syntax.tracing import line_problem
-from condorlint.checks.syntax.typed_values import damage
-from condorlint.checks.syntax.written import (
-    Line,
+from condorlint.analysis.assignments import (
+    ConfigLine,
     defined_names,
-    documents,
     is_deferred,
     lines,
     skipped_lines,
     used_names,
     without_strings,
 )
+from condorlint.analysis.reading import documents
+from condorlint.analysis.site_attributes import advertised_names
+from condorlint.checks import Evidence, Location, Problem, config_check
+from condorlint.checks.syntax.faults import line_problem
+from condorlint.checks.syntax.typed_values import unreadable_knobs
 from condorlint.condor.knobs import Kind, is_attribute, knob
 from condorlint.condor.source import Continuation, Else
 from condorlint.model.host import Host
@@ -42,7 +42,7 @@ def _is_nested(text: str) -> bool:
     return text.count('"') % 2 == 1 or sum(map(text.count, "[({")) > sum(map(text.count, "])}"))
 
 
-def _takes_pairs(line: Line) -> bool:
+def _takes_pairs(line: ConfigLine) -> bool:
     facts = knob(line.name)
     if facts is not None and facts.kind is not Kind.TEXT and facts.kind is not Kind.PATH:
         return False
@@ -65,13 +65,13 @@ def bad_continuation(host: Host) -> Iterator[Problem]:
         for each in () if line.is_block else line.assignment.continuations:
             place = Location(line.file, each.line, each.column)
             if each.follows == "comment":
-                harm = damage(host, line.name)
+                unreadable = unreadable_knobs(host, line.name)
                 yield line_problem(
                     line,
                     place,
                     f"{line.name} continues into a comment. HTCondor adds the comment's last character, "
-                    f"{each.joined_character!a}, to the value and ends it there.{harm.sentence}",
-                    also=harm.knobs,
+                    f"{each.joined_character!a}, to the value and ends it there.{unreadable.sentence}",
+                    also=unreadable.knobs,
                     fix="Move the comment above the assignment, or end it with a backslash too.",
                     subject="comment",
                 )
@@ -81,11 +81,11 @@ def bad_continuation(host: Host) -> Iterator[Problem]:
                     place,
                     f"The backslash at the end of {line.name} pulls the next line into its value, so "
                     f"{line.name} is wrong and {f'{lost} is not set' if lost else 'that line is not obeyed'}.",
-                    also=[*filter(None, [lost]), *damage(host, line.name).knobs],
+                    also=[*filter(None, [lost]), *unreadable_knobs(host, line.name).knobs],
                 )
 
 
-def _swallowed(host: Host, line: Line, continuation: Continuation) -> str | None:
+def _swallowed(host: Host, line: ConfigLine, continuation: Continuation) -> str | None:
     """The knob that the next line meant to set, or "" for a directive."""
     if _DIRECTIVE.match(continuation.next_text):
         return None if is_deferred(line.name) else ""
@@ -143,7 +143,7 @@ def bare_carriage_return(host: Host) -> Iterator[Problem]:
             )
 
 
-def _wrong_operator(host: Host, line: Line) -> Problem | None:
+def _wrong_operator(host: Host, line: ConfigLine) -> Problem | None:
     name, operator, junk = line.name, line.assignment.operator, line.assignment.junk.strip()
     if name.lower() == "use" and (junk or line.value.upper().startswith(_CATEGORIES)):
         message = f"`use {junk} =` only sets a macro called {name}. The template is not applied."
@@ -158,7 +158,9 @@ def _wrong_operator(host: Host, line: Line) -> Problem | None:
         )
     if line.value.startswith("=") and not line.is_block and knob(name) and not _takes_pairs(line):
         message = f"HTCondor has no {operator}= for settings, so the value of {name} starts with an = sign."
-        return line_problem(line, line.at(0), message, also=damage(host, name).knobs, fix="Write a single =.")
+        return line_problem(
+            line, line.at(0), message, also=unreadable_knobs(host, name).knobs, fix="Write a single =."
+        )
     if name.lower() in ("export", "set", "setenv", "define") and junk.isascii() and junk:
         message = f"HTCondor has no `{name}`. This line sets a macro called {name}, and {junk} is not set."
         return line_problem(line, line.start, message, also=[junk], fix=f"Remove the word {name}.")
@@ -173,7 +175,7 @@ def _wrong_operator(host: Host, line: Line) -> Problem | None:
     return None
 
 
-def _joined(host: Host, line: Line) -> Problem | None:
+def _joined(host: Host, line: ConfigLine) -> Problem | None:
     """Two lines that became one, as when a template's tag eats the line break."""
     if "\r" in line.value:
         return None
@@ -192,13 +194,13 @@ def _joined(host: Host, line: Line) -> Problem | None:
         line.at(offset, len(second)),
         f"Two lines have run together. {line.name} takes all the rest as its value, and "
         + (f"{second} is not set." if is_name else f"`{second}` is not applied."),
-        also=[*[second] * is_name, *damage(host, line.name).knobs],
+        also=[*[second] * is_name, *unreadable_knobs(host, line.name).knobs],
         fix=f"Start a new line before {second}. If a template writes this file, look for a tag that eats "
         "the line break.",
     )
 
 
-def _second_names(host: Host, line: Line, text: str) -> Iterator[tuple[int, str]]:
+def _second_names(host: Host, line: ConfigLine, text: str) -> Iterator[tuple[int, str]]:
     line_starts = {piece.offset for piece in line.assignment.pieces[1:]}
     facts, pairs = knob(line.name), _takes_pairs(line)
     is_expression = facts is None or facts.kind is Kind.EXPRESSION

@@ -5,21 +5,23 @@ These are pool checks, because one host's expression may use what another host a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from weakref import WeakKeyDictionary
+from collections.abc import Callable, Iterable, Iterator
 
+from condorlint.analysis.assignments import defined_names
+from condorlint.analysis.equal_hosts import templates_of
+from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
+from condorlint.analysis.site_attributes import Provided, provided_in
+from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.advertised import advertised_values
-from condorlint.checks.syntax.provided import Provided, provided_by_all
-from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
-from condorlint.checks.syntax.typed_values import damage
-from condorlint.checks.syntax.written import defined_names, per_host
-from condorlint.checks.twins import Twins, group_kin
+from condorlint.checks.syntax.faults import Fault, problems
+from condorlint.checks.syntax.typed_values import unreadable_knobs
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Reference
 from condorlint.condor.knobs import Kind, is_attribute, is_builtin, newer_than_facts, suggest_attribute
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
 from condorlint.model.spelling import within
 
 _LOOK_ALIKES = {
@@ -36,37 +38,26 @@ _POLICIES_IN_THE_AD = frozenset(
     "START_BACKFILL EVICT_BACKFILL CPUBUSY SUSPEND_VANILLA CONTINUE_VANILLA PREEMPT_VANILLA KILL_VANILLA "
     "WANT_SUSPEND_VANILLA WANT_VACATE_VANILLA".split()
 )
-_GROUPS: WeakKeyDictionary[Pool, tuple[list[list[Twins]], Provided]] = WeakKeyDictionary()
 
 
 def judge_configurations(
     pool: Pool, faults: Callable[[Host, Provided], Iterable[Fault]]
 ) -> Iterator[Problem]:
-    """Once for each distinct configuration, with what the whole pool adds to its ads."""
-    if pool not in _GROUPS:
-        distinct = list(pool.group(pool.hosts, _configuration).values())
-        _GROUPS[pool] = group_kin(distinct), provided_by_all((group[0] for group in distinct), pool.hosts)
-    families, provided = _GROUPS[pool]
-    for first, *others in families:
-        # Kin are quiet together.
+    """The problems of each distinct configuration, given what the whole pool adds to its ads."""
+    provided = provided_in(pool)
+    for first, *others in templates_of(pool):
         if found := list(faults(first[0], provided)):
             yield from problems(found, first)
             for group in others:
                 yield from problems(faults(group[0], provided), group)
 
 
-def _configuration(host: Host) -> Hashable:
-    # Conditions and programs can give equal files different results.
-    settings = tuple([setting.raw for _, setting in host.configured()])
-    return host.version, host.is_fragment, host.sources, host.roles, settings
-
-
-@per_host
+@remembered
 def expression_values(host: Host) -> list[Value]:
     return [*filter(_is_expression, knob_values(host)), *advertised_values(host)]
 
 
-@per_host
+@remembered
 def _references(host: Host) -> list[tuple[Value, Reference]]:
     typed = [value for value in knob_values(host) if _is_expression(value) or _has_no_ad(value)]
     values = {value.name: value for value in (*typed, *advertised_values(host))}
@@ -84,7 +75,7 @@ def references_in(tree: Expr) -> list[Reference]:
     return [
         each
         for each in classad.attributes(tree)
-        if HOLE not in each.name and not any(node.start <= each.offset < node.end for node in nested)
+        if UNKNOWN_MACRO not in each.name and not any(node.start <= each.offset < node.end for node in nested)
     ]
 
 
@@ -129,9 +120,9 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
             fix = f"Write {meant}."
         else:
             continue
-        spot = spot_of(host, value, offset, len(name))
-        if spot.is_the_sites:
-            yield Fault(value, spot, message, fix, subject=name.lower())
+        written = written_at(host, value, offset, len(name))
+        if written.is_site_written:
+            yield Fault(value, written, message, fix, subject=name.lower())
 
 
 def _is_slip(name: str, keyword: str) -> bool:
@@ -149,23 +140,23 @@ def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
     found: dict[tuple[str, str], list[tuple[Value, Reference]]] = {}
     for value, reference in _references(host):
         if _is_bare_macro(host, value, reference, provided):
-            spot = spot_of(host, value, reference.offset)
-            if spot.is_the_sites:
-                found.setdefault((value.name, spot.setting.name), []).append((value, reference))
+            written = written_at(host, value, reference.offset)
+            if written.is_site_written:
+                found.setdefault((value.name, written.setting.name), []).append((value, reference))
     for group in found.values():
         value, first = group[0]
         names = list(dict.fromkeys(reference.name for _, reference in group))
-        harm = damage(host, value.name)
+        unreadable = unreadable_knobs(host, value.name)
         effect = "There a bare name is an attribute, and no ad has it, so that part is undefined."
         fix = "Write " + ", ".join(f"$({name})" for name in names)
         if _has_no_ad(value):
-            effect = f"Nothing expands a bare name.{harm.sentence}"
+            effect = f"Nothing expands a bare name.{unreadable.sentence}"
         yield Fault(
             value,
-            spot_of(host, value, first.offset, len(first.name)),
+            written_at(host, value, first.offset, len(first.name)),
             f"names the macro{'s' * (len(names) > 1)} {', '.join(names)} without $(). {effect}",
             fix + ("." if _has_no_ad(value) else ", or advertise it in a list such as STARTD_ATTRS."),
-            harm.severity if _has_no_ad(value) else None,
+            unreadable.severity if _has_no_ad(value) else None,
         )
 
 
@@ -174,7 +165,7 @@ def _is_bare_macro(host: Host, value: Value, reference: Reference, provided: Pro
     if reference.scope == "TARGET" or not _is_macro(host, value, name):
         return False
     if _has_no_ad(value):
-        return bool(damage(host, value.name).knobs)
+        return bool(unreadable_knobs(host, value.name).knobs)
     if is_attribute(name) or name in provided or name.upper() in _POLICIES_IN_THE_AD:
         return False
     if value.view[name].is_configured:

@@ -6,11 +6,14 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import ConfigLine, is_deferred, lines, without_strings
+from condorlint.analysis.knob_values import Value, knob_values
+from condorlint.analysis.reading import documents
+from condorlint.analysis.site_attributes import advertised_names
+from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Location, Problem, config_check
-from condorlint.checks.syntax.provided import advertised_names
-from condorlint.checks.syntax.tracing import Fault, Value, knob_values, line_problem, problems, spot_of
-from condorlint.checks.syntax.typed_values import damage
-from condorlint.checks.syntax.written import Line, documents, is_deferred, lines, without_strings
+from condorlint.checks.syntax.faults import Fault, line_problem, problems
+from condorlint.checks.syntax.typed_values import unreadable_knobs
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, Literal, Unary
 from condorlint.condor.knobs import Kind, is_attribute, knob
@@ -35,7 +38,7 @@ _PLAIN_TEXT = re.compile(
 _WRAPPED = re.compile(r"""(["']).*\1""", re.DOTALL)
 
 
-def _is_strictly_typed(line: Line) -> bool:
+def _is_strictly_typed(line: ConfigLine) -> bool:
     facts = knob(line.name)
     if facts is None or facts.kind is Kind.LENIENT_BOOLEAN:
         return False
@@ -47,8 +50,8 @@ def trailing_comment(host: Host) -> Iterator[Problem]:
     for line in (each for each in lines(host) if "\r" not in each.value):
         if "#" not in line.value or line.is_block or (offset := _comment_start(line)) is None:
             continue
-        harm, facts = damage(host, line.name), knob(line.name)
-        effect = harm.sentence
+        unreadable, facts = unreadable_knobs(host, line.name), knob(line.name)
+        effect = unreadable.sentence
         if facts is not None and facts.kind is Kind.LIST:
             effect = " Each of its words becomes a member of the list."
         yield line_problem(
@@ -56,12 +59,12 @@ def trailing_comment(host: Host) -> Iterator[Problem]:
             line.at(offset, len(line.value) - offset),
             f"The comment after {line.name} is part of its value, because # starts a comment only at the "
             f"start of a line.{effect}",
-            also=harm.knobs,
-            severity=Severity.ERROR if _is_strictly_typed(line) else harm.severity,
+            also=unreadable.knobs,
+            severity=Severity.ERROR if _is_strictly_typed(line) else unreadable.severity,
         )
 
 
-def _comment_start(line: Line) -> int | None:
+def _comment_start(line: ConfigLine) -> int | None:
     text = re.sub(r"(?<!\w)'[^']*'", lambda match: "~" * len(match[0]), without_strings(line.value))
     for match in _COMMENT.finditer(text):
         spaced = text[match.end() : match.end() + 1] in (" ", "\t", "#")
@@ -81,14 +84,14 @@ def _comment_start(line: Line) -> int | None:
 def non_ascii_character(host: Host) -> Iterator[Problem]:
     for line in lines(host):
         if not line.value.isascii() and (match := _odd_character(line)):
-            harm = damage(host, line.name)
+            unreadable = unreadable_knobs(host, line.name)
             yield line_problem(
                 line,
                 line.at(match.start()),
                 f"{line.name} holds {_described(match[0])}, which only looks like the plain character."
-                + (harm.sentence or " The value is not the one that it seems to be."),
-                also=harm.knobs,
-                severity=Severity.ERROR if _is_strictly_typed(line) else harm.severity,
+                + (unreadable.sentence or " The value is not the one that it seems to be."),
+                also=unreadable.knobs,
+                severity=Severity.ERROR if _is_strictly_typed(line) else unreadable.severity,
                 fix=_retype(match[0]),
             )
 
@@ -112,7 +115,7 @@ def non_ascii_name(host: Host) -> Iterator[Problem]:
                 )
 
 
-def _odd_character(line: Line) -> re.Match[str] | None:
+def _odd_character(line: ConfigLine) -> re.Match[str] | None:
     text = without_strings(line.value)
     if _is_strictly_typed(line):
         return _NOT_ASCII.search(re.sub(r"//.*|/\*.*?\*/", lambda match: " " * len(match[0]), text))
@@ -152,7 +155,7 @@ def _retype(character: str) -> str | None:
 def misplaced_quotes(host: Host) -> Iterator[Problem]:
     quoted = (value for value in knob_values(host) if '"' in value.text or "'" in value.text)
     faults = (_quoted_expression(host, value) or _quoted_text(host, value) for value in quoted)
-    return problems(fault for fault in faults if fault and fault.spot.is_the_sites)
+    return problems(fault for fault in faults if fault and fault.written.is_site_written)
 
 
 def _quoted_text(host: Host, value: Value) -> Fault | None:
@@ -168,7 +171,7 @@ def _quoted_text(host: Host, value: Value) -> Fault | None:
         return None
     message = "is plain text, so its quotes become part of the value. It then names something that does not "
     message += "exist, or differs from the same word on other hosts."
-    return Fault(value, spot_of(host, value, 0), message, "Remove the quotes.")
+    return Fault(value, written_at(host, value, 0), message, "Remove the quotes.")
 
 
 def _quoted_expression(host: Host, value: Value) -> Fault | None:
@@ -187,7 +190,7 @@ def _quoted_expression(host: Host, value: Value) -> Fault | None:
     if (_string_in(found[0]) or "").lower() in ("true", "false"):
         message = "has a truth value in quotes. That is a string, which is neither True nor False."
     fix = "Remove the quotes around the expression."
-    return Fault(value, spot_of(host, value, start, end - start), message, fix)
+    return Fault(value, written_at(host, value, start, end - start), message, fix)
 
 
 def _string_in(node: Expr) -> str | None:

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from math import inf
 
+from condorlint.analysis.assignments import configured
+from condorlint.analysis.reading import documents
 from condorlint.checks import Evidence, Marked, Observed, Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
-from condorlint.checks.syntax.written import configured, documents, per_host
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import Reference, find_cycles
 from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host
+from condorlint.model.remembering import remembered
 from condorlint.model.settings import Config, Origin, Setting, plain_name
 
 
-@per_host
+@remembered
 def _views(host: Host) -> list[Config]:
     """HTCondor's own, or else what the text of the files says for certain."""
     if host.views:

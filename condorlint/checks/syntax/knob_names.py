@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import configured, defined_names, lines_by_name, used_names
+from condorlint.analysis.site_attributes import advertised_names
 from condorlint.checks import Problem, Result, Unknown, config_check
-from condorlint.checks.syntax.provided import advertised_names
-from condorlint.checks.syntax.written import configured, defined_names, lines_by_name, used_names
 from condorlint.condor.knobs import fits_pattern, knob, newer_than_facts, suggest
 from condorlint.condor.knobs.patterns import matches, placeholders
 from condorlint.condor.knobs.suggestions import may_name_a_daemon

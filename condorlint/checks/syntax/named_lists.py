@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from condorlint.analysis.assignments import WORD, all_lines, skipped_lines, used_names
+from condorlint.analysis.knob_values import Value
+from condorlint.analysis.tracing import written_at
 from condorlint.checks import Citation, Evidence, Marked, Observed, Problem, check, config_check
-from condorlint.checks.syntax.tracing import Value, spot_of
-from condorlint.checks.syntax.written import WORD, all_lines, skipped_lines, used_names
 from condorlint.condor.knobs import knob
 from condorlint.model.facts import FileKind
 from condorlint.model.host import Basis, Host
@@ -99,7 +100,7 @@ def _entry(host: Host, view: Config, listing: Setting, name: str) -> list[Citati
     """A later line or a template may have extended the list."""
     match = re.search(rf"(?<![^,\s]){re.escape(name)}(?![^,\s])", listing.value)
     value = Value(view, listing, listing.value, None)
-    place = spot_of(host, value, match.start(), len(name)).place if match else None
+    place = written_at(host, value, match.start(), len(name)).place if match else None
     return [place, Observed(listing.name, listing.value)] if place else [Marked(listing, name)]
 
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
+from condorlint.analysis.site_attributes import Provided, runs_programs_for_its_ad
+from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.attributes import expression_values, judge_configurations, references_in
-from condorlint.checks.syntax.provided import Provided, runs_programs_for_its_ad
-from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, spot_of
+from condorlint.checks.syntax.faults import Fault
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Outcome, Reference
@@ -58,7 +60,7 @@ def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
                 fault = (_rank if is_rank else _policy)(host, value, tree, provided)
             except classad.ExpressionLimitError:
                 continue
-            if fault and fault.spot.is_the_sites:
+            if fault and fault.written.is_site_written:
                 yield fault
 
 
@@ -68,12 +70,12 @@ def _compares_with_undefined(host: Host, value: Value) -> Fault | None:
         if not (isinstance(node, Binary) and node.operator in ("==", "!=")):
             continue
         if any(isinstance(side, Literal) and side.value is classad.UNDEFINED for side in node.children()):
-            spot = spot_of(host, value, node.start, node.end - node.start)
+            written = written_at(host, value, node.start, node.end - node.start)
             message = f"has a test that is never true and never false: `{node.operator} undefined` is itself "
             message += "undefined, whether the attribute is there or not."
             fix = f"Write {'=?=' if node.operator == '==' else '=!='} in the place of {node.operator}."
-            if spot.is_the_sites:
-                return Fault(value, spot, message, fix)
+            if written.is_site_written:
+                return Fault(value, written, message, fix)
     return None
 
 
@@ -119,7 +121,7 @@ def _policy(host: Host, value: Value, tree: Expr, provided: Provided) -> Fault |
         at, length, reason = 0, 1, "it is undefined or an error, whatever the job"
     else:
         return None  # switched off on purpose, as with `False && ...`
-    return Fault(value, spot_of(host, value, at, length), f"can never be true: {reason}. {effect}")
+    return Fault(value, written_at(host, value, at, length), f"can never be true: {reason}. {effect}")
 
 
 def _absence(host: Host, value: Value, tree: Expr, reference: Reference, provided: Provided) -> str | None:
@@ -191,7 +193,7 @@ def _rank(host: Host, value: Value, tree: Expr, provided: Provided) -> Fault | N
             return False
         if scope == "TARGET" or _only_in("job", "machine", name):
             return True
-        return not (is_attribute(name) or unsure or HOLE in name)
+        return not (is_attribute(name) or unsure or UNKNOWN_MACRO in name)
 
     missing = [each for each in references_in(tree) if is_missing(each.scope, each.name)]
     if not missing or not _outcomes(host, value.text, missing) <= _FAILURES:
@@ -200,7 +202,7 @@ def _rank(host: Host, value: Value, tree: Expr, provided: Provided) -> Fault | N
     written = f"{scope}.{name}" if scope else name
     return Fault(
         value,
-        spot_of(host, value, offset, len(name)),
+        written_at(host, value, offset, len(name)),
         f"is undefined for an ordinary job, which has no {name}. The whole rank is then lost, with every "
         "other term in it.",
         f"Give it a fallback: ({written} ?: 0).",

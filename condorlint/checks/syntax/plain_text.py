@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import ConfigLine, defined_names, lines, used_names
 from condorlint.checks import Evidence, Problem, config_check
-from condorlint.checks.syntax.tracing import line_problem
-from condorlint.checks.syntax.written import Line, defined_names, lines, per_host, used_names
+from condorlint.checks.syntax.faults import line_problem
 from condorlint.condor.knobs import Kind, is_builtin, knob
 from condorlint.model.host import Host
+from condorlint.model.remembering import remembered
 from condorlint.model.settings import plain_name
 
 _NAMES_HOSTS = re.compile(
@@ -23,17 +24,17 @@ _REFERENCE = re.compile(r"\$\w*\([^)]*")
 _BARE_NAME = re.compile(r"(?<![^\s,])([(%]?)([A-Za-z]\w*)[)%]?(?![^\s,/\\:])")
 
 
-@per_host
-def _plain_lines(host: Host) -> list[Line]:
+@remembered
+def _plain_lines(host: Host) -> list[ConfigLine]:
     return [line for line in lines(host) if not line.is_block and (_is_path(line) or _holds_names(line))]
 
 
-def _is_path(line: Line) -> bool:
+def _is_path(line: ConfigLine) -> bool:
     facts = knob(line.name)
     return facts is not None and facts.kind is Kind.PATH and not line.is_for_a_program
 
 
-def _holds_names(line: Line) -> bool:
+def _holds_names(line: ConfigLine) -> bool:
     facts, name = knob(line.name), plain_name(line.name)
     if facts is None or facts.kind not in (Kind.TEXT, Kind.LIST):
         return False
@@ -94,7 +95,7 @@ def macro_as_text(host: Host) -> Iterator[Problem]:
                 break
 
 
-def _is_meant_as_macro(host: Host, line: Line, word: str, marked: bool) -> bool:
+def _is_meant_as_macro(host: Host, line: ConfigLine, word: str, marked: bool) -> bool:
     name, own = word.upper(), plain_name(line.name)
     if name == own and "_" in name:
         return not _is_path(line)

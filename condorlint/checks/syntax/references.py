@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import ConfigLine, defined_names, is_deferred, lines
 from condorlint.checks import Evidence, Problem, Result, Unknown, config_check
-from condorlint.checks.syntax.tracing import line_problem
-from condorlint.checks.syntax.typed_values import damage
-from condorlint.checks.syntax.written import Line, defined_names, is_deferred, lines, per_host
+from condorlint.checks.syntax.faults import line_problem
+from condorlint.checks.syntax.typed_values import unreadable_knobs
 from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_than_facts, suggest
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.host import Host
+from condorlint.model.remembering import remembered
 from condorlint.model.settings import plain_name
 from condorlint.model.spelling import Speller
 
@@ -20,7 +21,7 @@ _SET_AT_RUN_TIME = ("STARTER_SLOT_NAME", "LOCALNAME", "SUBSYSTEM", "CONFIG_ROOT"
 _SHELL_STYLE = re.compile(r"(?<![$\\])\$([A-Za-z_][A-Za-z0-9_]*)(?![\w(])")
 
 
-def _with_macros(host: Host) -> Iterator[Line]:
+def _with_macros(host: Host) -> Iterator[ConfigLine]:
     return (line for line in lines(host) if "$" in line.value and not is_deferred(line.name))
 
 
@@ -41,7 +42,7 @@ def undefined_macro(host: Host) -> Iterator[Result]:
                     yield _empty(host, line, reference)
 
 
-def _is_undefined(host: Host, line: Line, reference: Reference) -> bool:
+def _is_undefined(host: Host, line: ConfigLine, reference: Reference) -> bool:
     name = reference.name.upper()
     if reference.default is not None or name in _SET_AT_RUN_TIME or _is_macro(host, name):
         return False
@@ -55,32 +56,32 @@ def _is_undefined(host: Host, line: Line, reference: Reference) -> bool:
     )
 
 
-def _is_in_effect(host: Host, line: Line, name: str) -> bool:
+def _is_in_effect(host: Host, line: ConfigLine, name: str) -> bool:
     settings = (view.exact(line.name.upper()) for view in host.views.values())
     return any(each is not None and name.upper() in referenced_names(each.raw) for each in settings)
 
 
-@per_host
+@remembered
 def _own_names(host: Host) -> Speller:
     return Speller(sorted(defined_names(host))[:500])
 
 
-def _empty(host: Host, line: Line, reference: Reference) -> Problem:
-    name, harm = reference.name, damage(host, line.name)
+def _empty(host: Host, line: ConfigLine, reference: Reference) -> Problem:
+    name, unreadable = reference.name, unreadable_knobs(host, line.name)
     key = name.upper()[:100]
     slips = _own_names(host).near(key, 1) or (_own_names(host).near(key, 2) if len(key) > 8 else [])
     near = next((each for each in slips if each != plain_name(line.name)), None) or suggest(name)
     return line_problem(
         line,
         line.at(reference.start, reference.end - reference.start),
-        f"{line.name} uses $({name}), which nothing defines, so it expands to nothing.{harm.sentence}",
-        also=[name, *harm.knobs],
-        severity=harm.severity,
+        f"{line.name} uses $({name}), which nothing defines, so it expands to nothing.{unreadable.sentence}",
+        also=[name, *unreadable.knobs],
+        severity=unreadable.severity,
         fix=f"Write $({near}) if that is meant, or define {name}." if near else None,
     )
 
 
-def _left_as_text(host: Host, line: Line, reference: Reference) -> Iterator[Problem]:
+def _left_as_text(host: Host, line: ConfigLine, reference: Reference) -> Iterator[Problem]:
     name = reference.body
     if line.is_for_a_program and not (name.isupper() and plain_name(name) in defined_names(host)):
         return
@@ -97,13 +98,13 @@ def _left_as_text(host: Host, line: Line, reference: Reference) -> Iterator[Prob
         fix += "as a-b in a macro of its own."
     else:
         return
-    harm = damage(host, line.name)
+    unreadable = unreadable_knobs(host, line.name)
     yield line_problem(
         line,
         line.at(reference.start, reference.end - reference.start),
-        f"{line.name} has {fault}. HTCondor does not expand that, and keeps it as text.{harm.sentence}",
-        also=harm.knobs,
-        severity=harm.severity,
+        f"{line.name} has {fault}. HTCondor does not expand that, and keeps it as text.{unreadable.sentence}",
+        also=unreadable.knobs,
+        severity=unreadable.severity,
         fix=fix,
         subject=name,
     )
@@ -119,14 +120,14 @@ def macro_without_parentheses(host: Host) -> Iterator[Problem]:
             if line.is_for_a_program:
                 is_meant = plain_name(name) in defined_names(host) and "_" in name and "sh " not in line.value
             if is_meant:
-                harm = damage(host, line.name)
+                unreadable = unreadable_knobs(host, line.name)
                 yield line_problem(
                     line,
                     line.at(match.start(), len(match[0])),
                     f"{line.name} has ${name} without parentheses, which stays as text and never becomes "
-                    f"the macro's value.{harm.sentence}",
-                    also=harm.knobs,
-                    severity=harm.severity,
+                    f"the macro's value.{unreadable.sentence}",
+                    also=unreadable.knobs,
+                    severity=unreadable.severity,
                     fix=f"Write $({name}).",
                     subject=name,
                 )

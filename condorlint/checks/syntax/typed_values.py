@@ -7,15 +7,18 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from condorlint.analysis.assignments import WORD
+from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
+from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, config_check
+from condorlint.checks.syntax.faults import Fault, problems
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
-from condorlint.checks.syntax.tracing import HOLE, Fault, Value, knob_values, problems, spot_of
-from condorlint.checks.syntax.written import WORD, per_host
 from condorlint.condor import classad
 from condorlint.condor.classad.functions import arguments_wanted
 from condorlint.condor.knobs import Kind, Knob, newer_than_facts
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.model.host import Basis, Host, Version
+from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 from condorlint.model.spelling import closest
@@ -50,14 +53,14 @@ def expression_flaw(text: str, version: Version | None, any_function: bool = Fal
     except classad.ExpressionError as error:
         word = WORD.match(text, error.offset)
         flaw = Flaw(error.offset, len(word[0]) if word else 1, error.message)
-        return None if _beside_a_hole(text, error.offset) else flaw
-    if tail is not None and not _beside_a_hole(text, tail):
+        return None if _beside_unknown_macro(text, error.offset) else flaw
+    if tail is not None and not _beside_unknown_macro(text, tail):
         return Flaw(tail, 1, "HTCondor drops all that follows the whole `a ? b : c` before it", parses=True)
     for call in () if any_function else classad.function_calls(tree):
-        if not classad.is_function(call.name) and HOLE not in call.name:
+        if not classad.is_function(call.name) and UNKNOWN_MACRO not in call.name:
             reason = f"there is no function {call.name}{_function_hint(call.name.lower())}"
             return Flaw(call.offset, len(call.name), reason, parses=True)
-        if HOLE not in text and (wanted := arguments_wanted(call.name, len(call.arguments))):
+        if UNKNOWN_MACRO not in text and (wanted := arguments_wanted(call.name, len(call.arguments))):
             reason = f"{call.name} takes {wanted}, and with {len(call.arguments)} it gives an error"
             return Flaw(call.offset, len(call.name), reason, parses=True)
     return None
@@ -70,9 +73,9 @@ def _function_hint(name: str) -> str:
     return f" (did you mean {near}?)" if near else ""
 
 
-def _beside_a_hole(text: str, offset: int) -> bool:
+def _beside_unknown_macro(text: str, offset: int) -> bool:
     """The unknown macro may be empty, or bring its own operator."""
-    return text.startswith(HOLE, offset) or text[:offset].rstrip().endswith(HOLE)
+    return text.startswith(UNKNOWN_MACRO, offset) or text[:offset].rstrip().endswith(UNKNOWN_MACRO)
 
 
 def flaw_in(host: Host, value: Value) -> Flaw | None:
@@ -91,7 +94,7 @@ def _expression(host: Host, value: Value, facts: Knob) -> Fault | None:
     fix = None
     if facts.gives_text and not flaw.parses and not re.search(r'["(]', value.text):
         fix = "This knob is an expression, so put plain text in double quotes."
-    return Fault(value, spot_of(host, value, flaw.offset, flaw.length), message, fix)
+    return Fault(value, written_at(host, value, flaw.offset, flaw.length), message, fix)
 
 
 def _boolean(host: Host, value: Value, facts: Knob) -> Fault | None:
@@ -109,7 +112,7 @@ def _boolean(host: Host, value: Value, facts: Knob) -> Fault | None:
         effect = "The startd does not take it for True, and may make other slots than intended."
     meant = _MEANT.get(text.strip("\"';"))
     message = f"is {_shown(value)}, which HTCondor does not read as True or False. {effect}"
-    return Fault(value, spot_of(host, value, 0, len(text)), message, meant and f"Write {meant}.")
+    return Fault(value, written_at(host, value, 0, len(text)), message, meant and f"Write {meant}.")
 
 
 def _number(host: Host, value: Value, facts: Knob) -> Fault | None:
@@ -120,8 +123,8 @@ def _number(host: Host, value: Value, facts: Knob) -> Fault | None:
         flaw = expression_flaw(value.text, host.version)
         has_unit = _WITH_UNIT.fullmatch(value.text)
         fix = "Write the number without a unit, in the unit that this knob counts in." if has_unit else None
-        spot = spot_of(host, value, *((flaw.offset, flaw.length) if flaw else (0, len(value.text))))
-        return Fault(value, spot, f"is {_shown(value)}, which is not a number. {_EXITS}", fix)
+        written = written_at(host, value, *((flaw.offset, flaw.length) if flaw else (0, len(value.text))))
+        return Fault(value, written, f"is {_shown(value)}, which is not a number. {_EXITS}", fix)
     if facts.kind is not Kind.REAL and abs(number) < 2**63:
         number = int(number)
     if facts.minimum is not None and number < facts.minimum:
@@ -131,14 +134,14 @@ def _number(host: Host, value: Value, facts: Knob) -> Fault | None:
     else:
         return None
     message = f"comes to {number}, and must be {limit}. {_EXITS}"
-    return Fault(value, spot_of(host, value, 0, len(value.text)), message, f"Give it a value of {limit}.")
+    return Fault(value, written_at(host, value, 0, len(value.text)), message, f"Give it a value of {limit}.")
 
 
 def _shown(value: Value) -> str:
     return f"`{value.text}`" if len(value.text) <= 60 else f"`{value.text[:57]}...`"
 
 
-@per_host
+@remembered
 def _faults(host: Host) -> Mapping[str, list[Fault]]:
     found: dict[str, list[Fault]] = {"expression": [], "boolean": [], "number": []}
     for value in knob_values(host):
@@ -147,7 +150,7 @@ def _faults(host: Host) -> Mapping[str, list[Fault]]:
             continue
         if facts.kind is Kind.EXPRESSION:
             kind, fault = "expression", _expression(host, value, facts)
-        elif HOLE in value.text:
+        elif UNKNOWN_MACRO in value.text:
             continue
         elif facts.kind.is_boolean:
             kind, fault = "boolean", _boolean(host, value, facts)
@@ -160,7 +163,7 @@ def _faults(host: Host) -> Mapping[str, list[Fault]]:
     return found
 
 
-@per_host
+@remembered
 def _unreadable_by_macro(host: Host) -> Mapping[str, list[str]]:
     broken = [(fault.value.view, fault.value.setting) for each in _faults(host).values() for fault in each]
     broken += [(host.config, host.config[name]) for name in host.aborts]
@@ -174,7 +177,7 @@ def _unreadable_by_macro(host: Host) -> Mapping[str, list[str]]:
     return found
 
 
-class Damage(NamedTuple):
+class Unreadable(NamedTuple):
     """The knobs that no daemon can read, of those that a macro is or feeds."""
 
     knobs: list[str]
@@ -190,8 +193,8 @@ class Damage(NamedTuple):
         return f" HTCondor then cannot read {', '.join(self.knobs[:3])}: a daemon exits, or a policy is lost."
 
 
-def damage(host: Host, name: str) -> Damage:
-    return Damage(list(dict.fromkeys(_unreadable_by_macro(host).get(name.upper(), ()))))
+def unreadable_knobs(host: Host, name: str) -> Unreadable:
+    return Unreadable(list(dict.fromkeys(_unreadable_by_macro(host).get(name.upper(), ()))))
 
 
 @config_check("invalid-expression", lint=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from condorlint.analysis.collectors import target_of
 from condorlint.checks import On, Problem, pool_check
-from condorlint.checks.topology.reporting import target_of
 from condorlint.condor.addresses import Address, parse_addresses
 from condorlint.condor.macro_chain import macro_chain
 from condorlint.condor.values import as_flag

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.topology.reporting import (
+from condorlint.analysis.collectors import (
     ADVERTISERS,
     DEFAULT_INTERVAL,
     collector_addresses,
     is_standby_capable,
     target_of,
 )
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.condor.addresses import parse_address
 from condorlint.condor.values import as_number
 from condorlint.model.facts import Daemon, DaemonState

@@ -9,8 +9,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.topology.reporting import (
+from condorlint.analysis.collectors import (
     address_written_at,
     collector_addresses,
     collector_ports,
@@ -19,6 +18,7 @@ from condorlint.checks.topology.reporting import (
     means_own_machine,
     target_of,
 )
+from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
 from condorlint.condor.addresses import Address, ip_of, parse_addresses
 from condorlint.condor.macro_chain import macro_chain, rests_on_built_in
 from condorlint.model.host import Basis, Host

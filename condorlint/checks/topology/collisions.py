@@ -7,8 +7,8 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.collectors import is_standby_capable, means_own_machine, target_of
 from condorlint.checks import On, Problem, config_check, pool_check
-from condorlint.checks.topology.reporting import is_standby_capable, means_own_machine, target_of
 from condorlint.condor.addresses import parse_address
 from condorlint.model.facts import Daemon
 from condorlint.model.host import Host

@@ -4,6 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis.collectors import (
+    ADVERTISERS,
+    DEFAULT_INTERVAL,
+    address_written_at,
+    collector_addresses,
+    is_standby_capable,
+    target_of,
+)
 from condorlint.checks import (
     Evidence,
     Marked,
@@ -15,14 +23,6 @@ from condorlint.checks import (
     check,
     config_check,
     pool_check,
-)
-from condorlint.checks.topology.reporting import (
-    ADVERTISERS,
-    DEFAULT_INTERVAL,
-    address_written_at,
-    collector_addresses,
-    is_standby_capable,
-    target_of,
 )
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.facts import Daemon, DaemonState, FileKind

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from condorlint.analysis.collectors import collector_addresses, target_of
 from condorlint.checks import On, Problem, pool_check
-from condorlint.checks.topology.reporting import collector_addresses, target_of
 from condorlint.condor.addresses import parse_addresses
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host

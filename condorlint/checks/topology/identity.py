@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.collectors import collectors_in_use
 from condorlint.checks import (
     Evidence,
     Observed,
@@ -16,7 +17,6 @@ from condorlint.checks import (
     config_check,
     pool_check,
 )
-from condorlint.checks.topology.reporting import collectors_in_use
 from condorlint.condor.addresses import ip_of, is_loopback, matching_addresses, parse_address
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Basis, Host

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis.collectors import collector_addresses, own_collector_ports, target_of
+from condorlint.analysis.slots import host_layout
 from condorlint.checks import On, Problem, config_check, pool_check
-from condorlint.checks.topology.reporting import collector_addresses, own_collector_ports, target_of
 from condorlint.condor.addresses import DEFAULT_PORT
-from condorlint.condor.slots import host_layout
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
+from condorlint.analysis.equal_hosts import equal_hosts
 from condorlint.checks import Problem, Result, Unknown, config_check, pool_check
 from condorlint.checks.declaration import Check
 from condorlint.model.errors import UnknownEvidence
@@ -32,8 +33,9 @@ def upgrade_check(
 
         @pool_check(rule, role=role)
         def ahead(pool: Pool) -> Iterator[Result]:
-            hosts = pool.running(role) if role else pool.hosts
-            for alike in pool.group((h for h in hosts if will_cross(pool, h, release)), _written).values():
+            for alike in equal_hosts(pool) if pool.target_version else ():
+                if not will_cross(pool, alike[0], release) or (role and not alike[0].runs(role)):
+                    continue
                 try:
                     for problem in function(alike[0], False):
                         yield replace(problem, hosts=alike, severity=problem.severity or Severity.WARNING)
@@ -43,8 +45,3 @@ def upgrade_check(
         return [ahead, crossed]
 
     return both
-
-
-def _written(host: Host) -> Hashable:
-    settings = tuple((setting.name, setting.raw, setting.origin) for _, setting in host.configured())
-    return host.version, host.os, host.roles, host.sources, settings

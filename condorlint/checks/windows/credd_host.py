@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from condorlint.analysis import jobs
+from condorlint.analysis.run_as_owner import ALLOW, allows_run_as_owner
+from condorlint.analysis.slots import on_offer, other_slot_ads
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.identity.domains import names
-from condorlint.checks.identity.owner_policy import ALLOW, allows_run_as_owner
-from condorlint.checks.queue import jobs
+from condorlint.checks.citing import host_names, jobs_row, unseen_jobs
 from condorlint.checks.windows.local_credd import advertised_credd, configured_credd
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
@@ -46,7 +47,7 @@ def credd_host_mismatch(pool: Pool) -> Iterator[Result]:
         yield Unknown("no submit host and execute host were both read")
     if not wanted or not offered:
         return
-    offered |= {ad.text("LocalCredd") or "" for ad in jobs.other_slot_ads(pool)}
+    offered |= {ad.text("LocalCredd") or "" for ad in other_slot_ads(pool)}
     is_split = all(name in offered for name, on_windows in submitters if name and on_windows)
     for (asked, from_windows), askers in submitters.items():
         by_difference: dict[str, list[Host]] = {}
@@ -93,7 +94,7 @@ def _mismatch(askers: Sequence[Host], executors: Sequence[Host], difference: str
             subject=f"submit host: {difference}",
         )
     return Problem(
-        f"run_as_owner jobs from {names(askers)} never match here. They ask for that host's CREDD_HOST, and this "
+        f"run_as_owner jobs from {host_names(askers)} never match here. They ask for that host's CREDD_HOST, and this "
         f"host offers another text: {difference}.",
         blame=[execute],
         context=[submit, *_ads_rows(executors)],
@@ -116,7 +117,7 @@ def _split(askers: Sequence[Host], executors: Sequence[Host]) -> Problem:
 def jobs_ask_for_a_former_credd(pool: Pool) -> Iterator[Result]:
     """Jobs that ask for their host's present CREDD_HOST are left to the rules that judge the hosts."""
     submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
-    yield from jobs.unseen_jobs(host for host in submitters if host.is_windows)
+    yield from unseen_jobs(host for host in submitters if host.is_windows)
     offered: set[str | None] | None = None
     for host in submitters:
         by_name: dict[str, list[Ad]] = {}
@@ -128,13 +129,13 @@ def jobs_ask_for_a_former_credd(pool: Pool) -> Iterator[Result]:
             yield Unknown("no collector listed the pool's slots", [host], lacks=Evidence.COLLECTOR_ADS)
             continue
         for name, idle in by_name.items():
-            offered = offered or jobs.on_offer(pool, lambda ad: ad.text("LocalCredd"))
+            offered = offered or on_offer(pool, lambda ad: ad.text("LocalCredd"))
             if name not in offered:
                 yield Problem(
                     f"Queued jobs ask for the LocalCredd {name}, which no slot advertises, so they stay idle. A "
                     "job keeps the name that it was submitted with.",
                     blame=[On([host], "CREDD_HOST", "SUBMIT")],
-                    context=[jobs.jobs_row("idle jobs", idle, host)],
+                    context=[jobs_row("idle jobs", idle, host)],
                     fix="Submit the jobs again, or correct their Requirements with condor_qedit.",
                     subject=f"queued jobs: {name}",
                 )

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis import jobs, run_as_owner
+from condorlint.analysis.run_as_owner import ALLOW, allows_run_as_owner
+from condorlint.analysis.slots import on_offer, slot_ads
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, check, pool_check
-from condorlint.checks.identity import owner_policy
-from condorlint.checks.identity.owner_policy import ALLOW, allows_run_as_owner
-from condorlint.checks.queue import jobs
+from condorlint.checks.citing import jobs_row, unseen_jobs
 from condorlint.condor.values import as_flag
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
@@ -31,7 +32,7 @@ def _exposure(host: Host) -> Severity | None:
         return None
     if allows_run_as_owner(host) is False:
         return Severity.ERROR if _cannot_start_encrypted(host) else Severity.WARNING
-    return None if owner_policy.demands_run_as_owner(host.seen_by("STARTD")["START"].value) else Severity.INFO
+    return None if run_as_owner.demands_run_as_owner(host.seen_by("STARTD")["START"].value) else Severity.INFO
 
 
 @pool_check("encrypt-execute-without-runas-owner", role="STARTD")
@@ -41,7 +42,7 @@ def encrypt_execute_without_runas_owner(pool: Pool) -> Iterator[Problem]:
     for severity, hosts in exposed.items():
         encrypt, allow = On(hosts, _ENCRYPT, "STARTER"), On(hosts, ALLOW, "STARTER")
         if severity is Severity.INFO:
-            if set(pool.group(submitters, owner_policy.forces_run_as_owner)) != {True}:
+            if set(pool.group(submitters, run_as_owner.forces_run_as_owner)) != {True}:
                 yield Problem(
                     "Running as owner is allowed, but jobs must ask for it. Those that do not get an encrypted "
                     f"directory under a slot account, where {_HOLDS}.",
@@ -75,10 +76,10 @@ def jobs_encrypt_without_runas_owner(pool: Pool) -> Iterator[Result]:
         return
     severity = Severity.ERROR if any(map(_cannot_start_encrypted, executors)) else None
     effect = "they fail to start on the oldest versions in this pool" if severity else _HOLDS
-    yield from jobs.unseen_jobs(pool.running("SCHEDD"))
+    yield from unseen_jobs(pool.running("SCHEDD"))
     for host in pool.running("SCHEDD"):
-        if host.is_windows and owner_policy.submit_attribute(host, _JOB_ASKS):
-            if not owner_policy.forces_run_as_owner(host):
+        if host.is_windows and run_as_owner.submit_attribute(host, _JOB_ASKS):
+            if not run_as_owner.forces_run_as_owner(host):
                 yield Problem(
                     "SUBMIT_ATTRS makes every job ask for an encrypted directory, but not to run as its owner. On "
                     f"Windows they get a slot account, and {effect}.",
@@ -96,7 +97,7 @@ def jobs_encrypt_without_runas_owner(pool: Pool) -> Iterator[Result]:
             yield Problem(
                 "Queued jobs ask for an encrypted directory, but not to run as their owner. On Windows they get a "
                 f"slot account, and {effect}.",
-                context=[jobs.jobs_row("jobs", exposed, host)],
+                context=[jobs_row("jobs", exposed, host)],
                 hosts=[host],
                 severity=severity,
                 fix="Add run_as_owner = true to these jobs, or take out encrypt_execute_directory.",
@@ -121,7 +122,7 @@ def encrypt_execute_ineffective(host: Host) -> Iterator[Result]:
                 fix="Keep only one of the two knobs.",
             )
         return
-    ads, limits = jobs.slot_ads(host), view["STARTD_ENFORCE_DISK_LIMITS"]
+    ads, limits = slot_ads(host), view["STARTD_ENFORCE_DISK_LIMITS"]
     if host.os != "linux" or host.version < (8, 3, 3) or any(ad.is_true(_SLOT_OFFERS) for ad in ads):
         return
     effect = "Job files are stored unencrypted, with no error"
@@ -152,20 +153,20 @@ def encrypt_execute_ineffective(host: Host) -> Iterator[Result]:
 @pool_check("encrypt-execute-ineffective", role="SCHEDD", uses=Evidence.COLLECTOR_ADS | Evidence.QUEUE)
 def jobs_ask_for_encryption_in_vain(pool: Pool) -> Iterator[Result]:
     submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
-    yield from jobs.unseen_jobs(submitters)
+    yield from unseen_jobs(submitters)
     asking = {
         host: idle
         for host in submitters
         if (idle := [job for job in jobs.slot_jobs(host, jobs.IDLE) if job.is_true(_JOB_ASKS)])
     }
-    if not asking or "true" in jobs.on_offer(pool, lambda ad: (ad.expression(_SLOT_OFFERS) or "").lower()):
+    if not asking or "true" in on_offer(pool, lambda ad: (ad.expression(_SLOT_OFFERS) or "").lower()):
         return
     if not pool.collectors:
         yield Unknown("no collector listed the pool's slots", list(asking), lacks=Evidence.COLLECTOR_ADS)
         return
     yield Problem(
         "Queued jobs ask for an encrypted execute directory, which no slot offers, so they stay idle.",
-        context=[jobs.jobs_row("idle jobs", idle, host) for host, idle in asking.items()],
+        context=[jobs_row("idle jobs", idle, host) for host, idle in asking.items()],
         hosts=list(asking),
         severity=Severity.WARNING,
         subject="queued jobs",

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
+from condorlint.analysis.collectors import address_written_at
+from condorlint.analysis.slots import slot_ads
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, check, pool_check
-from condorlint.checks.drift import RUNNING_VS_DISK
-from condorlint.checks.queue.jobs import slot_ads
-from condorlint.checks.topology.reporting import address_written_at
 from condorlint.condor.values import as_number
 from condorlint.condor.versions import dotted
 from condorlint.model.ads import Ad
 from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host, Version
 from condorlint.model.pool import Pool
-from condorlint.model.report import Severity
+from condorlint.model.report import RUNNING_VS_DISK, Severity
 from condorlint.model.secrets import known_to_differ
 
 _NO_ADS = "the startd's slot ads were not read"

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis.domains import domain
+from condorlint.analysis.run_as_owner import ALLOW, allows_run_as_owner
 from condorlint.checks import On, Problem, config_check, pool_check
-from condorlint.checks.identity.domains import domain
-from condorlint.checks.identity.owner_policy import ALLOW, allows_run_as_owner
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 

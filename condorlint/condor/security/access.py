@@ -25,7 +25,7 @@ class Access:
     implied_by: tuple[Access, ...] = ()
     # Before 8.9, a level without an allow list is open.
     open_by_default: bool = False
-    twins: bool = False
+    pool_alias: bool = False
 
     @cached_property
     def allowed(self) -> tuple[Entry, ...]:
@@ -37,11 +37,11 @@ class Access:
 
     @cached_property
     def _allowing(self) -> EntryIndex:
-        return EntryIndex(self.allowed, self.twins)
+        return EntryIndex(self.allowed, self.pool_alias)
 
     @cached_property
     def _denying(self) -> EntryIndex:
-        return EntryIndex(self.denied, self.twins)
+        return EntryIndex(self.denied, self.pool_alias)
 
     @cached_property
     def is_flawed(self) -> bool:

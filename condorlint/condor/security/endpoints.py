@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 from condorlint.condor.security.access import Access, read_access
 from condorlint.condor.security.credentials import Credentials
 from condorlint.condor.security.policy import CLIENT, Policy, Requirement, read_policy, version_of
 from condorlint.condor.security.profiles import SecurityProfile, credentials_of, security_profile
 from condorlint.model.host import Host, Version
+from condorlint.model.remembering import remembered
 from condorlint.model.settings import Config, Setting
 
 # From here on, encryption and integrity no longer bring authentication with them.
@@ -36,12 +36,15 @@ class Endpoint:
         return any(feature.level is Requirement.REQUIRED for feature in (policy.authentication, *implying))
 
 
-_FIRST: WeakKeyDictionary[SecurityProfile, dict[tuple[str, str], Endpoint]] = WeakKeyDictionary()
+@remembered
+def _first_endpoints(profile: SecurityProfile) -> dict[tuple[str, str], Endpoint]:
+    """The endpoint of the first host that was asked about, by daemon and level."""
+    return {}
 
 
 def endpoint(host: Host, daemon: str, level: str) -> Endpoint:
     """A daemon (or TOOL, SUBMIT, STARTER or SHADOW) as it serves a level, or as it connects with CLIENT."""
-    known = _FIRST.setdefault(security_profile(host), {})
+    known = _first_endpoints(security_profile(host))
     view, version = host.seen_by(daemon), version_of(host)
     # A tool uses its user's credentials.
     credentials = Credentials() if level == CLIENT and daemon in TOOLS else credentials_of(host)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from condorlint.model.host import Basis, Host
 
 _ANY_USER = ("*", "*@*")
-_TWIN_USERS = {"condor": "condor_pool", "condor_pool": "condor"}
+_POOL_ALIASES = {"condor": "condor_pool", "condor_pool": "condor"}
 _ADDRESS_PREFIX = re.compile(r"((?:[0-9]{1,3}\.){1,3})\*(?:\.\*){0,2}")
 
 
@@ -66,18 +66,18 @@ class Entry(NamedTuple):
             return "a host name can have only one wildcard inside it"
         return None
 
-    def matches(self, user: str | None, peer: Peer | None, twins: bool = False) -> bool | None:
-        """With `twins`, condor@X and condor_pool@X stand for each other."""
-        return EntryIndex([self], twins).matches(user, peer)
+    def matches(self, user: str | None, peer: Peer | None, pool_alias: bool = False) -> bool | None:
+        """With `pool_alias`, condor@X and condor_pool@X stand for each other."""
+        return EntryIndex([self], pool_alias).matches(user, peer)
 
-    def matches_user(self, user: str | None, twins: bool = False) -> bool | None:
+    def matches_user(self, user: str | None, pool_alias: bool = False) -> bool | None:
         if self.user in _ANY_USER:
             return True
-        return None if user is None else any_of(_fits(each, user.lower()) for each in self.users(twins))
+        return None if user is None else any_of(_fits(each, user.lower()) for each in self.users(pool_alias))
 
-    def users(self, twins: bool) -> list[str]:
+    def users(self, pool_alias: bool) -> list[str]:
         name, at, domain = self.user.lower().partition("@")
-        names = (name, _TWIN_USERS[name]) if twins and name in _TWIN_USERS else (name,)
+        names = (name, _POOL_ALIASES[name]) if pool_alias and name in _POOL_ALIASES else (name,)
         return [each + at + domain for each in names]
 
 
@@ -132,7 +132,7 @@ class _Hosts:
 class EntryIndex:
     """A list's entries by their user part."""
 
-    def __init__(self, entries: Sequence[Entry], twins: bool) -> None:
+    def __init__(self, entries: Sequence[Entry], pool_alias: bool) -> None:
         self._has_netgroup = any(entry.is_netgroup for entry in entries)
         self._exact: dict[str, _Hosts] = {}
         self._patterns: dict[str, _Hosts] = {}
@@ -141,7 +141,7 @@ class EntryIndex:
             if entry.is_netgroup or entry.flaw:
                 continue
             self._of_anyone.add(entry.host.lower())
-            for user in ["*"] if entry.user in _ANY_USER else entry.users(twins):
+            for user in ["*"] if entry.user in _ANY_USER else entry.users(pool_alias):
                 table = self._patterns if "*" in user else self._exact
                 table.setdefault(user, _Hosts()).add(entry.host.lower())
 

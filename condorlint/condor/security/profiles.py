@@ -6,21 +6,19 @@ import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
-from weakref import WeakKeyDictionary, WeakValueDictionary
 
+from condorlint.condor.own_names import OWN_NAME_MACROS, OwnNames
 from condorlint.condor.security.credentials import Credentials, read_credentials
 from condorlint.model.host import Host
-from condorlint.model.settings import Setting
+from condorlint.model.remembering import remembered
+from condorlint.model.settings import NO_CONFIG, Setting
 
 _POLICY_KNOB = re.compile(
     r"SEC_\w+_(?:AUTHENTICATION|ENCRYPTION|INTEGRITY|NEGOTIATION|METHODS|FAMILY_SESSION)$"
     r"|LEGACY_ALLOW_SEMANTICS|USE_POOL_USERNAME|NEGOTIATOR_INFORM_STARTD|CERTIFICATE_MAPFILE$"
 )
 _NAMING_KNOB = re.compile(r"(?:^|\.)(?:ALLOW_|DENY_|UID_DOMAIN$|TRUST_DOMAIN$)")
-_OWN_KNOBS = ("FULL_HOSTNAME", "IP_ADDRESS", "IPV4_ADDRESS", "IPV6_ADDRESS", "HOSTNAME")
-_OWN_MACRO = re.compile(rf"\$\((?:{'|'.join(_OWN_KNOBS)})\)", re.I)
-_OWN = "\0"
+_OWN_MACRO = re.compile(rf"\$\((?:{'|'.join(OWN_NAME_MACROS)})\)", re.I)
 _LONG_LIST = 1000
 
 
@@ -31,35 +29,20 @@ class SecurityProfile:
     has_own_domain: bool
 
 
-class Standing(NamedTuple):
-    profile: SecurityProfile
-    credentials: Credentials
-
-
-_OF_HOST: WeakKeyDictionary[Host, Standing] = WeakKeyDictionary()
-_SHARED: WeakValueDictionary[Hashable, SecurityProfile] = WeakValueDictionary()
-
-
-def security_profile(host: Host) -> SecurityProfile:
-    """One host of a profile can stand for the others in a handshake, up to who it is."""
-    return (_OF_HOST.get(host) or _standing(host)).profile
-
-
+@remembered
 def credentials_of(host: Host) -> Credentials:
-    return (_OF_HOST.get(host) or _standing(host)).credentials
+    return read_credentials(host)
 
 
-def _standing(host: Host) -> Standing:
-    config, credentials = host.config, read_credentials(host)
+@remembered
+def security_profile(host: Host) -> SecurityProfile:
+    """One object for all hosts that can stand for each other in a handshake, apart from who they are."""
+    config, credentials = host.config, credentials_of(host)
     # Others name a collector, in their lists and as their trust domain, so its name is not its own affair.
-    own = () if host.runs("COLLECTOR") else _OWN_KNOBS
-    names = [text for knob in own if (text := config[knob].expanded)]
+    names = OwnNames(NO_CONFIG if host.runs("COLLECTOR") else config)
 
     def masked(text: str | None) -> str | None:
-        for name in names if text else ():
-            if text and name in text:
-                text = text.replace(name, _OWN)
-        return text
+        return text and names.blank(text)
 
     settings: list[Hashable] = []
     for view, setting in host.configured():
@@ -83,11 +66,12 @@ def _standing(host: Host) -> Standing:
         tokens,
         credentials[1:],
     )
-    profile = _SHARED.get(key)
-    if profile is None:
-        profile = _SHARED[key] = SecurityProfile(_OWN in (domain or ""))
-    standing = _OF_HOST[host] = Standing(profile, credentials)
-    return standing
+    return _profile_for(key, domain != config["TRUST_DOMAIN"].expanded)
+
+
+@lru_cache(maxsize=16384)
+def _profile_for(key: Hashable, has_own_domain: bool) -> SecurityProfile:
+    return SecurityProfile(has_own_domain)
 
 
 def _is_roster(setting: Setting) -> bool:

@@ -6,14 +6,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from condorlint.checks.declaration import Scope
-from condorlint.checks.drift import HOST_VS_PEERS
 from condorlint.checks.table import CHECKS, YIELDS_TO
 from condorlint.engine.causes import without_echoes
 from condorlint.engine.waivers import STALE
 from condorlint.model.host import Host
 from condorlint.model.notices import NO_HOST, OpenFinding
 from condorlint.model.pool import Snapshot
-from condorlint.model.report import Finding, Report, Severity
+from condorlint.model.report import HOST_VS_PEERS, Finding, Report, Severity
 from condorlint.usecases.check import JudgeOptions, judge
 
 # A finding's identity and one of its affected hosts.

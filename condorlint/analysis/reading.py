@@ -5,33 +5,44 @@ from __future__ import annotations
 import re
 from functools import lru_cache, partial
 
-from condorlint.checks import Location
 from condorlint.condor.source import Assignment, Document, Include, parse
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.reader import Reading, Step, read
 from condorlint.condor.source.stand_ins import differs_by_process, template_body
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import Basis, Host, Version
+from condorlint.model.remembering import remembered
+from condorlint.model.report import Location
 from condorlint.model.settings import UNSET
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
+def document(text: str, version: Version | None) -> Document:
+    return parse(text, version)
+
+
+def documents(host: Host) -> list[tuple[str, Document]]:
+    return [(source.name, document(source.text, host.version)) for source in host.sources if source.text]
+
+
+@remembered
 def reading_of(host: Host) -> Reading:
-    documents = {each.name: parse(each.text, host.version) for each in host.sources if each.text is not None}
+    """Every statement in the order in which HTCondor reads it, and whether its branch is taken."""
+    parsed = {each.name: document(each.text, host.version) for each in host.sources if each.text is not None}
 
     def include(target: str, parent: str) -> tuple[str, Document] | None:
         name = source_named(host, target, parent)
-        return (name, documents[name]) if name in documents else None
+        return (name, parsed[name]) if name in parsed else None
 
     # HTCondor lists included files too, and not in the order in which it reads them.
     included = {
         source_named(host, expanded(host, statement.into or statement.target), name)
-        for name, document in documents.items()
-        for statement in document.statements
+        for name, each in parsed.items()
+        for statement in each.statements
         if isinstance(statement, Include)
     }
-    tops = [name for number, name in enumerate(documents) if name not in included or number == 0]
+    tops = [name for number, name in enumerate(parsed) if name not in included or number == 0]
     return read(
-        ((name, documents[name]) for name in tops),
+        ((name, parsed[name]) for name in tops),
         version=host.version,
         default=partial(starting_value, host),
         include=include,
@@ -75,7 +86,7 @@ def folder_of(path: str) -> str:
     return path[: -len(base_name(path)) - 1]
 
 
-def place_of(step: Step) -> Location:
+def location_of(step: Step) -> Location:
     statement = step.statement
     if step.template:
         return Location(step.path, step.line)
@@ -83,8 +94,3 @@ def place_of(step: Step) -> Location:
     return Location(
         step.path, statement.line, statement.column, 7 if isinstance(statement, Include) else length
     )
-
-
-def listed(names: list[str], most: int = 6) -> str:
-    rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from condorlint.checks.identity.owner_policy import allows_run_as_owner
+from condorlint.analysis.run_as_owner import allows_run_as_owner
 from condorlint.condor.values import as_flag
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Host
-from condorlint.model.hostnames import fold
 from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
 from condorlint.model.settings import Config
 
 
@@ -31,10 +29,6 @@ class Executor(NamedTuple):
     has_slot_users: bool
 
 
-# Several rules ask the same of every execute host.
-_EXECUTORS: WeakKeyDictionary[Host, Executor | None] = WeakKeyDictionary()
-
-
 def domain(host: Host, view: str, knob: str) -> Domain:
     setting = host.seen_by(view)[knob]
     if setting.is_redacted:
@@ -52,22 +46,18 @@ def submit_file_domain(host: Host) -> Domain:
     return domain(host, "SUBMIT", "FILESYSTEM_DOMAIN")
 
 
+@remembered
 def executor(host: Host) -> Executor | None:
-    """None where the UID domain test never applies."""
-    if host not in _EXECUTORS:
-        applies = not host.is_windows and host.runs_as_root and allows_run_as_owner(host) is not False
-        view = host.seen_by("STARTER")
-        _EXECUTORS[host] = (
-            Executor(
-                domain(host, "STARTER", "UID_DOMAIN"),
-                domain(host, "STARTER", "FILESYSTEM_DOMAIN"),
-                as_flag(view["TRUST_UID_DOMAIN"]) is not False,
-                _has_slot_users(view),
-            )
-            if applies
-            else None
-        )
-    return _EXECUTORS[host]
+    """What decides a job's account on this host, or None where the UID domain test never applies."""
+    if host.is_windows or not host.runs_as_root or allows_run_as_owner(host) is False:
+        return None
+    view = host.seen_by("STARTER")
+    return Executor(
+        domain(host, "STARTER", "UID_DOMAIN"),
+        domain(host, "STARTER", "FILESYSTEM_DOMAIN"),
+        as_flag(view["TRUST_UID_DOMAIN"]) is not False,
+        _has_slot_users(view),
+    )
 
 
 def _has_slot_users(view: Config) -> bool:
@@ -91,7 +81,3 @@ def submitters_by_uid_domain(pool: Pool) -> dict[str, list[Host]]:
 def unread_side(pool: Pool) -> bool:
     """Whether only submit hosts or only execute hosts were read, and the other side may be among the rest."""
     return not pool.is_whole and bool(pool.running("SCHEDD")) != bool(pool.running("STARTD"))
-
-
-def names(hosts: Sequence[Host]) -> str:
-    return fold(host.name for host in hosts)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from condorlint.checks.syntax.written import WORD, all_lines, configured, is_deferred, per_host
+from condorlint.analysis.assignments import WORD, all_lines, configured, is_deferred
+from condorlint.analysis.equal_hosts import equal_hosts
 from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
 from condorlint.model.settings import plain_name
 
 _NAMES_ATTRIBUTES = re.compile(r".*(?:_ATTRS|_EXPRS|_ATTRIBUTES)|SETTABLE_ATTRS_\w+")
@@ -34,7 +36,7 @@ class Provided:
         )
 
 
-@per_host
+@remembered
 def advertised_names(host: Host) -> frozenset[str]:
     """The members of every list of attributes, in any branch."""
     texts = [(line.name, line.value) for line in all_lines(host)]
@@ -44,7 +46,7 @@ def advertised_names(host: Host) -> frozenset[str]:
     return frozenset(word for text in lists for word in WORD.findall(re.sub(r"\$\(\w+\)", " ", text).upper()))
 
 
-@per_host
+@remembered
 def provided_by(host: Host) -> Provided:
     names, prefixes = set(advertised_names(host)), []
     for _, setting in configured(host):
@@ -63,10 +65,11 @@ def provided_by(host: Host) -> Provided:
     return Provided(frozenset(names), tuple(prefixes))
 
 
-def provided_by_all(configurations: Iterable[Host], hosts: Iterable[Host]) -> Provided:
-    """What these configurations add, and what the running startds of `hosts` show."""
-    each = [provided_by(host) for host in configurations]
-    live = {daemon.attribute_names for host in hosts for daemon in host.daemons.values()}
+@remembered
+def provided_in(pool: Pool) -> Provided:
+    """What any host's configuration adds, and what the running startds show."""
+    each = [provided_by(hosts[0]) for hosts in equal_hosts(pool)]
+    live = {daemon.attribute_names for host in pool.hosts for daemon in host.daemons.values()}
     names = frozenset(name.upper() for name in frozenset[str]().union(*live))
     prefixes = {prefix for one in each for prefix in one.prefixes}
     return Provided(names.union(*(one.names for one in each)), tuple(sorted(prefixes)))

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
-from functools import lru_cache, wraps
-from typing import NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
 
-from condorlint.checks import Location, Observed
-from condorlint.condor.source import Assignment, Document, parse
+from condorlint.analysis.reading import document, documents, reading_of
+from condorlint.condor.source import Assignment
 from condorlint.condor.source.macros import referenced_names
-from condorlint.condor.source.reader import read
 from condorlint.model.host import Basis, Host, Version
+from condorlint.model.remembering import remembered
+from condorlint.model.report import Location
 from condorlint.model.settings import Config, Setting, plain_name
 
-T = TypeVar("T")
 WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*(")?')
 # Bodies in a language of their own, whose macros are filled in for each job.
@@ -29,24 +28,11 @@ _FOR_A_PROGRAM = re.compile(
 _SHELL = re.compile(r"\b(?:ba|da|z|c)?sh\s+-\w*c\b|\|\s*$")
 
 
-def per_host(function: Callable[[Host], T]) -> Callable[[Host], T]:
-    """Rules share the result for as long as the host lives, so it must not refer to the host."""
-    results: WeakKeyDictionary[Host, T] = WeakKeyDictionary()
-
-    @wraps(function)
-    def remembered(host: Host) -> T:
-        if host not in results:
-            results[host] = function(host)
-        return results[host]
-
-    return remembered
-
-
 def is_deferred(name: str) -> bool:
     return bool(_DEFERRED.fullmatch(plain_name(name)))
 
 
-class Line(NamedTuple):
+class ConfigLine(NamedTuple):
     """An assignment and its file."""
 
     file: str
@@ -70,10 +56,6 @@ class Line(NamedTuple):
         return bool(_FOR_A_PROGRAM.search(plain_name(self.name)) or _SHELL.search(self.value))
 
     @property
-    def row(self) -> Observed:
-        return Observed(self.name, self.value, f"{self.file}:{self.assignment.line}")
-
-    @property
     def start(self) -> Location:
         return Location(self.file, self.assignment.line, self.assignment.column, len(self.name))
 
@@ -81,47 +63,32 @@ class Line(NamedTuple):
         return Location(self.file, *self.assignment.position(offset), length)
 
 
-@lru_cache(maxsize=1024)
-def document(text: str, version: Version | None) -> Document:
-    return parse(text, version)
+@remembered
+def all_lines(host: Host) -> list[ConfigLine]:
+    return [ConfigLine(file, each) for file, parsed in documents(host) for each in parsed.assignments]
 
 
-def documents(host: Host) -> list[tuple[str, Document]]:
-    return [(source.name, document(source.text, host.version)) for source in host.sources if source.text]
-
-
-@lru_cache(maxsize=1024)
-def _skipped(texts: tuple[str, ...], version: Version | None) -> frozenset[tuple[str, int]]:
-    """The index of the text and the line of each statement that is certainly not read."""
-    parsed = [(str(index), document(text, version)) for index, text in enumerate(texts)]
-    if not any(statement.branches for _, each in parsed for statement in each.statements):
-        return frozenset()
-    steps = read(parsed, version=version).steps
-    return frozenset((step.path, step.line) for step in steps if step.state == "skipped")
-
-
-@per_host
-def all_lines(host: Host) -> list[Line]:
-    return [Line(file, each) for file, parsed in documents(host) for each in parsed.assignments]
-
-
-@per_host
+@remembered
 def skipped_lines(host: Host) -> frozenset[tuple[str, int]]:
-    """By file and line. Where HTCondor has read the files, its result tells more than their text."""
-    sources = [(source.name, source.text) for source in host.sources if source.text]
-    evaluated = bool(host.views) and host.basis is not Basis.LINT
-    found = {
-        (batch[int(index)][0], line)
-        for batch in ([[source] for source in sources] if evaluated else [sources])
-        for index, line in _skipped(tuple(text for _, text in batch), host.version)
-    }
-    if evaluated:
-        conditional = (line for line in all_lines(host) if line.assignment.branches)
-        found |= {(line.file, line.assignment.line) for line in conditional if _left_no_trace(host, line)}
-    return frozenset(found)
+    """The file and line of each statement in a branch that is certainly not taken."""
+    if not any(statement.branches for _, parsed in documents(host) for statement in parsed.statements):
+        return frozenset()
+    steps = [step for step in reading_of(host).steps if not step.template]
+    skipped = {(step.path, step.line) for step in steps if step.state == "skipped"}
+    # A file that is included twice may take the branch once.
+    skipped -= {(step.path, step.line) for step in steps if step.state != "skipped"}
+    if host.views and host.basis is not Basis.LINT:
+        # HTCondor has read the files, and the origins that it reports tell more than their text.
+        origins = {(setting.origin.source, setting.origin.line) for _, setting in configured(host)}
+        for line in all_lines(host):
+            if (line.file, line.assignment.last_line) in origins:
+                skipped.discard((line.file, line.assignment.line))
+            elif line.assignment.branches and _left_no_trace(host, line):
+                skipped.add((line.file, line.assignment.line))
+    return frozenset(skipped)
 
 
-def _left_no_trace(host: Host, line: Line) -> bool:
+def _left_no_trace(host: Host, line: ConfigLine) -> bool:
     if "$" in line.name:
         return False
     order = {source.name: index for index, source in enumerate(host.sources)}
@@ -134,34 +101,34 @@ def _left_no_trace(host: Host, line: Line) -> bool:
     )
 
 
-@per_host
-def lines(host: Host) -> list[Line]:
+@remembered
+def lines(host: Host) -> list[ConfigLine]:
     """Every assignment but those in branches that are certainly not taken."""
     skipped = skipped_lines(host)
     return [line for line in all_lines(host) if (line.file, line.assignment.line) not in skipped]
 
 
-@per_host
-def lines_by_name(host: Host) -> Mapping[str, list[Line]]:
-    found: dict[str, list[Line]] = {}
+@remembered
+def lines_by_name(host: Host) -> Mapping[str, list[ConfigLine]]:
+    found: dict[str, list[ConfigLine]] = {}
     for line in lines(host):
         found.setdefault(line.name.upper(), []).append(line)
     return found
 
 
-@per_host
+@remembered
 def configured(host: Host) -> list[tuple[Config, Setting]]:
     return list(host.configured())
 
 
-@per_host
+@remembered
 def defined_names(host: Host) -> frozenset[str]:
     """Plain names that the site sets, in any branch and for any daemon."""
     names = [line.name for line in all_lines(host)] + [setting.name for _, setting in configured(host)]
     return frozenset(map(plain_name, names))
 
 
-@per_host
+@remembered
 def used_names(host: Host) -> frozenset[str]:
     """Plain names that another value, a condition, an include or a template's argument refers to."""
     values = [(line.name, line.value) for line in all_lines(host)]

@@ -1,0 +1,35 @@
+"""Queued jobs and the slots on offer, for the rules of any family that look at them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.model.ads import Ad
+from condorlint.model.host import Host
+
+IDLE, RUNNING, REMOVED = 1, 2, 3
+# Scheduler, grid and local universe jobs never ask for a slot.
+_WITHOUT_SLOT = (7, 9, 12)
+
+
+def jobs_of(host: Host) -> Iterator[Ad]:
+    for schedd in host.daemons_of("SCHEDD"):
+        yield from schedd.jobs or ()
+
+
+def slot_jobs(host: Host, *states: int) -> Iterator[Ad]:
+    """The jobs that need an execute host, in these states or in any."""
+    for job in jobs_of(host):
+        if job.number("JobUniverse") not in _WITHOUT_SLOT and (
+            not states or job.number("JobStatus") in states
+        ):
+            yield job
+
+
+def job_id(job: Ad) -> str:
+    return f"{job.expression('ClusterId')}.{job.expression('ProcId')}"
+
+
+def flocks(host: Host) -> bool:
+    """Its jobs may also run in pools of which we know nothing."""
+    return bool(host.seen_by("SCHEDD")["FLOCK_TO"].raw.strip())

@@ -1,0 +1,57 @@
+"""The slots of a host: those that its configuration gives on its hardware, and those that it advertises."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from condorlint.condor.slots import Layout, slot_layout
+from condorlint.model.ads import Ad
+from condorlint.model.host import Basis, Host
+from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
+
+_MOST_SLOTS = 1024
+
+
+@remembered
+def host_layout(host: Host, daemon: str = "STARTD", /) -> Layout:
+    """The slot types, counts and resources that the startd would make of the host's files."""
+    return slot_layout(host.seen_by(daemon), host.version, own_hardware=host.basis is Basis.LIVE)
+
+
+def slot_names(host: Host) -> list[str]:
+    """The slots that run jobs, from the startd's ads or else as far as its configuration tells."""
+    names: list[str] = []
+    for ad in slot_ads(host):
+        slot = f"slot{ad.expression('SlotID')}"
+        cores = min(int(ad.number("TotalSlotCpus") or 1), _MOST_SLOTS)
+        names += [f"{slot}_{n + 1}" for n in range(cores)] if ad.is_true("PartitionableSlot") else [slot]
+    if names:
+        return names
+    for kind in host_layout(host).types:
+        count = 1 if kind.count is None else min(kind.count, _MOST_SLOTS)
+        names += [f"slot{len(names) + n + 1}{'_1' if kind.partitionable else ''}" for n in range(count)]
+        if kind.count is None:
+            break  # The numbers of all later slots depend on this count.
+    return names
+
+
+def slot_ads(host: Host) -> list[Ad]:
+    return [ad for startd in host.daemons_of("STARTD") for ad in startd.ads or ()]
+
+
+def other_slot_ads(pool: Pool) -> list[Ad]:
+    """The collectors' word on startds that did not give their own ads, in the inventory or not."""
+    asked = {host.full_hostname for host in pool.running("STARTD") if slot_ads(host)}
+    return [
+        ad
+        for ads in pool.collectors.values()
+        for ad in ads
+        if ad.kind == "machine" and (ad.text("Machine") or "").lower() not in asked
+    ]
+
+
+def on_offer(pool: Pool, read: Callable[[Ad], str | None]) -> set[str | None]:
+    """What every known slot has for one attribute. It is the whole pool's only if a collector answered."""
+    own = (ad for host in pool.running("STARTD") for ad in slot_ads(host))
+    return {*map(read, own), *map(read, other_slot_ads(pool))}

@@ -1,0 +1,36 @@
+"""How checks of any family name lists, hosts and jobs in what they report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from condorlint.analysis.jobs import job_id
+from condorlint.checks import Evidence, Observed, Unknown
+from condorlint.model.ads import Ad
+from condorlint.model.host import Host
+from condorlint.model.hostnames import fold
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def host_names(hosts: Iterable[Host]) -> str:
+    return fold(host.name for host in hosts)
+
+
+def jobs_row(title: str, jobs: Iterable[Ad], host: Host) -> Observed:
+    ordered = sorted(jobs, key=lambda job: (job.number("ClusterId") or 0, job.number("ProcId") or 0))
+    return Observed(title, listed([job_id(job) for job in ordered]), "job queue", [host])
+
+
+def unseen_jobs(hosts: Iterable[Host]) -> Iterator[Unknown]:
+    """For a rule that also judges configuration: the running queues that it saw only in part, or not at all."""
+    for host in hosts:
+        for schedd in host.answering("SCHEDD"):
+            if schedd.jobs is None:
+                yield Unknown("the job queue was not read", [host], lacks=Evidence.QUEUE)
+            elif schedd.jobs_truncated:
+                yield Unknown("the job queue was read only in part", [host])

@@ -1,0 +1,68 @@
+"""Turns a fault in a value or a line into a problem that points at the place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from condorlint.analysis.assignments import ConfigLine
+from condorlint.analysis.knob_values import Value
+from condorlint.analysis.tracing import WrittenAt
+from condorlint.checks import Citation, Location, Observed, Problem
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+
+
+class Fault(NamedTuple):
+    """Something wrong at a place in a value. `message` follows the knob's name."""
+
+    value: Value
+    written: WrittenAt
+    message: str
+    fix: str | None = None
+    severity: Severity | None = None
+    subject: str = ""
+    # Further macros that the finding names.
+    also: tuple[str, ...] = ()
+
+
+def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
+    """A fault in a macro is reported once, however many knobs use it."""
+    groups: dict[object, list[Fault]] = {}
+    for fault in faults:
+        groups.setdefault((fault.written.place or fault.value.name, fault.subject), []).append(fault)
+    for group in groups.values():
+        first = max(group, key=lambda fault: fault.severity or Severity.ERROR)
+        setting, place = first.written
+        users = {each.value.name: each.value.setting for each in group if each.value.name != setting.name}
+        message = f"{first.value.name} {first.message}"
+        if setting.name != first.value.name:
+            message += f" The fault comes in through $({setting.name})."
+        blame: list[Citation] = [setting]
+        if place is not None and place.column is not None:
+            blame = [place, Observed(setting.name, setting.raw.strip(), f"{place.file}:{place.line}")]
+        yield Problem(
+            message,
+            blame=blame,
+            context=list(users.values()),
+            hosts=hosts,
+            knobs=[*users, setting.name, *first.also],
+            severity=first.severity,
+            fix=first.fix,
+            subject=first.subject,
+        )
+
+
+def line_problem(
+    line: ConfigLine,
+    place: Location,
+    message: str,
+    *,
+    also: Sequence[str] = (),
+    severity: Severity | None = None,
+    fix: str | None = None,
+    subject: str = "",
+) -> Problem:
+    knobs = [line.name, *also]
+    row = Observed(line.name, line.value, f"{line.file}:{line.assignment.line}")
+    return Problem(message, blame=[place, row], knobs=knobs, severity=severity, fix=fix, subject=subject)
