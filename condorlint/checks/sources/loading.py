@@ -22,9 +22,7 @@ _UNOPENED = re.compile(
     r"Can't read config source|can't open file|not a valid command|command terminated", re.I
 )
 _NOT_RUN = re.compile("not a valid command|command terminated")
-_TRAIL = re.compile(
-    r'Error "([^"]*)", ConfigLine (\d{1,9})|ConfigLine (\d{1,9}) while reading [a-z ]*config source (.*)'
-)
+_TRAIL = re.compile(r'Error "([^"]*)", Line (\d{1,9})|Line (\d{1,9}) while reading [a-z ]*config source (.*)')
 _REFUSED_VALUE = re.compile(r"([\w.]{1,200}) in the condor configuration|(\w{1,200}) is '[^']*', must be")
 _MIXED = re.compile(r"[^\s|,]+,.*\||.*\|\s*[^\s|]")
 _MIXING = (
