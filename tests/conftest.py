@@ -1,27 +1,81 @@
+import itertools
+import os
+
 import pytest
 
+from tests.rig import components
+from tests.rig.components import COMPONENTS, components_of, is_test_code
+from tests.rig.debian import why_unavailable
+from tests.rig.pool import Pool
 from tests.rig.tools import unavailable
-from tests.rig.tree_cache import TreeCache
+from tests.rig.turns import turn
+
+LAB_POOLS = 2
+
+# Tests start condorlint hundreds of times, and compiling it is a third of a short run.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_configure(config):
-    if config.pluginmanager.has_plugin("cacheprovider"):
-        TreeCache.root = config.cache.mkdir("evaluated-trees")
+    for name, description in COMPONENTS.items():
+        config.addinivalue_line("markers", f"{name}: uses {description}")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     for item in items:
-        if "pool" in getattr(item, "fixturenames", ()):
-            item.add_marker(pytest.mark.lab)
+        for name in _components(item):
+            item.add_marker(name)
+        needed = COMPONENTS.keys() & {marker.name for marker in item.iter_markers()}
+        is_rule_example = item.path.is_relative_to(config.rootpath / "tests/rules")
+        if needed <= ({"htcondor"} if is_rule_example else set()):
+            item.add_marker("quick")
+    if hasattr(config, "workerinput"):
+        _share_out(items)
+
+
+def _fixtures(item):
+    return [each for definitions in item._fixtureinfo.name2fixturedefs.values() for each in definitions]
+
+
+def _components(item):
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    called = [item.function, *(fixture.func for fixture in _fixtures(item)), *parameters]
+    return set().union(*map(components_of, filter(is_test_code, called)))
+
+
+def _share_out(items):
+    """Put the tests that share a pool or a module's fixture in one worker, with the longest groups first."""
+    # A test that runs alone keeps the others waiting least when none has started.
+    items.sort(key=lambda item: (not item.get_closest_marker("alone"), not item.get_closest_marker("lab")))
+    pools = itertools.cycle(range(LAB_POOLS))
+    for item in items:
+        if item.get_closest_marker("lab"):
+            item.add_marker(pytest.mark.xdist_group(f"pool{next(pools)}"))
+        elif any(fixture.scope == "module" for fixture in _fixtures(item)):
+            item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item):
+    components.running_test = item
+    return (yield)
+
+
+@pytest.fixture(autouse=True)
+def _takes_its_turn(request, tmp_path_factory, worker_id):
+    workers = [f"gw{number}" for number in range(int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 0)))]
+    if not workers:
+        yield
+        return
+    shared = tmp_path_factory.getbasetemp().parent
+    with turn(shared, worker_id, workers, alone=request.node.get_closest_marker("alone")):
+        yield
 
 
 @pytest.fixture(scope="session")
 def pool():
     """The four-host lab pool. A test leaves it healthy, through `pool.staged` or `pool.reset`."""
-    from tests.rig.debian import why_unavailable
-    from tests.rig.pool import Pool
-
     if reason := why_unavailable():
         unavailable(reason)
     with Pool() as running:

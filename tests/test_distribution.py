@@ -29,6 +29,7 @@ def git_url(folder):
     return f"git+{ROOT.as_uri()}"
 
 
+@pytest.mark.wheel
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_the_demo_runs_from_a_fresh_installation_outside_the_checkout(source, tmp_path):
     assert run(sys.executable, "-m", "venv", tmp_path / "venv").returncode == 0

@@ -92,6 +92,7 @@ def test_slow_calls_together_fit_the_deadline(collect, tmp_path):
     ("shell", "awk"),
     [("bash", "gawk"), ("dash", "mawk"), ("dash", "original-awk"), ("busybox", "busybox")],
 )
+@pytest.mark.awks
 def test_other_shells_and_awks_without_timeout_ps_or_ip(shell, awk, tmp_path):
     if not (shutil.which(shell) and shutil.which(awk)):
         unavailable(f"{shell} or {awk} is not installed: run scripts/test")

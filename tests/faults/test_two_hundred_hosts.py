@@ -5,6 +5,8 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
+import pytest
+
 from tests.rig import bad_hosts
 from tests.rig.bad_hosts import BadHost, relay
 from tests.rig.cli import findings, report_of
@@ -63,6 +65,7 @@ def bad_entries(stack, sshd, pool, good, folder):
     }
 
 
+@pytest.mark.alone
 def test_each_bad_host_has_its_own_reason_and_the_good_hosts_findings_stand(pool, tmp_path):
     with ExitStack() as stack:
         sshd = stack.enter_context(Sshd(hosts=16))
@@ -80,7 +83,8 @@ def test_each_bad_host_has_its_own_reason_and_the_good_hosts_findings_stand(pool
             entry.update(login(stack.enter_context(Sshd(**options))))
 
         inventory = tmp_path / "inventory.yml"
-        inventory.write_text(json.dumps({"hosts": good | {name: entry for name, (entry, _) in bad.items()}}))
+        # The bad hosts come first, so that their time runs out while the good ones are read.
+        inventory.write_text(json.dumps({"hosts": {name: entry for name, (entry, _) in bad.items()} | good}))
         _, mixed = report_of("check", inventory, "--timeout", 45, "--jobs", 20, timeout=600)
 
         # The run for comparison has too few file descriptors for its 50 connections.

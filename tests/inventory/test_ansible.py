@@ -12,6 +12,7 @@ from condorlint.inventory.ansible_variables import host_settings
 from condorlint.inventory.targets import SettingError
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Target
+from tests.rig.components import uses
 
 
 @pytest.fixture(autouse=True)
@@ -29,10 +30,12 @@ def write(name, text, encoding="utf-8"):
     return path
 
 
+@uses("ansible")
 def hosts_of(path):
     return {target.name: target for target in load_inventory(Path(path)).targets}
 
 
+@uses("ansible")
 def refusal(path):
     with pytest.raises(InputError) as caught:
         load_inventory(Path(path))
@@ -95,6 +98,7 @@ def test_a_plugin_config():
     assert list(hosts_of(write("g.yml", text + "layers: {site: [east, west]}\n"))) == ["east-cm", "west-cm"]
 
 
+@uses("ansible")
 def vault(*arguments):
     program = Path(sys.executable).with_name("ansible-vault")
     command = [program, *arguments, "--vault-password-file", write("key", "open sesame")]

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from condorlint.model.report import Finding, Incomplete, Report, Severity
 from condorlint.render import render
+from tests.rig.components import uses
 from tests.rig.tools import unavailable
 
 HOSTILE = 'a"} 1\nforged_metric{x="\\ \x1b[2J <script> \udcff'
 
 
+@uses("promtool")
 def promtool(*arguments, input=None):
     if not shutil.which("promtool"):
         unavailable("promtool is not installed")

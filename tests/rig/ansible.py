@@ -6,9 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.rig.components import uses
+
 CHECKOUT = Path(__file__).parents[2]
 
 
+@uses("ansible")
 def ansible(program, *arguments, folder, env=None):
     (folder / "ansible.cfg").write_text("[defaults]\n")
     ours = {

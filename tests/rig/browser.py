@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 
+from tests.rig.components import uses
 from tests.rig.tools import unavailable
 
 _OFFLINE = [
@@ -13,6 +14,7 @@ _OFFLINE = [
 ]
 
 
+@uses("chromium")
 @contextlib.contextmanager
 def chromium():
     from playwright.sync_api import sync_playwright

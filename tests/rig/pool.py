@@ -20,6 +20,7 @@ import sys
 import time
 from pathlib import Path
 
+from tests.rig.components import uses
 from tests.rig.debian import LOGIN_PASSWORD, debian_root, why_unavailable
 from tests.rig.keys import make_key, public_key
 from tests.rig.loopback import Block
@@ -89,6 +90,7 @@ class Pool:
     port = 2222
     password = LOGIN_PASSWORD
 
+    @uses("lab")
     def __init__(self):
         base = debian_root()
         self._block = Block()

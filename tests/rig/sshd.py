@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from condorlint.model.inventory import Target
+from tests.rig.components import uses
 from tests.rig.keys import make_key, public_key
 from tests.rig.loopback import Block
 from tests.rig.tools import pwsh, unavailable
@@ -32,6 +33,7 @@ class Sshd:
 
     port = 2222
 
+    @uses("sshd")
     def __init__(self, hosts=1, config="", env=None, shell="sh", noise="", windows=False):
         self._program = shutil.which("sshd", path="/usr/sbin:/usr/local/sbin")
         if not self._program or not shutil.which("ssh") or not shutil.which(shell):

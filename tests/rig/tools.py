@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.rig.components import uses
+
 CONDOR_VERSIONS = ("10.1.0", "23.0.3", "24.0.10", "25.7.2")
 CACHE = Path(os.environ.get("CONDORLINT_TEST_CACHE") or Path.home() / ".cache" / "condorlint-tests")
 
@@ -23,9 +25,11 @@ def _installed(package, program):
     return path
 
 
+@uses("htcondor")
 def condor_bin(version=CONDOR_VERSIONS[-1]):
     return _installed(f"htcondor-{version}", "condor_config_val").parent
 
 
+@uses("powershell")
 def pwsh():
     return _installed("powershell", "pwsh")

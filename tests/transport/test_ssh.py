@@ -140,12 +140,14 @@ def test_no_name_becomes_an_option_or_a_command(ssh, sshd, backend, key, value):
 
 
 @pytest.mark.parametrize("declared", ["windows", None])
+@pytest.mark.powershell
 def test_a_windows_host_gets_powershell(ssh, backend, declared):
     with Sshd(windows=True) as server:
         output = send(ssh, server.target(os=declared, ssh_backend=backend), "6 * 7")
     assert (output.stdout.strip(), output.dialect) == (b"42", Dialect.POWERSHELL)
 
 
+@pytest.mark.powershell
 def test_the_banner_of_windows_outranks_an_installed_sh(ssh):
     with Sshd(
         windows=True, config="VersionAddendum OpenSSH_for_Windows_9.5", noise="PATH=$PATH:/bin"

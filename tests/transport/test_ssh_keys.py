@@ -46,6 +46,7 @@ def test_kinds_of_key_in_awkward_paths(ssh, sshd, backend, kind, tmp_path):
     assert works(ssh, sshd.target(key_file=key, known_hosts=known, ssh_backend=backend))
 
 
+@pytest.mark.sshd
 @pytest.mark.parametrize("kind", ["ed25519", "ecdsa"])
 @pytest.mark.parametrize("comment_length", range(8))
 def test_a_key_loads_whatever_its_padding(kind, comment_length, tmp_path):

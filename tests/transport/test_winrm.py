@@ -272,6 +272,7 @@ def test_a_shortage_of_file_descriptors_only_delays(monkeypatch):
     assert not shortages
 
 
+@pytest.mark.ansible
 def test_one_ansible_inventory_serves_ansible_and_condorlint(tmp_path):
     inventory = tmp_path / "hosts.json"
     encoded = base64.b64encode("6 * 7".encode("utf-16-le")).decode()

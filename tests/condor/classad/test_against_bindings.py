@@ -34,11 +34,13 @@ from condorlint.condor.classad import (
     outcomes,
 )
 from tests.condor.classad.generated import HIDDEN, MY, TARGET, expression, mutated
+from tests.rig.components import uses
 from tests.rig.tools import unavailable
 
 SAMPLES = int(os.environ.get("CLASSAD_SAMPLES", "2500"))
 
 
+@uses("bindings")
 def official(cases):
     if importlib.util.find_spec("classad2") is None:
         unavailable("the htcondor package is not installed")

@@ -55,6 +55,7 @@ def test_every_dumped_name_is_known_in_that_version(version, config):
 
 
 @pytest.mark.parametrize("version", CONDOR_VERSIONS)
+@pytest.mark.bindings
 def test_every_real_default_satisfies_its_kind_and_range(version, config):
     try:
         import classad2 as classad
