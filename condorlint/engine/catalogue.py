@@ -79,7 +79,7 @@ def _text(rule_id: str) -> str:
 
 
 def _load(rule_id: str, text: str) -> Any:
-    return parse_document(text, f"rules/{rule_id}.yml").raw
+    return parse_document(text.encode(), f"rules/{rule_id}.yml").raw
 
 
 def _described(host: Any) -> str:

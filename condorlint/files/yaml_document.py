@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from condorlint.files.schema_check import Keys, conform, load_schema
-from condorlint.files.text import read_text
+from condorlint.files.text import decode_text, read_bytes
 from condorlint.model.errors import InputError
 
 MAX_BYTES = 8 * 1024 * 1024
@@ -81,24 +81,28 @@ class Document:
 
 
 def load_document(path: Path) -> Document:
-    return parse_document(read_text(path, limit=MAX_BYTES), str(path))
+    return parse_document(read_bytes(path, MAX_BYTES), str(path))
 
 
-def parse_document(text: str, name: str) -> Document:
+def parse_document(data: bytes, name: str) -> Document:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import MarkedYAMLError
     from ruamel.yaml.reader import ReaderError
 
     try:
-        builder = _Builder(YAML(typ="base", pure=True).parse(text), name)
+        builder = _Builder(YAML(typ="base", pure=True).parse(data), name)
         return Document(name, builder.only_document(), tuple(builder.flaws))
     except MarkedYAMLError as error:
-        raise InputError(_syntax_error(error, text, name)) from None
+        raise InputError(_syntax_error(error, decode_text(data, name), name)) from None
     except ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
-        raise InputError(
-            f"{name}:{line}: the control character U+{error.character:04X} is not allowed"
-        ) from None
+        if error.encoding != "unicode":
+            line = data.count(b"\n", 0, error.position) + 1
+            raise InputError(
+                f"{name}:{line}: not valid {error.encoding.upper()} text; save the file as UTF-8"
+            ) from None
+        line = decode_text(data, name).count("\n", 0, error.position) + 1
+        problem = f"the control character U+{error.character:04X} is not allowed; save the file as UTF-8 text"
+        raise InputError(f"{name}:{line}: {problem}") from None
     except (AssertionError, OverflowError, ValueError):
         # ruamel.yaml lets these out for an unknown %YAML version and for an escape beyond Unicode.
         raise InputError(f"{name}: not valid YAML: a bad %YAML directive or \\U escape") from None

@@ -77,7 +77,7 @@ def _ask(path: Path, program: str, *arguments: str) -> Any:
         raise InputError(f"{path}: cannot run {found}: {error.strerror}") from None
     advice = f"For Ansible's own words, run: {shlex.join([program, *arguments])}"
     if done.returncode != 0:
-        cause = _cause(path, done.stderr.decode("utf-8", errors="replace"))
+        cause = _cause(done.stderr.decode("utf-8", errors="replace"))
         raise InputError(f"{path}: {program} failed: {cause or f'exit status {done.returncode}'}. {advice}")
     try:
         return json.loads(done.stdout)
@@ -85,16 +85,11 @@ def _ask(path: Path, program: str, *arguments: str) -> Any:
         raise InputError(f"{path}: {program} printed no valid JSON. {advice}") from None
 
 
-def _cause(path: Path, stderr: str) -> str | None:
+def _cause(stderr: str) -> str | None:
     message = " ".join(stderr.split())
     for sign, cause in _CAUSES.items():
         if re.search(sign, message):
             return cause
     if not re.search(r"(?i)pars(e|ing)", message):
         return None
-    if path.is_file():
-        with path.open("rb") as file:
-            head = file.read(4)
-        if head.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) or b"\0" in head:
-            return "Ansible cannot parse the file; save it as UTF-8 without a byte order mark"
-    return "Ansible cannot parse it"
+    return "Ansible cannot parse it; check its syntax, and that it is UTF-8 without a byte order mark"

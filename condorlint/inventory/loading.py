@@ -8,7 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from condorlint.files.schema_check import load_schema
-from condorlint.files.text import read_text
+from condorlint.files.text import decode_text, read_bytes
 from condorlint.files.yaml_document import MAX_BYTES, Document, parse_document
 from condorlint.inventory.ansible import read_ansible_inventory
 from condorlint.inventory.mixups import refuse_other_document, refuse_other_folder, refuse_other_text
@@ -27,14 +27,15 @@ def load_inventory(path: Path, known_rules: Collection[str] | None = None) -> In
     if os.path.isdir(path):
         refuse_other_folder(path)
         return read_ansible_inventory(path)
-    text = read_text(path, limit=MAX_BYTES)
+    data = read_bytes(path, MAX_BYTES)
+    text = decode_text(data, str(path))
     if text.startswith("$ANSIBLE_VAULT") or _is_script(path, text):
         return read_ansible_inventory(path)
     if first := _FIRST_STATEMENT.search(text):
         refuse_other_text(path, first[1])
     if _is_ini(path, text):
         return read_ansible_inventory(path)
-    document = parse_document(text, str(path))
+    document = parse_document(data, str(path))
     refuse_other_document(path, document.raw)
     if _is_ansible_yaml(document):
         return read_ansible_inventory(path)

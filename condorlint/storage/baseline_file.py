@@ -7,7 +7,7 @@ from pathlib import Path
 
 from condorlint.files.atomic import usual_mode, write_atomically
 from condorlint.files.schema_check import conform, load_schema
-from condorlint.files.text import read_text
+from condorlint.files.text import read_bytes
 from condorlint.model.baseline import Baseline, KnownFinding
 from condorlint.model.errors import InputError
 from condorlint.model.report import Severity
@@ -19,9 +19,13 @@ _KIND = "condorlint-baseline"
 
 def read_baseline(path: Path) -> Baseline:
     try:
-        data = json.loads(read_text(path, limit=MAX_BYTES))
+        data = json.loads(read_bytes(path, MAX_BYTES))
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: not a condorlint baseline: {error.msg}") from None
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{path}: not a condorlint baseline: it is compressed, as a snapshot is, or not UTF-8 text"
+        ) from None
     except (RecursionError, ValueError):
         data = None
     if not isinstance(data, dict) or data.get("kind") != _KIND:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from condorlint.files.text import read_text
+from condorlint.files.text import decode_text, read_bytes
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Target
 from condorlint.transport.base import TransportError
@@ -36,12 +36,12 @@ def _fetch(key: str, variable: str | None, file: Path | None, literal: str | Non
 
 def _from_file(key: str, file: Path) -> str:
     try:
-        password = read_text(file, limit=_MAX_FILE_BYTES).strip("\n")
+        password = decode_text(read_bytes(file, _MAX_FILE_BYTES), str(file)).strip("\r\n")
     except InputError as error:
         raise TransportError(f"{key}_file {error}") from None
     # Sending a guess would count against the account as a failed login.
     if not password:
         raise TransportError(f"{key}_file {file}: the file is empty")
-    if "\n" in password:
+    if "\n" in password or "\r" in password:
         raise TransportError(f"{key}_file {file}: it has several lines; it must hold only the password")
     return password

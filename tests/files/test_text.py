@@ -1,35 +1,27 @@
 import pytest
 
-from condorlint.files.text import read_text
+from condorlint.files.text import decode_text, read_bytes
 from condorlint.model.errors import InputError
 
 TEXT = "hosts:\n  - zürich\n"
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-def test_every_way_of_saving_gives_the_same_text(tmp_path, encoding, newline):
-    (tmp_path / "f").write_bytes(TEXT.replace("\n", newline).encode(encoding))
-    assert read_text(tmp_path / "f") == TEXT
+def test_every_way_of_saving_gives_the_same_text(encoding):
+    assert decode_text(TEXT.encode(encoding), "f") == TEXT
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [
-        (TEXT.encode("latin-1"), "f:2: not valid UTF-8"),
-        (TEXT.encode("utf-16")[:-1], "not valid UTF-16"),
-        (b"abcdefgh\0", "not a text file"),
-        (b"x" * 101, "limit of 100 bytes"),
-    ],
+    [(TEXT.encode("latin-1"), "f:2: not valid UTF-8"), (TEXT.encode("utf-16")[:-1], "not valid UTF-16")],
 )
-def test_unreadable_text_names_the_cause(tmp_path, data, cause):
-    (tmp_path / "f").write_bytes(data)
+def test_undecodable_text_names_the_cause(data, cause):
     with pytest.raises(InputError, match=cause):
-        read_text(tmp_path / "f", limit=100)
+        decode_text(data, "f")
 
 
-def test_no_file(tmp_path):
-    with pytest.raises(InputError, match="no such file"):
-        read_text(tmp_path / "f")
-    with pytest.raises(InputError, match="folder"):
-        read_text(tmp_path)
+def test_an_unreadable_file_names_the_cause(tmp_path):
+    (tmp_path / "large").write_bytes(b"x" * 101)
+    for name, cause in {"absent": "no such file", ".": "folder", "large": "limit of 100 bytes"}.items():
+        with pytest.raises(InputError, match=cause):
+            read_bytes(tmp_path / name, 100)

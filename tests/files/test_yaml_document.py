@@ -8,8 +8,12 @@ from condorlint.files.yaml_document import parse_document
 from condorlint.model.errors import InputError
 
 
+def parse(text, name):
+    return parse_document(text.encode("utf-8", "surrogatepass"), name)
+
+
 def test_scalars_stay_as_typed():
-    document = parse_document("a: [24.10, 0022, TRUE, off, 1e3, null, 2027-01-01, '']\nb:\n", "f")
+    document = parse("a: [24.10, 0022, TRUE, off, 1e3, null, 2027-01-01, '']\nb:\n", "f")
     assert document.raw == {"a": ["24.10", "0022", "TRUE", "off", "1e3", "null", "2027-01-01", ""], "b": None}
 
 
@@ -24,7 +28,7 @@ def test_the_schema_decides_the_types():
 
 def test_own_keys_outrank_merged_ones_and_lines_lead_to_the_source():
     text = "a: &a {x: 1, y: 1}\nb: &b {y: 2, z: 2}\nc:\n  x: 3\n  <<: [*a, *b]\n"
-    document = parse_document(text, "f")
+    document = parse(text, "f")
     assert document.raw["c"] == {"x": "3", "y": "1", "z": "2"}
     assert [document.line("c", key) for key in ("x", "y", "z", "absent")] == [4, 1, 2, 3]
 
@@ -56,13 +60,13 @@ CHAIN = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in rang
 )
 def test_refusals(text, message):
     with pytest.raises(InputError) as caught:
-        parse_document(text, "f").validated("inventory")
+        parse(text, "f").validated("inventory")
     assert message in str(caught.value)
 
 
 def test_a_syntax_error_does_not_quote_the_line():
     with pytest.raises(InputError) as caught:
-        parse_document("password: hunter2: x\n", "f")
+        parse("password: hunter2: x\n", "f")
     assert "hunter2" not in str(caught.value)
 
 
@@ -71,8 +75,21 @@ def test_random_text_gives_a_document_or_an_input_error():
     generator, outcomes = random.Random(7), set()
     for _ in range(1500):
         try:
-            parse_document("".join(generator.choices(pieces, k=generator.randint(1, 9))), "f")
+            parse("".join(generator.choices(pieces, k=generator.randint(1, 9))), "f")
             outcomes.add("read")
         except InputError:
             outcomes.add("refused")
     assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_marks_and_line_ends_make_no_difference(encoding, newline):
+    document = parse_document("a: zürich\nb: |\n  x\n  y\n".replace("\n", newline).encode(encoding), "f")
+    assert (document.raw, document.line("b")) == ({"a": "zürich", "b": "x\ny\n"}, 2)
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("latin-1", 2), ("utf-16-le", 2), ("utf-32", 1)])
+def test_another_encoding_is_named(encoding, line):
+    with pytest.raises(InputError, match=f"f:{line}: .*save the file as UTF-8"):
+        parse_document("a: 1\nb: zürich\n".encode(encoding), "f")

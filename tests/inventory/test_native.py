@@ -95,7 +95,7 @@ waivers:
     assert policy.waivers == (Waiver("peer-drift", "known", "all", "X", date(2027, 6, 30), "i.yml:8"),)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_windows_files_and_anchors_give_the_same_hosts(load, encoding):
     saved = "x-base: &base {port: 22}\r\nhosts:\r\n  A: {<<: *base, user: u}\r\nexpect:\r\n"
     assert load(saved, encoding) == load('{"hosts": {"a": {"port": 22, "user": "u"}}}', name="i.json")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 from collections.abc import Iterable, Iterator
 
 from condorlint.collect.proposal.disk import Disk
@@ -51,8 +50,6 @@ def _lines(data: bytes) -> list[str]:
 
 
 def _text(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
     return data.decode("utf-8-sig", "surrogateescape")
 
 

@@ -71,7 +71,7 @@ def _policy(request: Message) -> Policy:
     targets = [Target(host["name"].lower(), groups=tuple(map(str.lower, host["groups"]))) for host in every]
     sections = {name: request[name] for name in ("waivers", "rules", "expect") if request[name]}
     try:
-        document = parse_document(json.dumps({"hosts": ["any"], **sections}), _VARIABLES)
+        document = parse_document(json.dumps({"hosts": ["any"], **sections}).encode(), _VARIABLES)
         groups = [group.lower() for group in request["groups"]]
         return read_policy(document, document.validated("inventory"), targets, groups, rule_ids())
     except InputError as error:
