@@ -3,18 +3,28 @@
 Past MAX_LENGTH characters, MAX_NESTING levels or MAX_STEPS of evaluation, ExpressionLimitError is raised.
 """
 
-from condorlint.condor.classad.canonical_form import canonical
+from condorlint.condor.classad.canonical_form import canonical, literal
 from condorlint.condor.classad.diagnosis import ExpressionError
 from condorlint.condor.classad.evaluator import Attributes, evaluate, outcomes
 from condorlint.condor.classad.functions import FUNCTION_NAMES, is_function
 from condorlint.condor.classad.knob_values import read_boolean, read_number
 from condorlint.condor.classad.limits import MAX_LENGTH, MAX_NESTING, ExpressionLimitError
-from condorlint.condor.classad.nodes import Expr, walk
+from condorlint.condor.classad.nodes import Expr, clauses, walk
 from condorlint.condor.classad.parser import UNITS_REMOVED_IN, ignored_tail, parse
 from condorlint.condor.classad.references import Reference, attributes, function_calls
-from condorlint.condor.classad.values import ERROR, UNDEFINED, UNKNOWN, Outcome, Special
+from condorlint.condor.classad.values import (
+    ANYTHING,
+    ERROR,
+    UNDEFINED,
+    UNKNOWN,
+    Outcome,
+    Partial,
+    Special,
+    Value,
+)
 
 __all__ = [
+    "ANYTHING",
     "ERROR",
     "FUNCTION_NAMES",
     "MAX_LENGTH",
@@ -27,14 +37,18 @@ __all__ = [
     "ExpressionError",
     "ExpressionLimitError",
     "Outcome",
+    "Partial",
     "Reference",
     "Special",
+    "Value",
     "attributes",
     "canonical",
+    "clauses",
     "evaluate",
     "function_calls",
     "ignored_tail",
     "is_function",
+    "literal",
     "outcomes",
     "parse",
     "read_boolean",

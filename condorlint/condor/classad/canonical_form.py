@@ -8,7 +8,7 @@ from condorlint.condor.classad.diagnosis import ExpressionError
 from condorlint.condor.classad.limits import ExpressionLimitError
 from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
 from condorlint.condor.classad.parser import ignored_tail, parse
-from condorlint.condor.classad.values import Special, fold
+from condorlint.condor.classad.values import UNKNOWN, Ad, Special, Value, fold
 from condorlint.model.host import Version
 
 _PLAIN_NAME = re.compile(r"(?!(?:true|false|undefined|error|is|isnt)\Z)[a-z_][a-z0-9_]*")
@@ -34,6 +34,14 @@ def canonical(text: str, version: Version | None = None) -> str | None:
         else:
             pending.extend(reversed(_pieces(piece)))
     return "".join(written)
+
+
+def literal(value: Value) -> str | None:
+    """An expression that has this value. None for UNKNOWN and for an ad."""
+    if isinstance(value, tuple):
+        items = [literal(item) for item in value]
+        return None if None in items else "{ " + ",".join(filter(None, items)) + " }"
+    return None if value is UNKNOWN or isinstance(value, Ad) else _literal(value)
 
 
 def _pieces(node: Expr) -> _Pieces:

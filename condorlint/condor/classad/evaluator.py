@@ -31,7 +31,7 @@ from condorlint.condor.classad.values import (
 )
 from condorlint.model.host import Version
 
-Attributes: TypeAlias = Mapping[str, "str | Expr | Special"]
+Attributes: TypeAlias = Mapping[str, "str | Expr | Special | Partial"]
 
 
 def evaluate(
@@ -39,13 +39,15 @@ def evaluate(
     my: Attributes | None = None,
     target: Attributes | None = None,
     version: Version | None = None,
+    now: int | None = None,
 ) -> Value:
     """The value, or UNKNOWN if it depends on something unknown. A list is a tuple.
 
-    The ads map names, in any case, to expression text, a tree, or UNKNOWN: any value but undefined.
-    Nothing is assumed of an attribute whose text does not parse. Raises ExpressionLimitError.
+    The ads map names, in any case, to expression text, a tree, UNKNOWN (any value but undefined) or
+    ANYTHING (which may also be undefined). Nothing is assumed of an attribute whose text does not parse.
+    `time()` and `CurrentTime` give `now`, and are unknown without it. Raises ExpressionLimitError.
     """
-    result = _result(expr, my, target, version)
+    result = _result(expr, my, target, version, now)
     return UNKNOWN if isinstance(result, Partial) else result
 
 
@@ -54,24 +56,30 @@ def outcomes(
     my: Attributes | None = None,
     target: Attributes | None = None,
     version: Version | None = None,
+    now: int | None = None,
 ) -> frozenset[Outcome]:
     """What the expression may come to. An outcome that is absent cannot occur, whatever the unknowns are."""
-    return outcomes_of(_result(expr, my, target, version))
+    return outcomes_of(_result(expr, my, target, version, now))
 
 
 def _result(
-    expr: Expr | str, my: Attributes | None, target: Attributes | None, version: Version | None
+    expr: Expr | str,
+    my: Attributes | None,
+    target: Attributes | None,
+    version: Version | None,
+    now: int | None,
 ) -> Result:
     scope = Ad({fold(name): value for name, value in (my or {}).items()})
     if target is not None:
         scope.target = Ad({fold(name): value for name, value in target.items()}, target=scope)
     tree = parse(expr, version) if isinstance(expr, str) else expr
-    return run(_Evaluation(version).value(tree, scope), 2 * MAX_STEPS + 2)
+    return run(_Evaluation(version, now).value(tree, scope), 2 * MAX_STEPS + 2)
 
 
 class _Evaluation:
-    def __init__(self, version: Version | None) -> None:
+    def __init__(self, version: Version | None, now: int | None) -> None:
         self._version = version
+        self._now: Result = Partial(frozenset({Outcome.TRUE})) if now is None else now
         self._budget = Budget()
         self._trees: dict[str, Expr | None] = {}
         self._open_lists = 0
@@ -166,7 +174,7 @@ class _Evaluation:
             if name == "parent":
                 return scope.parent or (None if scope.target is None else ANYTHING)
             if name == "currenttime":
-                return functions.call("time", [], self._budget)
+                return self._now
             if scope.parent is None:
                 return scope.target if name in ("target", "other") else None
             scope = scope.parent
@@ -174,7 +182,7 @@ class _Evaluation:
 
     def _attribute(self, scope: Ad, name: str) -> Task[Result]:
         given = scope.attributes[name]
-        if isinstance(given, Special):
+        if isinstance(given, Special | Partial):
             return ANY_DEFINED if given is UNKNOWN else given
         tree = given if isinstance(given, Expr) else self._tree(str(given))
         if tree is None:
@@ -225,6 +233,10 @@ class _Evaluation:
             if len(arguments) != 3:
                 return ERROR
             return (yield from self._choose(arguments[0], arguments[1], arguments[2], scope))
+        if name == "time":
+            return ERROR if arguments else self._now
+        if name in ("countmatches", "evalineachcontext"):
+            return (yield from self._in_each_ad(arguments, scope, count=name == "countmatches"))
         if name in ("eval", "debug", "unparse") and len(arguments) != 1:
             return ERROR
         if name == "unparse":
@@ -233,6 +245,41 @@ class _Evaluation:
         if name == "eval":
             return (yield from self._eval(values[0], scope))
         return values[0] if name == "debug" else functions.call(name, values, self._budget)
+
+    def _in_each_ad(self, arguments: tuple[Expr, ...], scope: Ad, *, count: bool) -> Task[Result]:
+        """countMatches and evalInEachContext, with which a job chooses among a slot's GPUs."""
+        if len(arguments) != 2:
+            return ERROR
+        ads = yield self.value(arguments[1], scope)
+        if ads is UNDEFINED:
+            return 0 if count else UNDEFINED
+        test = self._named_expression(arguments[0], scope)
+        if test is None or not isinstance(ads, tuple) or not all(isinstance(ad, Ad) for ad in ads):
+            return ANYTHING
+        values = []
+        for ad in (each for each in ads if isinstance(each, Ad)):
+            # What the nested ad and its own side lack is looked for on the other side of the match.
+            other_side = ad.parent.target if ad.parent else None
+            values.append((yield self.value(test, Ad(ad.attributes, ad.parent, other_side))))
+        if any(isinstance(value, Partial) for value in values):
+            return ANY_NUMBER if count else ANY_OTHER
+        return sum(Outcome.TRUE in outcomes_of(value) for value in values) if count else tuple(values)
+
+    def _named_expression(self, node: Expr, scope: Ad) -> Expr | None:
+        """For `Name` or `MY.Name`, that attribute's expression. None if it is not known."""
+        match node:
+            case nodes.Select(base=nodes.Attribute(name=side)) if fold(side) != "my":
+                return None
+            case nodes.Select() | nodes.Attribute() if fold(node.name) in scope.attributes:
+                given = scope.attributes[fold(node.name)]
+                return (
+                    self._tree(given)
+                    if isinstance(given, str)
+                    else given
+                    if isinstance(given, Expr)
+                    else None
+                )
+        return node
 
     def _eval(self, source: Result, scope: Ad) -> Task[Result]:
         text = source if isinstance(source, Partial) else to_string(source)

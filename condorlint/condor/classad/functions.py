@@ -66,7 +66,7 @@ _BUILTINS: dict[str, _Builtin] = {
     "pow": _Builtin(numbers.power, 2, 2),
     "quantize": _Builtin(numbers.quantize, 2, 2),
     "interval": _Builtin(numbers.interval),
-    "time": _Builtin(lambda: Partial(frozenset({Outcome.TRUE})), 0, 0),
+    "time": _Builtin(lambda: ANY_NUMBER, 0, 0),  # The evaluator has the clock.
     "size": _Builtin(numbers.size, strict=_ERROR_FIRST),
     **{kind: _Builtin(partial(numbers.summarise, kind), strict=_ERROR_FIRST) for kind in _SUMMARIES},
     "member": _Builtin(partial(numbers.member, "=="), 2, 2, _UNDEFINED_FIRST),
@@ -116,12 +116,12 @@ _TYPE_TESTS: dict[str, tuple[Callable[[Result], bool], frozenset[Outcome]]] = {
     "isAbsTime": (lambda value: False, outcomes_of("")),
     "isRelTime": (lambda value: False, outcomes_of("")),
 }
-_IN_THE_EVALUATOR = ("ifThenElse", "eval", "debug", "unparse")
+_IN_THE_EVALUATOR = ("ifThenElse", "eval", "debug", "unparse", "countMatches", "evalInEachContext")
 _NOT_MODELLED = (
     *("random", "currentTime", "timeZoneOffset", "dayTime", "absTime", "relTime", "splitTime", "formatTime"),
     *("getYear", "getMonth", "getDayOfYear", "getDayOfMonth", "getDayOfWeek"),
     *("getDays", "getHours", "getMinutes", "getSeconds"),
-    *("unresolved", "evalInEachContext", "countMatches", "userHome", "userMap"),
+    *("unresolved", "userHome", "userMap"),
     *("envV1ToV2", "mergeEnvironment", "listToArgs", "argsToList"),
     *("SlotEval", "ResourcesInUseByUser", "ResourcesInUseByUsersGroup"),
 )

@@ -116,3 +116,16 @@ def walk(expr: Expr) -> Iterator[Expr]:
         node = pending.pop()
         yield node
         pending.extend(reversed(node.children()))
+
+
+def clauses(expr: Expr) -> list[Expr]:
+    """The operands of the outermost `&&`s, left to right, through any parentheses."""
+    found = []
+    pending = [expr]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, Binary) and node.operator == "&&":
+            pending += [node.right, node.left]
+        else:
+            found.append(node)
+    return found
