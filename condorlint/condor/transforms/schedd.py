@@ -1,0 +1,44 @@
+"""The transforms that a schedd applies to each new job."""
+
+from __future__ import annotations
+
+from condorlint.condor.job_ad import JobAd, Reason, Submission
+from condorlint.condor.macro_chain import with_its_macros
+from condorlint.condor.traced import Span
+from condorlint.condor.transforms.classad_form import CLASSAD_FORM_REMOVED_IN
+from condorlint.condor.transforms.interpreter import Interpreter
+from condorlint.condor.transforms.parser import parse_transform
+from condorlint.condor.transforms.statements import ATTRIBUTE_NAME, Transform
+from condorlint.model.host import Version
+from condorlint.model.settings import Config
+
+
+def schedd_transforms(view: Config, version: Version | None) -> list[Transform]:
+    """In order. The schedd passes over a name with no definition. Raises UnknownEvidence."""
+    names = (name for name in view["JOB_TRANSFORM_NAMES"].items if name.upper() != "NAMES")
+    settings = [setting for name in names if (setting := view[f"JOB_TRANSFORM_{name}"]).raw.strip()]
+    if version is None or version >= CLASSAD_FORM_REMOVED_IN:
+        settings = [setting for setting in settings if not setting.raw.lstrip().startswith("[")]
+    return [parse_transform(setting, version) for setting in settings]
+
+
+def apply_transforms(ad: JobAd, view: Config, version: Version | None) -> Submission:
+    """The ad as the schedd's transforms leave it. If one fails, the schedd refuses the job."""
+    names = view["JOB_TRANSFORM_NAMES"]
+    if names.expanded is None or names.is_redacted:
+        return Submission(ad, doubts=(Reason("the list of transforms is not known", Span.whole(names)),))
+    interpreter = Interpreter(ad, view, version)
+    refusal = None
+    for transform in schedd_transforms(view, version):
+        if refusal := interpreter.apply(transform):
+            break
+    return Submission(interpreter.ad, refusal, tuple(interpreter.doubts))
+
+
+def attributes_read(view: Config, version: Version | None) -> frozenset[str]:
+    """Lower-case names, with some that are no attribute's. Those that only a /pattern/ names are missing."""
+    texts = []
+    for transform in schedd_transforms(view, version):
+        texts += [each.raw for each in with_its_macros(view, transform.setting)]
+        texts += [statement.name for statement in transform.statements]
+    return frozenset(ATTRIBUTE_NAME.findall(" ".join(texts).lower()))

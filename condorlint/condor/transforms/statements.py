@@ -1,0 +1,78 @@
+"""What the parser makes of a transform."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from condorlint.condor.traced import Span, Traced
+from condorlint.model.settings import Setting
+
+ATTRIBUTE_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+class Keyword(Enum):
+    SET = auto()
+    DEFAULT = auto()
+    EVALSET = auto()
+    EVALMACRO = auto()
+    COPY = auto()
+    RENAME = auto()
+    DELETE = auto()
+    IF = auto()
+    ELIF = auto()
+    ELSE = auto()
+    ENDIF = auto()
+    MACRO = auto()  # name = value
+    INVALID = auto()  # the transform fails when it comes to this line
+    UNREADABLE = auto()  # an include, a template or a redacted line: it may do anything
+
+
+class Effect(Enum):
+    TRANSFORM_IGNORED = auto()
+    TRANSFORM_FAILS = auto()
+    STATEMENT_IGNORED = auto()
+
+
+@dataclass(frozen=True)
+class Fault:
+    effect: Effect
+    message: str
+    span: Span
+
+    @classmethod
+    def at(cls, text: Traced, effect: Effect, message: str) -> Fault:
+        """`text` is a part of the transform, and not empty."""
+        return cls(effect, message, text.spans[0])
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """The line and column within the setting's value, from 1."""
+        before = self.span._replace(start=0, end=self.span.start).text
+        return before.count("\n") + 1, len(before) - before.rfind("\n")
+
+
+@dataclass(frozen=True)
+class Statement:
+    keyword: Keyword
+    line: Traced
+    name: str = ""  # of an attribute or macro, or a pattern
+    value: Traced = field(
+        default_factory=Traced
+    )  # an expression, a new name or a condition, with its macros unexpanded
+    is_pattern: bool = False
+    fault: Fault | None = None
+
+
+@dataclass(frozen=True)
+class Transform:
+    setting: Setting
+    statements: tuple[Statement, ...] = ()
+    requirements: Traced | None = None
+    # Why the daemon drops the whole transform when it reads its configuration.
+    rejection: Fault | None = None
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [self.rejection] if self.rejection else [each.fault for each in self.statements if each.fault]
