@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from typing import Any, Generic, TypeVar
 
 from condorlint.checks.problems import Result
@@ -15,13 +15,15 @@ from condorlint.model.pool import Pool
 Subject = TypeVar("Subject", Host, Pool)
 
 
-class Stage(Enum):
-    """Where on the way from a file to a job a rule finds its fault."""
+class Stage(IntEnum):
+    """Where a rule finds its fault, in the order in which faults lead to each other."""
 
+    # Outside that order: it neither explains a fault of another stage, nor follows from one.
+    OWN_CAUSE = auto()
     TEXT = auto()
     VALUE = auto()
     BEHAVIOUR = auto()
-    RUNNING = auto()
+    DIFFERENCE = auto()
 
 
 class Scope(Enum):

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from condorlint.checks.declaration import Check, Stage
+from functools import cache, reduce
+from operator import or_
+
+from condorlint.checks.declaration import Check, Scope, Stage
 from condorlint.checks.drift import earlier, expectations, peers, reconfig, restart, stale_ads
 from condorlint.checks.identity import (
     dedicated_accounts,
@@ -65,15 +68,13 @@ from condorlint.checks.windows import (
     local_credd,
     run_as_owner,
 )
+from condorlint.model.evidence import Evidence
 
 _Rules = dict[str, list[Check]]
 
-# A line does not say what its author meant.
+# A line does not say what its author meant, or uses syntax that HTCondor has dropped.
 _TEXT: _Rules = {
     "bad-continuation": [assignments.bad_continuation],
-    "conditional-before-definition": [conditionals.conditional_before_definition],
-    "config-file-not-read": [folders.config_file_not_read, folders.numbers_out_of_order],
-    "config-from-program": [programs.config_from_program],
     "config-parse-error": [loading.config_parse_error],
     "config-source-broken": [
         loading.source_cannot_be_opened,
@@ -82,7 +83,6 @@ _TEXT: _Rules = {
     ],
     "gsi-removed": [spelling.gsi],
     "hostallow-ignored": [spelling.host_lists],
-    "ignore-comment-invalid": [ignore_comments.ignore_comment_invalid],
     "macro-cycle": [expansion.macro_cycle],
     "macro-expansion-aborts": [expansion.macro_expansion_aborts],
     "macro-used-as-attribute": [
@@ -94,15 +94,11 @@ _TEXT: _Rules = {
     "non-ascii-character": [characters.non_ascii_character, characters.non_ascii_name],
     "pseudo-assignment": [assignments.bare_carriage_return, assignments.pseudo_assignment],
     "removed-knob": [knob_names.removed_knob],
-    "shadowed-setting": [
-        overwriting_templates.replaced_by_template,
-        shadowing.hidden_by_prefix,
-        shadowing.shadowed_setting,
-    ],
-    "stray-config-file": [folders.stray_config_file],
     "trailing-comment": [characters.trailing_comment, plain_text.foreign_comment],
     "undefined-macro": [references.undefined_macro],
     "unknown-knob": [knob_names.unknown_knob],
+    "upgrade-desktop-macros": [*expressions.desktop_macros],
+    "upgrade-unit-suffix": [*expressions.unit_suffix],
 }
 
 # HTCondor cannot use a value.
@@ -110,7 +106,6 @@ _VALUE: _Rules = {
     "advertised-attribute-invalid": [advertised.advertised_attribute_invalid],
     "allow-entry-never-matches": [spelling.impossible_entries],
     "attribute-typo": [attributes.attribute_typo],
-    "config-unstable": [programs.config_unstable],
     "daemon-list-invalid": [daemons.member_without_program, daemons.program_missing],
     "invalid-boolean": [typed_values.invalid_boolean],
     "invalid-expression": [typed_values.expression_past_limits, typed_values.invalid_expression],
@@ -118,9 +113,6 @@ _VALUE: _Rules = {
     "named-list-incomplete": [named_lists.cron_program_missing, named_lists.named_list_incomplete],
     "port-range-invalid": [ports.port_range_invalid],
     "security-value-invalid": [spelling.invalid_values],
-    "uid-domain-wildcard": [uid_domain.uid_domain_wildcard],
-    "upgrade-desktop-macros": [*expressions.desktop_macros],
-    "upgrade-unit-suffix": [*expressions.unit_suffix],
 }
 
 # The values are valid, and jobs or daemons suffer from them.
@@ -134,12 +126,9 @@ _BEHAVIOUR: _Rules = {
         authorization.write_lists_of_daemons,
     ],
     "ccb-unreachable": [brokers.ccb_unreachable],
-    "changed-since": [earlier.changed_since],
     "clock-skew": [clocks.clock_skew],
     "collector-ad-stale": [stale_ads.collector_ad_stale],
     "collector-host-mismatch": [collector_host.collector_host_mismatch],
-    "config-cache-stale": [programs.config_cache_stale],
-    "config-source-writable": [overrides.config_source_writable],
     "credd-auth-mismatch": [credd_access.credd_auth_mismatch],
     "credd-host-mismatch": [credd_host.credd_host_mismatch, credd_host.jobs_ask_for_a_former_credd],
     "credd-host-missing": [credd_host.credd_host_missing],
@@ -162,7 +151,6 @@ _BEHAVIOUR: _Rules = {
         encryption.jobs_encrypt_without_runas_owner,
     ],
     "execute-directory-invalid": [hardware.execute_directory_invalid, hardware.execute_owner_at_upgrade],
-    "expectation-unmet": [expectations.expectation_unmet],
     "expression-never-true": [never_true.expression_never_true],
     "filesystem-domain-mismatch": [
         file_systems.execute_host_is_left_out,
@@ -170,7 +158,6 @@ _BEHAVIOUR: _Rules = {
     ],
     "group-quota-invalid": [quotas.group_quota_invalid],
     "had-inconsistent": [high_availability.had_inconsistent],
-    "host-not-in-inventory": [central_manager.host_not_in_inventory],
     "localcredd-not-advertised": [local_credd.localcredd_not_advertised],
     "localcredd-stale-slot-ad": [local_credd.localcredd_stale_slot_ad],
     "negotiator-count": [central_manager.no_negotiator, central_manager.rival_negotiators],
@@ -181,7 +168,6 @@ _BEHAVIOUR: _Rules = {
         identity.protocols_and_domain,
     ],
     "owner-account-missing": [owner_accounts.owner_account_missing],
-    "peer-drift": [peers.peer_drift],
     "persistent-config-broken": [
         overrides.persistent_file_has_wrong_owner,
         overrides.persistent_folder_unset,
@@ -191,7 +177,6 @@ _BEHAVIOUR: _Rules = {
     "queue-shadow-exceptions": [symptoms.queue_shadow_exceptions],
     "remote-config-exposed": [own_policy.remote_config],
     "resources-exceed-hardware": [hardware.resources_exceed_hardware],
-    "role-lost": [],
     "runas-owner-not-allowed": [run_as_owner.runas_owner_not_allowed, run_as_owner.unix_hosts_disagree],
     "schedd-ha-inconsistent": [high_availability.schedd_ha_inconsistent],
     "secret-file-permissions": [secret_files.secrets_exposed],
@@ -207,189 +192,120 @@ _BEHAVIOUR: _Rules = {
     "uid-domain-mismatch": [uid_domain.uid_domain_mismatch, uid_domain.uid_domain_mismatch_on_windows],
     "uid-domain-trusted-broadly": [trust.uid_domain_trusted_broadly],
     "uid-domain-unverifiable": [uid_domain.uid_domain_unverifiable],
+    "uid-domain-wildcard": [uid_domain.uid_domain_wildcard],
     "unauthenticated-privilege": [own_policy.strangers_admitted],
-    "upgrade-notice": [*notices.elvis_binds_tighter, notices.upgrade_notice],
     "upgrade-old-route-syntax": [*routes.old_routes, *routes.old_transforms],
     "upgrade-password-identity": [password_identity.old_password_identity],
     "upgrade-startd-rank": [*expressions.startd_rank],
     "version-span": [releases.version_span],
-    "waiver-stale": [],
 }
 
-# A daemon runs on other values than its files give.
-_RUNNING: _Rules = {
+# A host differs from its peers, with no known harm.
+_DIFFERENCE: _Rules = {
+    "peer-drift": [peers.peer_drift],
+}
+
+# Where a value comes from, what a daemon has loaded, and what the site asked to hear of.
+# These hold whatever else is wrong with the value.
+_OWN_CAUSE: _Rules = {
+    "changed-since": [earlier.changed_since],
+    "conditional-before-definition": [conditionals.conditional_before_definition],
+    "config-cache-stale": [programs.config_cache_stale],
+    "config-file-not-read": [folders.config_file_not_read, folders.numbers_out_of_order],
+    "config-from-program": [programs.config_from_program],
+    "config-source-writable": [overrides.config_source_writable],
+    "config-unstable": [programs.config_unstable],
+    "expectation-unmet": [expectations.expectation_unmet],
     "hidden-override": [overrides.override_on_disk, overrides.running_value_is_not_from_files],
+    "host-not-in-inventory": [central_manager.host_not_in_inventory],
+    "ignore-comment-invalid": [ignore_comments.ignore_comment_invalid],
     "localcredd-drift": [local_credd.localcredd_drift],
     "reconfig-needed": [reconfig.files_newer_than_reconfig, reconfig.values_not_loaded],
     "restart-needed": [restart.restart_needed],
+    "role-lost": [],
+    "shadowed-setting": [
+        overwriting_templates.replaced_by_template,
+        shadowing.hidden_by_prefix,
+        shadowing.shadowed_setting,
+    ],
+    "stray-config-file": [folders.stray_config_file],
+    "upgrade-notice": [*notices.elvis_binds_tighter, notices.upgrade_notice],
+    "waiver-stale": [],
 }
 
-# Within a stage: each rule, and the rules that report its cause.
-YIELDS_TO: dict[str, list[str]] = {
-    "advertised-attribute-invalid": [
-        "bad-continuation",
-        "macro-used-as-attribute",
-        "non-ascii-character",
-        "pseudo-assignment",
-        "trailing-comment",
-        "undefined-macro",
-        "upgrade-unit-suffix",
-    ],
-    "allow-entry-never-matches": ["misplaced-quotes", "non-ascii-character", "trailing-comment"],
-    "attribute-typo": ["bad-continuation", "non-ascii-character", "pseudo-assignment", "trailing-comment"],
-    "auth-methods-disjoint": [
-        "credd-auth-mismatch",
-        "gsi-removed",
-        "misplaced-quotes",
-        "non-ascii-character",
-        "security-policy-inconsistent",
-        "security-value-invalid",
-        "trailing-comment",
-    ],
-    "authorization-missing": ["credd-auth-mismatch", "hostallow-ignored", "upgrade-password-identity"],
-    "ccb-unreachable": ["collector-host-mismatch"],
-    "collector-host-mismatch": ["misplaced-quotes", "trailing-comment"],
-    "config-parse-error": ["non-ascii-character"],
-    "credd-host-mismatch": ["localcredd-drift"],
-    "crypto-methods-disjoint": [
-        "credd-auth-mismatch",
-        "gsi-removed",
-        "misplaced-quotes",
-        "non-ascii-character",
-        "security-policy-inconsistent",
-        "security-value-invalid",
-        "trailing-comment",
-    ],
-    "daemon-list-invalid": ["misplaced-quotes", "trailing-comment"],
-    "daemon-not-advertised": ["collector-host-mismatch", "daemon-list-invalid"],
-    "execute-directory-invalid": ["misplaced-quotes"],
-    "expression-never-true": [
-        "attribute-typo",
-        "bad-continuation",
-        "macro-used-as-attribute",
-        "misplaced-quotes",
-        "non-ascii-character",
-        "pseudo-assignment",
-        "trailing-comment",
-        "undefined-macro",
-    ],
-    "group-quota-invalid": ["invalid-number", "trailing-comment"],
-    "invalid-boolean": [
-        "bad-continuation",
-        "macro-used-as-attribute",
-        "non-ascii-character",
-        "pseudo-assignment",
-        "trailing-comment",
-        "undefined-macro",
-        "upgrade-desktop-macros",
-        "upgrade-unit-suffix",
-    ],
-    "invalid-expression": [
-        "bad-continuation",
-        "macro-used-as-attribute",
-        "non-ascii-character",
-        "pseudo-assignment",
-        "trailing-comment",
-        "undefined-macro",
-        "upgrade-desktop-macros",
-        "upgrade-unit-suffix",
-    ],
-    "invalid-number": [
-        "bad-continuation",
-        "macro-used-as-attribute",
-        "non-ascii-character",
-        "pseudo-assignment",
-        "trailing-comment",
-        "undefined-macro",
-        "upgrade-desktop-macros",
-        "upgrade-unit-suffix",
-    ],
-    "localcredd-not-advertised": ["credd-auth-mismatch", "credd-unreachable"],
-    "macro-expansion-aborts": [
-        "bad-continuation",
-        "non-ascii-character",
-        "pseudo-assignment",
-        "trailing-comment",
-    ],
-    "macro-used-as-attribute": [
-        "bad-continuation",
-        "non-ascii-character",
-        "pseudo-assignment",
-        "trailing-comment",
-    ],
-    "misplaced-quotes": ["bad-continuation", "non-ascii-character", "pseudo-assignment", "trailing-comment"],
-    "named-list-incomplete": [
-        "bad-continuation",
-        "non-ascii-character",
-        "pseudo-assignment",
-        "shadowed-setting",
-        "trailing-comment",
-        "undefined-macro",
-        "unknown-knob",
-    ],
-    "negotiator-count": ["daemon-list-invalid"],
-    "network-identity-invalid": ["invalid-boolean", "misplaced-quotes", "trailing-comment"],
-    "non-ascii-character": ["bad-continuation", "trailing-comment"],
-    "peer-drift": [
-        "!changed-since",
-        "!config-from-program",
-        "!reconfig-needed",
-        "!restart-needed",
-        "!shadowed-setting",
-        "*",
-    ],
-    "port-range-invalid": ["invalid-number", "trailing-comment"],
-    "port-range-too-small": ["port-range-invalid"],
-    "pseudo-assignment": ["bad-continuation"],
-    "reconfig-needed": [
+_MISREAD_LINE = ("bad-continuation", "non-ascii-character", "pseudo-assignment", "trailing-comment")
+_NO_COMMON_SECURITY = ("credd-auth-mismatch", "security-policy-inconsistent")
+
+# The causes that the stages do not give: each rule, and the rules that explain it.
+YIELDS_TO: dict[str, tuple[str, ...]] = {
+    "auth-methods-disjoint": _NO_COMMON_SECURITY,
+    "authorization-missing": ("credd-auth-mismatch", "upgrade-password-identity"),
+    "ccb-unreachable": ("collector-host-mismatch",),
+    "config-parse-error": ("non-ascii-character",),
+    "credd-host-mismatch": ("localcredd-drift",),
+    "crypto-methods-disjoint": _NO_COMMON_SECURITY,
+    "daemon-not-advertised": ("collector-host-mismatch",),
+    "localcredd-not-advertised": ("credd-auth-mismatch", "credd-unreachable"),
+    "macro-expansion-aborts": _MISREAD_LINE,
+    "macro-used-as-attribute": _MISREAD_LINE,
+    "misplaced-quotes": _MISREAD_LINE,
+    "named-list-incomplete": ("shadowed-setting",),
+    "non-ascii-character": ("bad-continuation", "trailing-comment"),
+    "peer-drift": (
+        "conditional-before-definition",
+        "config-file-not-read",
+        "config-unstable",
+        "expectation-unmet",
         "hidden-override",
+        "localcredd-drift",
+        "role-lost",
+        "stray-config-file",
+        "upgrade-notice",
+    ),
+    "port-range-invalid": ("invalid-number",),
+    "pseudo-assignment": ("bad-continuation",),
+    # A broken value must not be met with the advice to load it.
+    "reconfig-needed": (
         "invalid-boolean",
         "invalid-expression",
         "invalid-number",
+        "non-ascii-character",
+        "trailing-comment",
+        "hidden-override",
         "localcredd-drift",
-        "non-ascii-character",
         "restart-needed",
-        "trailing-comment",
-    ],
-    "removed-knob": ["gsi-removed", "hostallow-ignored"],
-    "resources-exceed-hardware": ["invalid-number"],
-    "restart-needed": ["network-identity-invalid", "slots-overcommitted"],
-    "runas-owner-not-allowed": ["encrypt-execute-without-runas-owner"],
-    "security-level-conflict": [
-        "credd-auth-mismatch",
-        "gsi-removed",
-        "misplaced-quotes",
-        "non-ascii-character",
-        "security-policy-inconsistent",
-        "security-value-invalid",
-        "trailing-comment",
-    ],
-    "security-policy-inconsistent": ["gsi-removed", "security-value-invalid"],
-    "security-value-invalid": ["misplaced-quotes", "non-ascii-character", "trailing-comment"],
-    "shadowed-setting": ["config-file-not-read", "hidden-override", "stray-config-file"],
-    "slot-type-ignored": ["invalid-number"],
-    "slots-overcommitted": ["resources-exceed-hardware", "trailing-comment"],
-    "trailing-comment": ["bad-continuation"],
-    "trust-domain-mismatch": ["misplaced-quotes", "non-ascii-character", "trailing-comment"],
-    "uid-domain-mismatch": [
-        "bad-continuation",
-        "misplaced-quotes",
-        "non-ascii-character",
-        "trailing-comment",
-        "uid-domain-wildcard",
-    ],
-    "uid-domain-trusted-broadly": ["unauthenticated-privilege"],
-    "uid-domain-wildcard": [
-        "bad-continuation",
-        "misplaced-quotes",
-        "non-ascii-character",
-        "trailing-comment",
-        "uid-domain-unverifiable",
-    ],
-    "undefined-macro": ["bad-continuation", "non-ascii-character", "pseudo-assignment", "trailing-comment"],
-    "unknown-knob": ["bad-continuation", "macro-used-as-attribute", "pseudo-assignment"],
+    ),
+    "removed-knob": ("gsi-removed", "hostallow-ignored"),
+    "restart-needed": ("network-identity-invalid", "slots-overcommitted"),
+    "runas-owner-not-allowed": ("encrypt-execute-without-runas-owner",),
+    "security-level-conflict": _NO_COMMON_SECURITY,
+    "shadowed-setting": ("config-file-not-read", "hidden-override", "stray-config-file"),
+    "slots-overcommitted": ("resources-exceed-hardware",),
+    "trailing-comment": ("bad-continuation",),
+    "uid-domain-mismatch": ("uid-domain-wildcard",),
+    "uid-domain-trusted-broadly": ("unauthenticated-privilege",),
+    "uid-domain-wildcard": ("uid-domain-unverifiable",),
+    "undefined-macro": _MISREAD_LINE,
+    "unknown-knob": ("bad-continuation", "macro-used-as-attribute", "pseudo-assignment"),
 }
 
-RULES = {Stage.TEXT: _TEXT, Stage.VALUE: _VALUE, Stage.BEHAVIOUR: _BEHAVIOUR, Stage.RUNNING: _RUNNING}
+RULES = {
+    Stage.TEXT: _TEXT,
+    Stage.VALUE: _VALUE,
+    Stage.BEHAVIOUR: _BEHAVIOUR,
+    Stage.DIFFERENCE: _DIFFERENCE,
+    Stage.OWN_CAUSE: _OWN_CAUSE,
+}
 STAGE_OF = {rule: stage for stage, rules in RULES.items() for rule in rules}
 CHECKS = tuple(check for rules in RULES.values() for checks in rules.values() for check in checks)
+
+
+@cache
+def evidence_of(rule: str) -> Evidence:
+    """All that the rule's checks read."""
+    return reduce(or_, (check.needs | check.uses for check in CHECKS if check.rule == rule), Evidence.CONFIG)
+
+
+@cache
+def compares_hosts(rule: str) -> bool:
+    return any(check.rule == rule and check.scope is Scope.POOL for check in CHECKS)

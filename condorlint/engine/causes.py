@@ -1,52 +1,59 @@
-"""A finding gives way where another rule reports its cause."""
+"""Drops a finding on the hosts where another one reports its cause."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 
+from condorlint.checks.declaration import Stage
 from condorlint.checks.problems import MISREAD
-from condorlint.checks.table import YIELDS_TO
-from condorlint.condor.knobs import knob
-from condorlint.model.report import Finding, Severity
+from condorlint.checks.table import STAGE_OF, YIELDS_TO
+from condorlint.model.report import Finding, Report, Severity
 from condorlint.model.settings import plain_name
 
 
-def without_echoes(findings: Sequence[Finding]) -> Iterator[Finding]:
-    yields_to = {rule: set(causes) for rule, causes in YIELDS_TO.items()}
-    by_topic: dict[str, dict[tuple[str, Severity], set[str]]] = {}
-    for finding in findings:
-        for topic in _topics(finding) | _site_macros(finding):
-            reporters = by_topic.setdefault(topic, {})
-            reporters.setdefault((finding.rule, finding.severity), set()).update(finding.affected)
+def can_cause(rule: str, effect: str) -> bool:
+    """Whether a finding of the first rule explains one of the second on the same knob."""
+    # A stored finding may be of a rule that no longer exists.
+    first, second = (STAGE_OF.get(each, Stage.OWN_CAUSE) for each in (rule, effect))
+    return rule in YIELDS_TO.get(effect, ()) or Stage.OWN_CAUSE < first < second
 
-    def gives_way(rule: str, other: str) -> bool:
-        named, general = yields_to.get(rule, set()), {"*"}
-        # Two rules that give way to any other must not silence each other.
-        others_name = yields_to.get(other, set())
-        is_general = general <= named and other != rule and f"!{other}" not in named
-        return other in named or (is_general and not others_name & (general | {rule}))
 
-    misread = [(_topics(each), each.affected) for each in findings if each.subject == MISREAD]
-    for finding in findings:
+class Causes:
+    """Some findings, indexed by what they can explain."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self._hosts: dict[str, dict[tuple[str, Severity, bool], set[str]]] = {}
+        for finding in findings:
+            cause = finding.rule, finding.severity, finding.subject == MISREAD
+            for topic in (*_topics(finding), *finding.macros):
+                self._hosts.setdefault(topic, {}).setdefault(cause, set()).update(finding.affected)
+
+    def explain(self, finding: Finding) -> set[str]:
+        """The hosts on which one of the findings is the cause of this one, and at least as severe."""
         explained: set[str] = set()
-        for topics, hosts in misread if finding.subject != MISREAD else ():
-            explained.update(hosts if topics & _topics(finding) else ())
-        for topic in _topics(finding) if yields_to.get(finding.rule) else ():
-            for (other, severity), affected in by_topic[topic].items():
-                if severity >= finding.severity and gives_way(finding.rule, other):
-                    explained.update(affected.intersection(finding.affected))
-        if rest := finding.only_on(set(finding.affected) - explained):
-            yield rest
+        for topic in _topics(finding) if finding.subject != MISREAD else ():
+            for (rule, severity, is_misread), hosts in self._hosts.get(topic, {}).items():
+                if is_misread or (severity >= finding.severity and can_cause(rule, finding.rule)):
+                    explained |= hosts.intersection(finding.affected)
+        return explained
 
 
-def _site_macros(finding: Finding) -> set[str]:
-    """Those that its table shows behind the knobs at fault."""
-    affected = set(finding.affected)
-    written = (fact for fact in finding.facts if ":" in fact.origin and knob(fact.name) is None)
-    return {fact.name.upper() for fact in written if affected.issuperset(fact.hosts)}
+def causes_only(report: Report) -> Report:
+    """The report without the findings that another one explains."""
+    standing, waived = Causes(report.findings), Causes(each.finding for each in report.waived)
+    kept = []
+    for finding in report.findings:
+        unexplained = set(finding.affected) - standing.explain(finding)
+        if STAGE_OF[finding.rule] is Stage.DIFFERENCE:
+            # Who accepts a host's fault also accepts that the host differs.
+            unexplained -= waived.explain(finding)
+        if rest := finding.only_on(unexplained):
+            kept.append(rest)
+    return replace(report, findings=tuple(kept))
 
 
 def _topics(finding: Finding) -> set[str]:
-    """Its knobs, or else its lines: one that does not parse sets no knob."""
+    """A finding's knobs, or its lines where they set no knob."""
     knobs = {plain_name(name) for name in finding.knobs}
     return knobs or {f"{at.file}:{at.line}" for at in finding.locations if at.line}

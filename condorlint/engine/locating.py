@@ -1,22 +1,30 @@
-"""From a blamed setting to the line and column where someone wrote it."""
+"""Finds the line and column where someone wrote a setting."""
 
 from __future__ import annotations
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.condor.source import Statement, parse
 from condorlint.condor.source.document import Assignment
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.report import Location
 from condorlint.model.secrets import is_redacted, without_digests
-from condorlint.model.settings import Setting
+from condorlint.model.settings import UNSET, Setting
 
 _LONGEST_LINE = 2000
 
 
-def place_of(host: Host, setting: Setting, marked: str = "") -> Location | None:
-    """HTCondor names the last line of an assignment; people look for the first."""
+class ShownOrigin(NamedTuple):
+    """An origin as a table shows it for one host, and for many config trees that each have their own folder."""
+
+    exact: str
+    in_any_tree: str
+
+
+def locate(host: Host, setting: Setting, marked: str = "") -> Location | None:
+    """The start of the assignment, of which HTCondor names the last line, or the marked text in it."""
     origin = setting.origin
     if not origin.is_file:
         return None
@@ -31,15 +39,22 @@ def place_of(host: Host, setting: Setting, marked: str = "") -> Location | None:
     return Location(origin.source, statement.line, statement.column, len(statement.name))
 
 
-def in_any_tree(host: Host, origin: str) -> str:
-    """Each config tree has its own folder. Without it, equal lines of many trees are equal."""
+def shown_origin(host: Host, setting: Setting, location: Location | None) -> ShownOrigin:
+    """The setting's origin, with the line of the location where there is one."""
+    exact = without_digests(str(setting.origin._replace(line=location.line) if location else setting.origin))
     root = host.config["CONFIG_ROOT"].expanded if host.basis is Basis.FILES else None
-    if root and origin.startswith((f"{root}/", f"{root}\\")):
-        return "$(CONFIG_ROOT)" + origin[len(root) :]
-    return origin
+    if root and exact.startswith((f"{root}/", f"{root}\\")):
+        return ShownOrigin(exact, "$(CONFIG_ROOT)" + exact[len(root) :])
+    return ShownOrigin(exact, exact)
 
 
-def location_of(host: Host, place: Location) -> Location:
+def shown_text(setting: Setting, text: str | None) -> str | None:
+    """A setting's raw or expanded text as a table shows it, or None if it is not set."""
+    return None if setting.origin == UNSET else without_digests(setting.raw if text is None else text).strip()
+
+
+def quoted(host: Host, place: Location) -> Location:
+    """The location with its host and the text of its line."""
     lines = _lines(host.source_text(place.file) or "")
     text = lines[place.line - 1] if place.line and 0 < place.line <= len(lines) else ""
     # Shortening a mark moves what follows it.

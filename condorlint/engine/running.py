@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from condorlint.analysis.equal_hosts import group_by_template, group_equal
 from condorlint.checks import Evidence, Result, Unknown
 from condorlint.checks.declaration import Check, Scope
-from condorlint.engine.causes import without_echoes
-from condorlint.engine.folding import Folder, in_report_order
-from condorlint.model.errors import UnknownEvidence
+from condorlint.engine.drafts import Drafts
+from condorlint.model.errors import InputError, UnknownEvidence
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.hostnames import in_natural_order
 from condorlint.model.pool import Pool, Snapshot
-from condorlint.model.report import Incomplete, NotEvaluated, Report, Severity
+from condorlint.model.report import Incomplete, NotEvaluated, Obstacle, Report, Severity
 from condorlint.model.secrets import without_digests
+
+_LOG = logging.getLogger(__name__)
 
 
 def run_checks(
@@ -24,66 +26,72 @@ def run_checks(
     target_version: Version | None = None,
     earlier: Snapshot | None = None,
 ) -> Report:
-    run = _Run()
+    """All that the checks find, before any finding is waived or put down to another."""
+    chosen = snapshot.policy.severities
+    run = _Run(Drafts({rule: Severity.named(name) for rule, name in chosen.items() if name != "off"}))
     for name in dict.fromkeys(host.pool for host in snapshot.hosts):
         omitted = frozenset(host for host, pool in snapshot.omitted.items() if pool == name)
         hosts = tuple(host for host in snapshot.hosts if host.pool == name)
         before = {host.name: host for host in earlier.hosts if host.pool == name} if earlier else None
-        run.pool(Pool(name, hosts, (), omitted, snapshot.policy, target_version, before), checks)
-    chosen = snapshot.policy.severities
-    severities = {rule: Severity.named(name) for rule, name in chosen.items() if name != "off"}
+        run.check_pool(Pool(name, hosts, (), omitted, snapshot.policy, target_version, before), checks)
     return Report(
         hosts=tuple(host.name for host in snapshot.hosts),
-        findings=in_report_order(without_echoes(run.folder.findings(severities))),
+        findings=run.drafts.findings(),
         incomplete=tuple(
             Incomplete(host.name, without_digests(reason))
             for host in snapshot.hosts
             for reason in host.why_incomplete
         ),
         not_evaluated=tuple(
-            NotEvaluated(rule, in_natural_order(hosts), reason)
-            for (rule, reason), hosts in sorted(run.unknown.items())
+            NotEvaluated(rule, in_natural_order(hosts), reason, obstacle)
+            for (rule, reason, obstacle), hosts in sorted(run.not_evaluated.items())
         ),
         snapshot=snapshot,
     )
 
 
-def _lack(host: Host, need: Evidence) -> str | None:
+def _why_unfit(host: Host, needs: Evidence) -> Unknown | None:
+    """Why a check with these needs cannot run on the host at all."""
     if host.failure:
-        return "the host could not be read"
-    if Evidence.SOURCES in need:
-        return None
-    if not host.has_whole_config:
-        return "the host's configuration could not be read whole"
-    if need & Evidence.LIVE and host.basis is not Basis.LIVE:
-        return "a config tree has no daemons, hardware or file facts"
+        return Unknown("the host could not be read")
+    if Evidence.SOURCES not in needs and not host.has_whole_config:
+        return Unknown("the host's configuration could not be read whole")
+    if _cannot_have(host, needs):
+        return Unknown("a config tree has no daemons, hardware or file facts", lacks=needs)
     return None
 
 
-class _Run:
-    def __init__(self) -> None:
-        self.folder = Folder()
-        self.unknown: dict[tuple[str, str], set[str]] = {}
+def _cannot_have(host: Host, evidence: Evidence) -> bool:
+    return host.basis is not Basis.LIVE and bool(evidence & Evidence.LIVE)
 
-    def pool(self, whole: Pool, checks: Sequence[Check]) -> None:
-        kin = group_by_template(group_equal(host for host in whole.hosts if not host.failure))
-        for need in dict.fromkeys(check.needs for check in checks):
-            lacking = {host: reason for host in whole.hosts if (reason := _lack(host, need))}
-            able = tuple(host for host in whole.hosts if host not in lacking)
-            pool = replace(whole, hosts=able, unread=tuple(lacking), skipped={})
-            for check in (each for each in checks if each.needs is need):
-                for host, reason in lacking.items():
+
+class _Run:
+    def __init__(self, drafts: Drafts) -> None:
+        self.drafts = drafts
+        self.not_evaluated: dict[tuple[str, str, Obstacle], set[str]] = {}
+
+    def check_pool(self, whole: Pool, checks: Sequence[Check]) -> None:
+        templates = group_by_template(group_equal(host for host in whole.hosts if not host.failure))
+        for needs in dict.fromkeys(check.needs for check in checks):
+            unfit = {host: why for host in whole.hosts if (why := _why_unfit(host, needs))}
+            fit = tuple(host for host in whole.hosts if host not in unfit)
+            pool = replace(whole, hosts=fit, unread=tuple(unfit), skipped={})
+            # Past a gap the check still runs on what there is, but its silence proves nothing.
+            gaps = [(host, gap) for host in fit for gap in host.gaps if gap.hides & needs & Evidence.LIVE]
+            unknown = [*unfit.items(), *((host, Unknown(without_digests(gap.reason))) for host, gap in gaps)]
+            for check in (each for each in checks if each.needs == needs):
+                for host, why in unknown:
                     if check.role is None or host.runs(check.role) or not host.views:
-                        self._note_unknown(check, reason, (host,))
+                        self._note_unknown(check, why, (host,))
                 if check.scope is Scope.POOL:
                     self._run_on_pool(check, pool)
                 elif check.scope is Scope.CONFIG:
-                    for family in kin:
-                        first = family[0][0]
-                        if first not in lacking and (check.role is None or first.runs(check.role)):
-                            self._run_on_kin(check, pool, family)
+                    for groups in templates:
+                        first = groups[0][0]
+                        if first not in unfit and (check.role is None or first.runs(check.role)):
+                            self._run_on_equal_hosts(check, pool, groups)
                 else:
-                    for host in pool.running(check.role) if check.role else able:
+                    for host in pool.running(check.role) if check.role else fit:
                         self._run(check, pool, host, (host,))
 
     def _run_on_pool(self, check: Check, pool: Pool) -> None:
@@ -91,13 +99,13 @@ class _Run:
             self._run(check, pool, pool, ())
         while pool.skipped:
             host, reason = pool.skipped.popitem()
-            self._note_unknown(check, reason, (host,))
+            self._note_unknown(check, Unknown(reason), (host,))
 
-    def _run_on_kin(self, check: Check, pool: Pool, family: Sequence[Sequence[Host]]) -> None:
-        """Kin are quiet together. What is said of one may hold its name, so the others then get their own run."""
-        for twins in family:
-            if not self._run(check, pool, twins[0], twins) and twins is family[0]:
-                return
+    def _run_on_equal_hosts(self, check: Check, pool: Pool, groups: Sequence[Sequence[Host]]) -> None:
+        # Silence holds for all. What is said may hold a host's name, so each group then gets its own run.
+        if self._run(check, pool, groups[0][0], groups[0]):
+            for hosts in groups[1:]:
+                self._run(check, pool, hosts[0], hosts)
 
     def _run(self, check: Check, pool: Pool, subject: Host | Pool, hosts: Sequence[Host]) -> bool:
         """Whether the check had anything to say."""
@@ -105,13 +113,27 @@ class _Run:
         try:
             for result in check.function(subject):
                 if isinstance(result, Unknown):
-                    self._note_unknown(check, result.reason, hosts or result.hosts or pool.hosts)
+                    self._note_unknown(check, result, hosts or result.hosts or pool.hosts)
                 else:
-                    self.folder.add(check.rule, pool.name, result, hosts)
+                    self.drafts.add(check.rule, pool.name, result, hosts)
+            return result is not None
         except UnknownEvidence as missing:
-            self._note_unknown(check, str(missing), hosts or pool.hosts)
-            return True
-        return result is not None
+            self._note_unknown(check, Unknown(str(missing)), hosts or pool.hosts)
+        except InputError:
+            raise
+        except Exception as error:
+            self._note_crash(check, error, hosts or pool.hosts)
+        return True
 
-    def _note_unknown(self, check: Check, reason: str, hosts: Iterable[Host]) -> None:
-        self.unknown.setdefault((check.rule, reason), set()).update(host.name for host in hosts)
+    def _note_unknown(self, check: Check, unknown: Unknown, hosts: Iterable[Host]) -> None:
+        for host in hosts:
+            obstacle = Obstacle.DOES_NOT_APPLY if _cannot_have(host, unknown.lacks) else Obstacle.UNSEEN
+            self.not_evaluated.setdefault((check.rule, unknown.reason, obstacle), set()).add(host.name)
+
+    def _note_crash(self, check: Check, error: Exception, hosts: Iterable[Host]) -> None:
+        key = check.rule, f"a bug in condorlint stopped the check ({type(error).__name__})", Obstacle.CRASH
+        if key not in self.not_evaluated:
+            _LOG.error(
+                "condorlint: a bug stopped %s; please report it with these lines", check.rule, exc_info=error
+            )
+        self.not_evaluated.setdefault(key, set()).update(host.name for host in hosts)

@@ -1,105 +1,118 @@
-"""Findings that the inventory accepts. Incomplete collection is no finding, so it cannot be waived."""
+"""Moves the findings that a site accepts to `Report.waived`."""
 
 from __future__ import annotations
 
 import fnmatch
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 
+from condorlint.checks.sources.ignore_comments import comments_over
 from condorlint.engine.catalogue import rule
-from condorlint.engine.folding import in_report_order
-from condorlint.model.hostnames import matches
+from condorlint.engine.drafts import in_report_order
+from condorlint.model.hostnames import HostIndex
 from condorlint.model.inventory import Waiver
 from condorlint.model.pool import Snapshot
-from condorlint.model.report import Fact, Finding, Report, Severity, Waived
+from condorlint.model.report import NO_HOST, Fact, Finding, Report, Severity, Waived
+from condorlint.model.settings import plain_name
 
 STALE = "waiver-stale"
 
 
-def set_aside(
-    report: Report, waiver: Waiver, accepted_hosts: Callable[[Finding], Collection[str] | None]
-) -> Report:
-    """Moves each finding to `waived` on the hosts that the function gives. None leaves the finding alone."""
+def waive(report: Report, waivers_of: Callable[[Finding], Mapping[str, Waiver]]) -> Report:
+    """The report with each finding waived on the hosts for which the function gives a waiver."""
     kept, waived = [], list(report.waived)
     for finding in report.findings:
-        hosts = accepted_hosts(finding)
-        part = None if hosts is None else finding.only_on(hosts)
-        if hosts is None or part is None:
-            kept.append(finding)
-            continue
-        waived.append(Waived(part, waiver))
-        if part is not finding and (rest := finding.only_on(set(finding.affected).difference(hosts))):
-            kept.append(rest)
+        for waiver, part in finding.split(waivers_of(finding).get).items():
+            if waiver is None:
+                kept.append(part)
+            else:
+                waived.append(Waived(part, waiver))
     return replace(report, findings=tuple(kept), waived=tuple(waived))
 
 
+def apply_ignore_comments(report: Report, snapshot: Snapshot) -> Report:
+    """The report without the findings under a `# condorlint: ignore RULE` comment."""
+    hosts = {host.name: host for host in snapshot.hosts}
+
+    def waivers_of(finding: Finding) -> dict[str, Waiver]:
+        waivers: dict[str, Waiver] = {}
+        for at in finding.locations:
+            for comment in comments_over(hosts[at.host].source_text(at.file) or "", at.line or 0):
+                if comment.names(finding.rule):
+                    place = f"{at.file}:{comment.line}"
+                    reason = comment.reason or f"ignored by the comment at {place}"
+                    waivers.setdefault(at.host, Waiver(finding.rule, reason, place=place))
+        return waivers
+
+    return waive(report, waivers_of)
+
+
 def apply_waivers(report: Report, snapshot: Snapshot, rules: Collection[str], today: date) -> Report:
-    """`rules` are those that ran."""
-    found, stale = report.findings, []
-    waivers = snapshot.policy.waivers
-    for waiver in (each for each in waivers if each.rule != STALE):
-        hosts = _hosts_of(waiver, snapshot)
-        if waiver.expires is not None and waiver.expires < today:
-            message = (
-                f"The waiver of {waiver.rule} expired on {waiver.expires}, and no longer hides anything."
-            )
-            stale.append(_stale(waiver, hosts, Severity.WARNING, message, snapshot))
-            continue
-        report = set_aside(report, waiver, _acceptance(waiver, hosts))
-        used = any(_covers(waiver, each) and not set(each.affected).isdisjoint(hosts) for each in found)
-        if not used and waiver.rule in rules and _was_evaluated(waiver, hosts, report, snapshot):
-            message = f"The waiver of {waiver.rule} matches no finding, and would hide a new one."
-            stale.append(_stale(waiver, hosts, Severity.INFO, message, snapshot))
-    if STALE in rules:
-        report = replace(report, findings=in_report_order((*report.findings, *stale)))
-    for waiver in (each for each in waivers if each.rule == STALE and (each.expires or today) >= today):
-        report = set_aside(report, waiver, _acceptance(waiver, _hosts_of(waiver, snapshot)))
-    return report
+    """The report after the inventory's waivers, with a finding for each stale one. `rules` are those that ran."""
+    if not snapshot.policy.waivers:
+        return report
+    waivers = _InventoryWaivers(snapshot, today)
+    report = waive(report, waivers.of)
+    if STALE not in rules:
+        return report
+    stale = waive(replace(report, findings=tuple(waivers.stale(report, rules))), waivers.of)
+    return replace(stale, findings=in_report_order((*report.findings, *stale.findings)))
 
 
-def _hosts_of(waiver: Waiver, snapshot: Snapshot) -> tuple[str, ...]:
-    return tuple(host.name for host in snapshot.hosts if matches(waiver.hosts, host.name, host.groups))
+class _InventoryWaivers:
+    def __init__(self, snapshot: Snapshot, today: date) -> None:
+        self._snapshot, self._today = snapshot, today
+        index = HostIndex({host.name: host.groups for host in snapshot.hosts})
+        self._hosts = {waiver: index.select(waiver.hosts) for waiver in snapshot.policy.waivers}
+        self._used: set[Waiver] = set()
+        self._in_force: dict[tuple[str, str], list[Waiver]] = {}
+        for waiver, hosts in self._hosts.items():
+            for host in () if self._has_expired(waiver) else (NO_HOST, *hosts):
+                self._in_force.setdefault((waiver.rule, host), []).append(waiver)
+
+    def of(self, finding: Finding) -> dict[str, Waiver]:
+        """The first waiver that covers the finding on each host."""
+        first: dict[str, Waiver] = {}
+        for host in finding.affected_or_none:
+            for waiver in self._in_force.get((finding.rule, host), ()):
+                if _names_a_knob_of(waiver, finding):
+                    first.setdefault(host, waiver)
+                    self._used.add(waiver)
+        return first
+
+    def stale(self, report: Report, rules: Collection[str]) -> Iterator[Finding]:
+        # Also a host that the waiver does not name may be what its finding is measured against.
+        saw_all = not self._snapshot.omitted and not report.incomplete
+        for waiver, hosts in self._hosts.items():
+            if waiver.rule == STALE:
+                continue
+            unjudged = report.hosts_not_evaluated(waiver.rule)
+            was_evaluated = saw_all and waiver.rule in rules and unjudged.isdisjoint(hosts)
+            if self._has_expired(waiver):
+                fate = f"expired on {waiver.expires}, and no longer hides anything"
+                yield self._finding(waiver, Severity.WARNING, fate)
+            elif was_evaluated and waiver not in self._used:
+                yield self._finding(waiver, Severity.INFO, "matches no finding, and would hide a new one")
+
+    def _has_expired(self, waiver: Waiver) -> bool:
+        return waiver.expires is not None and waiver.expires < self._today
+
+    def _finding(self, waiver: Waiver, severity: Severity, fate: str) -> Finding:
+        hosts, chosen = self._hosts[waiver], self._snapshot.policy.severities.get(STALE, "off")
+        return Finding(
+            STALE,
+            severity if chosen == "off" else Severity.named(chosen),
+            hosts,
+            hosts,
+            (waiver.knob,) if waiver.knob else (),
+            f"The waiver of {waiver.rule} {fate}.",
+            rule(STALE).fix,
+            (Fact(hosts, "reason", waiver.reason, waiver.place),),
+            subject=f"{waiver.rule} {waiver.hosts}",
+        )
 
 
-def _acceptance(waiver: Waiver, hosts: Iterable[str]) -> Callable[[Finding], Collection[str] | None]:
-    names = frozenset(hosts)
-    return lambda finding: names if _covers(waiver, finding) else None
-
-
-def _covers(waiver: Waiver, finding: Finding) -> bool:
-    if waiver.rule != finding.rule:
-        return False
-    return waiver.knob is None or bool(fnmatch.filter(_spellings(finding), waiver.knob.upper()))
-
-
-def _spellings(finding: Finding) -> Iterator[str]:
-    for knob in map(str.upper, finding.knobs):
-        yield from (knob, knob.rpartition(".")[2])
-
-
-def _was_evaluated(waiver: Waiver, hosts: Collection[str], report: Report, snapshot: Snapshot) -> bool:
-    """Also a host that the waiver does not name may be what its finding is measured against."""
-    unknown = (entry.hosts for entry in report.not_evaluated if entry.rule == waiver.rule)
-    return (
-        not snapshot.omitted
-        and not report.incomplete
-        and all(set(each).isdisjoint(hosts) for each in unknown)
-    )
-
-
-def _stale(
-    waiver: Waiver, hosts: tuple[str, ...], severity: Severity, message: str, snapshot: Snapshot
-) -> Finding:
-    chosen = snapshot.policy.severities.get(STALE, "off")
-    return Finding(
-        STALE,
-        severity if chosen == "off" else Severity.named(chosen),
-        hosts,
-        hosts,
-        (waiver.knob,) if waiver.knob else (),
-        message,
-        rule(STALE).fix,
-        (Fact(hosts, "reason", waiver.reason, waiver.place),),
-        subject=f"{waiver.rule} {waiver.hosts}",
-    )
+def _names_a_knob_of(waiver: Waiver, finding: Finding) -> bool:
+    spellings = (name for knob in finding.knobs for name in (knob.upper(), plain_name(knob)))
+    return waiver.knob is None or bool(fnmatch.filter(spellings, waiver.knob.upper()))

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 
+from condorlint.model.evidence import Evidence
+
 
 class GapKind(str, Enum):
-    """The values are stored in snapshots and report state."""
+    """What kind of thing was not read, as snapshots and report state store it."""
 
     # These are about a file or folder of the configuration.
     UNREADABLE_SOURCE = "unreadable-source"
@@ -29,11 +31,23 @@ class GapKind(str, Enum):
 
 
 _ABOUT_DAEMONS = (GapKind.SILENT_DAEMON, GapKind.RUNNING_VALUES, GapKind.ADS, GapKind.POOL_ADS, GapKind.QUEUE)
+_HIDDEN_BY = {
+    GapKind.FILE_FACTS: Evidence.FILE_FACTS,
+    GapKind.RUNNING_VALUES: Evidence.RUNNING_VALUES,
+    GapKind.ADS: Evidence.ADS,
+    GapKind.POOL_ADS: Evidence.COLLECTOR_ADS,
+    GapKind.QUEUE: Evidence.QUEUE,
+}
+_GIVEN_BY = {
+    "STARTD": Evidence.ADS,
+    "SCHEDD": Evidence.ADS | Evidence.QUEUE,
+    "COLLECTOR": Evidence.COLLECTOR_ADS,
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """Code decides on `kind` and `subject`, which names the file, view or daemon. `reason` is for people."""
+    """A part of a host that was not read, with the file, view or daemon as its subject."""
 
     kind: GapKind
     reason: str
@@ -41,8 +55,21 @@ class Gap:
 
     @property
     def key(self) -> str:
-        """The same in every run that lacks the same thing, whatever the tool said."""
+        """A name that is the same in every run that lacks the same thing."""
         return f"{self.kind.value}:{self.subject}"
+
+    @property
+    def hides(self) -> Evidence:
+        """The evidence that is missing or partial."""
+        if self.kind is GapKind.SILENT_DAEMON:
+            # A daemon under a name of the site's own may be a second startd or schedd.
+            given = (
+                Evidence.NONE
+                if self.subject == "MASTER"
+                else _GIVEN_BY.get(self.subject, _GIVEN_BY["SCHEDD"])
+            )
+            return Evidence.RUNNING_VALUES | given
+        return _HIDDEN_BY.get(self.kind, Evidence.SOURCES | Evidence.CONFIG)
 
     @property
     def is_about_a_daemon(self) -> bool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import bisect
 import ipaddress
 import itertools
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -136,10 +137,32 @@ def matches(pattern: str, name: str, groups: Iterable[str] = ()) -> bool:
     return compile_pattern(pattern).selects({"all", name.lower(), *(group.lower() for group in groups)})
 
 
+class HostIndex:
+    """Finds the hosts of a pattern without trying it on every host."""
+
+    def __init__(self, groups: Mapping[str, Iterable[str]]) -> None:
+        """`groups` has the groups of each host."""
+        self._groups = groups
+        self._labels = sorted(
+            (label.lower(), name) for name in groups for label in ("all", name, *groups[name])
+        )
+
+    def select(self, pattern: str) -> tuple[str, ...]:
+        found: set[str] = set()
+        for start in compile_pattern(pattern).included.starts:
+            at = bisect.bisect_left(self._labels, (start,))
+            while at < len(self._labels) and self._labels[at][0].startswith(start):
+                found.add(self._labels[at][1])
+                at += 1
+        return in_natural_order(name for name in found if matches(pattern, name, self._groups[name]))
+
+
 @dataclass(frozen=True)
 class _Term:
     names: frozenset[str] = frozenset()
     globs: tuple[re.Pattern[str], ...] = ()
+    # Each label that it hits begins with one of these.
+    starts: frozenset[str] = frozenset()
 
     def hits(self, labels: set[str]) -> bool:
         if any(label in self.names for label in labels):
@@ -192,7 +215,8 @@ def _term(texts: list[str]) -> _Term:
             globs.append(re.compile("".join(map(_any_of, _choices(re.sub(r"\*+", "*", text))))))
         else:
             names.update(expand_range(text))
-    return _Term(frozenset(names), tuple(globs))
+    starts = names.union(re.split(r"[*?\[]", text)[0] for text in texts if "*" in text or "?" in text)
+    return _Term(frozenset(names), tuple(globs), frozenset(starts))
 
 
 def _any_of(texts: list[str]) -> str:

@@ -9,9 +9,6 @@ from condorlint.model.changes import Change, Difference
 from condorlint.model.inventory import Waiver
 from condorlint.model.report import Finding, Incomplete, Report, Waived
 
-# Stands for the host of a finding that has none, such as one about the inventory.
-NO_HOST = ""
-
 
 @dataclass(frozen=True, slots=True)
 class OpenFinding:
@@ -90,6 +87,7 @@ class Notice:
         hosts = self.unread or self.back or self.still_unread
         return (
             self.previous_run is None
+            or bool(self.standing.report.crashes)
             or self.settings.has_differences
             or bool(findings or hosts or self.expiring)
         )

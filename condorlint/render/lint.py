@@ -20,7 +20,7 @@ def render(report: Report, style: Style) -> str:
         report,
         hosts=tuple(files),
         incomplete=tuple(Incomplete(entry.reason, entry.reason) for entry in report.incomplete),
-        not_evaluated=report.not_evaluated if style.verbose else (),
+        not_evaluated=report.not_evaluated if style.verbose else report.crashes,
     )
     blocks = [
         *("\n".join(_finding_lines(finding, style)) for finding in report.findings),

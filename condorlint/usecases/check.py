@@ -11,9 +11,9 @@ from condorlint.checks.declaration import Check
 from condorlint.checks.table import CHECKS
 from condorlint.engine.baselines import apply_baseline
 from condorlint.engine.catalogue import matching, rule_ids
+from condorlint.engine.causes import causes_only
 from condorlint.engine.running import run_checks
-from condorlint.engine.suppression import apply_ignore_comments
-from condorlint.engine.waivers import apply_waivers
+from condorlint.engine.waivers import apply_ignore_comments, apply_waivers
 from condorlint.model.baseline import Baseline
 from condorlint.model.host import Version
 from condorlint.model.inventory import Policy
@@ -48,6 +48,8 @@ def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequenc
     options = options or JudgeOptions()
     rules = options.rules(snapshot.policy)
     checks = [check for check in (*CHECKS, *more) if check.rule in rules]
-    report = apply_ignore_comments(run_checks(snapshot, checks, options.target_version, options.earlier))
-    ran = rules if more else rules - {ROLE_LOST}
-    return apply_baseline(apply_waivers(report, snapshot, ran, options.today), options.baseline)
+    report = run_checks(snapshot, checks, options.target_version, options.earlier)
+    report = apply_ignore_comments(report, snapshot)
+    report = apply_waivers(report, snapshot, rules if more else rules - {ROLE_LOST}, options.today)
+    # A baseline holds causes only, so their effects must not come out from behind it.
+    return apply_baseline(causes_only(report), options.baseline)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,7 +10,8 @@ from pathlib import Path
 from condorlint.collect.fanout import Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.comparison import Delta, Differ
-from condorlint.engine.locating import in_any_tree, place_of
+from condorlint.engine.locating import locate, shown_origin, shown_text
+from condorlint.engine.rows import Rows
 from condorlint.model.changes import Change, Difference, VersionChange
 from condorlint.model.errors import InputError
 from condorlint.model.host import TOOL_VIEW, Host, Version
@@ -18,12 +19,11 @@ from condorlint.model.hostnames import in_natural_order, natural_key
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import is_redacted, known_to_differ, without_digests
-from condorlint.model.settings import UNSET, Setting
 from condorlint.storage import is_snapshot, read_snapshot
 from condorlint.usecases.collect import collect, read_inventory
 
-# Past this many, a macro such as $(FULL_HOSTNAME) says more than each host's own expansion of it.
-MOST_EXPANSIONS = 3
+# Each row has the old and the new value.
+_ChangeRows = Rows[Change, tuple[str | None, str | None]]
 
 
 def diff_snapshots(old: Snapshot, new: Snapshot) -> Difference:
@@ -100,31 +100,6 @@ def why_unread(host: Host) -> str | None:
     return without_digests("; ".join(host.why_incomplete) or "the configuration could not be read")
 
 
-def origin_of(host: Host, setting: Setting) -> str:
-    """With the first line of the assignment, as findings have it."""
-    place = place_of(host, setting)
-    return without_digests(str(setting.origin._replace(line=place.line) if place else setting.origin))
-
-
-class Origins:
-    """Each config tree has its own folder, which must not keep equal lines from folding."""
-
-    def __init__(self) -> None:
-        self._places: dict[tuple[str, str], str] = {}
-
-    def key(self, host: Host, setting: Setting, names: Iterable[str] = ()) -> str:
-        """`names` are the hosts that it stands for, if not just itself."""
-        place = origin_of(host, setting)
-        key = in_any_tree(host, place)
-        if key != place:
-            self._places.update(((key, name), place) for name in names or (host.name,))
-        return key
-
-    def shown(self, key: str, names: Iterable[str]) -> str:
-        places = {self._places.get((key, name), key) for name in names} if self._places else ()
-        return next(iter(places)) if len(places) == 1 else key
-
-
 def _unread(hosts: Iterable[Host]) -> tuple[Incomplete, ...]:
     return tuple(Incomplete(host.name, reason) for host in hosts if (reason := why_unread(host)))
 
@@ -139,14 +114,15 @@ def _compared(pairs: list[tuple[Host, Host]], differ: Differ) -> Difference:
             versions.setdefault((old.version, new.version), []).append(new.name)
         deltas = differ.compare(old, new)
         alike.setdefault(id(deltas), (deltas, []))[1].append((old, new))
-    configured, defaults = _Folder(), _Folder()
+    configured: _ChangeRows = Rows()
+    defaults: _ChangeRows = Rows()
     for deltas, members in alike.values():
         names = [new.name for _, new in members]
         for delta in deltas:
-            (defaults if delta.by_default else configured).add(delta, *members[0], names)
+            _add(defaults if delta.by_default else configured, delta, *members[0], names)
     return Difference(
-        changes=configured.changes(),
-        defaults=defaults.changes(),
+        changes=_changes(configured),
+        defaults=_changes(defaults),
         versions=tuple(VersionChange(in_natural_order(hosts), *sides) for sides, hosts in versions.items()),
         compared=in_natural_order(new.name for _, new in pairs),
         uncompared=tuple(sorted({name for old, new in pairs for name in _uncompared(old, new)})),
@@ -161,45 +137,25 @@ def _uncompared(old: Host, new: Host) -> Iterator[str]:
                 yield after.name
 
 
-class _Folder:
-    def __init__(self) -> None:
-        # A change without hosts and expansions, then the hosts by their expansions.
-        self._hosts: dict[Change, dict[tuple[str | None, str | None], list[str]]] = {}
-        self._sorted: dict[Hashable, tuple[str, ...]] = {}
-        self._old, self._new = Origins(), Origins()
-
-    def add(self, delta: Delta, old: Host, new: Host, names: list[str]) -> None:
-        raw = shown_text(delta.old, delta.old.raw), shown_text(delta.new, delta.new.raw)
-        origins = self._old.key(old, delta.old, names), self._new.key(new, delta.new, names)
-        change = Change(delta.knob, (), *raw, *origins, delta.view, delta.via, *raw)
-        expanded = shown_text(delta.old, delta.old.expanded), shown_text(delta.new, delta.new.expanded)
-        self._hosts.setdefault(change, {}).setdefault(expanded, []).extend(names)
-
-    def changes(self) -> tuple[Change, ...]:
-        def order(change: Change) -> tuple[object, ...]:
-            root = (change.via or change.knob).upper()
-            view = "" if change.view == TOOL_VIEW else change.view
-            return root, bool(change.via), change.knob.upper(), view, natural_key(change.hosts[0])
-
-        return tuple(sorted(self._folded(), key=order))
-
-    def _folded(self) -> Iterator[Change]:
-        for change, by_value in self._hosts.items():
-            if len(by_value) > MOST_EXPANSIONS:
-                by_value = {(change.old, change.new): [name for part in by_value.values() for name in part]}
-            for (old, new), names in by_value.items():
-                key = tuple(names)
-                if key not in self._sorted:
-                    self._sorted[key] = in_natural_order(names)
-                yield replace(
-                    change,
-                    hosts=self._sorted[key],
-                    old=old,
-                    new=new,
-                    old_origin=self._old.shown(change.old_origin, names),
-                    new_origin=self._new.shown(change.new_origin, names),
-                )
+def _add(rows: _ChangeRows, delta: Delta, old: Host, new: Host, names: list[str]) -> None:
+    raw = shown_text(delta.old, delta.old.raw), shown_text(delta.new, delta.new.raw)
+    expanded = shown_text(delta.old, delta.old.expanded), shown_text(delta.new, delta.new.expanded)
+    origins = (
+        shown_origin(host, each, locate(host, each)) for host, each in ((old, delta.old), (new, delta.new))
+    )
+    rows.add(
+        Change(delta.knob, (), *raw, "", "", delta.view, delta.via, *raw), names, raw, expanded, *origins
+    )
 
 
-def shown_text(setting: Setting, text: str | None) -> str | None:
-    return None if setting.origin == UNSET else without_digests(setting.raw if text is None else text).strip()
+def _changes(rows: _ChangeRows) -> tuple[Change, ...]:
+    def order(change: Change) -> tuple[object, ...]:
+        root = (change.via or change.knob).upper()
+        view = "" if change.view == TOOL_VIEW else change.view
+        return root, bool(change.via), change.knob.upper(), view, natural_key(change.hosts[0])
+
+    changes = (
+        replace(change, hosts=hosts, old=old, new=new, old_origin=old_origin, new_origin=new_origin)
+        for change, hosts, (old, new), (old_origin, new_origin) in rows
+    )
+    return tuple(sorted(changes, key=order))

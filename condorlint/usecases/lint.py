@@ -9,8 +9,9 @@ from condorlint.checks.table import CHECKS
 from condorlint.collect.lint.host import read_unit
 from condorlint.collect.lint.loose_files import units_of
 from condorlint.collect.options import default_key
+from condorlint.engine.causes import causes_only
 from condorlint.engine.running import run_checks
-from condorlint.engine.suppression import apply_ignore_comments
+from condorlint.engine.waivers import apply_ignore_comments
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host, Version
 from condorlint.model.inventory import Policy
@@ -43,23 +44,24 @@ def lint(
             read.update(
                 os.path.abspath(path) for path, fact in host.files.items() if fact.entries is not None
             )
-    reports = [run_checks(Snapshot((host,)), checks) for host in hosts]
+    units = (Snapshot((host,)) for host in hosts)
+    reports = [causes_only(apply_ignore_comments(run_checks(unit, checks), unit)) for unit in units]
     # A file that two others include is reported once.
     findings = {_content(finding): finding for report in reports for finding in report.findings}
-    return apply_ignore_comments(
-        Report(
-            hosts=tuple(host.name for host in hosts),
-            findings=tuple(sorted(findings.values(), key=_position)),
-            incomplete=tuple(entry for report in reports for entry in report.incomplete),
-            not_evaluated=tuple(entry for report in reports for entry in report.not_evaluated),
-            snapshot=Snapshot(tuple(hosts)),
-        )
+    waived = {_content(each.finding): each for report in reports for each in report.waived}
+    return Report(
+        hosts=tuple(host.name for host in hosts),
+        findings=tuple(sorted(findings.values(), key=_position)),
+        incomplete=tuple(entry for report in reports for entry in report.incomplete),
+        not_evaluated=tuple(entry for report in reports for entry in report.not_evaluated),
+        waived=tuple(sorted(waived.values(), key=lambda each: _position(each.finding))),
+        snapshot=Snapshot(tuple(hosts)),
     )
 
 
 def _content(finding: Finding) -> object:
     places = tuple(replace(location, host="") for location in finding.locations)
-    return finding.rule, finding.message, places or finding.hosts
+    return finding.diagnosis, places or finding.hosts
 
 
 def _position(finding: Finding) -> tuple[str, int, int]:

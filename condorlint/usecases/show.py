@@ -9,16 +9,18 @@ from fnmatch import translate
 
 from condorlint.condor.comparison import values_differ
 from condorlint.condor.knobs import knob, knob_names, suggest
+from condorlint.engine.locating import locate, shown_origin, shown_text
+from condorlint.engine.rows import Rows
 from condorlint.model.errors import InputError
 from condorlint.model.host import TOOL_VIEW, Host
-from condorlint.model.hostnames import in_natural_order, natural_key
+from condorlint.model.hostnames import natural_key
 from condorlint.model.listing import Holding, KnobListing, Listing
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import without_digests
 from condorlint.model.settings import Layer, Setting
 from condorlint.model.spelling import did_you_mean
-from condorlint.usecases.diff import MOST_EXPANSIONS, Origins, shown_text, why_unread
+from condorlint.usecases.diff import why_unread
 
 
 def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
@@ -68,26 +70,16 @@ def _matching(pattern: str, known: dict[str, str]) -> list[str]:
 
 
 def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
-    # A holding without hosts and expansion, then the hosts by expansion.
-    found: dict[Holding, dict[str | None, list[str]]] = {}
-    origins = Origins()
+    rows: Rows[Holding, str | None] = Rows()
     for host in hosts:
         for setting, running, views, differs in _settings(host, key):
-            raw = shown_text(setting, setting.raw)
+            raw, value = shown_text(setting, setting.raw), shown_text(setting, setting.expanded)
             # The files may have changed since the daemon read them, so their lines say nothing.
-            origin = without_digests(str(setting.origin)) if running else origins.key(host, setting)
-            holding = Holding((), raw, raw, origin, running, views, differs)
-            value = shown_text(setting, setting.expanded)
-            found.setdefault(holding, {}).setdefault(value, []).append(host.name)
-    holdings = []
-    for holding, by_value in found.items():
-        if len(by_value) > MOST_EXPANSIONS:
-            by_value = {holding.raw: [name for names in by_value.values() for name in names]}
-        for value, names in by_value.items():
-            in_order = in_natural_order(names)
-            holdings.append(
-                replace(holding, hosts=in_order, value=value, origin=origins.shown(holding.origin, names))
-            )
+            origin = shown_origin(host, setting, None if running else locate(host, setting))
+            rows.add(Holding((), raw, raw, "", running, views, differs), (host.name,), raw, value, origin)
+    holdings = (
+        replace(each, hosts=names, value=value, origin=origin) for each, names, value, (origin,) in rows
+    )
     return tuple(sorted(holdings, key=lambda each: (each.running, bool(each.views), -len(each.hosts))))
 
 

@@ -43,6 +43,8 @@ class Thresholds:
         return incomplete <= int(self.allow_incomplete)
 
     def exit_code(self, report: Report) -> Exit:
+        if report.crashes:
+            return Exit.BUG
         if any(self.fails(finding.severity) for finding in report.findings):
             return Exit.FINDINGS
         return (

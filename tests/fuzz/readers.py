@@ -80,5 +80,6 @@ def read_stored(text, folder):
 
 def _report(snapshot):
     report = judge(snapshot)
+    assert not report.crashes
     for name in ("text", "json", "sarif", "prometheus", "html"):
         render(report, name).encode("utf-8")

@@ -17,7 +17,7 @@ from condorlint.model.settings import Config, Origin, Setting
 from condorlint.storage import write_snapshot
 from condorlint.storage.format_1 import gap_of
 from condorlint.usecases.check import JudgeOptions
-from condorlint.usecases.report.evidence import Evidence
+from condorlint.usecases.report.coverage import Coverage
 from condorlint.usecases.report.findings import follow_findings
 
 DAY = 86_400
@@ -94,7 +94,7 @@ def follow(earlier, findings, snapshot):
     """The news of a run that finds `findings`, when `earlier` were open."""
     report = Report(tuple(host.name for host in snapshot.hosts), tuple(findings))
     opened = [OpenFinding(each, dict.fromkeys(each.affected, START)) for each in earlier]
-    return follow_findings(opened, report, Evidence(report, snapshot, JudgeOptions()), START + DAY)
+    return follow_findings(opened, report, Coverage(report, snapshot, JudgeOptions()), START + DAY)
 
 
 def digest(text):

@@ -6,7 +6,6 @@ from datetime import date, timedelta
 
 import pytest
 
-from condorlint.checks.table import YIELDS_TO
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
@@ -99,19 +98,17 @@ def test_a_flapping_host_neither_resolves_nor_repeats_a_finding(site, host):
 
 
 def test_a_finding_that_gives_way_to_another_rule_is_not_resolved():
-    rule, cause = next(
-        (rule, other) for rule, causes in YIELDS_TO.items() for other in causes if other != "*"
-    )
-    echo, root = (
+    rule, cause = "invalid-expression", "trailing-comment"
+    effect, root = (
         Finding(name, Severity.ERROR, ("ep1",), ("ep1",), ("START",), "", "") for name in (rule, cause)
     )
     snapshot = Snapshot((synthetic_host("ep1"),))
 
     def resolved(*findings):
-        earlier = [echo]
+        earlier = [effect]
         return follow(earlier, findings, snapshot).resolved
 
-    assert (resolved(root), resolved()) == ([], [echo])
+    assert (resolved(root), resolved()) == ([], [effect])
 
 
 def test_one_cause_stays_one_finding_while_a_host_is_silent(site):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from condorlint.model.facts import Daemon
+from condorlint.model.gaps import Gap, GapKind
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Severity
 from tests.report.site import START, Site, follow, synthetic_host
@@ -51,7 +52,7 @@ def test_drift_is_still_announced_while_a_peer_is_silent(tmp_path):
     assert site.news(*PEERS)[1]["findings"] == [("peer-drift", "ep1")]
 
 
-def test_the_echo_of_a_finding_is_not_news_while_its_other_side_is_silent(tmp_path):
+def test_the_effect_of_a_finding_is_not_news_while_its_other_side_is_silent(tmp_path):
     site = Site(tmp_path, ["ap", *(f"ep{number}" for number in range(1, 9))])
     site.knobs["ep1"]["UID_DOMAIN"] = "other.org"
     assert site.news(*PEERS)[1]["findings"] == [("uid-domain-mismatch", "ep1")]
@@ -66,8 +67,26 @@ def test_a_collector_without_ads_resolves_nothing_that_may_rest_on_them(ads, res
     assert bool(news.resolved) == resolves
 
 
+@pytest.mark.parametrize(
+    ("rule", "gap", "resolves"),
+    [
+        ("reconfig-needed", Gap(GapKind.SILENT_DAEMON, "", "STARTD"), False),
+        ("uid-domain-mismatch", Gap(GapKind.SILENT_DAEMON, "", "STARTD"), True),
+        ("queue-shadow-exceptions", Gap(GapKind.SILENT_DAEMON, "", "STARTD"), True),
+        ("queue-shadow-exceptions", Gap(GapKind.QUEUE, "", "SCHEDD"), False),
+        ("trailing-comment", Gap(GapKind.UNREADABLE_SOURCE, "", "/etc/condor/local"), False),
+    ],
+)
+def test_a_gap_keeps_a_finding_open_if_its_rule_reads_what_is_missing(rule, gap, resolves):
+    host = replace(synthetic_host("ep1"), gaps=(gap,))
+    assert bool(follow([finding(rule, "START")], [], Snapshot((host,))).resolved) == resolves
+
+
 def test_only_a_gap_that_was_there_before_lets_a_finding_resolve(site):
-    old, new = "a file could not be read: permission denied", "the startd did not answer: timed out"
+    old, new = (
+        "a file could not be read: permission denied",
+        "the owners and modes of files are unknown: no stat",
+    )
     site.gaps["ep1"] = (old,)
     site.knobs["ep1"]["UID_DOMAIN"] = "other.org"
     site.news()

@@ -6,7 +6,6 @@ import pytest
 from ruamel.yaml import YAML
 
 from condorlint.checks.change import change_checks
-from condorlint.checks.table import STAGE_OF
 from condorlint.condor.versions import parse_version
 from condorlint.engine.catalogue import examples, rule, rule_ids
 from condorlint.files.packaged import rules_folder
@@ -41,6 +40,7 @@ def test_example(rule_id, number, tmp_path):
     )
     before = {host.name: host for host in options.earlier.hosts} if options.earlier else {}
     report = judge(example_snapshot(example, tmp_path), options, change_checks(before))
+    assert not report.crashes
     found = [finding for finding in report.findings if finding.rule == rule_id]
     unknown = [entry for entry in report.not_evaluated if entry.rule == rule_id]
     shown = f"{example['title']}\n{render(report)}"
@@ -77,7 +77,3 @@ def test_rule_is_described_with_an_example_that_fires_and_one_that_is_quiet(rule
     assert len(described.summary) <= 90
     assert {example.fires for example in examples(rule_id)} == {True, False}
     assert len(examples(rule_id)) == sum(case.values[0] == rule_id for case in CASES)
-
-
-def test_rules_and_checks_match():
-    assert set(STAGE_OF) == set(rule_ids())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from condorlint.model.report import Fact, Finding, Incomplete, Location, Report, Severity
+from condorlint.model.report import Fact, Finding, Incomplete, Location, Obstacle, Report, Severity
 from condorlint.model.settings import Origin
 from condorlint.render.lacks import hosts_by_reason, rules_by_lack
 from condorlint.render.terminal import Style, counted, printable, table
@@ -123,17 +123,21 @@ def summary(report: Report, style: Style, unit: str = "host", unproven: Sequence
         for severity in reversed(Severity)
         if (count := report.count(severity))
     ]
-    found = ", ".join(counts) or style.paint("No findings", None if report.incomplete else "green")
+    found = ", ".join(counts) or style.paint(
+        "No findings", None if report.incomplete or report.crashes else "green"
+    )
     lines = [f"{found} in {counted(len(report.hosts), unit)}."]
     if unread := {entry.host for entry in set(report.incomplete).difference(unproven)}:
         lines.append(f"{counted(len(unread), unit)} could not be read, wholly or in part.")
+    if crashed := dict.fromkeys(entry.rule for entry in report.crashes):
+        lines.append(
+            style.paint(f"Not evaluated because of a bug in condorlint: {', '.join(crashed)}.", "red")
+        )
     hidden = []
     if report.waived:
         hidden.append(f"{counted(len(report.waived), 'finding')} waived")
-    if report.not_evaluated:
-        hidden.append(
-            f"{counted(len({entry.rule for entry in report.not_evaluated}), 'rule')} not evaluated everywhere"
-        )
+    if unseen := {entry.rule for entry in report.not_evaluated if entry.obstacle is Obstacle.UNSEEN}:
+        hidden.append(f"{counted(len(unseen), 'rule')} not evaluated everywhere")
     if hidden:
         lines.append("; ".join(hidden) + ("." if style.verbose else " (--verbose lists them)."))
     if report.synthetic_hosts:

@@ -61,6 +61,7 @@ def judge_hosts(request: Message) -> Message:
 def _reasons(report: Report, thresholds: Thresholds, style: Style) -> list[str]:
     failing = (each for each in report.findings if thresholds.fails(each.severity))
     reasons = [f"{each.rule} on {style.hosts(each.affected)}" for each in failing]
+    reasons += (f"{each.rule}: {each.reason}" for each in report.crashes)
     incomplete = f"incomplete on {style.hosts(report.incomplete_hosts)}, for the reasons above"
     return list(dict.fromkeys(reasons)) or [incomplete]
 

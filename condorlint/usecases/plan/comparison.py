@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import product
 
 from condorlint.condor.macro_chain import with_its_macros
+from condorlint.engine.causes import Causes
 from condorlint.model.host import Host
 from condorlint.model.plan import Forecast
-from condorlint.model.report import Finding, Report, Severity
+from condorlint.model.report import Fault, Finding, Report, Severity
 from condorlint.model.settings import plain_name
 
 
@@ -16,31 +19,39 @@ class Faults:
 
     def __init__(self, report: Report) -> None:
         self.hosts = report.hosts
-        self._severities: dict[Hashable, Severity] = {}
-        self._unknown = {(entry.rule, host) for entry in report.not_evaluated for host in entry.hosts}
+        self._report = report
+        self._causes = Causes(report.findings)
+        self._severities: dict[tuple[Fault, str], Severity] = {}
         for finding in (*report.findings, *(waived.finding for waived in report.waived)):
-            for host in finding.affected or ("",):
-                for key in _keys(finding, host):
-                    self._severities[key] = max(finding.severity, self._severities.get(key, Severity.INFO))
+            for key in product(finding.fault.by_knob(), finding.affected_or_none):
+                self._severities[key] = max(finding.severity, self._severities.get(key, Severity.INFO))
 
     def has(self, finding: Finding, host: str, severity: Severity = Severity.INFO) -> bool:
-        return all(self._severities.get(key, 0) >= severity for key in _keys(finding, host))
+        return all(self._severities.get((part, host), 0) >= severity for part in finding.fault.by_knob())
 
-    def rules_out(self, finding: Finding, host: str) -> bool:
-        found = any(key in self._severities for key in _keys(finding, host))
-        return not found and (finding.rule, host) not in self._unknown
+    def resolved(self, findings: Iterable[Finding]) -> Iterator[Finding]:
+        """Each finding on the hosts where the report shows that it is gone, and not just unseen or explained."""
+        for finding in findings:
+            unknown = self._causes.explain(finding) | self._report.hosts_not_evaluated(finding.rule)
+            parts = finding.fault.by_knob()
+            gone = {
+                host
+                for host in finding.affected_or_none
+                if host not in unknown and not any((part, host) in self._severities for part in parts)
+            }
+            if gone and (rest := finding.only_on(gone)):
+                yield rest
 
 
 def where(findings: Iterable[Finding], holds: Callable[[Finding, str], bool]) -> Iterator[Finding]:
     """Each finding, on those of its hosts for which the test holds."""
     for finding in findings:
-        kept = {host for host in finding.affected or ("",) if holds(finding, host)}
-        if kept and (part := finding.only_on(kept)):
+        if part := finding.split(partial(holds, finding)).get(True):
             yield part
 
 
 def is_new(finding: Finding, name: str, before: Faults, changed: Mapping[str, Forecast]) -> bool:
-    """Also when one wrong value gives way to another."""
+    """Whether the change brings the finding on this host, or replaces one wrong value by another."""
     if not before.has(finding, name, finding.severity):
         return True
     forecast = changed.get(name)
@@ -52,7 +63,7 @@ def is_new(finding: Finding, name: str, before: Faults, changed: Mapping[str, Fo
 
 
 def was_hidden(finding: Finding, before: Faults, changed: Mapping[str, Forecast]) -> bool:
-    """With a live configuration that does not load, only the files can tell what is the change's doing."""
+    """Whether the finding was already in files that do not load today."""
     involved = [changed[name] for name in finding.hosts if name in changed]
     if all(each.live.views for each in involved):
         return False
@@ -82,8 +93,3 @@ def _rests_on_edits(finding: Finding, forecast: Forecast) -> bool:
 def _values(host: Host, knob: str) -> Collection[str | None]:
     settings = (view[knob] for view in host.views.values())
     return {each.raw if "$RANDOM_" in each.raw.upper() else each.expanded for each in settings}
-
-
-def _keys(finding: Finding, host: str) -> Iterator[Hashable]:
-    for knob in finding.knobs or ("",):
-        yield finding.rule, finding.pool, finding.subject, host, knob.upper()

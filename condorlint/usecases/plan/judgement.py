@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from condorlint.checks.change import ROLE_LOST, change_checks
-from condorlint.checks.declaration import Check, Scope
-from condorlint.checks.table import CHECKS
+from condorlint.checks.declaration import Check
+from condorlint.checks.table import compares_hosts
 from condorlint.model.changes import Change
 from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Policy
 from condorlint.model.plan import Forecast, Plan
 from condorlint.model.pool import Snapshot
-from condorlint.model.report import Finding, Report, Severity
+from condorlint.model.report import Fault, Finding, NotEvaluated, Report, Severity
 from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.diff import diff_snapshots
 from condorlint.usecases.plan.caveats import doubts, notes, silent_daemons
@@ -42,9 +42,13 @@ def judge_forecasts(
     machines = {host.full_hostname for name in futures for host in (live[name], futures[name])}
     present = [settled(host, host) if name in futures else host for name, host in live.items()]
 
+    crashes: list[NotEvaluated] = []
+
     def judged(done: Mapping[str, Host], chosen: JudgeOptions, more: Sequence[Check] = ()) -> Report:
         hosts = without_ads_of((done.get(host.name, host) for host in present), machines)
-        return judge(Snapshot(tuple(hosts), policy, omitted), chosen, more)
+        report = judge(Snapshot(tuple(hosts), policy, omitted), chosen, more)
+        crashes.extend(report.crashes)
+        return report
 
     old = judged({}, options)
     changed = {each.live.name: each for each in forecasts if each.future}
@@ -67,8 +71,10 @@ def judge_forecasts(
         for each in new.incomplete
         if each.host not in unloadable and each.reason not in silent_daemons(live[each.host])
     )
+    halfway = tuple(_halfway(futures, judged, options, policy, before, after))
     report = replace(
         new,
+        not_evaluated=tuple(dict.fromkeys((*new.not_evaluated, *crashes))),
         findings=tuple(where(appeared, lambda finding, host: not hidden(finding, host))),
         incomplete=tuple(sorted((*unread, *unproven), key=lambda entry: natural_key(entry.host))),
         waived=tuple(each for each in new.waived if any(where([each.finding], fresh))),
@@ -82,9 +88,9 @@ def judge_forecasts(
     repaired = tuple(name for name, host in futures.items() if host.views and not live[name].views)
     return Plan(
         report,
-        resolved=tuple(where(old.findings, after.rules_out)),
+        resolved=tuple(after.resolved(old.findings)),
         uncovered=tuple(where(appeared, hidden)),
-        halfway=tuple(_halfway(futures, judged, options, policy, before, after)),
+        halfway=halfway,
         unrelated=sum(1 for _ in where(new.findings, lambda finding, host: not fresh(finding, host))),
         changes=changes,
         steps=steps_of(changes, difference.compared, repaired, {each.host for each in unproven}),
@@ -108,19 +114,18 @@ def _halfway(
     after: Faults,
 ) -> Iterator[Finding]:
     """For each kind of changed host, the pool when one of them is the first to change, and when it is the last."""
-    between_hosts = {check.rule for check in CHECKS if check.scope is Scope.POOL}
-    rules = sorted(between_hosts.intersection(options.rules(policy)).difference(_EXPECTED_HALFWAY))
+    rules = sorted(filter(compares_hosts, options.rules(policy).difference(_EXPECTED_HALFWAY)))
     if len(futures) < 2 or not rules:
         return
     kinds = {(host.pool, host.roles, host.os): name for name, host in reversed(list(futures.items()))}
     samples = sorted(kinds.values(), key=natural_key)
     states = [frozenset({name}) for name in samples] + [frozenset(futures) - {name} for name in samples]
-    told: set[str] = set()
+    told: set[Fault] = set()
     for state in list(dict.fromkeys(states))[:_MOST_HALFWAY_STATES]:
         report = judged({name: futures[name] for name in state}, replace(options, select=rules))
         for finding in where(
             report.findings, lambda f, host: not before.has(f, host) and not after.has(f, host)
         ):
-            if finding.severity > Severity.INFO and finding.identity not in told:
-                told.add(finding.identity)
+            if finding.severity > Severity.INFO and finding.fault not in told:
+                told.add(finding.fault)
                 yield replace(finding, severity=Severity.INFO)

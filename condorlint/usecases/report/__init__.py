@@ -20,7 +20,7 @@ from condorlint.render.report import json as report_json
 from condorlint.storage.state import Kept, State
 from condorlint.storage.state_folder import StateFolder
 from condorlint.usecases.check import JudgeOptions, judge
-from condorlint.usecases.report.evidence import Evidence
+from condorlint.usecases.report.coverage import Coverage
 from condorlint.usecases.report.findings import follow_findings
 from condorlint.usecases.report.hosts import Readings, compare_readings, follow_outages, listed_hosts
 from condorlint.usecases.verdict import Exit, Thresholds
@@ -87,9 +87,11 @@ def run_report(
 
 def exit_code(notice: Notice, thresholds: Thresholds) -> Exit:
     """Only news counts. `--allow-incomplete` is measured against all hosts that are unread by now."""
+    report = notice.standing.report
+    if report.crashes:
+        return Exit.BUG
     if any(thresholds.fails(finding.severity) for finding in (*notice.new, *notice.worse)):
         return Exit.FINDINGS
-    report = notice.standing.report
     tolerated = thresholds.tolerates(len(report.incomplete_hosts), len(report.hosts))
     return Exit.INCOMPLETE if notice.unread and not tolerated else Exit.CLEAN
 
@@ -105,7 +107,7 @@ def _advance(
     report = judge(snapshot, judging)
     rules = judging.rules(snapshot.policy)
     findings = follow_findings(
-        state.findings, report, Evidence(report, snapshot, judging, readings.held), now
+        state.findings, report, Coverage(report, snapshot, judging, readings.held), now
     )
     outages = follow_outages(state.outages, report, snapshot, now, options.grace)
     # Findings of a deselected rule are remembered, so that it can come back quietly, but not shown.

@@ -1,4 +1,4 @@
-"""Follows findings from run to run, by identity and affected host."""
+"""Follows findings from run to run, by fault and affected host."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 
-from condorlint.engine.folding import in_report_order
+from condorlint.engine.causes import Causes
+from condorlint.engine.drafts import in_report_order
 from condorlint.model.hostnames import in_natural_order
 from condorlint.model.notices import OpenFinding
-from condorlint.model.report import Finding, Report, Severity, Waived
-from condorlint.usecases.report.evidence import Evidence, Key, keys_of, severities
+from condorlint.model.report import Fault, Finding, Report, Severity, Waived
+from condorlint.usecases.report.coverage import Coverage, Key, keys_of, severities
 
 
 @dataclass
@@ -23,7 +24,7 @@ class FindingNews:
 
 
 def follow_findings(
-    earlier: Sequence[OpenFinding], report: Report, evidence: Evidence, now: float
+    earlier: Sequence[OpenFinding], report: Report, coverage: Coverage, now: float
 ) -> FindingNews:
     news = FindingNews()
     present = severities(report.findings)
@@ -42,8 +43,8 @@ def follow_findings(
     for each in earlier:
         finding = each.finding
         missing = [key for key in keys_of(finding) if present.get(key, 0) < finding.severity]
-        listed = {key for key in missing if evidence.is_listed(key[1])} - superseded
-        doubtful = evidence.in_doubt(each, listed - waivers.keys())
+        listed = {key for key in missing if coverage.is_listed(key[1])} - superseded
+        doubtful = coverage.in_doubt(each, listed - waivers.keys())
         held |= doubtful
         if rest := _part(finding, doubtful):
             times = {key[1]: since[key] for key in keys_of(rest)}
@@ -55,12 +56,12 @@ def follow_findings(
             if rest := _part(finding, {key for key in gone if waivers.get(key) is waiver}):
                 news.waived.append(Waived(rest, waiver))
 
-    unconfirmed = [each.finding for each in news.open if evidence.is_judged(each.finding.rule)]
-    members = {(each.finding.identity, name) for each in earlier for name in each.finding.members}
+    unconfirmed = Causes(each.finding for each in news.open if coverage.is_judged(each.finding.rule))
+    members = {(each.finding.fault, name) for each in earlier for name in each.finding.members}
     for finding in report.findings:
         keys = set(keys_of(finding))
-        keys -= evidence.made_by_silence(finding, keys - since.keys(), unconfirmed)
-        has_grown = not members.issuperset(product([finding.identity], finding.members))
+        keys -= coverage.made_by_silence(finding, keys - since.keys(), unconfirmed)
+        has_grown = not members.issuperset(product([finding.fault], finding.members))
         if rest := _part(finding, keys if has_grown else keys - known.keys()):
             news.new.append(rest)
         if rest := _part(finding, {key for key in keys if known.get(key, Severity.ERROR) < finding.severity}):
@@ -68,7 +69,7 @@ def follow_findings(
         # Where it only looks milder for lack of evidence, the graver finding stands in its place.
         if rest := _part(finding, keys - held):
             times = {key[1]: since.get(key, now) for key in keys_of(rest)}
-            news.open.append(OpenFinding(rest, times, (), evidence.gaps_around(rest)))
+            news.open.append(OpenFinding(rest, times, (), coverage.gaps_around(rest)))
 
     news.open = _rejoined(news.open)
     return news
@@ -81,27 +82,20 @@ def _successions(
     present: Collection[Key],
 ) -> Iterator[tuple[Key, Key, bool]]:
     """A finding that gains or loses a knob has another identity: its old key, its new, and whether it gained."""
-    vanished: dict[Hashable, list[tuple[Key, set[str]]]] = {}
-    for finding in (each.finding for each in earlier):
-        for key in (key for key in keys_of(finding) if key not in present):
-            vanished.setdefault(_topic(finding, key), []).append((key, set(map(str.upper, finding.knobs))))
-    for finding in findings if vanished else ():
-        knobs = set(map(str.upper, finding.knobs))
-        for key in (key for key in keys_of(finding) if key not in known):
-            for old, before in vanished.get(_topic(finding, key), ()):
-                if knobs & before:
-                    yield old, key, not knobs <= before
-
-
-def _topic(finding: Finding, key: Key) -> Hashable:
-    return finding.rule, finding.pool, finding.subject, key[1]
+    vanished: dict[Key, list[Fault]] = {}
+    for old, host in (key for each in earlier for key in keys_of(each.finding) if key not in present):
+        for part in old.by_knob():
+            vanished.setdefault((part, host), []).append(old)
+    for new, host in (key for each in findings for key in keys_of(each) if vanished and key not in known):
+        for old in dict.fromkeys(old for part in new.by_knob() for old in vanished.get((part, host), ())):
+            yield (old, host), (new, host), not set(new.knobs) <= set(old.knobs)
 
 
 def _rejoined(parts: Iterable[OpenFinding]) -> list[OpenFinding]:
     """One cause stays one finding while some of its hosts are silent."""
     causes: dict[Hashable, OpenFinding] = {}
     for part in parts:
-        key = part.finding.identity, part.finding.severity, part.finding.message, part.finding.drift
+        key = part.finding.diagnosis
         causes[key] = _joined(part, causes[key]) if key in causes else part
     by_finding = {id(each.finding): each for each in causes.values()}
     return [by_finding[id(each)] for each in in_report_order(each.finding for each in causes.values())]
