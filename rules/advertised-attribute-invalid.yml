@@ -2,7 +2,7 @@ family: syntax
 severity: warning
 summary: "An advertised attribute has no value, or one that is not an expression"
 why: >
-  Each name in `STARTD_ATTRS`, `SUBMIT_ATTRS` and their kin needs a macro that holds a ClassAd expression.
+  Each name in `STARTD_ATTRS`, `SUBMIT_ATTRS` and the like needs a macro that holds a ClassAd expression.
   Otherwise the attribute is missing or undefined, and jobs that ask for it stay idle. The usual cause is
   text without quotes.
 

@@ -2,7 +2,7 @@ family: syntax
 severity: error
 summary: A macro function cannot work with its argument
 why: >
-  `$INT`, `$REAL`, `$RANDOM_INTEGER`, `$CHOICE` and their kin end the process when an argument is unusable.
+  `$INT`, `$REAL`, `$RANDOM_INTEGER`, `$CHOICE` and the like end the process when an argument is unusable.
   That happens at the look-up, so a daemon can run for a long time before it exits.
 
   Only the knob with the function is reported, not those that use it.

@@ -35,7 +35,7 @@ examples:
     fires: {hosts: [ep], knob: SLOT1_USER, at: "50-site.conf:1", says: does not inherit}
   - title: the third of three static slots has none
     hosts:
-      ep: "SLOT1_USER = slot1\nSLOT2_USER = slot2\nNUM_SLOTS = 3\n"
+      ep: "SLOT1_USER = slot1\nSLOT2_USER = slot2\nNUM_SLOTS = 3\nSLOT_TYPE_0_PARTITIONABLE = False\n"
     fires: {hosts: [ep], knob: SLOT1_USER, at: "50-site.conf:1"}
   - title: every slot is covered
     hosts:

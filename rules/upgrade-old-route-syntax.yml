@@ -2,7 +2,7 @@ family: versions
 severity: error
 summary: Job routes or transforms are in a syntax that newer releases ignore
 why: >
-  The job router ignores JOB_ROUTER_ENTRIES and its kin from 24.10.2, and the schedd ignores a transform in square
+  The job router ignores JOB_ROUTER_ENTRIES and the like from 24.10.2, and the schedd ignores a transform in square
   brackets from 25.8. Only a log line says so, and the policy lapses. On an older host this is a warning when
   --target-version reaches that release.
 fix: Convert them to the transform syntax, with the help of condor_transform_ads.

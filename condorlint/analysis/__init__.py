@@ -1,1 +1,1 @@
-"""What several checks need to know of a snapshot. Pure functions, with no I/O and no clock."""
+"""What several checks need to know of a snapshot, worked out with no I/O and no clock."""

@@ -52,7 +52,7 @@ class ConfigLine(NamedTuple):
 
     @property
     def is_for_a_program(self) -> bool:
-        """Arguments, environments and shell text, in which `#`, `$` and `=` are data."""
+        """Whether the value is arguments, an environment or shell text, in which `#`, `$` and `=` are data."""
         return bool(_FOR_A_PROGRAM.search(plain_name(self.name)) or _SHELL.search(self.value))
 
     @property
@@ -158,5 +158,5 @@ def _words_in_directives(text: str, version: Version | None) -> frozenset[str]:
 
 
 def without_strings(value: str) -> str:
-    """Of the same length, with the inside of each double-quoted string blanked."""
+    """The value with the inside of each double-quoted string blanked, at the same length."""
     return _STRING.sub(lambda match: f'"{"~" * (len(match[0]) - 2)}"' if match[1] else match[0], value)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.condor.addresses import DEFAULT_PORT, Address, parse_address, parse_addresses
+from condorlint.condor.addresses import DEFAULT_PORT
 from condorlint.condor.values import as_number
+from condorlint.model.addresses import Address, parse_address, parse_addresses
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.settings import Config
@@ -36,7 +37,7 @@ def target_of(pool: Pool, host: Host, address: Address) -> Host | None:
     """The inventory host that `address` means when `host` uses it."""
     if means_own_machine(address):
         return host
-    found = pool.find(f"[{address.host}]")
+    found = pool.find(address.host)
     if found is not None:
         # A config tree has the controller's address.
         is_borrowed = found.basis is not Basis.LIVE and found.config["IP_ADDRESS"].expanded == address.host
@@ -72,7 +73,7 @@ def collectors_in_use(pool: Pool) -> set[Host]:
 
 
 def own_collector_ports(pool: Pool, host: Host) -> set[float | None]:
-    """The ports that the master gives its collector. It prefers the host's own entry of COLLECTOR_HOST."""
+    """The ports that the master may give its collector, which prefers its own entry of COLLECTOR_HOST."""
     view = host.seen_by("MASTER")
     entries = [(each, target_of(pool, host, each)) for each in collector_addresses(host)]
     own = [each for each, target in entries if target is host and not each.sock]
@@ -83,7 +84,7 @@ def own_collector_ports(pool: Pool, host: Host) -> set[float | None]:
 
 
 def collector_ports(pool: Pool, host: Host) -> set[float | None]:
-    """Every port on which a collector of the host may listen. None is one that cannot be told."""
+    """Every port on which a collector of the host may listen, with None for one that cannot be told."""
     ports = own_collector_ports(pool, host)
     for daemon in host.daemons_of("COLLECTOR"):
         arguments = host.seen_by("MASTER")[f"{daemon.name}_ARGS"].expanded or ""
@@ -97,7 +98,7 @@ def collector_ports(pool: Pool, host: Host) -> set[float | None]:
 
 
 def address_written_at(host: Host, subsystem: str) -> int | None:
-    """A daemon writes its address file when it starts and at each reconfig."""
+    """When the daemon last wrote its address file, which it does at start and at each reconfig."""
     fact = host.files.get(host.seen_by(subsystem)[f"{subsystem}_ADDRESS_FILE"].expanded or "")
     return fact.modified if fact else None
 

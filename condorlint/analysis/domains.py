@@ -14,7 +14,7 @@ from condorlint.model.settings import Config
 
 
 class Domain(NamedTuple):
-    """`name` is in lower case. The default is the host's own name."""
+    """A domain in lower case, and whether it is only the default, which is the host's own name."""
 
     name: str
     is_default: bool

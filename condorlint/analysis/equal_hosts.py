@@ -27,10 +27,8 @@ def equal_hosts(pool: Pool) -> list[EqualHosts]:
 
 
 def group_by_template(groups: Iterable[EqualHosts]) -> list[list[EqualHosts]]:
-    """Groups whose files differ only where a template wrote each host's own names into them.
-
-    If the first group has no fault, neither have the others. A finding may quote a name, so it is not shared.
-    """
+    """Groups whose files differ only where a template wrote each host's own names into them."""
+    # If the first group has no fault, neither have the others. A finding may quote a name, so it is not shared.
     templates: dict[Hashable, list[EqualHosts]] = {}
     for hosts in groups:
         templates.setdefault(_template(hosts[0]), []).append(hosts)

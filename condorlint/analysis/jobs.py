@@ -1,4 +1,4 @@
-"""Queued jobs and the slots on offer, for the rules of any family that look at them."""
+"""The jobs in a submit host's queue."""
 
 from __future__ import annotations
 
@@ -31,5 +31,5 @@ def job_id(job: Ad) -> str:
 
 
 def flocks(host: Host) -> bool:
-    """Its jobs may also run in pools of which we know nothing."""
+    """Whether the host's jobs may also run in other pools."""
     return bool(host.seen_by("SCHEDD")["FLOCK_TO"].raw.strip())

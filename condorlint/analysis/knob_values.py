@@ -14,7 +14,7 @@ from condorlint.model.host import Basis, Host, Version
 from condorlint.model.remembering import remembered
 from condorlint.model.settings import UNSET, Config, Setting, plain_name
 
-# Stands for a macro that `lint` cannot know. It parses as an attribute.
+# This stands for a macro that `lint` cannot know, and parses as an attribute.
 UNKNOWN_MACRO = "_unknown_macro_"
 
 
@@ -38,7 +38,7 @@ class Value(NamedTuple):
 
 
 def value_of(host: Host, view: Config, setting: Setting) -> Value | None:
-    """None when it is empty, secret or cannot be expanded."""
+    """The setting's value, or None when it is empty, secret or cannot be expanded."""
     text = setting.expanded
     prefix, dot, _ = setting.name.upper().partition(".")
     if dot and prefix not in (view.subsystem, view.local_name):
@@ -59,7 +59,7 @@ def _known_text(host: Host, setting: Setting) -> str:
 
 
 def _as_written(host: Host, setting: Setting) -> str:
-    """Its last assignment, with a hole for the value that it had before."""
+    """The setting's last assignment, with UNKNOWN_MACRO for the value that it had before."""
     written = lines_by_name(host).get(setting.name.upper())
     if not written or not setting.is_site_written or written[-1].assignment.appends:
         return UNKNOWN_MACRO
@@ -72,7 +72,7 @@ def _as_written(host: Host, setting: Setting) -> str:
 
 @remembered
 def knob_values(host: Host) -> list[Value]:
-    """The configured knobs that HTCondor knows, without the readings that no daemon makes."""
+    """The configured knobs that HTCondor knows, each in the view of a daemon that reads it."""
     found = []
     for view, setting in configured(host):
         facts = knob(setting.name)
@@ -90,7 +90,7 @@ def knob_values(host: Host) -> list[Value]:
 
 
 def _lacks_a_macro_of(host: Host, readers: list[str], view: Config, setting: Setting) -> bool:
-    """A shared file may leave a macro to the hosts that run the daemon."""
+    """Whether the value uses an unset macro that a shared file leaves to the hosts that run the daemon."""
     if host.basis is Basis.LINT or any(map(host.runs, readers)):
         return False
     return any(each.origin == UNSET for each in with_its_macros(view, setting))

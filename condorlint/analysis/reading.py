@@ -1,4 +1,4 @@
-"""A host's source texts in reading order. It tells what was written where; values come from the views."""
+"""A host's config sources in reading order, which tell what was written where but not the final values."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def starting_value(host: Host, name: str) -> str | None:
 
 
 def expanded(host: Host, text: str) -> str:
-    """With the final values, or as written where those are unknown."""
+    """The text expanded with the host's final values, or as written where those are unknown."""
     value = expand(text, lambda name: host.config[name].expanded if host.views else None)
     return (text if value is None else value).strip()
 

@@ -16,7 +16,7 @@ _TRANSFORM_IS_SELECTIVE = re.compile(r"(?:^|[\[;])\s*requirements\b", re.I | re.
 
 
 def allows_run_as_owner(host: Host) -> bool | None:
-    """None where it depends on the job."""
+    """Whether the starter may run jobs as their owner, or None where it depends on the job."""
     return as_flag(host.seen_by("STARTER")[ALLOW], default=not host.is_windows)
 
 

@@ -24,7 +24,7 @@ _DEFAULT_LISTS = ("STARTD_ATTRS", "SYSTEM_STARTD_ATTRS", "STARTD_JOB_ATTRS", "SY
 
 @dataclass(frozen=True)
 class Provided:
-    """Names in upper case."""
+    """The attributes that a site adds, by upper-case name or prefix."""
 
     names: frozenset[str]
     # Cron jobs start their attributes with these.
@@ -76,7 +76,7 @@ def provided_in(pool: Pool) -> Provided:
 
 
 def runs_programs_for_its_ad(host: Host) -> bool:
-    """Cron jobs and resource inventories may publish any attribute."""
+    """Whether a cron job, resource inventory or remote setting may publish any attribute at all."""
     return bool(host.seen_by("STARTD")["STARTD_CRON_JOBLIST"].raw.strip()) or any(
         plain_name(setting.name).startswith(
             ("MACHINE_RESOURCE_INVENTORY_", "ENABLE_PERSISTENT_", "ENABLE_RUNTIME_")

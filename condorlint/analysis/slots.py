@@ -41,7 +41,7 @@ def slot_ads(host: Host) -> list[Ad]:
 
 
 def other_slot_ads(pool: Pool) -> list[Ad]:
-    """The collectors' word on startds that did not give their own ads, in the inventory or not."""
+    """The collectors' slot ads of startds that did not give their own, in the inventory or not."""
     asked = {host.full_hostname for host in pool.running("STARTD") if slot_ads(host)}
     return [
         ad
@@ -52,6 +52,6 @@ def other_slot_ads(pool: Pool) -> list[Ad]:
 
 
 def on_offer(pool: Pool, read: Callable[[Ad], str | None]) -> set[str | None]:
-    """What every known slot has for one attribute. It is the whole pool's only if a collector answered."""
+    """The values that known slots have for one attribute, which cover the pool only if a collector answered."""
     own = (ad for host in pool.running("STARTD") for ad in slot_ads(host))
     return {*map(read, own), *map(read, other_slot_ads(pool))}

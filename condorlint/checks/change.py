@@ -25,7 +25,7 @@ _SECURITY = (
 def change_checks(
     live: Mapping[str, Host], edited: Mapping[str, Collection[str]] | None = None
 ) -> list[Check]:
-    """By name: the changed hosts as they are now, and the knobs whose lines the change adds or removes."""
+    """The checks for a plan, given each changed host as it is now and the knobs whose lines were edited."""
 
     def role_lost(host: Host) -> Iterator[Problem]:
         if host.name in live:

@@ -27,7 +27,7 @@ def jobs_row(title: str, jobs: Iterable[Ad], host: Host) -> Observed:
 
 
 def unseen_jobs(hosts: Iterable[Host]) -> Iterator[Unknown]:
-    """For a rule that also judges configuration: the running queues that it saw only in part, or not at all."""
+    """A note for each running queue that was read only in part, or not at all."""
     for host in hosts:
         for schedd in host.answering("SCHEDD"):
             if schedd.jobs is None:

@@ -1,10 +1,4 @@
-"""What really differs between two configurations, and which macro is at the root of it.
-
-- `meaning(knob, text)` and `values_differ(knob, a, b)` compare two values.
-- `is_noise(setting, across_hosts)` says what differs on healthy hosts.
-- `profile(host)` is hashable, and equal for hosts that are configured alike.
-- `Differ().compare(old_host, new_host)` gives each `Delta` in every daemon's view, with its root.
-"""
+"""What really differs between two configurations, and which macro is at the root of it."""
 
 from __future__ import annotations
 
@@ -40,7 +34,7 @@ Entry = tuple[str, str, str]
 
 
 def is_significant(name: str) -> bool:
-    """Hosts must agree on it, or it decides who may do what and which jobs run."""
+    """Whether hosts must agree on the knob, or it decides who may do what and which jobs run."""
     return not traits(name).isdisjoint((Trait.AGREEMENT, Trait.POLICY))
 
 
@@ -51,16 +45,12 @@ def is_noisy_name(name: str, across_hosts: bool = False) -> bool:
 
 
 def is_noise(setting: Setting, across_hosts: bool = False) -> bool:
-    """What HTCondor detects and what varies by process; between two hosts also identity and hardware."""
+    """Whether the setting is detected or varies by process, or, across hosts, is identity or hardware."""
     return setting.origin == DETECTED or is_noisy_name(setting.name, across_hosts)
 
 
 def profile(host: Host) -> frozenset[Entry]:
-    """What the site set, by the meaning of raw values, without noise, origins and version defaults.
-
-    A daemon's view has an entry only where it differs from TOOL's. The host's own names are masked.
-    Hosts of one version with equal profiles differ in noise only.
-    """
+    """What the site set, by the meaning of raw values, without noise, origins, defaults and the host's names."""
     written = [(TOOL_VIEW, key, setting.raw) for key, setting in host.config.configured.items()]
     written += (
         (name, key, setting.raw)
@@ -87,7 +77,7 @@ def _by_meaning(written: tuple[Entry, ...]) -> tuple[frozenset[Entry], str]:
 
 
 class Delta(NamedTuple):
-    """One knob that differs in one view. A missing side is an unset Setting."""
+    """One knob that differs in one view, with an unset Setting for a missing side."""
 
     knob: str
     view: str
@@ -100,13 +90,10 @@ class Delta(NamedTuple):
 
 
 class Differ:
-    """Compares pairs of hosts. Keep one for many pairs: those that differ alike are worked out once."""
+    """Compares pairs of hosts, and works out only once the pairs that differ alike."""
 
     def __init__(self, across_hosts: bool = False, with_hardware: bool = False) -> None:
-        """`across_hosts`: the two are different machines, not one machine at two times.
-
-        `with_hardware`: even so, report knobs such as NUM_CPUS where the site has set them.
-        """
+        """`across_hosts` is for two machines, and `with_hardware` then still reports a NUM_CPUS that the site set."""
         self._across_hosts = across_hosts
         self._with_hardware = with_hardware
         # The layers are kept, so that their ids stay theirs.
@@ -114,7 +101,7 @@ class Differ:
         self._known: dict[Hashable, tuple[Delta, ...]] = {}
 
     def compare(self, old: Host, new: Host) -> tuple[Delta, ...]:
-        """By knob. A daemon's view is named only where it differs otherwise than TOOL's does."""
+        """The differences in order of knob, with a daemon's view only where it differs otherwise than TOOL's."""
         before, after = old.config, new.config
         defaults = self._default_keys(before.defaults, after.defaults)
         own = _differing(before.own, after.own, defaults)
@@ -154,7 +141,7 @@ class Differ:
 
 
 def _gist(delta: Delta) -> Hashable:
-    """Without expansions where it is a root, since those may hold the daemon's name."""
+    """What makes a difference the same in two views, without a root's expansion, which may name the daemon."""
     sides = (side.expanded if delta.via else side.raw for side in (delta.old, delta.new))
     return delta.knob.upper(), *sides
 
@@ -184,7 +171,7 @@ class _NoRoot(Enum):
 
 
 class _Views:
-    """One view on each side."""
+    """Compares one view of the old host with the same view of the new."""
 
     def __init__(self, old: Config, new: Config, across_hosts: bool, with_hardware: bool) -> None:
         self._old, self._new, self._across_hosts = old, new, across_hosts
@@ -247,7 +234,7 @@ class _Views:
 
 
 def _draws_lots(config: Config, setting: Setting) -> bool:
-    """Each expansion draws anew, so the random macro behind a knob may itself have come out equal."""
+    """Whether the value draws on a random macro, which each expansion draws anew."""
     return any("$RANDOM_" in each.raw for each in with_its_macros(config, setting, deepest=inf))
 
 
@@ -257,6 +244,6 @@ def _exact(config: Config, key: str) -> Setting:
 
 
 def _name(pair: _Pair) -> str:
-    """As the site wrote it, with any prefix."""
+    """The knob's name as the site wrote it, with any prefix."""
     old, new = pair
     return max((new, old), key=lambda setting: (len(setting.name), setting.is_configured)).name

@@ -18,7 +18,7 @@ _QUOTED = re.compile(r'("[^"]*")')
 
 @lru_cache(maxsize=65536)
 def meaning(name: str, text: str) -> str:
-    """One spelling for all the ways to write this value of this knob, raw or expanded. Not for display."""
+    """One spelling, for comparison only, of all the ways to write this value of this knob."""
     text = text.strip()
     if not text or is_redacted(text):
         return text
@@ -66,5 +66,5 @@ def _evenly_spaced(line: str) -> str:
 
 
 def values_differ(name: str, first: str, second: str) -> bool:
-    """By meaning. Secrets that were marked under different keys are not known to differ."""
+    """Whether two values are known to differ in meaning, which secrets marked under different keys are not."""
     return first != second and known_to_differ(meaning(name, first), meaning(name, second))

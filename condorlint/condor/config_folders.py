@@ -11,7 +11,7 @@ EXCLUSION_KNOB = "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP"
 
 
 def in_reading_order(names: Iterable[str], exclusion: str | None = None) -> list[str]:
-    """With no `exclusion`, the default applies. Raises re.error for one that does not compile."""
+    """The names that pass the exclusion (by default HTCondor's own), in order; a bad one raises re.error."""
     if exclusion is None:
         facts = knob(EXCLUSION_KNOB)
         exclusion = facts.default if facts else None

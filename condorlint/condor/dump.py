@@ -1,4 +1,4 @@
-"""The output of `condor_config_val`. Text is split at "\\n" only: values may hold any other character."""
+"""Parses the output of `condor_config_val`, in whose values only a line feed ends a line."""
 
 from __future__ import annotations
 
@@ -42,12 +42,12 @@ class BadDump(ValueError):
 
 
 def parse_sources(text: str) -> list[str]:
-    """`-config`."""
+    """The config sources that `-config` lists."""
     return [line[1:] for line in text.split("\n") if line.startswith("\t")]
 
 
 def parse_raw(text: str) -> dict[str, tuple[str, str]]:
-    """A plain `-dump`: the name as spelt and the raw value, by upper-case name."""
+    """The name as spelt and the raw value of each knob in a plain `-dump`, by upper-case name."""
     return dict(filter(None, map(_raw, _PLAIN_BOUNDARY.split(text))))
 
 
@@ -61,12 +61,12 @@ def _raw(record: str) -> tuple[str, tuple[str, str]] | None:
 
 
 def parse_origins(text: str) -> dict[str, Origin]:
-    """`-writeconfig:matches_default,source -`."""
+    """The origin of each knob in the output of `-writeconfig:matches_default,source -`."""
     return {match[1].upper(): parse_origin(match[4]) for match in _WRITTEN.finditer(text)}
 
 
 class VerboseDump:
-    """`-dump -verbose -stats:keep_defaults`."""
+    """The output of `-dump -verbose -stats:keep_defaults`."""
 
     def __init__(self, text: str) -> None:
         trailer = text.rfind("\nSources -----\n")

@@ -1,4 +1,4 @@
-"""The slots that a startd makes of its configuration when it starts. None stands for "cannot be told"."""
+"""The slots that a startd makes of its configuration when it starts, with None for what cannot be told."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Shares:
 
 @dataclass(frozen=True)
 class SlotType:
-    """Type 0 is the layout of a startd that has no numbered types."""
+    """Equal slots of one numbered type, or of type 0 on a startd that has no numbered types."""
 
     number: int
     count: int | None
@@ -64,7 +64,7 @@ class SlotType:
 
 @dataclass(frozen=True)
 class Layout:
-    """`cpus` and `memory` (MB) are the ads' TotalCpus and TotalMemory. `custom` has lower-case names."""
+    """A startd's TotalCpus, TotalMemory (MB), custom resources by lower-case name, and slot types."""
 
     cpus: int | None
     memory: int | None
@@ -73,7 +73,7 @@ class Layout:
 
     @property
     def slot_count(self) -> int | None:
-        """Without dynamic slots, and provided that all types fit."""
+        """The number of slots that are not dynamic, provided that all types fit."""
         counts = [each.count for each in self.types]
         return None if None in counts else sum(count or 0 for count in counts)
 
@@ -82,7 +82,7 @@ class Layout:
 
 
 def slot_layout(view: Config, version: Version | None, *, own_hardware: bool = True) -> Layout:
-    """`view` is the startd's. Without `own_hardware`, as for a config tree, detected values are unknown."""
+    """The layout in a startd's view; without `own_hardware`, as for a config tree, detected values are unknown."""
     reader = _Reader(view, version or _UNITS_SINCE, own_hardware)
     cpus, custom = reader.cpus(), reader.custom_resources()
     return Layout(cpus, reader.memory(), custom, reader.types(cpus, frozenset(custom)))
@@ -184,7 +184,7 @@ def parse_shares(text: str, version: Version, custom: frozenset[str] = frozenset
 
 
 def _standard_resource(name: str, version: Version) -> str | None:
-    """Any start of a name will do, and old releases look at the first letter only."""
+    """The resource whose name starts so, of which old releases compare only the first letter."""
     start = name if version >= (23, 0, 0) else name[:1]
     return next((resource for word, resource in _SPELLINGS.items() if start and word.startswith(start)), None)
 
@@ -209,6 +209,6 @@ def _share(text: str, resource: str | None, version: Version) -> Share | None:
 
 
 def _leading_number(text: str) -> tuple[float, str]:
-    """Like C's atof, which reads `8*1024` as 8 and a word as 0."""
+    """The number and unit at the start of the text, read as C's atof does: `8*1024` is 8, and a word is 0."""
     match = _LEADING_NUMBER.match(text)
     return (float(match[1]), match[2]) if match else (0.0, "")

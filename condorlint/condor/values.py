@@ -10,7 +10,7 @@ _LITERALS = {"true": True, "false": False}
 
 
 def as_flag(setting: Setting, default: bool = False) -> bool | None:
-    """`default` when empty. None for anything but a constant: an expression over an ad, or an invalid value."""
+    """The setting as a boolean, `default` when it is empty, or None when it is invalid or no constant."""
     text = setting.value.lower()
     if not text:
         return default
@@ -24,7 +24,7 @@ def as_flag(setting: Setting, default: bool = False) -> bool | None:
 
 
 def as_number(setting: Setting, default: float | None = None) -> float | None:
-    """`default` when empty, and None for anything but a constant number."""
+    """The setting as a number, `default` when it is empty, or None when it is invalid or no constant."""
     if not setting.value:
         return default
     number = read_number(setting.value, real=True)

@@ -13,7 +13,7 @@ _TYPED = re.compile(r"v?(\d{1,4})(?:\.(\d{1,4})(?:\.(\d{1,4}))?)?")
 
 
 def version_in(banner: str) -> Version | None:
-    """From text that holds `$CondorVersion: 24.0.1 ... $`."""
+    """The version in text that holds `$CondorVersion: 24.0.1 ... $`."""
     match = _BANNER.search(banner)
     return (int(match[1]), int(match[2]), int(match[3])) if match else None
 
@@ -24,7 +24,7 @@ def platform_in(banner: str) -> str | None:
 
 
 def parse_version(text: str) -> Version:
-    """As a person types it: 24, 24.0 or 24.0.10."""
+    """The version that a person types as 24, 24.0 or 24.0.10."""
     match = _TYPED.fullmatch(text.strip())
     if not match:
         raise InputError(f"{text!r} is not an HTCondor version; write it like 24.0 or 24.0.10")

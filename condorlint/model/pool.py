@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
+from condorlint.model.addresses import parse_address
 from condorlint.model.ads import Ad
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Host, Version
 from condorlint.model.inventory import Policy
 
 Key = TypeVar("Key", bound=Hashable)
-
-_ADDRESS_HOST = re.compile(r"<?(?:\[([^\]]*)\]|([^:?>]*))")
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Pool:
     name: str
     # Hosts whose configuration was read whole.
     hosts: tuple[Host, ...]
-    # The others. They have no vote, and may run anything.
+    # The other hosts, which are not compared and may run any daemon.
     unread: tuple[Host, ...] = ()
     # The names of the pool's hosts that `--limit` left out.
     omitted: frozenset[str] = frozenset()
@@ -65,9 +63,10 @@ class Pool:
         return groups
 
     def find(self, address: str) -> Host | None:
-        """The one host, read or not, that a name or address means. A port or `?sock=` part is ignored."""
-        match = _ADDRESS_HOST.match(address.strip())
-        return self._by_alias.get((match[1] or match[2] or "").lower().rstrip(".")) if match else None
+        """The one host, read or not, that a name or address means, whatever its port or `?sock=` part."""
+        # A host is still meant where the port after it is missing or no number.
+        parsed = parse_address(address) or parse_address(address.partition(":")[0])
+        return self._by_alias.get(parsed.host) if parsed else None
 
     @cached_property
     def collectors(self) -> Mapping[Host, tuple[Ad, ...]]:

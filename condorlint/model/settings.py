@@ -16,7 +16,7 @@ def split_list(text: str) -> list[str]:
 
 
 def plain_name(name: str) -> str:
-    """In upper case, without `SUBSYSTEM.` or `LOCALNAME.`: START, for Startd.Start."""
+    """The name in upper case without `SUBSYSTEM.` or `LOCALNAME.`, such as START for Startd.Start."""
     return name.upper().rpartition(".")[2]
 
 
@@ -47,7 +47,9 @@ UNSET = Origin("<Unset>")
 
 
 class Setting(NamedTuple):
-    """One knob. A tuple, because millions are hashed and compared. It is false when empty, as in HTCondor."""
+    """One knob, which is false when empty, as in HTCondor."""
+
+    # A tuple, because millions are hashed and compared.
 
     name: str
     raw: str
@@ -77,12 +79,12 @@ class Setting(NamedTuple):
 
     @property
     def is_configured(self) -> bool:
-        """Set by a file, template, program or the environment, rather than by HTCondor itself."""
+        """Whether a file, template, program or the environment set it, rather than HTCondor itself."""
         return self.origin.source not in _BUILT_IN
 
     @property
     def is_site_written(self) -> bool:
-        """Typed by someone in a file, rather than brought in by a `use` template."""
+        """Whether someone typed it in a file, rather than a `use` template bringing it in."""
         return self.origin.is_file and self.origin.template is None
 
     @property
@@ -154,13 +156,13 @@ class Config:
         return self.defaults.get(key)
 
     def __iter__(self) -> Iterator[Setting]:
-        """All of the thousand and more settings. Checks should prefer `configured`."""
+        """All of the thousand and more settings, where `configured` gives only the site's."""
         merged = {**self.defaults, **self.own, **self.overrides}
         return (setting for setting in merged.values() if setting is not None)
 
     @property
     def configured(self) -> Mapping[str, Setting]:
-        """What is not HTCondor's own doing, by upper-case name with any prefix."""
+        """The settings that do not come from HTCondor itself, by upper-case name with any prefix."""
         if self._configured is None:
             merged = {**self.own, **self.overrides}
             self._configured = {

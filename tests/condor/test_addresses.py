@@ -1,6 +1,9 @@
 import pytest
 
-from condorlint.condor.addresses import Address, matching_addresses, parse_address
+from condorlint.condor.addresses import matching_addresses
+from condorlint.model.addresses import Address, parse_address
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
 
 
 @pytest.mark.parametrize(
@@ -25,3 +28,9 @@ def test_address(text, expected):
 )
 def test_interface_pattern(pattern, expected):
     assert matching_addresses(pattern, [("lo", "127.0.0.1"), ("eth0", "10.0.0.5")]) == expected
+
+
+@pytest.mark.parametrize("address", ["fd00::1", "[fd00::1]:9618", "<[fd00::1]:9618?sock=collector>"])
+def test_a_pool_finds_a_host_by_its_ipv6_address(address):
+    host = Host("fd00::1")
+    assert Pool("default", (Host("fd00"), host)).find(address) is host

@@ -42,7 +42,7 @@ def expectation_unmet(pool: Pool) -> Iterator[Result]:
 
 
 def _settings(host: Host, expected: Expectation) -> dict[Setting, str]:
-    """Unless the entry names a daemon: as the host's daemons that read the knob see it."""
+    """The knob as the entry's daemon sees it, or else as each daemon that reads it does."""
     if expected.daemon:
         views = [expected.daemon] if expected.daemon in host.views or host.runs(expected.daemon) else []
     else:
@@ -70,7 +70,7 @@ def _unmet(expected: Expectation, found: dict[Setting, _Holders]) -> Iterator[Re
 
 
 def _may_be_off_by_default(expected: Expectation, setting: Setting) -> bool:
-    """Many flags have their default in a daemon's code, so the tools show them as empty."""
+    """Whether this may be a flag whose default is in a daemon's code, which the tools show as empty."""
     facts = knob(expected.knob)
     if facts is None or not facts.kind.is_boolean or expected.test not in ("equals", "one_of"):
         return False
@@ -92,7 +92,7 @@ def _holds(expected: Expectation, setting: Setting) -> bool:
 
 
 def _texts(setting: Setting) -> tuple[str, str]:
-    """An entry may give the value as it is written, with its macros."""
+    """The two forms in which an entry may give the value: expanded, and as written."""
     return setting.value, setting.raw
 
 

@@ -76,7 +76,7 @@ def deviations(peers: Sequence[Host]) -> Iterator[Deviation]:
 
 
 def _clusters(peers: Sequence[Host]) -> list[Cluster]:
-    """The largest first, and without the knobs that most hosts have a value of their own for."""
+    """The clusters, largest first, ignoring knobs for which most hosts have a value of their own."""
     equal: dict[tuple[frozenset[Entry], frozenset[str]], list[Host]] = {}
     for host in peers:
         equal.setdefault((profile(host), frozenset(source_names(host))), []).append(host)
@@ -96,7 +96,7 @@ def _clusters(peers: Sequence[Host]) -> list[Cluster]:
 
 
 def _majorities(clusters: list[Cluster], total: int) -> dict[Key, Cluster]:
-    """For each key that varies and has a majority, set or unset: the largest cluster of that majority."""
+    """The largest cluster of the majority, for each key that varies and has a majority, set or unset."""
     votes: dict[Key, Counter[str | None]] = {}
     for cluster in clusters:
         for key, value in cluster.values.items():

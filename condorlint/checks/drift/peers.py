@@ -66,7 +66,7 @@ def _causes(deviation: Deviation, usual: Host, host: Host, deltas: tuple[Delta, 
 
 
 def _one_a_line(deltas: list[Delta]) -> list[Delta]:
-    """A `use` line sets many knobs, and the first stands for them all."""
+    """The first difference from each line, since one `use` line sets many knobs."""
     lines: dict[Hashable, Delta] = {}
     for delta in deltas:
         origin = delta.new.origin if delta.new.is_configured else delta.old.origin

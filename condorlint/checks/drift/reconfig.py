@@ -30,7 +30,7 @@ def values_not_loaded(host: Host) -> Iterator[Result]:
 
 def _not_loaded(found: list[Unloaded]) -> Problem:
     roots = list({each.root.name.upper(): each.root for each in found}.values())
-    # The root's own running value says it all, where that was asked for.
+    # Show the running value of the changed macro itself, if the daemon was asked for it.
     shown = [each for each in found if each.disk == each.root] or [
         each for each in found if each.disk.name == found[0].disk.name
     ]
@@ -66,7 +66,7 @@ def _not_loaded(found: list[Unloaded]) -> Problem:
 def files_newer_than_reconfig(pool: Pool) -> Iterator[Problem]:
     for host in pool.hosts if pool.collectors else ():
         newer = [name for name in _newer_files(pool, host) if _sets_unasked_knob(host, name)]
-        # Where a value proves it, the hint adds nothing.
+        # A file's time is only a hint, which is not needed where a running value differs.
         if newer and next(unloaded(host), None) is None:
             yield Problem(
                 "A config file was written after the daemons last read their configuration, so a reconfig "
@@ -80,7 +80,7 @@ def files_newer_than_reconfig(pool: Pool) -> Iterator[Problem]:
 
 
 def _newer_files(pool: Pool, host: Host) -> list[str]:
-    """Both times are by the host's own clock."""
+    """The config files that changed after the daemons last read them, by the host's own clock."""
     loaded = [
         max(times)
         for daemon in host.daemons.values()

@@ -1,4 +1,4 @@
-"""Edits that only a restart applies. A reconfig hides them from every query, so the ads are the proof."""
+"""Edits that only a restart applies, which after a reconfig show only in the ads."""
 
 from __future__ import annotations
 
@@ -8,11 +8,12 @@ from functools import cache
 from condorlint.checks import Evidence, Observed, Problem, Result, check
 from condorlint.checks.drift.slot_ads import Contradiction, slot_contradictions
 from condorlint.checks.drift.unloaded import Unloaded, silent_daemons, unloaded
-from condorlint.condor.addresses import ip_of, matching_addresses, parse_address
+from condorlint.condor.addresses import matching_addresses
 from condorlint.condor.knobs import Action, change_needs
 from condorlint.condor.queries import daemon_knobs
 from condorlint.condor.values import as_flag, as_number
 from condorlint.condor.versions import dotted
+from condorlint.model.addresses import ip_of, parse_address
 from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
 from condorlint.model.report import RUNNING_VS_DISK, Severity

@@ -37,7 +37,7 @@ _RESOURCES = (
 
 
 def slot_contradictions(host: Host, startd: Daemon) -> Iterator[Contradiction]:
-    """Totals first: the slots follow from them, and would only repeat the finding."""
+    """Where the ads differ from the files: in the totals, or else in the slots that follow from them."""
     ads = [ad for ad in startd.ads or () if ad.kind == "machine"]
     if not ads:
         return
@@ -61,7 +61,7 @@ def _other_total(resource: _Resource, layout: Layout, ad: Ad) -> bool:
 
 
 def _has_other_source(resource: _Resource, view: Config, startd: Daemon, ad: Ad) -> bool:
-    """The daemon's environment sets it, or the daemon detects other hardware than a login does."""
+    """Whether the daemon's environment sets the total, or the daemon detects other hardware than a login."""
     running = (startd.settings.get(knob) for knob in resource.knobs)
     if any(setting is not None and setting.origin == ENVIRONMENT for setting in running):
         return True

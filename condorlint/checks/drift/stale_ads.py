@@ -94,10 +94,8 @@ def _interval(daemon: Daemon) -> float:
 
 
 def _since_loading(host: Host, daemon: Daemon, copy: Ad, collector: System) -> float:
-    """Seconds from the daemon's last start or reconfig until the collector was read, which may be earlier.
-
-    A stale copy cannot tell of a reconfig, but the daemon writes its address file again at each.
-    """
+    """Seconds from the daemon's last start or reconfig until the collector was read, which may be negative."""
+    # A stale copy cannot tell of a reconfig, but the daemon writes its address file again at each.
     address_file = host.files.get(
         host.seen_by(daemon.name)[f"{daemon.subsystem}_ADDRESS_FILE"].expanded or ""
     )

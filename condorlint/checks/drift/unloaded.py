@@ -38,7 +38,7 @@ def silent_daemons(host: Host) -> Iterator[Unknown]:
 
 
 def unloaded(host: Host, only: Iterable[str] | None = None) -> Iterator[Unloaded]:
-    """Among the knobs that each daemon was asked for, or `only` some of them."""
+    """The values that daemons have not loaded, among the knobs that they were asked for or `only` some."""
     for daemon in host.daemons.values():
         if not daemon.settings:
             continue
@@ -57,7 +57,7 @@ def unloaded(host: Host, only: Iterable[str] | None = None) -> Iterator[Unloaded
 
 
 def _suspects(daemon: Daemon, view: Config) -> list[str]:
-    """A quick sieve, since nearly every value is loaded and a full look-up is slow."""
+    """The knobs that may be unloaded, found quickly because a full look-up of each is slow."""
     special = {plain_name(key) for key in view.own if "." in key}.union(map(plain_name, view.overrides))
     own, defaults = view.own.get, view.defaults.get
     return [
@@ -82,7 +82,7 @@ def _overrides(setting: Setting) -> bool:
 
 
 def _root(view: Config, disk: Setting, running: str, depth: int) -> Setting | None:
-    """Only the knob was asked for, so a changed macro shows as a part of the value that no longer fits."""
+    """The macro that changed on disk, found as the part of the running value that no longer fits."""
     if depth > _MAX_DEPTH:
         return disk
     for macro, was in _explanations(view, disk.raw.strip(), running):

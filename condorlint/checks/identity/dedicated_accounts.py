@@ -42,7 +42,7 @@ def _flaw(pattern: str) -> str | None:
 
 @lru_cache(maxsize=256)
 def _compiled(pattern: str) -> re.Pattern[str] | None:
-    """The anchors are added without parentheses, as HTCondor does. None if we cannot safely run it."""
+    """The pattern, anchored without parentheses as HTCondor does, or None if it is not safe to run."""
     compiled = compile_pattern(f"^{pattern}$", "", _LONGEST_NAME, Budget())
     return compiled if isinstance(compiled, re.Pattern) else None
 
@@ -58,7 +58,7 @@ def _shared_accounts(host: Host) -> set[str]:
     if not host.is_windows:
         uses["nobody"] += 2
         if view[FALLBACK] and not is_per_slot(view[FALLBACK]):
-            # One dynamic slot implies more.
+            # A dynamic slot counts twice, since its parent can make more of them.
             uses[view[FALLBACK].value] += sum(
                 1 + ("_" in name) for name in slot_names(host) if name not in users
             )

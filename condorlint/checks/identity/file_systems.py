@@ -28,7 +28,7 @@ def _default_transfer(host: Host) -> str:
 
 
 def _needs_own_domain(job: Ad) -> bool:
-    """condor_submit adds that clause unless the job's own requirements speak of the attribute."""
+    """Whether the job requires its own FileSystemDomain, a clause that condor_submit usually adds."""
     requirements = (job.expression("Requirements") or "").lower()
     return (job.text("ShouldTransferFiles") or "").upper() in _NEVER and "my.filesystemdomain" in requirements
 

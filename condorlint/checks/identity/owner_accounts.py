@@ -16,7 +16,7 @@ _SOFT = "SOFT_UID_DOMAIN"
 
 
 def owners_on(submitters: Sequence[Host]) -> set[str]:
-    """Those with idle or running jobs that a Unix host would run as their owner."""
+    """The owners of idle or running jobs that a Unix host would run under the owner's account."""
     return {
         owner
         for host in submitters

@@ -17,13 +17,13 @@ _SLOT_NAME_MACRO = re.compile(r"\$\(STARTER_SLOT_NAME\)", re.I)
 
 
 def slot_users(view: Config) -> dict[str, Setting]:
-    """By the slot's name in lower case."""
+    """The SLOT<name>_USER settings, by the slot's name in lower case."""
     matches = (_SLOT_USER.fullmatch(key) for key in view.configured if key.endswith("_USER"))
     return {match[2].lower(): view[match[1]] for match in matches if match and view[match[1]].raw.strip()}
 
 
 def is_per_slot(setting: Setting) -> bool:
-    """Only a running starter can expand such a value."""
+    """Whether the value holds the slot's name, which only a running starter can expand."""
     return "STARTER_SLOT_NAME" in setting.raw.upper()
 
 

@@ -27,7 +27,7 @@ class _Submitter(NamedTuple):
 
 
 class _Kind(NamedTuple):
-    """Execute hosts that fare alike. A domain that no submit host has is None, so that the kinds stay few."""
+    """Execute hosts that treat jobs alike, with None for any domain that no submit host has."""
 
     uid: str | None
     files: str | None
@@ -197,7 +197,7 @@ def _unverifiable(
 
 
 def _no_name(pool: Pool, text: str, character: str, executors: Sequence[Host]) -> Problem:
-    """Every host that has the text is at fault, and not only those that refuse it."""
+    """The problem of a UID_DOMAIN that is no domain name, blamed on every host that has it."""
     holders = [host for host in pool.hosts if (host.config["UID_DOMAIN"].expanded or "").lower() == text]
     return Problem(
         f"{_taken_literally(character)} No submit host's name ends in it, so jobs do not run as their owner.",

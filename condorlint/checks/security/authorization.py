@@ -136,7 +136,7 @@ def _has_lists(host: Host) -> bool:
 
 @pool_check(RULE, uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def host_name_as_domain(pool: Pool) -> Iterator[Problem]:
-    """Only where no token or map file can give out such an identity."""
+    """Entries with a host name as the user's domain, where no token or map file gives such an identity."""
     links = {(link.servers[0], link.lists.allow): link for link in reversed(links_of(pool).found)}
     suspects = [
         (link, entry)

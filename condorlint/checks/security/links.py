@@ -39,7 +39,7 @@ class Link:
     server_daemon: str
     servers: Sequence[Host]
     level: str
-    # What follows when it fails.
+    # What happens to jobs when the connection fails.
     effect: str
     severity: Severity = Severity.ERROR
     local: bool = False
@@ -63,7 +63,7 @@ class Link:
 
     @cached_property
     def negotiated(self) -> Verdict:
-        """Authentication that is only preferred is needed all the same where the lists want a name."""
+        """The handshake's verdict, in which preferred authentication must succeed if the lists want a name."""
         verdict = negotiate(self.client, self.server, self.local, self.client_daemon == "SUBMIT")
         if verdict.prefers_identity:
             judged = authorize(verdict, self.client, self.server, None)
@@ -73,7 +73,7 @@ class Link:
 
     @property
     def lists(self) -> Access:
-        """Those of the link's own level."""
+        """The allow and deny lists of the link's own level."""
         return self.server.access.implied_by[0] if self.other_levels else self.server.access
 
     @property
@@ -93,7 +93,7 @@ class Link:
 
 
 class Repeats:
-    """Many links share one large group of hosts, which a finding needs to hear of only once."""
+    """Shortens a group of hosts that a finding already names, since many links share one large group."""
 
     def __init__(self) -> None:
         self._seen: set[tuple[object, ...]] = set()
@@ -108,7 +108,7 @@ class Repeats:
 
 @dataclass
 class Links:
-    """`found` has the connections that matter most first."""
+    """A pool's connections, the most important first, and the hosts whose connections are unknown."""
 
     found: list[Link] = field(default_factory=list)
     unknown: list[Unknown] = field(default_factory=list)

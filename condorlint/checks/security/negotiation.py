@@ -120,7 +120,7 @@ def _disagreements(pool: Pool, failure: Failure, reason: Callable[[Link], str]) 
 
 
 def _is_reported(link: Link, reported: set[tuple[Host, str]]) -> bool:
-    """A group is blamed whole, or but for the one host that is the server, so its ends tell."""
+    """Whether either side's setting was already blamed, judged by its group's first and last host."""
     verdict = link.negotiated
     return any(
         all((host, setting.name.upper()) in reported for host in (hosts[0], hosts[-1]))
@@ -129,7 +129,7 @@ def _is_reported(link: Link, reported: set[tuple[Host, str]]) -> bool:
 
 
 def _odd_sides(failing: list[Link], every: list[Link]) -> tuple[bool, bool]:
-    """Whether to blame the clients, and the server. The links fail on one setting of one server."""
+    """Whether to blame the clients, and whether the server, for links that fail on one server setting."""
     first = failing[0]
     verdict = first.negotiated
     if verdict.failure is Failure.NO_METHOD:

@@ -17,7 +17,7 @@ _MOST_ROWS = 3
 
 
 class Refusals:
-    """A group's daemons mostly meet the same lists under the same names, so each host is tried once."""
+    """Tries each host against a server's lists once, since its daemons mostly meet the same lists."""
 
     def __init__(self, pool: Pool) -> None:
         self._names = frozenset(host.full_hostname for host in pool.hosts)
@@ -67,7 +67,7 @@ class Refusals:
 
 
 def _stand_in_addresses(tree: Host) -> set[str]:
-    """In a config tree the controller's addresses stand for the host's own, which no other host has."""
+    """The controller's addresses, which in a config tree stand for the host's own."""
     addresses = {tree.config[f"{kind}_ADDRESS"].expanded or "" for kind in ("IP", "IPV4", "IPV6")}
     return {each for each in addresses if not any(each in (source.text or "") for source in tree.sources)}
 

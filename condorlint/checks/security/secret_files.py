@@ -77,7 +77,7 @@ def _stakes(host: Host) -> tuple[Severity, str]:
 
 
 def _odd_holders(by_digest: dict[str, list[Host]]) -> tuple[list[Host], list[Host]]:
-    """The collectors' key is the pool's; between collectors, the majority's. A tie blames all."""
+    """The hosts whose key differs from the collectors' (or else the majority's), and those that have it."""
     ranked = sorted(
         ((any(host.runs("COLLECTOR") for host in hosts), len(hosts)), digest)
         for digest, hosts in by_digest.items()
@@ -85,6 +85,7 @@ def _odd_holders(by_digest: dict[str, list[Host]]) -> tuple[list[Host], list[Hos
     weight, usual = ranked[-1]
     odd = [digest for _, digest in ranked if known_to_differ(digest, usual)]
     hosts = [host for digest in odd for host in by_digest[digest]]
+    # At a tie, neither key is the right one.
     if any(each == weight and digest in odd for each, digest in ranked):
         return hosts + by_digest[usual], []
     return hosts, by_digest[usual]

@@ -1,4 +1,4 @@
-"""Security settings that HTCondor refuses, misreads or ignores. One file is enough to show these."""
+"""Security settings that HTCondor refuses, misreads or ignores, which one file is enough to show."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _WORDS = ("REQUIRED", "PREFERRED", "OPTIONAL", "NEVER", "YES", "TRUE", "NO", "FA
 
 
 def settings_named(host: Host, pattern: re.Pattern[str]) -> Iterator[Setting]:
-    """Those whose value is known. In a fragment, a macro may have any value."""
+    """The settings whose name fits the pattern and whose value is known."""
     for _, setting in host.configured():
         if not pattern.fullmatch(setting.name) or (host.is_fragment and "$" in setting.raw):
             continue

@@ -17,7 +17,7 @@ RULE = "trust-domain-mismatch"
 
 
 def token_links(pool: Pool) -> dict[Host, list[Link]]:
-    """By collector, one link for each group of hosts that may use tokens with it."""
+    """One link for each group of hosts that may use tokens with a collector, by collector."""
     by_collector: dict[Host, list[Link]] = {}
     for link in links_of(pool).found:
         if link.advertises and link.client_daemon == "MASTER" and "TOKEN" in link.negotiated.common_methods:
@@ -91,11 +91,12 @@ def _agrees(link: Link) -> bool:
 
 
 def _is_shut_out(link: Link) -> bool:
-    """A key without a token may be there only as the pool password."""
+    """Whether the client fails for having only tokens or keys of another trust domain."""
     if token_attempt(link.client, link.server) is not TokenFault.WRONG_ISSUER:
         return False
     verdict = link.negotiated
     if verdict.failure is Failure.NO_CREDENTIAL:
+        # A key without a token may be there only as the pool password.
         return bool(link.client.credentials.tokens) or "PASSWORD" not in verdict.common_methods
     return bool(link.client.credentials.tokens) and not any(
         each.works and each.method for each in verdict.attempts
@@ -103,8 +104,9 @@ def _is_shut_out(link: Link) -> bool:
 
 
 def _stands_apart(link: Link) -> bool:
-    """Where neither host sets it, the values follow UID_DOMAIN, which is free to differ."""
+    """Whether a client that uses tokens has another TRUST_DOMAIN than its server."""
     ours, theirs = link.client.trust_domain, link.server.trust_domain
+    # Where neither host sets it, the values follow UID_DOMAIN, which is free to differ.
     if ours.value == theirs.value or not (ours.is_configured or theirs.is_configured):
         return False
     tokens = link.client.credentials.tokens

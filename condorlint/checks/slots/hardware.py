@@ -68,7 +68,7 @@ def resources_exceed_hardware(host: Host) -> Iterator[Result]:
 
 
 def _written(view: Config, setting: Setting) -> float:
-    """The number, unless it is worked out from the hardware, which shows that it is meant."""
+    """The setting's number, unless it is worked out from the hardware and so is surely meant."""
     if not setting.is_configured or rests_on_built_in(view, setting, "DETECTED_"):
         return 0
     return as_number(setting) or 0

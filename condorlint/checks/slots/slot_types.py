@@ -127,7 +127,7 @@ def slots_overcommitted(host: Host) -> Iterator[Result]:
 
 
 def _is_one_share(types: Sequence[SlotType]) -> bool:
-    """The usual single slot with at most the whole of everything, which fits any host."""
+    """Whether this is the usual single slot with at most all of each resource, which fits any host."""
     shares = types[0].shares
     if len(types) > 1 or types[0].count != 1 or shares is None:
         return False

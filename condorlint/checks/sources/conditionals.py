@@ -1,4 +1,4 @@
-"""An `if` is decided when it is read, unlike the macros in a value."""
+"""Macros that are set only after the `if` that tests them has been decided."""
 
 from __future__ import annotations
 
@@ -113,7 +113,7 @@ def _watch(test: _Test, watching: dict[str, list[_Test]]) -> None:
 
 
 def _is_switch(step: Assigned, stack: Sequence[_Conditional]) -> bool:
-    """Not a default that a test of its own supplies, an addition, a clean-up or an include guard."""
+    """Whether the assignment is a choice, and not a guarded default, addition, clean-up or include guard."""
     name = step.name.upper()
     return not (
         step.template

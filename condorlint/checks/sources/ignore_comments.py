@@ -1,4 +1,4 @@
-"""`# condorlint: ignore RULE` comments. The engine applies them; this reads them and reports bad ones."""
+"""Reads `# condorlint: ignore RULE` comments for the engine, and reports bad ones."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class IgnoreComment:
     # Empty when the comment cannot be understood.
     rules: tuple[str, ...] = ()
     reason: str = ""
-    # None for the whole file.
+    # The lines that it applies to, or None for the whole file.
     covers: range | None = None
 
     def names(self, rule: str) -> bool:

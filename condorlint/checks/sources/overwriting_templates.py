@@ -83,7 +83,7 @@ def _is_always_replaced(step: Assigned) -> bool:
 
 
 def _was_replaced(host: Host, earlier: Assigned, later: Assigned) -> bool:
-    """By HTCondor's own account."""
+    """Whether HTCondor itself reports the template as the origin of the value."""
     final = host.config[earlier.name]
     is_the_templates = final.origin.template and (final.origin.source, final.origin.line) == (
         later.path,

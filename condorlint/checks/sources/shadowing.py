@@ -53,7 +53,7 @@ def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
 
 
 def used_at_once(step: Step) -> list[str]:
-    """Other references are expanded at the end, and so never see an earlier value."""
+    """The names that a directive expands as it is read; other references only ever see the final value."""
     statement = step.statement
     if isinstance(statement, If | Elif):
         text = statement.condition

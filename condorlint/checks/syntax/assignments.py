@@ -54,7 +54,7 @@ def _is_knob(word: str) -> bool:
 
 
 def _is_awaited(host: Host, word: str) -> bool:
-    """Something uses the name, and nothing defines it."""
+    """Whether something uses the name, and nothing defines it."""
     name = plain_name(word)
     return name not in defined_names(host) and (name in used_names(host) or name in advertised_names(host))
 
@@ -101,7 +101,7 @@ def _swallowed(host: Host, line: ConfigLine, continuation: Continuation) -> str 
         is_resource = plain_name(line.name).startswith("SLOT_TYPE") and "_" not in name
         return name if spaced and not is_resource and (_is_knob(name) or _is_awaited(host, name)) else None
     if before.rstrip().endswith(("&&", "||")) and not _is_knob(name):
-        return None  # = for ==
+        return None  # This is a comparison with = in the place of ==.
     is_free_text = knob(line.name) is None and not _is_knob(name) and not _is_awaited(host, name)
     return None if is_free_text and (not spaced or "=" in before or ";" in continuation.next_text) else name
 
@@ -176,7 +176,7 @@ def _wrong_operator(host: Host, line: ConfigLine) -> Problem | None:
 
 
 def _joined(host: Host, line: ConfigLine) -> Problem | None:
-    """Two lines that became one, as when a template's tag eats the line break."""
+    """The problem of two lines that became one, as when a template's tag eats the line break."""
     if "\r" in line.value:
         return None
     if line.is_block or is_deferred(line.name) or ("=" not in line.value and ":" not in line.value):
@@ -211,7 +211,7 @@ def _second_names(host: Host, line: ConfigLine, text: str) -> Iterator[tuple[int
         if is_expression and (
             before.endswith(tuple("&|!<>=?:+")) or word.upper().startswith(("MY.", "TARGET."))
         ):
-            continue  # = for ==
+            continue  # This is a comparison with = in the place of ==.
         # The longest ending of the word that is a name: the first value may run right into it.
         for cut in range(len(word) - 2):
             name = word[cut:]

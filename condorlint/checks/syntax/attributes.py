@@ -1,7 +1,4 @@
-"""Expressions that parse, and name something that no ad has.
-
-These are pool checks, because one host's expression may use what another host adds to the ads.
-"""
+"""Expressions that name something that no host of the pool adds to any ad."""
 
 from __future__ import annotations
 
@@ -66,7 +63,7 @@ def _references(host: Host) -> list[tuple[Value, Reference]]:
 
 
 def references_in(tree: Expr) -> list[Reference]:
-    """Without the names that are looked up in a list of nested ads."""
+    """The attributes that an expression names, without those looked up in a list of nested ads."""
     nested = [
         call.arguments[0]
         for call in classad.function_calls(tree)
@@ -104,7 +101,7 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
         if scope != "TARGET" and _is_macro(host, value, name):
             continue
         if name == value.text and not _is_expression(value):
-            continue  # an advertised word that lacks its quotes
+            continue  # advertised-attribute-invalid reports a word that lacks its quotes.
         seen.add((value.name, name.lower()))
         keyword = next((word for word in _KEYWORDS if _is_slip(name.lower(), word.lower())), None)
         if scope is None and (keyword or name.lower() in _LOOK_ALIKES):
@@ -127,7 +124,7 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
 
 def _is_slip(name: str, keyword: str) -> bool:
     if len(keyword) <= 5 and len(name) == len(keyword) and sorted(name) != sorted(keyword):
-        return False  # Tree is another word.
+        return False  # A changed letter makes another word, such as Tree for True.
     return within(name, keyword, 2 if len(keyword) > 8 else 1)
 
 

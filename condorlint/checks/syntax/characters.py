@@ -98,7 +98,7 @@ def non_ascii_character(host: Host) -> Iterator[Problem]:
 
 @config_check("non-ascii-character", needs=Evidence.SOURCES, lint=True)
 def non_ascii_name(host: Host) -> Iterator[Problem]:
-    """HTCondor refuses such a line, so it is no assignment. A file's byte-order mark is another fault."""
+    """Lines that HTCondor refuses for a character in the name, other than a file's byte-order mark."""
     for file, parsed in documents(host):
         faulty = [error.line for error in parsed.errors if error.kind in ("illegal-name", "missing-operator")]
         rows = (host.source_text(file) or "").split("\n") if faulty else []

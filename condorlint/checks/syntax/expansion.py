@@ -19,7 +19,7 @@ from condorlint.model.settings import Config, Origin, Setting, plain_name
 
 @remembered
 def _views(host: Host) -> list[Config]:
-    """HTCondor's own, or else what the text of the files says for certain."""
+    """HTCondor's own views, or else one of what the text of the files says for certain."""
     if host.views:
         return list(host.views.values())
     table: dict[str, Setting] = {}
@@ -52,7 +52,7 @@ def macro_cycle(host: Host) -> Iterator[Problem]:
 
 
 def _with_prefixes(views: list[Config]) -> list[Config]:
-    """`STARTD.A` can close a loop for the startd alone."""
+    """The views and one for each other prefix, since `STARTD.A` can close a loop for the startd alone."""
     prefixes = {key.partition(".")[0] for key in views[0].configured if "." in key}
     unseen = prefixes - {name for view in views for name in (view.subsystem, view.local_name)}
     return views + [views[0].as_seen_by(prefix) for prefix in sorted(unseen)[:50]]

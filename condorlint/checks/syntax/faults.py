@@ -14,7 +14,7 @@ from condorlint.model.report import Severity
 
 
 class Fault(NamedTuple):
-    """Something wrong at a place in a value. `message` follows the knob's name."""
+    """Something wrong at a place in a value, with a message that follows the knob's name."""
 
     value: Value
     written: WrittenAt
@@ -27,7 +27,7 @@ class Fault(NamedTuple):
 
 
 def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
-    """A fault in a macro is reported once, however many knobs use it."""
+    """One problem for each faulty place, however many knobs use the macro there."""
     groups: dict[object, list[Fault]] = {}
     for fault in faults:
         groups.setdefault((fault.written.place or fault.value.name, fault.subject), []).append(fault)

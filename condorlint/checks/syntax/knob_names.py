@@ -62,7 +62,7 @@ def unknown_knob(host: Host) -> Iterator[Result]:
 
 
 def _belongs_to_the_site(host: Host, name: str) -> bool:
-    """A daemon of the site's own or one of its knobs, or an attribute of one slot."""
+    """Whether the name is a daemon of the site's own, one of its knobs, or an attribute of one slot."""
     key = plain_name(name)
     if key in _FROM_EXAMPLES:
         return True

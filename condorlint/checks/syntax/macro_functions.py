@@ -1,4 +1,4 @@
-"""The arguments that `$INT` and its kin refuse."""
+"""The arguments that macro functions such as `$INT` refuse."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def calls_in(setting: Setting) -> list[Reference]:
 
 
 def refusal(call: Reference, view: Config, whole: bool) -> str | None:
-    """Why HTCondor certainly aborts here. Unless the view is `whole`, an unset macro may be anything."""
+    """Why HTCondor certainly aborts at this call; unless the view is `whole`, an unset macro may be anything."""
 
     def lookup(name: str) -> str | None:
         if view[name].origin != UNSET:

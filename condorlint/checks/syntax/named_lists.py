@@ -97,7 +97,7 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
 
 
 def _entry(host: Host, view: Config, listing: Setting, name: str) -> list[Citation]:
-    """A later line or a template may have extended the list."""
+    """Where the name was put on the list, which a later line or a template may have extended."""
     match = re.search(rf"(?<![^,\s]){re.escape(name)}(?![^,\s])", listing.value)
     value = Value(view, listing, listing.value, None)
     place = written_at(host, value, match.start(), len(name)).place if match else None
@@ -105,7 +105,7 @@ def _entry(host: Host, view: Config, listing: Setting, name: str) -> list[Citati
 
 
 def _definitions(host: Host, view: Config, family: _Family) -> Iterator[tuple[str, Setting]]:
-    """Those that nothing else uses, and that no switch would list."""
+    """The definitions that nothing else uses, and that no skipped branch would list."""
     switched_off = {
         word
         for line in (all_lines(host) if skipped_lines(host) else ())

@@ -80,7 +80,7 @@ def _compares_with_undefined(host: Host, value: Value) -> Fault | None:
 
 
 def _outcomes(host: Host, text: str, missing: list[Reference]) -> frozenset[Outcome]:
-    """With the missing attributes undefined, and every other one of any value or absent."""
+    """What the expression may come to when the missing attributes are undefined and any other is unknown."""
     tree = classad.parse(text, host.version)
     lacking = {(each.scope, each.name.lower()) for each in missing}
     my: dict[str, str | classad.Special] = {"anything": classad.UNKNOWN}
@@ -125,7 +125,7 @@ def _policy(host: Host, value: Value, tree: Expr, provided: Provided) -> Fault |
 
 
 def _absence(host: Host, value: Value, tree: Expr, reference: Reference, provided: Provided) -> str | None:
-    """Why no job can make this attribute appear. A job may bring any attribute of its own."""
+    """Why the attribute cannot appear, even though a job may bring any attribute of its own."""
     scope, name, _ = reference
     if plain_name(value.name).startswith("SYSTEM"):
         if scope == "TARGET":
@@ -158,7 +158,7 @@ def _sides(node: Expr) -> list[tuple[Expr, Expr]]:
 
 
 def _lacks_quotes(tree: Expr, reference: Reference) -> bool:
-    """As in `Owner == alice`. A name in mixed case may be an attribute of the job's own."""
+    """Whether the name is a word that should be a string, as in `Owner == alice`."""
     looks_like_text = reference.name.islower() or reference.name.isupper()
     return any(
         word.start == reference.offset

@@ -74,7 +74,7 @@ def _function_hint(name: str) -> str:
 
 
 def _beside_unknown_macro(text: str, offset: int) -> bool:
-    """The unknown macro may be empty, or bring its own operator."""
+    """Whether the offset touches an unknown macro, which may be empty or bring its own operator."""
     return text.startswith(UNKNOWN_MACRO, offset) or text[:offset].rstrip().endswith(UNKNOWN_MACRO)
 
 
@@ -178,7 +178,7 @@ def _unreadable_by_macro(host: Host) -> Mapping[str, list[str]]:
 
 
 class Unreadable(NamedTuple):
-    """The knobs that no daemon can read, of those that a macro is or feeds."""
+    """The knobs that no daemon can read, among a macro and the knobs that use it."""
 
     knobs: list[str]
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from condorlint.analysis.collectors import target_of
 from condorlint.checks import On, Problem, pool_check
-from condorlint.condor.addresses import Address, parse_addresses
 from condorlint.condor.macro_chain import macro_chain
 from condorlint.condor.values import as_flag
+from condorlint.model.addresses import Address, parse_addresses
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity

@@ -12,8 +12,8 @@ from condorlint.analysis.collectors import (
     target_of,
 )
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
-from condorlint.condor.addresses import parse_address
 from condorlint.condor.values import as_number
+from condorlint.model.addresses import parse_address
 from condorlint.model.facts import Daemon, DaemonState
 from condorlint.model.host import Host
 from condorlint.model.hostnames import fold

@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 from functools import cached_property
 
 from condorlint.analysis.collectors import (
@@ -19,11 +18,12 @@ from condorlint.analysis.collectors import (
     target_of,
 )
 from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
-from condorlint.condor.addresses import Address, ip_of, parse_addresses
 from condorlint.condor.macro_chain import macro_chain, rests_on_built_in
+from condorlint.model.addresses import Address, ip_of, parse_addresses
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
+from condorlint.model.spelling import within
 
 _MISSING = "so these hosts are missing from the pool and none of their jobs or slots are matched."
 _NUMBERING = re.compile(r"[0-9]+")
@@ -183,15 +183,14 @@ class _Judge:
 
 
 def _is_slip(name: str, known: Sequence[str]) -> bool:
-    """One letter wrong, swapped, added or lost. Other numbers or suffixes, as in cm for cm1, mark an alias."""
+    """Whether the name is one typing slip from a known one, and not an alias such as cm for cm1."""
     for real in known:
-        if abs(len(name) - len(real)) > 1 or _NUMBERING.sub("", name) == _NUMBERING.sub("", real):
+        if _NUMBERING.sub("", name) == _NUMBERING.sub("", real):
             continue
         labels = sorted(each.partition(".")[0] for each in (name, real))
         if labels[0] != labels[1] and labels[1].startswith(labels[0]):
             continue
-        matched = sum(block.size for block in SequenceMatcher(None, name, real).get_matching_blocks())
-        if max(len(name), len(real)) - matched == 1:
+        if within(name, real, 1):
             return True
     return False
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from condorlint.analysis.collectors import is_standby_capable, means_own_machine, target_of
 from condorlint.checks import On, Problem, config_check, pool_check
-from condorlint.condor.addresses import parse_address
+from condorlint.model.addresses import parse_address
 from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -58,7 +58,7 @@ def shared_on_one_host(host: Host) -> Iterator[Problem]:
 
 
 def _claims(host: Host, daemon: Daemon) -> Iterator[tuple[str, str, Setting]]:
-    """What goes wrong when it is shared, the value, and its setting."""
+    """Each value that the daemon needs for itself: what goes wrong when shared, the value, and its setting."""
     master, view, subsystem = host.seen_by("MASTER"), host.seen_by(daemon.name), daemon.subsystem
     # The master can hand a daemon other values than the files have.
     if "condor_" in master[f"{daemon.name}_ENVIRONMENT"].raw.lower():

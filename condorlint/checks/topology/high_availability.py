@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from condorlint.analysis.collectors import collector_addresses, target_of
 from condorlint.checks import On, Problem, pool_check
-from condorlint.condor.addresses import parse_addresses
 from condorlint.condor.values import as_flag
+from condorlint.model.addresses import parse_addresses
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
@@ -97,7 +97,7 @@ def _manager_faults(pool: Pool, host: Host) -> Iterator[Problem]:
 
 
 def _dissenters(pool: Pool, hosts: Sequence[Host], key: Callable[[Host], Hashable]) -> list[Host]:
-    """The minority, or at a tie all."""
+    """The hosts in the minority, or all of them at a tie."""
     groups = sorted(pool.group(hosts, key).values(), key=len, reverse=True)
     if len(groups) < 2:
         return []
@@ -119,7 +119,7 @@ def _differs(
 class _Standby(NamedTuple):
     host: Host
     daemon: str
-    # Each pairs a knob with its value.
+    # Each of these is a knob's name and its value.
     name: tuple[str, str]
     lock: tuple[str, str]
     spool: tuple[str, str]

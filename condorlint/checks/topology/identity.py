@@ -17,8 +17,9 @@ from condorlint.checks import (
     config_check,
     pool_check,
 )
-from condorlint.condor.addresses import ip_of, is_loopback, matching_addresses, parse_address
+from condorlint.condor.addresses import is_loopback, matching_addresses
 from condorlint.condor.values import as_flag
+from condorlint.model.addresses import ip_of, parse_address
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
@@ -31,7 +32,7 @@ _IPV4_PATTERN = re.compile(r"[0-9.*,\s]+")
 
 
 def _enabled(view: Config, protocol: int) -> bool | None:
-    """None for `auto`, and for a value that is invalid."""
+    """Whether the protocol is switched on, or None for `auto` and for an invalid value."""
     setting = view[_PROTOCOLS[protocol]]
     return None if setting.value.lower() in ("", "auto") else as_flag(setting)
 
@@ -127,7 +128,7 @@ def loopback_advertised(pool: Pool) -> Iterator[Problem]:
 
 
 def _loopback_address(host: Host) -> str | None:
-    """Empty for a host that others can reach, and None where it is not known."""
+    """The host's loopback address, "" if others can reach it, or None if that is not known."""
     view = host.seen_by("MASTER")
     pattern = view["NETWORK_INTERFACE"].value
     if view["CCB_ADDRESS"] or view["TCP_FORWARDING_HOST"]:

@@ -98,7 +98,7 @@ def port_range_too_small(pool: Pool) -> Iterator[Problem]:
 
 
 def _size_of(host: Host) -> tuple[int, int]:
-    """The cores, and the jobs that can run at once. What is unknown counts as none."""
+    """The number of cores and of jobs that can run at once, with 0 for what is unknown."""
     layout = host_layout(host)
     divisible = any(each.partitionable for each in layout.types)
     return layout.cpus or 0, (layout.cpus if divisible else layout.slot_count) or 0

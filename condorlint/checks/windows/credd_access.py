@@ -55,7 +55,7 @@ def _reason(verdict: Verdict) -> str | None:
 
 
 def _passed_since_last_edit(pool: Pool, host: Host, credd: Host, setting: Setting) -> bool:
-    """A startd that advertises LocalCredd has got through at some time since its start."""
+    """Whether the startd's LocalCredd shows that it reached the credd after the setting was last edited."""
     if advertised_credd(host) is None:
         return False
     file = credd.files.get(setting.origin.source)

@@ -115,7 +115,7 @@ def _split(askers: Sequence[Host], executors: Sequence[Host]) -> Problem:
 
 @pool_check("credd-host-mismatch", role="SCHEDD", uses=Evidence.COLLECTOR_ADS | Evidence.QUEUE)
 def jobs_ask_for_a_former_credd(pool: Pool) -> Iterator[Result]:
-    """Jobs that ask for their host's present CREDD_HOST are left to the rules that judge the hosts."""
+    """Queued jobs that ask for another credd than their submit host's present CREDD_HOST."""
     submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
     yield from unseen_jobs(host for host in submitters if host.is_windows)
     offered: set[str | None] | None = None

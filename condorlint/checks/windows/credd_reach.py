@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.checks import Citation, Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.windows.credd_host import host_and_port
-from condorlint.condor.addresses import ip_of
+from condorlint.model.addresses import ip_of
 from condorlint.model.ads import Ad
 from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host

@@ -25,7 +25,7 @@ def advertised_credd(host: Host) -> str | None:
 
 
 def configured_credd(host: Host) -> str | None:
-    """What the startd would advertise after a reconfig. Outside Windows it takes STARTD_ATTRS to do that."""
+    """The LocalCredd that the startd would advertise after a reconfig, which off Windows takes STARTD_ATTRS."""
     view = host.seen_by("STARTD")
     if host.is_windows:
         return view["CREDD_HOST"].value or None

@@ -22,7 +22,7 @@ _CHARACTERS = {
 
 
 class ExpressionError(InputError):
-    """HTCondor cannot parse the text. `offset` counts characters from its start."""
+    """Text that HTCondor cannot parse, with the offset of the fault in characters."""
 
     def __init__(self, message: str, offset: int) -> None:
         super().__init__(message, offset)
@@ -36,7 +36,7 @@ class ExpressionError(InputError):
 def diagnose(
     text: str, previous: Token, token: Token, expected: str, opener: Token | None
 ) -> ExpressionError:
-    """`opener` is the innermost bracket that is still open."""
+    """The error for an unexpected token, given the innermost bracket that is still open."""
     if token.kind == BAD:
         character = text[token.start]
         message = token.value or _CHARACTERS.get(character) or f"unexpected character {character!a}"
@@ -57,7 +57,7 @@ def diagnose(
 
 
 def _foreign_habit(text: str, previous: Token, token: Token) -> ExpressionError | None:
-    """Syntax that is right in another language."""
+    """The error for syntax that would be right in another language."""
     word, before = text[token.start : token.end], text[previous.start : previous.end]
     if previous.kind == LITERAL and type(previous.value) in (int, float) and token.kind == NAME:
         suffix = previous.unit + word

@@ -1,8 +1,4 @@
-"""Read a knob as HTCondor's typed look-ups do: a literal first, then an expression with no ad.
-
-Each reader gives None where the daemon would abort, and UNKNOWN where the text alone does not tell:
-it is empty (so the default applies), depends on the world, or is past the limits.
-"""
+"""Reads a knob as a daemon does, giving None where it would abort and UNKNOWN where the text does not tell."""
 
 import re
 from typing import Literal, TypeAlias
@@ -27,7 +23,7 @@ def read_boolean(text: str, version: Version | None = None) -> bool | Unknown | 
 def read_number(
     text: str, version: Version | None = None, *, real: bool = False
 ) -> int | float | Unknown | None:
-    """The number before any rounding or range check. A `real` knob also takes C's forms, such as `1.`."""
+    """The number before any rounding or range check; a `real` knob also takes C's forms, such as `1.`."""
     text = text.strip(_SPACE)
     if _INTEGER.fullmatch(text):
         magnitude = int(text.lstrip("+-0")[:20] or "0")

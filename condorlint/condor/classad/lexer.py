@@ -12,7 +12,7 @@ UNITS = {"B": 1, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 
 
 class Token(NamedTuple):
-    """`kind` is one of the four above or an operator's text. A BAD token's value is its complaint, if any."""
+    """A token of one of the four kinds above or an operator; a BAD one has any complaint as its value."""
 
     kind: str
     start: int
@@ -41,7 +41,7 @@ _LONGEST_INTEGER = 40
 
 
 def tokens(text: str, *, units: bool) -> Iterator[Token]:
-    """The last token is END or BAD."""
+    """The tokens of the text, of which the last is END or BAD."""
     position, previous = 0, ""
     while position < len(text):
         match = _TOKEN.match(text, position)
@@ -102,7 +102,7 @@ def _number(word: str, start: int, following: str) -> Token:
 
 
 def _quoted(text: str, start: int) -> Token:
-    """A backslash escapes only the quote, and not one that ends a line, so that "C:\\" works."""
+    """The quoted token at `start`, in which a backslash escapes only a quote that does not end a line."""
     quote, end = text[start], start
     while (end := text.find(quote, end + 1)) >= 0:
         if text[end - 1] != "\\" or text[end + 1 : end + 2] in ("", "\n"):

@@ -15,7 +15,7 @@ Task = Generator[Any, Any, T]
 
 
 class ExpressionLimitError(InputError):
-    """The expression is too big to judge. It may well be valid, so this is not an ExpressionError."""
+    """An expression that is too big to judge, and may well be valid."""
 
 
 def run(task: Task[T], max_depth: int) -> T:

@@ -1,4 +1,4 @@
-"""Built-in functions on numbers and lists. Every argument is a known value."""
+"""Built-in functions on numbers and lists, for arguments that are all known."""
 
 import math
 import re
@@ -118,7 +118,7 @@ def size(value: Value) -> Result:
 
 
 def summarise(kind: str, items: Value) -> Result:
-    """sum, avg, min or max."""
+    """The result of sum, avg, min or max."""
     if not isinstance(items, tuple):
         return ERROR
     numbers = [item for item in items if item is not UNDEFINED]
@@ -147,7 +147,7 @@ def member(symbol: str, wanted: Value, items: Value) -> Result:
 
 
 def compare_items(every: bool, name: Value, items: Value, wanted: Value) -> Result:
-    """allCompare and anyCompare."""
+    """The result of allCompare or anyCompare."""
     if not isinstance(name, str) or name not in (*COMPARISONS, "is", "isnt"):
         return UNDEFINED if name is UNDEFINED else ERROR
     if not isinstance(items, tuple):

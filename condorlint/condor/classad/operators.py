@@ -108,7 +108,7 @@ def _identical(left: Result, right: Result) -> Result:
 
 
 def _partly_known(symbol: str, left: Result, right: Result) -> Result:
-    """A strict operator: an error wins over undefined, and undefined over any value."""
+    """What is known of a strict operator's result, where error beats undefined and undefined any value."""
     first, second = outcomes_of(left), outcomes_of(right)
     possible = set((first | second) & FAILURES)
     if first - FAILURES and second - FAILURES:

@@ -29,10 +29,7 @@ _PRECEDENCE = {operator: level for level, line in enumerate(_LEVELS, 1) for oper
 
 
 def parse(text: str, version: Version | None = None) -> Expr:
-    """The tree for `text` in this HTCondor version (by default the newest).
-
-    Raises ExpressionError if HTCondor refuses the text, and ExpressionLimitError if it is too big to judge.
-    """
+    """The tree in this HTCondor version (by default the newest), or ExpressionError or ExpressionLimitError."""
     return _parse_for(text, version)[0]
 
 
@@ -58,7 +55,7 @@ def _parse(text: str, units: bool, tight_elvis: tuple[str, ...]) -> tuple[Expr, 
 
 
 class _Parser:
-    """Recursive descent. Each cycle in the grammar passes through a plain `yield`, which `run` unwinds."""
+    """A recursive descent parser whose every cycle passes through a `yield`, which `run` unwinds."""
 
     def __init__(self, text: str, units: bool, tight_elvis: tuple[str, ...]) -> None:
         self._text = text

@@ -46,7 +46,7 @@ def compile_pattern(
 
 
 def _paths(pattern: str, length: int) -> int | None:
-    """An upper bound on the ways to match from one position. None for syntax outside the shared subset."""
+    """An upper bound on the ways to match from one position, or None for syntax that Python reads otherwise."""
     outer: list[tuple[int, int]] = []
     earlier_branches, branch = 0, 1
     position, previous = 0, ""

@@ -11,7 +11,7 @@ _SCOPE_WORDS = {*_SCOPES, "parent", "root", "toplevel"}
 
 
 class Reference(NamedTuple):
-    """`scope` is "MY", "TARGET" or None. `name` is as written, and starts at `offset`."""
+    """An attribute's name as written at `offset`, with the scope "MY", "TARGET" or None."""
 
     scope: str | None
     name: str
@@ -23,7 +23,7 @@ def function_calls(expr: Expr) -> list[Call]:
 
 
 def attributes(expr: Expr) -> list[Reference]:
-    """Each reference to the two ads, in source order. `a.b` refers to `a`."""
+    """Each reference to the two ads in source order, where `a.b` refers to `a`."""
     found = []
     bound: Counter[str] = Counter()
     depth = 0

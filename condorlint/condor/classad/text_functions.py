@@ -1,4 +1,4 @@
-"""Built-in functions on strings and string lists. Every argument is a known value."""
+"""Built-in functions on strings and string lists, for arguments that are all known."""
 
 import re
 from collections.abc import Callable
@@ -81,7 +81,7 @@ def compare(left: str, right: str) -> int:
 
 
 def compare_versions(left: str, right: str) -> int:
-    """Runs of digits compare as numbers, and more leading zeros sort first."""
+    """The order of two versions, where runs of digits compare as numbers and more leading zeros sort first."""
     if left == right:
         return 0
     pairs = enumerate(zip(left + "\0", right + "\0", strict=False))
@@ -114,7 +114,7 @@ def string_list(text: str, delimiters: str = ", ") -> list[str]:
 
 
 def split(text: str, delimiters: str = ", \t") -> Result:
-    """An empty item is kept only where a delimiter other than white space repeats."""
+    """The items of the text, with an empty one only where a delimiter other than white space repeats."""
     items, position, last = [], 0, ""
     for piece in _cut(text, delimiters):
         position += len(piece) + 1
@@ -200,7 +200,7 @@ def matches_list_item(
 def substitute(
     implied: str, budget: Budget, pattern: str, text: str, template: str, options: str = ""
 ) -> Result:
-    """regexps, replace and replaceAll: option f keeps the unmatched text, and g takes every match."""
+    """The result of regexps, replace or replaceAll, where option f keeps unmatched text and g takes every match."""
     options += implied
     compiled = compile_pattern(pattern, options, len(text), budget)
     if not isinstance(compiled, re.Pattern):

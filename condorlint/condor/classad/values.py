@@ -40,7 +40,7 @@ class Outcome(Enum):
 
 @dataclass(eq=False, repr=False, slots=True)
 class Ad:
-    """An ad as a value and a scope. Its attribute names are folded."""
+    """An ad as a value and a scope, with its attribute names in lower case."""
 
     attributes: Mapping[str, object]
     parent: Ad | None = None
@@ -49,7 +49,7 @@ class Ad:
 
 @dataclass(frozen=True, slots=True)
 class Partial:
-    """A value of which only the possible outcomes are known. Callers see it as UNKNOWN."""
+    """A value of which only the possible outcomes are known, and which callers see as UNKNOWN."""
 
     outcomes: frozenset[Outcome]
 
@@ -69,7 +69,7 @@ _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 def fold(text: str) -> str:
-    """HTCondor ignores the case of ASCII letters only."""
+    """The text with its ASCII letters in lower case, since HTCondor ignores the case of no others."""
     return text.lower() if text.isascii() else text.translate(_LOWER)
 
 
@@ -88,7 +88,7 @@ def outcomes_of(value: Result) -> frozenset[Outcome]:
 
 
 def one_of(outcomes: set[Outcome] | frozenset[Outcome], *, boolean: bool = False) -> Result:
-    """The most exact result with these outcomes. `boolean` says that it cannot be a number."""
+    """The most exact result with these outcomes, which cannot be a number if `boolean`."""
     if len(outcomes) == 1:
         (only,) = outcomes
         if only in FAILURES:

@@ -1,4 +1,4 @@
-"""Facts about HTCondor's knobs, templates and ad attributes. Names are case-blind; data loads lazily."""
+"""Facts about HTCondor's knobs, templates and ad attributes, looked up in any letter case."""
 
 from condorlint.condor.knobs.attributes import (
     ALWAYS_IN_JOB,

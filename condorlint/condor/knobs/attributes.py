@@ -1,4 +1,4 @@
-"""The standard attributes of job, machine and daemon ads. Sets hold names in lower case."""
+"""The standard attributes of job, machine and daemon ads."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _RESOURCES = {"mem": "memory", "ram": "memory", "cores": "cpus"}
 
 @cache
 def attributes_of(ad: str) -> frozenset[str]:
-    """For "job", "machine", "daemon", ALWAYS_IN_JOB or ALWAYS_IN_MACHINE."""
+    """The lower-case attributes of "job", "machine", "daemon", ALWAYS_IN_JOB or ALWAYS_IN_MACHINE."""
     return frozenset(name.lower() for source in _TABLES for name in table(source).keys_with(ad))
 
 
@@ -42,7 +42,7 @@ def _is_listed(name: str) -> bool:
 
 
 def is_attribute(name: str) -> bool:
-    """In any ad. HTCondor's header names some whose ad is unknown, so this is wider than the sets."""
+    """Whether HTCondor uses the name in any ad, including those that `attributes_of` cannot place."""
     if _is_listed(name):
         return True
     derived = _DERIVED.fullmatch(name.lower())
@@ -60,7 +60,7 @@ def _daemon_speller() -> Speller:
 
 
 def _reworded(name: str) -> str | None:
-    """RequestMemory, for MemoryRequest or RequestMem."""
+    """The request attribute that the name rewords, such as RequestMemory for MemoryRequest."""
     match = _REQUEST.fullmatch(name.lower().replace("_", ""))
     resource = match and (match[1] or match[2])
     return resource and attribute_spelling("request" + _RESOURCES.get(resource, resource))

@@ -74,7 +74,7 @@ def traits(name: str) -> frozenset[Trait]:
 
 
 def change_needs(name: str) -> Change:
-    """A reconfig unless more or less is known. A site's own macro needs what the knobs that use it need."""
+    """What a change to the knob needs to take effect, which is a reconfig unless the facts say otherwise."""
     facts = knob(name)
     prefix = name.upper().partition(".")[0] if "." in name else None
     if prefix in _STARTED_AFRESH:

@@ -56,7 +56,7 @@ class Knob:
         return self.lifetime.removed_in
 
     def exists_in(self, version: Version | None) -> bool:
-        """False only when that version is known to lack it."""
+        """Whether the version may have the knob, which is false only when it is known to lack it."""
         return self.lifetime.includes(version)
 
 
@@ -95,7 +95,7 @@ def _limits(kind: Kind, minimum: str = "", maximum: str = "") -> tuple[float | N
 
 
 def _literal(key: str, built: Match | None) -> Knob:
-    """A name that HTCondor also builds from a pattern has readers that no search for the literal finds."""
+    """The facts for a listed name, with no readers or lifetime if HTCondor also builds it from a pattern."""
     name, word, minimum, maximum, first, last, read_by, _, default, windows = table("generated/knobs").row(
         key
     )
@@ -115,7 +115,7 @@ def _literal(key: str, built: Match | None) -> Knob:
 
 
 def overridden_for_slot(match: Match) -> str | None:
-    """START, for SLOT_TYPE_1_START."""
+    """The knob that a name for one slot overrides, such as START for SLOT_TYPE_1_START."""
     return match.chosen[-1][1] if match.pattern.kind == "inherited" else None
 
 

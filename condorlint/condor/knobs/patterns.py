@@ -40,7 +40,7 @@ class Match(NamedTuple):
 
     @property
     def loose(self) -> bool:
-        """Fitting says little: any FOO_LIMIT may be a concurrency limit, and FOO_LOG a custom daemon's."""
+        """Whether a fit says little, as any FOO_LIMIT may be a concurrency limit and FOO_LOG a daemon's log."""
         return self.pattern.loose or any(placeholder.words for placeholder, _ in self.chosen)
 
     @property
@@ -123,7 +123,7 @@ def _bind(parts: tuple[str, ...], text: str) -> Iterator[tuple[tuple[Placeholder
 
 
 def without_prefixes(name: str) -> list[str]:
-    """The name in upper case, then with each `PREFIX.` taken off. Group names hold dots, so all count."""
+    """The name in upper case, then with each `PREFIX.` taken off in turn, since group names hold dots too."""
     forms = [name.upper()]
     while "." in forms[-1] and len(forms) < 3:
         forms.append(forms[-1].partition(".")[2])

@@ -1,4 +1,4 @@
-"""Which release series have a name. An absence counts only in a series whose source was read."""
+"""Which release series have a name, among those whose source was read."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def newest_version() -> Version:
 
 
 def newer_than_facts(version: Version | None) -> bool:
-    """Such a host may have knobs and templates that the facts lack."""
+    """Whether the version may have knobs and templates that the facts lack."""
     return version is not None and version[:2] > _known()[-1]
 
 

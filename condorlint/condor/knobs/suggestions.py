@@ -1,4 +1,4 @@
-"""Did-you-mean for knob names. Sites are free to invent macros, so it prefers silence to a guess."""
+"""Finds the knob that a name was meant to be, and stays silent in doubt because sites invent macros."""
 
 from __future__ import annotations
 
@@ -98,7 +98,7 @@ class _Index:
         return sum(log(len(self.names) / max(self.counts[word], 1)) for word in words)
 
     def unexplained(self, name: str) -> int | None:
-        """How many of its letters the site chose; None when it is no knob."""
+        """How many letters of the name the site chose, or None when it is no knob."""
         if name in self.names:
             return 0
         match = firm_match(name)
@@ -113,11 +113,8 @@ def _index() -> _Index:
 
 
 def fits_pattern(name: str, lookup: ListLookup) -> bool:
-    """Whether HTCondor builds this name, given the host's lists.
-
-    `lookup` gives the members of a list knob, or None when they are unknown, as in a fragment. A name that
-    no list vouches for fits unless it looks like a slip for a real knob.
-    """
+    """Whether HTCondor builds this name, given the members of the host's lists (None where unknown)."""
+    # A name that no list vouches for fits unless it looks like a slip for a real knob.
     verdicts = {
         match.is_listed(lookup)
         for form in without_prefixes(name)
@@ -206,7 +203,7 @@ def _respelt(words: Words, slips: int, careful: bool) -> Iterator[str]:
 
 
 def _regrouped(name: str) -> Iterator[str]:
-    """With one underscore more or fewer, or in the place of a letter."""
+    """The name with one underscore more or fewer, or with one in the place of a letter."""
     for at in range(1, len(name)):
         if name[at] == "_":
             yield name[:at] + name[at + 1 :]

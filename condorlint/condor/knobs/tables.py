@@ -7,8 +7,8 @@ from functools import cache
 from condorlint.files.packaged import rules_folder
 
 
-class Table:
-    """Rows by their first cell in upper case. A row is split only when asked for, to keep start-up short."""
+class FactTable:
+    """The rows of one facts file by their first cell in upper case, each split only when asked for."""
 
     def __init__(self, text: str) -> None:
         lines = text.splitlines()
@@ -17,16 +17,16 @@ class Table:
         self.keys = self._lines.keys()
 
     def row(self, key: str) -> list[str]:
-        """Always as wide as the heading; all empty for an unknown key."""
+        """The cells of a row, as many as the heading has, and all empty for an unknown key."""
         cells = self._lines.get(key, "").split("\t")
         return cells + [""] * (self._width - len(cells))
 
     def column(self, index: int) -> list[str]:
-        """In the order of `keys`. Every row must reach that far."""
+        """One cell of every row, in the order of `keys`."""
         return [line.split("\t", index + 1)[index] for line in self._lines.values()]
 
     def keys_with(self, text: str) -> list[str]:
-        """Of the rows that hold this text after their first cell."""
+        """The keys of the rows that hold this text after their first cell."""
         return [key for key, line in self._lines.items() if text in line[len(key) :]]
 
     def rows(self) -> list[list[str]]:
@@ -34,5 +34,5 @@ class Table:
 
 
 @cache
-def table(name: str) -> Table:
-    return Table((rules_folder() / "facts" / f"{name}.tsv").read_text("utf-8"))
+def table(name: str) -> FactTable:
+    return FactTable((rules_folder() / "facts" / f"{name}.tsv").read_text("utf-8"))

@@ -13,7 +13,7 @@ from condorlint.model.spelling import Speller
 
 @dataclass(frozen=True)
 class Template:
-    """Knob names are in upper case, and cover every release and the templates that this one uses."""
+    """A `use` template, with the upper-case knobs that it and the templates it uses touch in any release."""
 
     category: str
     name: str

@@ -1,4 +1,4 @@
-"""Whom a daemon's ALLOW_* and DENY_* lists let in at one level. None means that it cannot be told."""
+"""Whom a daemon's ALLOW_* and DENY_* lists let in at one level, with None where it cannot be told."""
 
 from __future__ import annotations
 

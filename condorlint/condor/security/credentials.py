@@ -13,7 +13,7 @@ POOL_KEY = "POOL"
 
 
 class Credentials(NamedTuple):
-    """None where they could not be seen. `keys` pairs each signing key's name with its digest."""
+    """A host's tokens, signing keys (name and digest) and pool password, each None where it was not seen."""
 
     tokens: tuple[Token, ...] | None = None
     keys: tuple[tuple[str, str], ...] | None = None

@@ -1,4 +1,4 @@
-"""The entries of ALLOW_* and DENY_* lists, and whom they match. None means that it cannot be told."""
+"""The entries of ALLOW_* and DENY_* lists and whom they match, with None where it cannot be told."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _ADDRESS_PREFIX = re.compile(r"((?:[0-9]{1,3}\.){1,3})\*(?:\.\*){0,2}")
 
 
 class Peer(NamedTuple):
-    """The connecting host. `known_names` are names that surely belong to one host each, and so are no alias."""
+    """The connecting host, with the `known_names` that surely belong to one host each and so are no alias."""
 
     name: str
     address: str | None = None
@@ -43,7 +43,7 @@ class Entry(NamedTuple):
 
     @property
     def flaw(self) -> str | None:
-        """Why nothing can match it."""
+        """Why nothing can match the entry, if that is so."""
         if self.is_netgroup or "$" in self.text or ("@" in self.text and self.text.count("/") > 2):
             return None
         if '"' in self.text:
@@ -67,7 +67,7 @@ class Entry(NamedTuple):
         return None
 
     def matches(self, user: str | None, peer: Peer | None, pool_alias: bool = False) -> bool | None:
-        """With `pool_alias`, condor@X and condor_pool@X stand for each other."""
+        """Whether the entry matches; with `pool_alias`, condor@X and condor_pool@X stand for each other."""
         return EntryIndex([self], pool_alias).matches(user, peer)
 
     def matches_user(self, user: str | None, pool_alias: bool = False) -> bool | None:
@@ -82,7 +82,7 @@ class Entry(NamedTuple):
 
 
 class _Hosts:
-    """The host parts of some entries. A list may name every host of a pool, so names and networks are in sets."""
+    """The host parts of some entries, kept in sets because a list may name every host of a pool."""
 
     def __init__(self) -> None:
         self._names: set[str] = set()

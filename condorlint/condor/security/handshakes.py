@@ -51,7 +51,7 @@ def handshake(
     local: bool = False,
     server_peer: Peer | None = None,
 ) -> Verdict:
-    """`peer` is the client's host. `local` is for two processes on one host, where FS works."""
+    """The verdict on a connection from the host `peer`, or with `local` between two processes of one host."""
     verdict = authorize(negotiate(client, server, local), client, server, peer)
     if verdict.connects is False:
         return verdict
@@ -67,7 +67,7 @@ def handshake(
 def negotiate(
     client: Endpoint, server: Endpoint, local: bool = False, must_authenticate: bool = False
 ) -> Verdict:
-    """The handshake up to the allow lists. Some commands authenticate whatever the policies say."""
+    """The handshake up to the allow lists, with `must_authenticate` for a command that always does."""
     ours, theirs = client.policy, server.policy
     if any(not policy.is_readable or policy.contradiction() for policy in (ours, theirs)):
         return Verdict(False, Failure.BAD_POLICY)

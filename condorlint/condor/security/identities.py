@@ -16,7 +16,7 @@ NEW_PASSWORD_IDENTITY_SINCE = (23, 9, 0)
 
 
 class Attempt(NamedTuple):
-    """`works` and `identity` are None where they depend on something that is not collected."""
+    """One method's result, with None for what depends on something that is not collected."""
 
     method: str
     works: bool | None
@@ -56,7 +56,7 @@ def attempt(method: str, client: Endpoint, server: Endpoint, local: bool) -> Att
 
 
 def token_attempt(client: Endpoint, server: Endpoint) -> Attempt | TokenFault:
-    """A token's signature is never collected, so one of the right issuer and key name is taken to be good."""
+    """The result of TOKEN, which takes a token of the right issuer and key name to be validly signed."""
     tokens, domain = client.credentials.tokens, server.trust_domain.value
     if tokens is None or not domain or "," in domain:
         return Attempt("TOKEN", None)
@@ -81,7 +81,7 @@ def token_attempt(client: Endpoint, server: Endpoint) -> Attempt | TokenFault:
 
 
 def token_identity(tokens: tuple[Token, ...], server: Endpoint) -> str | None:
-    """None unless the tokens that the server accepts agree on one."""
+    """The subject of the tokens that the server accepts, or None unless they agree on one."""
     keys, domain = server.credentials.keys, server.trust_domain.value
     subjects = {
         token.subject

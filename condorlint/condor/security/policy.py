@@ -44,7 +44,7 @@ _BY_LETTER = {
 
 
 class Feature(NamedTuple):
-    """`level` is None for a value that makes HTCondor exit."""
+    """How strongly a side asks for a feature, with None for a value that makes HTCondor exit."""
 
     level: Requirement | None
     setting: Setting
@@ -98,7 +98,7 @@ class Policy(NamedTuple):
 
 
 def version_of(host: Host) -> Version:
-    """Loose files have no version, and are taken to be for a current one."""
+    """The host's version, or a current one for loose files."""
     return host.version or _NEWEST
 
 
@@ -107,10 +107,8 @@ def requirement_of(text: str) -> Requirement | None:
 
 
 def lookup(view: Config, pattern: str, level: str, version: Version, per_daemon: bool = False) -> Setting:
-    """The first setting with a value for a pattern such as `SEC_{}_ENCRYPTION`, or else an unset one.
-
-    `per_daemon` tries `<KNOB>_<SUBSYSTEM>` first at each step, as the allow and deny lists do.
-    """
+    """The first setting with a value for a pattern such as `SEC_{}_ENCRYPTION`, or else an unset one."""
+    # `per_daemon` tries `<KNOB>_<SUBSYSTEM>` first at each step, as the allow and deny lists do.
     steps = [level, "DAEMON"] if level in ADVERTISING else [level]
     if steps[-1] == "DAEMON" and (version < (8, 9, 0) or as_flag(view["LEGACY_ALLOW_SEMANTICS"])):
         steps.append("WRITE")

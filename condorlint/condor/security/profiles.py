@@ -24,7 +24,7 @@ _LONG_LIST = 1000
 
 @dataclass(frozen=True, eq=False)
 class SecurityProfile:
-    """Compared by identity. With `has_own_domain`, TRUST_DOMAIN holds each host's own name."""
+    """Stands for hosts of equal security; with `has_own_domain`, TRUST_DOMAIN holds each one's own name."""
 
     has_own_domain: bool
 
@@ -75,13 +75,13 @@ def _profile_for(key: Hashable, has_own_domain: bool) -> SecurityProfile:
 
 
 def _is_roster(setting: Setting) -> bool:
-    """A long list that names the host among many others is the same on all of them."""
+    """Whether this is a long list that names the host among many, and so is the same on all of them."""
     return len(setting.expanded or "") > _LONG_LIST and not _OWN_MACRO.search(setting.raw[-_LONG_LIST:])
 
 
 @lru_cache(maxsize=8192)
 def _names_hosts(knob: str) -> bool | None:
-    """None for a knob that plays no part in a handshake."""
+    """Whether the knob's value names hosts, or None for a knob that plays no part in a handshake."""
     if _POLICY_KNOB.search(knob.upper()):
         return False
     return True if _NAMING_KNOB.search(knob.upper()) else None
