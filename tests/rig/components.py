@@ -57,8 +57,8 @@ def components_of(code):
 
 def is_test_code(value):
     """Whether the value is a function or class that is written under tests/."""
-    is_code = inspect.isclass(value) or inspect.isfunction(inspect.unwrap(value))
-    return is_code and value.__module__.startswith("tests.")
+    code = inspect.unwrap(value) if callable(value) else value
+    return (inspect.isclass(code) or inspect.isfunction(code)) and str(code.__module__).startswith("tests.")
 
 
 def _named_in(code):
