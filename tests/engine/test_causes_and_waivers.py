@@ -15,7 +15,7 @@ from condorlint.usecases.lint import lint
 from tests.report.site import synthetic_host
 
 RULES = JudgeOptions(["syntax", "peer-drift"])
-COMMENTED = Snapshot((synthetic_host("ep1", ENABLE_SSH_TO_JOB="True # for now"),))
+COMMENTED = Snapshot((synthetic_host("ep1", NO_DNS="True # for now"),))
 
 
 def rules(findings):
@@ -62,7 +62,7 @@ def test_a_cause_explains_the_macros_behind_it():
 
 
 def test_an_ignored_comment_does_not_hide_the_invalid_value(tmp_path):
-    line = "ENABLE_SSH_TO_JOB = True # for now\n"
+    line = "NO_DNS = True # for now\n"
     (tmp_path / "plain.conf").write_text(line)
     (tmp_path / "ignored.conf").write_text("# condorlint: ignore trailing-comment\n" + line)
     assert rules(lint(tmp_path / "plain.conf").findings) == ["trailing-comment"]
