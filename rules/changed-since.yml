@@ -4,7 +4,7 @@ summary: A setting has changed since the snapshot given with --since
 why: >
   `check --since SNAPSHOT` reports each knob whose effective value has changed, once, at the macro that was
   edited. It is a warning when the change reaches a policy or a knob on which hosts must agree. New versions,
-  and hosts that came or went, are reported too.
+  and hosts that came or went, are reported too, and so are secrets that cannot be compared.
 
   The rule is quiet without `--since`, for other spellings and moved lines, and for defaults that came with a
   new version. A host that was not read on either side is not evaluated.

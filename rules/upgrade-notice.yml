@@ -4,7 +4,8 @@ summary: A change on the way to the target version that may need work
 why: >
   Some changes affect jobs, scripts and map files, which condorlint does not see. With --target-version, each one
   that a host would cross is listed once, unless the host lacks the role or the site sets the knob concerned.
-  Expressions whose `?:` is grouped differently from 23.10.1 are listed too.
+  Expressions whose `?:` is grouped differently from 23.10.1 are listed too, and so is a target that is newer than
+  the releases that condorlint knows.
 fix: Read the release notes of each series up to the target.
 versions: all
 evidence: [docs/version-history/upgrading-from-24-0-to-25-0-versions.rst]
@@ -23,5 +24,9 @@ examples:
   - title: the site has chosen its memory policy
     target_version: "10.9"
     hosts: {ep: {version: 10.1.0, config: "CGROUP_MEMORY_LIMIT_POLICY = soft\n"}}
+  - title: the target is newer than any release that condorlint knows
+    target_version: "99.0"
+    hosts: {ep: {version: 25.7.2}}
+    fires: {hosts: [ep], knob: null, at: null, says: knows HTCondor up to}
   - title: no target
     hosts: {ap: {version: 10.1.0}}

@@ -98,6 +98,8 @@ def test_secrets_of_two_collections_are_said_to_be_uncompared(sides, tmp_path):
     result = condorlint("diff", tmp_path / "old.json", inventory)
     assert result.returncode == 0
     assert "Not compared  DB_PASSWORD" in result.stdout
+    result = condorlint("check", inventory, "--since", tmp_path / "old.json", "--select", "changed-since")
+    assert (result.returncode, "Not compared: DB_PASSWORD" in result.stdout) == (0, True)
 
 
 def test_two_hosts_differ_in_what_the_site_set(sides):

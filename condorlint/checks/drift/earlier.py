@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from condorlint.analysis.hidden_changes import uncompared_secrets
 from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.condor.comparison import Delta, Differ, is_significant
 from condorlint.condor.versions import dotted
@@ -31,6 +32,8 @@ def changed_since(pool: Pool) -> Iterator[Result]:
         if before.version and host.version and before.version != host.version:
             message = f"HTCondor was {dotted(before.version)}, and is now {dotted(host.version)}."
             yield Problem(message, hosts=[host], subject="version", drift=NOW_VS_EARLIER)
+        if secrets := sorted(uncompared_secrets(before, host)):
+            yield _not_compared(secrets, host)
         deltas = differ.compare(before, host)
         alike.setdefault(id(deltas), (deltas, []))[1].append(host)
     for deltas, hosts in alike.values():
@@ -47,6 +50,16 @@ def _came_and_went(pool: Pool, earlier: Mapping[str, Host]) -> Iterator[Problem]
     ):
         if hosts:
             yield Problem(message, hosts=hosts, subject=subject, drift=NOW_VS_EARLIER)
+
+
+def _not_compared(knobs: list[str], host: Host) -> Problem:
+    return Problem(
+        f"Not compared: {', '.join(knobs)}. These hold secrets, which may have changed.",
+        hosts=[host],
+        knobs=knobs,
+        fix="Secrets compare only under one key: set CONDORLINT_DIGEST_KEY to the same text for both collections.",
+        subject="secrets",
+    )
 
 
 def _changed(root: Delta, deltas: tuple[Delta, ...], hosts: list[Host]) -> Problem:

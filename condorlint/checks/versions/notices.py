@@ -10,6 +10,7 @@ from condorlint.checks import Marked, Observed, Problem, pool_check
 from condorlint.checks.versions.crossing import upgrade_check, will_cross
 from condorlint.checks.versions.expressions import expression_settings
 from condorlint.condor.classad import ExpressionLimitError, canonical
+from condorlint.condor.knobs import newer_than_facts, newest_version
 from condorlint.condor.macro_chain import macro_chain
 from condorlint.condor.versions import dotted
 from condorlint.model.host import Host, Version
@@ -136,6 +137,15 @@ _NOTICES = (
 
 @pool_check("upgrade-notice")
 def upgrade_notice(pool: Pool) -> Iterator[Problem]:
+    if pool.target_version and newer_than_facts(pool.target_version):
+        newest = "{}.{}".format(*newest_version())
+        yield Problem(
+            f"This condorlint knows HTCondor up to {newest}, so it cannot say what changes from there to "
+            f"{dotted(pool.target_version)}.",
+            hosts=pool.hosts,
+            fix=f"Read the release notes after {newest}, or upgrade condorlint.",
+            subject="unknown target",
+        )
     for notice in _NOTICES if pool.target_version else ():
         hosts = [
             host
