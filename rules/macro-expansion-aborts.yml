@@ -27,3 +27,11 @@ examples:
       ep: |
         SIZE = 4096 / 2
         RESERVED_MEMORY = $INT(SIZE)
+  - title: a transform, whose macros get their values from each job
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Threads
+        JOB_TRANSFORM_Threads @=end
+          EVALMACRO threads RequestCpus * 2
+          SET Threads $INT(threads)
+        @end

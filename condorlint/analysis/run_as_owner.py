@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from functools import lru_cache
 
 from condorlint.condor import classad
+from condorlint.condor.job_ad import JobAd
+from condorlint.condor.transforms import apply_transforms, attributes_read
 from condorlint.condor.values import as_flag
-from condorlint.model.host import Host
+from condorlint.model.host import Host, Version
 from condorlint.model.settings import Config
 
 ALLOW = "STARTER_ALLOW_RUNAS_OWNER"
-_TRANSFORM_SETS_IT = re.compile(r"\b(?:eval_?)?set[_\s]+RunAsOwner[\s=]+true\b", re.I)
-_TRANSFORM_IS_SELECTIVE = re.compile(r"(?:^|[\[;])\s*requirements\b", re.I | re.M)
 
 
 def allows_run_as_owner(host: Host) -> bool | None:
@@ -30,18 +29,23 @@ def submit_attribute(host: Host, name: str) -> bool:
 def forces_run_as_owner(host: Host) -> bool:
     """Whether every job in this submit host's queue asks to run as its owner."""
     view = host.seen_by("SCHEDD")
+    requirements = (
+        view[f"SUBMIT_REQUIREMENT_{name}"].value for name in view["SUBMIT_REQUIREMENT_NAMES"].items
+    )
     return (
         submit_attribute(host, "RunAsOwner")
-        or any(
-            _TRANSFORM_SETS_IT.search(text) and not _TRANSFORM_IS_SELECTIVE.search(text)
-            for text in _named(view, "JOB_TRANSFORM")
-        )
-        or any(map(demands_run_as_owner, _named(view, "SUBMIT_REQUIREMENT")))
+        or _transforms_set_it(view, host.version)
+        or any(map(demands_run_as_owner, requirements))
     )
 
 
-def _named(view: Config, kind: str) -> list[str]:
-    return [view[f"{kind}_{name}"].value for name in view[f"{kind}_NAMES"].items]
+def _transforms_set_it(view: Config, version: Version | None) -> bool:
+    """Whether even a job that says no, and of which nothing else is known, comes out with RunAsOwner."""
+    read = attributes_read(view, version)
+    if "runasowner" not in read:
+        return False
+    job = JobAd.of({**dict.fromkeys(read, classad.ANYTHING), "runasowner": "false"})
+    return apply_transforms(job, view, version).ad.evaluate("RunAsOwner", version) is True
 
 
 @lru_cache(maxsize=256)

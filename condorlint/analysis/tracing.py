@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ from condorlint.analysis.assignments import lines_by_name
 from condorlint.analysis.knob_values import Value
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import scan
+from condorlint.condor.traced import Span
 from condorlint.model.host import Host
 from condorlint.model.report import Location
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Config, Setting
 
 
 class WrittenAt(NamedTuple):
@@ -42,6 +44,19 @@ def written_at(host: Host, value: Value, offset: int, length: int = 1) -> Writte
                 if len(piece) > longest and (at := _covers(value, piece, offset)) >= 0:
                     best, longest = WrittenAt(setting, line.at(start + offset - at, length)), len(piece)
     return best
+
+
+def span_written_at(host: Host, view: Config, span: Span) -> WrittenAt:
+    """Where a part of a job's ad or of a transform was written."""
+    setting, length = span.setting, len(span.text.partition("\n")[0]) or 1
+    if span.in_raw and setting.is_site_written:
+        # A line of the value as it stands in the file, macros and all.
+        whole_line = re.compile(f"^{re.escape(span.line)}$", re.MULTILINE)
+        for line in reversed(lines_by_name(host).get(setting.name.upper(), [])):
+            if match := whole_line.search(line.value):
+                return WrittenAt(setting, line.at(match.start() + span.position[1] - 1, length))
+    text = setting.raw if span.in_raw else setting.expanded or ""
+    return written_at(host, Value(view, setting, text, None), span.start, length)
 
 
 def _covers(value: Value, piece: str, offset: int) -> int:

@@ -47,6 +47,7 @@ from condorlint.checks.syntax import (
     never_true,
     plain_text,
     references,
+    transforms,
     typed_values,
 )
 from condorlint.checks.topology import (
@@ -95,6 +96,8 @@ _TEXT: _Rules = {
     "pseudo-assignment": [assignments.bare_carriage_return, assignments.pseudo_assignment],
     "removed-knob": [knob_names.removed_knob],
     "trailing-comment": [characters.trailing_comment, plain_text.foreign_comment],
+    "transform-invalid": [transforms.requirements_as_a_macro, transforms.transform_invalid],
+    "transform-undefined-macro": [transforms.transform_undefined_macro],
     "undefined-macro": [references.undefined_macro],
     "unknown-knob": [knob_names.unknown_knob],
     "upgrade-desktop-macros": [*expressions.desktop_macros],

@@ -23,7 +23,21 @@ class Span(NamedTuple):
 
     @property
     def text(self) -> str:
-        return (self.setting.raw if self.in_raw else self.setting.expanded or "")[self.start : self.end]
+        return self._value[self.start : self.end]
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """The line and column of its start within the value, from 1."""
+        return self._value.count("\n", 0, self.start) + 1, self.start - self._value.rfind("\n", 0, self.start)
+
+    @property
+    def line(self) -> str:
+        """The line of the value in which it starts."""
+        return self._value.split("\n")[self.position[0] - 1]
+
+    @property
+    def _value(self) -> str:
+        return self.setting.raw if self.in_raw else self.setting.expanded or ""
 
 
 class Piece(NamedTuple):

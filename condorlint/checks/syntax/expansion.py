@@ -12,6 +12,7 @@ from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import Reference, find_cycles
 from condorlint.condor.source.reader import read
+from condorlint.condor.transforms import is_read_unexpanded
 from condorlint.model.host import Basis, Host
 from condorlint.model.remembering import remembered
 from condorlint.model.settings import Config, Origin, Setting, plain_name
@@ -79,7 +80,7 @@ def macro_expansion_aborts(host: Host) -> Iterator[Problem]:
     view = _views(host)[0]
     whole = bool(host.views) and not host.is_fragment
     for setting in view.configured.values():
-        for call in calls_in(setting):
+        for call in () if is_read_unexpanded(setting) else calls_in(setting):
             own = view.as_seen_by(setting.name.upper().partition(".")[0]) if "." in setting.name else view
             if reason := refusal(call, own, whole):
                 yield _abort(own, setting, call, reason)
@@ -92,7 +93,7 @@ def _seen_by_htcondor(host: Host) -> Iterator[Problem]:
         views = [view for view, setting in configured(host) if setting.name.upper() == key]
         view = next((each for each in views if each[key].expanded is None), host.config)
         setting, *used = with_its_macros(view, view[key])
-        if not any(each.name.upper() in aborting for each in used):
+        if not is_read_unexpanded(setting) and not any(each.name.upper() in aborting for each in used):
             calls = calls_in(setting)
             call = next((each for each in calls if refusal(each, view, whole=True)), next(iter(calls), None))
             yield _abort(view, setting, call, refusal(call, view, whole=True) if call else None, message)

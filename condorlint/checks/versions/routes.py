@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.checks import Problem
 from condorlint.checks.versions.crossing import upgrade_check
+from condorlint.condor.transforms.classad_form import CLASSAD_FORM_REMOVED_IN, is_classad_form
 from condorlint.model.host import Host
 
 _RULE = "upgrade-old-route-syntax"
@@ -27,12 +28,12 @@ def old_routes(host: Host, crossed: bool) -> Iterator[Problem]:
         )
 
 
-@upgrade_check(_RULE, (25, 8, 0), role="SCHEDD")
+@upgrade_check(_RULE, CLASSAD_FORM_REMOVED_IN, role="SCHEDD")
 def old_transforms(host: Host, crossed: bool) -> Iterator[Problem]:
     view = host.seen_by("SCHEDD")
     for name in view["JOB_TRANSFORM_NAMES"].items:
         transform = view[f"JOB_TRANSFORM_{name}"]
-        if transform.raw.lstrip().startswith("["):
+        if is_classad_form(transform):
             yield Problem(
                 f"From 25.8 the schedd ignores a transform that is written as a ClassAd, so the rules of "
                 f"{name} {_lapse(crossed)} to new jobs.",

@@ -11,11 +11,13 @@ An attribute that a transform wrote has its spans in `ad.attribute(name).written
 read expanded. What rests on `userMap`, the clock, chance or an unknown attribute is unknown in the result.
 """
 
-from condorlint.condor.transforms.parser import parse_transform
+from condorlint.condor.transforms.macros import BUILT_IN_MACROS
+from condorlint.condor.transforms.parser import is_read_unexpanded, is_transform, parse_transform
 from condorlint.condor.transforms.schedd import apply_transforms, attributes_read, schedd_transforms
 from condorlint.condor.transforms.statements import Effect, Fault, Keyword, Statement, Transform
 
 __all__ = [
+    "BUILT_IN_MACROS",
     "Effect",
     "Fault",
     "Keyword",
@@ -23,6 +25,8 @@ __all__ = [
     "Transform",
     "apply_transforms",
     "attributes_read",
+    "is_read_unexpanded",
+    "is_transform",
     "parse_transform",
     "schedd_transforms",
 ]

@@ -22,6 +22,10 @@ _PREFIXES = {
 }
 
 
+def is_classad_form(setting: Setting) -> bool:
+    return setting.raw.lstrip().startswith("[")
+
+
 def parse_classad_form(setting: Setting, version: Version | None) -> Transform:
     unreadable = Transform(setting, (Statement(Keyword.UNREADABLE, Traced.raw(setting)),))
     if setting.expanded is None or setting.is_redacted or not is_readable(setting.expanded):

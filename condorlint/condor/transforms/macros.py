@@ -15,7 +15,7 @@ from condorlint.model.secrets import is_redacted
 from condorlint.model.settings import Config
 
 # The transform engine defines these, with values that differ by version and by how the job was submitted.
-BUILT_IN = frozenset(
+BUILT_IN_MACROS = frozenset(
     {"ISCLUSTERAD", "LATEMATERIALIZATION", "ITERATING", "ISLINUX", "ISWINDOWS"}
     | {"ITEMINDEX", "ROW", "STEP", "XFORMID", "RULESFILE"}
 )
@@ -43,7 +43,7 @@ class Macros:
     def look_up(self, name: str, ad: JobAd) -> Traced | None:
         """The unexpanded value, or None if there is none. Raises Unknown."""
         key = name.upper()
-        if key in self.own or key in BUILT_IN:
+        if key in self.own or key in BUILT_IN_MACROS:
             value = self.own.get(key)
             if value is None:
                 raise Unknown

@@ -13,7 +13,7 @@ from condorlint.condor.source.conditions import InvalidCondition, decide
 from condorlint.condor.source.grammar import name_fault, quote
 from condorlint.condor.source.macros import NAME
 from condorlint.condor.traced import Traced
-from condorlint.condor.transforms.classad_form import parse_classad_form
+from condorlint.condor.transforms.classad_form import is_classad_form, parse_classad_form
 from condorlint.condor.transforms.evaluated_text import is_readable, leading_expression
 from condorlint.condor.transforms.statements import (
     ATTRIBUTE_NAME,
@@ -25,12 +25,13 @@ from condorlint.condor.transforms.statements import (
 )
 from condorlint.model.host import Version
 from condorlint.model.secrets import is_redacted
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Setting, plain_name
 
 _COMMANDS = ("SET", "DEFAULT", "EVALSET", "EVALMACRO", "COPY", "RENAME", "DELETE")
 _HEADINGS = ("NAME", "UNIVERSE", "REQUIREMENTS", "TRANSFORM")
 _TAKES_PATTERNS = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
 
+_KNOB = re.compile(r"(?:JOB_TRANSFORM|JOB_ROUTER_ROUTE|JOB_ROUTER_TRANSFORM)_(?!NAMES$).+")
 _LINE = re.compile(r"[^\s][^\r\n]*", re.ASCII)
 _HEADING = re.compile(rf"({'|'.join(_HEADINGS)})\s+(?=[^\s=:])", re.ASCII | re.IGNORECASE)
 _CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|$)", re.ASCII | re.IGNORECASE)
@@ -40,10 +41,20 @@ _COMMAND = re.compile(r"""(\S+)\s*("[^"]*"|'[^']*'|\S*)\s*(?:[=,](?:\s+|$))?""",
 _PATTERN = re.compile(r"/([^/]*)/[gmiU]*(?:\s+|$)(?:[=,](?:\s+|$))?", re.ASCII)
 
 
+def is_transform(setting: Setting) -> bool:
+    """Whether the knob's name is that of a transform or a route."""
+    return bool(_KNOB.fullmatch(plain_name(setting.name)))
+
+
+def is_read_unexpanded(setting: Setting) -> bool:
+    """Whether it is a transform or route whose macros are filled in only for each job."""
+    return is_transform(setting) and not is_classad_form(setting)
+
+
 @lru_cache(maxsize=1024)
 def parse_transform(setting: Setting, version: Version | None = None) -> Transform:
     """The transform that a knob such as JOB_TRANSFORM_Name or JOB_ROUTER_ROUTE_Name holds."""
-    if setting.raw.lstrip().startswith("["):
+    if is_classad_form(setting):
         return parse_classad_form(setting, version)
     text = Traced.raw(setting)
     requirements = None
@@ -137,6 +148,8 @@ def _command(line: Traced, version: Version | None) -> Statement:
     word = match[1].upper()
     if word in _HEADINGS and match[2]:
         return Statement(Keyword.MACRO, line)  # such as `NAME : x`, which does nothing
+    if word.startswith("$("):
+        return _invalid(line, "a macro cannot stand for whole statements, only for a value")
     if word not in (*_COMMANDS, *_HEADINGS):
         near = get_close_matches(word, (*_COMMANDS, *_HEADINGS), 1, 0.7)
         hint = f" (did you mean {near[0]}?)" if near else ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from condorlint.condor.job_ad import JobAd, Reason, Submission
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.traced import Span
-from condorlint.condor.transforms.classad_form import CLASSAD_FORM_REMOVED_IN
+from condorlint.condor.transforms.classad_form import CLASSAD_FORM_REMOVED_IN, is_classad_form
 from condorlint.condor.transforms.interpreter import Interpreter
 from condorlint.condor.transforms.parser import parse_transform
 from condorlint.condor.transforms.statements import ATTRIBUTE_NAME, Transform
@@ -18,7 +18,7 @@ def schedd_transforms(view: Config, version: Version | None) -> list[Transform]:
     names = (name for name in view["JOB_TRANSFORM_NAMES"].items if name.upper() != "NAMES")
     settings = [setting for name in names if (setting := view[f"JOB_TRANSFORM_{name}"]).raw.strip()]
     if version is None or version >= CLASSAD_FORM_REMOVED_IN:
-        settings = [setting for setting in settings if not setting.raw.lstrip().startswith("[")]
+        settings = [setting for setting in settings if not is_classad_form(setting)]
     return [parse_transform(setting, version) for setting in settings]
 
 

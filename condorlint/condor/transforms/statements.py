@@ -46,12 +46,6 @@ class Fault:
         """`text` is a part of the transform, and not empty."""
         return cls(effect, message, text.spans[0])
 
-    @property
-    def position(self) -> tuple[int, int]:
-        """The line and column within the setting's value, from 1."""
-        before = self.span._replace(start=0, end=self.span.start).text
-        return before.count("\n") + 1, len(before) - before.rfind("\n")
-
 
 @dataclass(frozen=True)
 class Statement:

@@ -57,7 +57,7 @@ def test_a_bad_keyword_refuses_the_job_at_its_line_and_column(point):
     host = point(transform("SET A 1\nSET B 1 + * 2\nDEFALT C 1"))
     assert submit(JobRequest(), host).refusal.span.text == "DEFALT"
     faults = parse_transform(host.schedd["JOB_TRANSFORM_T0"], host.version).faults
-    assert [fault.position for fault in faults] == [(2, 11), (3, 1)]
+    assert [fault.span.position for fault in faults] == [(2, 11), (3, 1)]
 
 
 def test_the_classad_form_is_ignored_from_25_8(point):

@@ -56,6 +56,7 @@ TRANSFORMS = [
     "if false\nDEFALT A 1\nendif\nSET B 1",
     "DEFALT A 1",
     "SET",
+    "line = SET A 1\n$(line)",
     "SET A 1 +\nSET B 2\nEVALSET C $(NOTHING)",
     "SET = 1\nSET A $(SET)",
     "a-b = 1",

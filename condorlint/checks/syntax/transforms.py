@@ -1,0 +1,190 @@
+"""Job transforms and routes that do not say what their author meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.analysis.assignments import WORD, configured, defined_names, used_names, without_strings
+from condorlint.analysis.tracing import span_written_at
+from condorlint.checks import Citation, Observed, Problem, config_check
+from condorlint.condor.knobs import is_builtin, knob
+from condorlint.condor.knobs.attributes import job_attributes
+from condorlint.condor.source.macros import Reference, referenced_names, scan
+from condorlint.condor.traced import Span
+from condorlint.condor.transforms import (
+    BUILT_IN_MACROS,
+    Effect,
+    Keyword,
+    Transform,
+    is_transform,
+    parse_transform,
+)
+from condorlint.model.host import Basis, Host
+from condorlint.model.remembering import remembered
+from condorlint.model.report import Severity
+from condorlint.model.settings import Config
+
+
+class _Kind(NamedTuple):
+    daemon: str
+    prefix: str
+    listings: tuple[str, ...]
+    when_it_fails: str
+
+
+_KINDS = (
+    _Kind(
+        "SCHEDD", "JOB_TRANSFORM_", ("JOB_TRANSFORM_NAMES",), "the schedd refuses the jobs that it applies to"
+    ),
+    _Kind("JOB_ROUTER", "JOB_ROUTER_ROUTE_", ("JOB_ROUTER_ROUTE_NAMES",), "the route takes no jobs"),
+    _Kind(
+        "JOB_ROUTER",
+        "JOB_ROUTER_TRANSFORM_",
+        ("JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES", "JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES"),
+        "the jobs that it applies to are not routed",
+    ),
+)
+_MACRO_DEFINITIONS = (Keyword.MACRO, Keyword.EVALMACRO)
+_ASSIGNMENTS = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
+
+
+class _InUse(NamedTuple):
+    kind: _Kind
+    view: Config
+    transform: Transform
+
+    @property
+    def name(self) -> str:
+        return self.transform.setting.name
+
+
+@remembered
+def _in_use(host: Host) -> list[_InUse]:
+    """The site's own transforms and routes that a daemon loads. Unseen files may list any."""
+    found = []
+    for kind in _KINDS:
+        if host.basis is not Basis.LINT and not host.runs(kind.daemon):
+            continue
+        view = host.seen_by(kind.daemon)
+        names = [kind.prefix + name.upper() for each in kind.listings for name in view[each].known_items]
+        if host.is_fragment:
+            defined = sorted(defined_names(host) - used_names(host))
+            names += [name for name in defined if name.startswith(kind.prefix)]
+        settings = (view[name] for name in dict.fromkeys(names))
+        found += [
+            _InUse(kind, view, parse_transform(each, host.version))
+            for each in settings
+            if each.is_site_written and is_transform(each)
+        ]
+    return found
+
+
+def _blame(host: Host, used: _InUse, span: Span) -> list[Citation]:
+    setting, place = span_written_at(host, used.view, span)
+    if place is None:
+        return [used.transform.setting]
+    return [place, Observed(setting.name, span.line, f"{place.file}:{place.line}")]
+
+
+@config_check("transform-invalid", lint=True)
+def transform_invalid(host: Host) -> Iterator[Problem]:
+    for used in _in_use(host):
+        effects = {
+            Effect.TRANSFORM_FAILS: used.kind.when_it_fails,
+            Effect.TRANSFORM_IGNORED: "the whole of it is ignored",
+            Effect.STATEMENT_IGNORED: "that line is ignored",
+        }
+        for fault in used.transform.faults:
+            yield Problem(
+                f"{used.name} does not parse, so {effects[fault.effect]}: {fault.message}.",
+                blame=_blame(host, used, fault.span),
+                knobs=[used.name],
+                severity=Severity.WARNING if fault.effect is Effect.STATEMENT_IGNORED else None,
+                subject=fault.span.line,
+            )
+
+
+@config_check("transform-invalid", lint=True)
+def requirements_as_a_macro(host: Host) -> Iterator[Problem]:
+    for used in _in_use(host):
+        transform = used.transform
+        if transform.requirements or "REQUIREMENTS" in referenced_names(transform.setting.raw):
+            continue
+        for statement in transform.statements:
+            if statement.keyword is Keyword.MACRO and statement.name.upper() == "REQUIREMENTS":
+                yield Problem(
+                    f"{used.name} applies to every job: with an = sign, {statement.name} is only a macro "
+                    "that nothing reads.",
+                    blame=_blame(host, used, statement.line[: len(statement.name)].spans[0]),
+                    knobs=[used.name],
+                    fix="Write REQUIREMENTS and the expression, with no = between them.",
+                    subject="requirements",
+                )
+
+
+@config_check("transform-undefined-macro", lint=True)
+def transform_undefined_macro(host: Host) -> Iterator[Problem]:
+    for used in _in_use(host):
+        statements = used.transform.statements
+        if any(each.keyword is Keyword.UNREADABLE for each in statements):
+            continue
+        # A macro that a condition tests is meant to be optional.
+        conditions = [each for each in statements if each.keyword in (Keyword.IF, Keyword.ELIF)]
+        optional = {word for each in conditions for word in WORD.findall(each.value.text.upper())}
+        for statement in (each for each in statements if each.keyword not in (Keyword.IF, Keyword.ELIF)):
+            for reference in scan(statement.value.text, nested=False):
+                if reference.name.upper() in optional or not _is_undefined(host, used.view, reference):
+                    continue
+                # Another file may define it, and an empty string may be meant.
+                is_quoted = without_strings(statement.value.text)[reference.start] != "$"
+                may_be_meant = host.is_fragment or (is_quoted and not reference.function)
+                if _is_attribute(host, reference.name) or not may_be_meant:
+                    span = statement.value[reference.start : reference.end].spans[0]
+                    yield _undefined(host, used, reference, span)
+
+
+def _is_undefined(host: Host, view: Config, reference: Reference) -> bool:
+    name = reference.name.upper()
+    # $EVAL(Name) takes a name that is no macro as an attribute of the job.
+    if name not in reference.names or reference.default is not None or reference.function == "EVAL":
+        return False
+    if not WORD.fullmatch(name) or name in BUILT_IN_MACROS or name in _names_given(host, _MACRO_DEFINITIONS):
+        return False
+    return not (name in view or name in defined_names(host) or is_builtin(name) or knob(name))
+
+
+def _is_attribute(host: Host, name: str) -> bool:
+    return name.lower() in job_attributes() or name.upper() in _names_given(host, _ASSIGNMENTS)
+
+
+def _undefined(host: Host, used: _InUse, reference: Reference, span: Span) -> Problem:
+    name = reference.name
+    ends_daemon = reference.function in ("INT", "REAL", "CHOICE")
+    if ends_daemon:
+        result = "the daemon exits when it comes to that line"
+    elif reference.function in ("", "SUBSTR"):
+        result = "it expands to nothing"
+    else:
+        result = "the name itself is inserted"
+    with_scope = span.text.replace(f"({name}", f"(MY.{name}", 1)
+    return Problem(
+        f"{used.name} reads {span.text}, but no macro is named {name}, so {result}.",
+        blame=_blame(host, used, span),
+        knobs=[used.name],
+        fix=f"Write {with_scope} to read the job's attribute." if _is_attribute(host, name) else None,
+        severity=Severity.ERROR if ends_daemon else None,
+        subject=name.upper(),
+    )
+
+
+def _names_given(host: Host, keywords: tuple[Keyword, ...]) -> set[str]:
+    """By such statements in any transform: each sees what earlier ones left."""
+    return {name for keyword, name in _statement_names(host) if keyword in keywords}
+
+
+@remembered
+def _statement_names(host: Host) -> set[tuple[Keyword, str]]:
+    settings = (each for _, each in configured(host) if is_transform(each))
+    transforms = (parse_transform(each, host.version) for each in settings)
+    return {(each.keyword, each.name.upper()) for transform in transforms for each in transform.statements}

@@ -1,0 +1,82 @@
+family: syntax
+severity: error
+summary: A job transform or route does not parse
+why: >
+  The schedd accepts a transform without reading its body. A line that it does not understand shows only when a
+  job comes, and `condor_submit` then fails with "Failed to apply a required job transform". A `REQUIREMENTS`
+  that does not parse, which includes any with a macro, makes the daemon drop the whole transform. A `SET` whose
+  expression does not parse is skipped, which is a warning. With an equals sign, `Requirements = ...` only defines
+  a macro, and the transform or route applies to every job.
+
+  An `if` takes what it takes in a config file. With a comparison, the transform fails for each job for which
+  the comparison is false. The rule judges the site's own transforms and routes, where a list names them.
+fix: Correct the line, and try the result with `condor_transform_ads` or `condor_job_router_info`.
+versions: all
+evidence: [src/condor_utils/xform_utils.cpp, src/condor_schedd.V6/job_transforms.cpp]
+examples:
+  - title: a misspelt keyword
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Runtime
+        JOB_TRANSFORM_Runtime @=end
+          # One day.
+          DEFALT MaxRuntime 86400
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Runtime, at: "50-site.conf:4:3", says: did you mean DEFAULT}
+  - title: a macro in REQUIREMENTS
+    hosts:
+      ap: |
+        LARGE = 8192
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Large
+        JOB_TRANSFORM_Large @=end
+          REQUIREMENTS RequestMemory > $(LARGE)
+          SET IsLarge true
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Large, at: "50-site.conf:4:32", says: not expanded}
+  - title: an expression that is cut short
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Runtime
+        JOB_TRANSFORM_Runtime = SET MaxRuntime (24 * 3600
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Runtime, at: "50-site.conf:2:40", severity: warning}
+  - title: a comparison in an if
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Large
+        JOB_TRANSFORM_Large @=end
+          if $(MY.RequestCpus) > 8
+            SET IsLarge true
+          endif
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Large, at: "50-site.conf:3:6", says: EVALMACRO}
+  - title: a ClassAd without a semicolon
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Old
+        JOB_TRANSFORM_Old = [ set_A = 1 set_B = 2 ]
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Old, at: "50-site.conf:2:33"}
+  - title: a route whose condition is a macro
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_ROUTE_NAMES = Local
+        JOB_ROUTER_ROUTE_Local @=end
+          UNIVERSE vanilla
+          Requirements = WantLocal
+        @end
+    fires: {hosts: [ap], knob: JOB_ROUTER_ROUTE_Local, at: "50-site.conf:5:3", says: every job}
+  - title: a sound transform, and a broken one where no schedd runs
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Large
+        JOB_TRANSFORM_Large @=end
+          REQUIREMENTS JobUniverse == 5
+          EVALMACRO large = RequestCpus > 8
+          if $(large)
+            SET Requirements ($(MY.Requirements)) && TARGET.IsLarge
+          endif
+          RENAME /^Old(.+)/ \1
+        @end
+      ep: |
+        JOB_TRANSFORM_NAMES = Runtime
+        JOB_TRANSFORM_Runtime = DEFALT MaxRuntime 86400
