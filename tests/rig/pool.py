@@ -19,6 +19,7 @@ import signal
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.rig.components import uses
 from tests.rig.debian import LOGIN_PASSWORD, debian_root, why_unavailable
@@ -60,6 +61,9 @@ BASE_CGROUP =
 ENABLE_KERNEL_TUNING = false
 RUNBENCHMARKS = false
 
+# A startd asks each plugin what it does at every reconfig, and those in Python take half a second.
+FILETRANSFER_PLUGINS = $(LIBEXEC)/curl_plugin, $(LIBEXEC)/data_plugin
+
 # Tests wait for ads and matches.
 UPDATE_INTERVAL = 5
 MASTER_UPDATE_INTERVAL = 5
@@ -83,6 +87,17 @@ condor_token_create -identity condor@pool.test >/etc/condor/tokens.d/pool
 """
 _START_MASTER = f"rm -f {' '.join(_ADDRESS_FILES.values())}; condor_master >/dev/null 2>&1 </dev/null"
 _DAEMON_PIDS = "pgrep -l -r R,S,D,T '^condor_(master|collecto|negotiat|schedd|startd)'"
+
+
+class _State(NamedTuple):
+    """A host's files and daemons, and when its daemons last read their config."""
+
+    files: str
+    daemons: dict
+    loaded_at: str
+
+    def matches(self, other):
+        return (self.files, self.daemons) == (other.files, other.daemons)
 
 
 class Pool:
@@ -181,6 +196,8 @@ class Pool:
         watched = [daemon for daemon in before if daemon in _ADDRESS_FILES]
         self.wait_until(lambda: all(map(has_read, watched)), 30, f"the reconfig of {host}")
         self._await_ads(host, since, unless=lambda: not before.items() <= self.daemons(host).items())
+        if self._state(host).matches(self._healthy[_short(host)]) and self._advertises(host, since):
+            self._note_healthy(host)
 
     def restart(self, host, environment=""):
         """Restart HTCondor on the host, with these NAME=value words, and wait for the new ads."""
@@ -189,6 +206,10 @@ class Pool:
         since = int(time.time())
         self.run(host, f"export {environment} >/dev/null; {_START_MASTER}", check=False)
         self._await_ads(host, since, seconds=30, unless=lambda: not self.daemons(host))
+        as_installed = not environment and self._state(host).files == self._healthy[_short(host)].files
+        # A new collector has yet to hear from the other hosts, which a reset waits for.
+        if as_installed and _short(host) != "cm" and self._advertises(host, since):
+            self._note_healthy(host)
 
     def stop(self, host):
         """Cut the power. The collector keeps the host's ads."""
@@ -227,31 +248,25 @@ class Pool:
         """Whether the host is healthy, after a reconfig if need be."""
         if not self._machines[host].is_up:
             return False
-        state, loaded_at = self._state(host)
-        if state != self._healthy[host][0]:
+        state, healthy = self._state(host), self._healthy[host]
+        if not state.matches(healthy):
             return False
-        if host in self._reconfigured or loaded_at != self._healthy[host][1]:
-            since = int(time.time())
-            try:
+        if host in self._reconfigured or state.loaded_at != healthy.loaded_at:
+            with contextlib.suppress(TimeoutError):
                 self.reconfig(host)
-            except TimeoutError:
-                return False
-            if not self._advertises(host, since) or self._state(host)[0] != state:
-                return False
-            self._note_healthy(host)
-        return True
+        return host not in self._reconfigured
 
     def _state(self, host):
-        """The host's files and daemons, and when its daemons last read their config."""
         # Healthy daemons write known_hosts themselves.
         listing = r"find /etc/condor ! -name known_hosts -printf '%p %m %u %g' ! -type d -printf ' %s %T@\n'"
         files = self.run(host, listing).stdout
         loaded_at = self.run(host, f"stat -c %y {' '.join(_ADDRESS_FILES.values())}", check=False).stdout
-        return (files, self.daemons(host)), loaded_at
+        return _State(files, self.daemons(host), loaded_at)
 
     def _note_healthy(self, host):
-        self._healthy[host] = self._state(host)
-        self._reconfigured.discard(host)
+        """A reset has nothing to do for a host that stays as it is now."""
+        self._healthy[_short(host)] = self._state(host)
+        self._reconfigured.discard(_short(host))
 
     def _reinstall(self, hosts):
         for host in hosts:
