@@ -22,7 +22,7 @@ ScriptFor = Callable[[Dialect], bytes]
 
 @dataclass(frozen=True)
 class Limits:
-    """One budget for the whole call: connecting, logging in, running and reading."""
+    """The time and output allowed to one script, from connecting to the last byte."""
 
     seconds: float
     max_bytes: int
@@ -34,18 +34,18 @@ class Output:
     stderr: bytes
     status: int | None
     dialect: Dialect
-    # By the controller's clock, when the script was sent and when its first output came.
+    # When the script was sent and when its first output came, by the controller's clock.
     # The host read its own clock between the two.
     sent_at: float
     answered_at: float
 
 
 class TransportError(Exception):
-    """The script did not run to its end. The message is the reason that the administrator reads."""
+    """A script did not run to its end, for the reason that the message gives the administrator."""
 
 
 class ControllerBusy(TransportError):
-    """The controller ran out of file descriptors or threads. The same call may work once others have ended."""
+    """The controller ran out of file descriptors or threads, so a later attempt may work."""
 
 
 class Deadline:
@@ -63,13 +63,11 @@ class Deadline:
 
 
 class Transport(Protocol):
-    """One instance serves a whole run, from many threads."""
+    """A way to run scripts on hosts, of which one instance serves all threads of a run."""
 
     def run(self, target: Target, script: ScriptFor, limits: Limits) -> Output:
-        """Send the script on stdin to a constant command.
-
-        A POSIX script's stdin stays open until it ends, so that it can take end-of-file as the order to stop.
-        """
+        """Send the script on stdin to a constant command, and return its output."""
+        # A POSIX script's stdin stays open, so that it can take end-of-file as the order to stop.
 
     def abort(self) -> None:
-        """End every call under way, and refuse new ones."""
+        """End every script under way, and refuse new ones."""

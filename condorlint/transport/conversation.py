@@ -28,10 +28,10 @@ class Command(Protocol):
     def end_input(self) -> None: ...
 
     def read(self) -> tuple[bytes, bytes] | None:
-        """What stdout and stderr bring within a short wait, or None after their end."""
+        """Return what stdout and stderr bring within a short wait, or None after their end."""
 
     def status(self, stderr: bytes) -> int | None:
-        """The exit status, once `read` has ended. Raises TransportError if the command was cut off."""
+        """Return the exit status once `read` has ended, or raise TransportError if it was cut off."""
 
     def close(self) -> None: ...
 
@@ -52,7 +52,7 @@ class _Reply:
         self.stderr = bytearray()
 
     def grow(self) -> bool:
-        """Read on. False at the end."""
+        """Read more output, and return False at its end."""
         self._call.check()
         REPLIES.hold(self._call, self._received, self._call.check)
         chunks = self._command.read()
@@ -102,7 +102,7 @@ def run_posix(start: Start, target: Target, script: ScriptFor, call: Call) -> Ou
 
 
 def _await_shell(command: Command, reply: _Reply, target: Target, password: str | None) -> None:
-    """Nothing is sent unasked, so neither sudo nor the shell can get what was meant for the other."""
+    """Wait until the shell is ready, and send the password only when sudo asks for it."""
     answered = False
     searched = 0
     while (ready := reply.stdout.find(posix.READY, searched)) < 0:
@@ -142,7 +142,7 @@ def is_windows(start: Start, call: Call) -> bool:
 
 
 def last_words(output: bytes, lines: int = 2) -> str:
-    """The end of a host's output, as one short line that is safe to print."""
+    """Return the end of a host's output as one short line that is safe to print."""
     text = output[-4096:].decode("utf-8", errors="replace")
     said = " ".join([line.strip() for line in text.splitlines() if line.strip()][-lines:])
     return "".join(letter if letter.isprintable() else "?" for letter in said[-_MAX_QUOTE:])

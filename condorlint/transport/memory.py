@@ -1,4 +1,4 @@
-"""Keeps the replies that are under way within one allowance, however many hosts print without end."""
+"""Limit the memory of all replies under way, however many hosts print without end."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ _PAUSE = 0.05
 
 
 class Allowance:
-    """Once it is used up, only small replies and the largest one may grow. The others wait, and so do their hosts."""
+    """An amount of memory past which only small replies and the largest one may grow."""
 
     def __init__(self, total: int, small: int) -> None:
         self._total = total
@@ -18,7 +18,7 @@ class Allowance:
         self._changed = threading.Condition()
 
     def hold(self, owner: object, size: int, check: Callable[[], None]) -> None:
-        """Returns when the owner may read on. `check` raises to end the wait."""
+        """Wait until the owner may read on, or until `check` raises."""
         if size <= self._small:
             return
         with self._changed:

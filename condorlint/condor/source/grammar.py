@@ -13,7 +13,7 @@ from condorlint.condor.source.document import (
     Use,
     WarningDirective,
 )
-from condorlint.condor.source.lines import SPACE, Line
+from condorlint.condor.source.lines import SPACE, LogicalLine
 from condorlint.condor.source.macros import NAME
 from condorlint.model.host import Version
 
@@ -41,7 +41,7 @@ def quote(text: str) -> str:
 
 
 def statement_of(
-    line: Line, start: int, branches: tuple[Branch, ...], version: Version | None
+    line: LogicalLine, start: int, branches: tuple[Branch, ...], version: Version | None
 ) -> Statement | None:
     """None for a "[section]" line. Raises Refused."""
     head = _HEAD.match(line.text, start)
@@ -87,7 +87,7 @@ def name_fault(name: str) -> str:
     return f"{quote(name)} is not a legal name: it contains {quote(illegal[0])}"
 
 
-def _use(place: _Place, category: str, line: Line, at: int) -> Use:
+def _use(place: _Place, category: str, line: LogicalLine, at: int) -> Use:
     if not category:
         raise Refused("bad-use", "use needs a category before the colon, as in `use ROLE : Execute`")
     text = line.text

@@ -8,7 +8,7 @@ from condorlint.condor.source.document import Comment, Continuation, Piece, last
 SPACE = " \t\n\r\f\v"  # str.strip() alone would also take a no-break space
 
 
-class Line(NamedTuple):
+class LogicalLine(NamedTuple):
     text: str
     first: int
     last: int
@@ -47,7 +47,7 @@ class LineReader:
         self._strict = False
         self._rows = self._split(text)
 
-    def __iter__(self) -> Iterator[Line]:
+    def __iter__(self) -> Iterator[LogicalLine]:
         """The logical lines that are neither blank nor comments."""
         for row in self._rows:
             line = self._join(row)
@@ -88,10 +88,10 @@ class LineReader:
                 # HTCondor neither trims nor continues a last line that has no newline.
                 yield _Row(row, first, number, 1, False)
 
-    def _join(self, row: _Row) -> Line:
+    def _join(self, row: _Row) -> LogicalLine:
         if not row.text.endswith("\\"):
             piece = Piece(0, row.line, row.column)
-            return Line(row.text, row.line, row.last, (piece,), (), self._strict, row.terminated)
+            return LogicalLine(row.text, row.line, row.last, (piece,), (), self._strict, row.terminated)
         first = row
         parts: list[_Part] = []
         continuations: list[Continuation] = []
@@ -125,7 +125,7 @@ class LineReader:
         text = "".join(part.row.text[part.start : part.end] for part in parts)
         start = parts[0].row if parts else first
         joins = tuple(continuations)
-        return Line(text, start.line, row.last, tuple(pieces), joins, self._strict, row.terminated)
+        return LogicalLine(text, start.line, row.last, tuple(pieces), joins, self._strict, row.terminated)
 
     def _is_comment(self, row: _Row) -> bool:
         return row.terminated and row.text.startswith("#") and not self._old_comments

@@ -22,7 +22,7 @@ from condorlint.condor.source.document import (
 )
 from condorlint.condor.source.grammar import Refused, quote, statement_of
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_IF_DEPTH, MAX_LINES
-from condorlint.condor.source.lines import SPACE, Line, LineReader
+from condorlint.condor.source.lines import SPACE, LineReader, LogicalLine
 from condorlint.model.host import Version
 
 _CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
@@ -105,13 +105,15 @@ class _Parser:
             tuple(self._reader.nul_lines),
         )
 
-    def _report(self, state: State, line: Line, kind: ErrorKind, message: str, offset: int = 0) -> None:
+    def _report(
+        self, state: State, line: LogicalLine, kind: ErrorKind, message: str, offset: int = 0
+    ) -> None:
         if not line.terminated and line.text[0] in SPACE:
             message = "the last line is indented and has no newline, so HTCondor misreads it; add a newline"
             state = "taken" if _CONDITIONAL.match(line.text.lstrip(SPACE)) else state
         self._errors[state].append(ParseError(*line.position(offset), kind, message))
 
-    def _statement(self, line: Line, start: int) -> None:
+    def _statement(self, line: LogicalLine, start: int) -> None:
         try:
             statement = statement_of(line, start, self._branches, self._version)
         except Refused as refused:
@@ -126,7 +128,7 @@ class _Parser:
         if statement:
             self._statements.append(statement)
 
-    def _block(self, opening: Assignment, line: Line) -> Assignment | None:
+    def _block(self, opening: Assignment, line: LogicalLine) -> Assignment | None:
         closer = f"@{opening.tag}"
         if self._last_closer.get(closer, -1) < self._next:
             self._report(
@@ -135,7 +137,7 @@ class _Parser:
             if self._muted_depth is None:
                 self._muted_depth = len(self._branches)
             return None
-        body: list[Line] = []
+        body: list[LogicalLine] = []
         pieces: list[Piece] = []
         offset = 0
         while (inner := self._lines[self._next]).text != closer:
@@ -158,7 +160,7 @@ class _Parser:
             unbalanced_line=unbalanced,
         )
 
-    def _conditional(self, line: Line, match: re.Match[str]) -> None:
+    def _conditional(self, line: LogicalLine, match: re.Match[str]) -> None:
         keyword, rest = match[1].lower(), line.text[match.end() :]
         outer = self._branches if keyword == "if" else self._branches[:-1]
         place = (line.first, line.last, line.position(match.start())[1], outer)
@@ -187,7 +189,7 @@ class _Parser:
         else:
             self._enter(Else(*place, rest), Branch("else", "", line.first, current.if_line), line)
 
-    def _enter(self, statement: Statement, branch: Branch, line: Line) -> None:
+    def _enter(self, statement: Statement, branch: Branch, line: LogicalLine) -> None:
         holds = None
         try:
             holds = branch.keyword == "else" or decide(branch.condition, self._version)
@@ -205,7 +207,7 @@ def _empty_block_crashes(version: Version | None) -> bool:
     return version is not None and (version < (23, 0, 5) or (23, 1, 0) <= version < (23, 5, 0))
 
 
-def _unbalanced_line(body: list[Line]) -> int | None:
+def _unbalanced_line(body: list[LogicalLine]) -> int | None:
     opened: list[int] = []
     for line in body:
         if match := _CONDITIONAL.match(line.text.removeprefix(":")):

@@ -25,7 +25,7 @@ from condorlint.condor.source.grammar import name_fault, quote
 from condorlint.condor.source.limits import MAX_CHARACTERS_READ, MAX_INCLUDE_DEPTH, MAX_STATEMENTS_READ
 from condorlint.condor.source.macros import NAME
 from condorlint.condor.source.parser import parse
-from condorlint.condor.source.table import Table, Value
+from condorlint.condor.source.table import MacroTable, Value
 from condorlint.condor.source.templates import applications, fill_arguments
 from condorlint.model.host import Version
 
@@ -121,7 +121,7 @@ class Reader:
     ) -> None:
         self._version, self._include_file, self._template_body = version, include, template
         self._budget = Budget(MAX_CHARACTERS_READ)
-        self._table = Table(default, subsystem, self._budget)
+        self._table = MacroTable(default, subsystem, self._budget)
         self._steps: list[Step] = []
         self._failures: list[Failure] = []
         self._gaps: list[Step] = []

@@ -12,7 +12,7 @@ class Value(NamedTuple):
     certain: bool
 
 
-class Table:
+class MacroTable:
     def __init__(self, default: Lookup, subsystem: str | None, budget: Budget) -> None:
         self.raw: dict[str, str] = {}
         self._default = default
@@ -22,7 +22,7 @@ class Table:
         self._complete = True
 
     def forget(self) -> None:
-        """Something that could not be read may have set anything."""
+        """Make every value uncertain, because something that could not be read may have set it."""
         self._certain.clear()
         self._complete = False
 

@@ -1,4 +1,4 @@
-"""paramiko as a backend: what a run loads once, and the login."""
+"""Log in with paramiko, loading keys and known hosts once for the whole run."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from condorlint.transport.base import TransportError
 from condorlint.transport.calls import Call, require_descriptor
 from condorlint.transport.ssh import reasons
 from condorlint.transport.ssh.algorithms import Algorithms
-from condorlint.transport.ssh.config import Settings
+from condorlint.transport.ssh.config import SshSettings
 from condorlint.transport.ssh.connection import Connection
 from condorlint.transport.ssh.keys import KeyFile, load_key
 from condorlint.transport.ssh.known_hosts import HostKey, KnownHosts
@@ -33,7 +33,7 @@ class ParamikoClient:
 
     @contextmanager
     def connect(
-        self, target: Target, settings: Settings, password: str | None, call: Call, can_fall_back: bool
+        self, target: Target, settings: SshSettings, password: str | None, call: Call, can_fall_back: bool
     ) -> Iterator[Connection]:
         with self._lock:
             known_hosts = self._known_hosts(settings.known_hosts if target.verify_host_key else ())

@@ -1,4 +1,4 @@
-"""What ssh_config says about a host. The system's `ssh -G` works that out; this only decides how often."""
+"""What ssh_config says about a host, as the system's `ssh -G` reports it."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ _WITHOUT_SSH = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class SshSettings:
     address: str
     port: int
     user: str
@@ -91,7 +91,7 @@ class _HostPatterns:
         self._wildcards = sorted(each.replace("[", "[[]") for each in self._names if {"*", "?"} & set(each))
 
     def matching(self, address: str) -> object:
-        """Equal for two addresses that no Host line tells apart."""
+        """Return a value that is equal for two addresses that no Host line tells apart."""
         return tuple(
             (name if name in self._names else None, *(fnmatchcase(name, each) for each in self._wildcards))
             for name in (address, address.lower())
@@ -106,7 +106,7 @@ class SshConfig:
         self._patterns: dict[Path | None, _HostPatterns | None] = {}
         self._shared: dict[object, Options] = {}
 
-    def settings(self, target: Target, call: Call) -> Settings:
+    def settings(self, target: Target, call: Call) -> SshSettings:
         if self._program:
             options = self._options(target, call)
             built_in = self._built_in or {}
@@ -121,7 +121,7 @@ class SshConfig:
 
         key_files = [target.key_file] if target.key_file else _paths(options.get("identityfile", []))
         user_files = _paths(first("userknownhostsfile").split())
-        return Settings(
+        return SshSettings(
             address=first("hostname", address_of(target)),
             port=int(first("port", str(target.port or 22))),
             user=first("user") or target.user or getpass.getuser(),
@@ -137,7 +137,7 @@ class SshConfig:
         )
 
     def ask(self, args: list[str], call: Call) -> Options:
-        """One run of `ssh -G`."""
+        """Return the options that one run of `ssh -G` prints."""
         stdout = stderr = b""
         with closing(Process([self._program or "ssh", "-G", *args], call)) as process:
             while (chunks := process.read()) is not None:
@@ -152,7 +152,7 @@ class SshConfig:
         return options
 
     def _options(self, target: Target, call: Call) -> Options:
-        """Hosts that match the same Host lines share one answer."""
+        """Return the host's options, asking once for all hosts that match the same Host lines."""
         address = address_of(target)
         with self._lock:
             if self._built_in is None:
@@ -185,7 +185,7 @@ def _paths(names: list[str]) -> list[Path]:
 
 
 def _host_patterns(config: Path | None) -> _HostPatterns | None:
-    """Every pattern on a Host line, or None if a Match line makes each host a case of its own."""
+    """Return the patterns of all Host lines, or None if a Match line may tell any hosts apart."""
     personal = Path(os.path.expanduser("~/.ssh"))
     system = Path(os.environ["PROGRAMDATA"], "ssh") if os.name == "nt" else Path("/etc/ssh")
     pending = [config] if config else [personal / "config", system / "ssh_config"]

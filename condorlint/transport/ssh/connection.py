@@ -40,7 +40,7 @@ _LOG.setLevel(logging.CRITICAL + 1)
 
 
 class _Socket(socket.socket):
-    """Remembers what a server said before its SSH banner, and puts a limit on that."""
+    """A socket that keeps, up to a limit, what a server says before its SSH banner."""
 
     greeting = b""
     has_banner = False
@@ -64,7 +64,7 @@ class Connection:
         self.banner = ""
 
     def within_deadline(self, step: Callable[[], T]) -> T:
-        """Name look-up, the agent and some of paramiko's waits have no limit, so a thread runs them."""
+        """Run the step in a thread, because name look-up, the agent and paramiko can wait for ever."""
         outcome: Future[T] = Future()
         logged_in = self._transport is not None
 
@@ -196,7 +196,7 @@ class Connection:
 
 
 class _Channel:
-    """Sends and reads in one loop: both streams and the input share windows that can otherwise deadlock."""
+    """A command's channel that sends and reads in one loop, since its streams could otherwise deadlock."""
 
     def __init__(self, channel: paramiko.Channel) -> None:
         self._channel = channel

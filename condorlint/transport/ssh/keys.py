@@ -50,7 +50,7 @@ def load_key(path: Path) -> KeyFile:
 
 
 def _parse(data: bytes) -> paramiko.PKey:
-    """paramiko's own parser refuses PKCS #8, and some sound keys in OpenSSH's format."""
+    """Return the key, parsed by `cryptography` because paramiko refuses some sound formats."""
     is_openssh = b"BEGIN OPENSSH PRIVATE KEY" in data
     try:
         key = load_ssh_private_key(data, None) if is_openssh else load_pem_private_key(data, None)

@@ -1,4 +1,4 @@
-"""Look up host keys. paramiko's own reader takes quadratic time, and refuses a file with any marker."""
+"""Look up host keys, in place of paramiko's reader, which is slow and refuses a file with a marker."""
 
 from __future__ import annotations
 

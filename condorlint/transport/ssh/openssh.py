@@ -164,7 +164,7 @@ class _SshProcess(Process):
         return f"ssh failed: {last_words(stderr)}"
 
     def _key_problem(self, said: str) -> str | None:
-        """ssh passes over a key that it cannot use, often without a word."""
+        """Return why ssh could not use the key, which it often does not say."""
         from condorlint.transport.ssh.keys import load_key
 
         if "UNPROTECTED PRIVATE KEY FILE" in said:

@@ -6,9 +6,12 @@ import ssl
 from dataclasses import dataclass, field
 from typing import Any
 
+from winrm import transport
+from winrm.protocol import Protocol
+
 from condorlint.model.inventory import Target
 from condorlint.transport.base import TransportError
-from condorlint.transport.winrm.http import Line
+from condorlint.transport.winrm.http import HostAdapter
 
 # How long the host may hold one request, and how long we wait for any byte.
 OPERATION_SECONDS = 20
@@ -25,8 +28,6 @@ class Endpoint:
     context: ssl.SSLContext | None
 
     def __post_init__(self) -> None:
-        from winrm import transport
-
         auth = self.target.auth
         if auth in _EXTRAS and not getattr(transport, _EXTRAS[auth]):
             raise TransportError(f"auth: {auth} needs an extra package; install condorlint[{auth}]")
@@ -60,10 +61,8 @@ class Endpoint:
             host = f"[{host.replace('%', '%25')}]"
         return f"{'https' if self.target.tls else 'http'}://{host}:{self.port}/wsman"
 
-    def connect(self, line: Line) -> Any:
-        """A new pywinrm Protocol on this line. After an error it must be dropped, not used again."""
-        from winrm.protocol import Protocol
-
+    def connect(self, adapter: HostAdapter) -> Any:
+        """Return a new pywinrm Protocol on this adapter, which must not be used again after an error."""
         protocol = Protocol(
             self.url,
             transport=self.target.auth,  # type: ignore[arg-type]
@@ -74,18 +73,18 @@ class Endpoint:
             operation_timeout_sec=OPERATION_SECONDS,
             read_timeout_sec=SILENCE_SECONDS,
             proxy=None,
-            # Encryption is set up below: pywinrm would log in before our line is in place.
+            # Encryption is set up below: pywinrm would log in before our adapter is in place.
             message_encryption="never",
         )
         session = protocol.transport.build_session()
         session.trust_env = False
         session.proxies = {}
         session.max_redirects = 0
-        session.mount("http://", line)
-        session.mount("https://", line)
+        session.mount("http://", adapter)
+        session.mount("https://", adapter)
         if not self.target.tls:
             if not getattr(session.auth, "winrm_encryption_available", True):
                 raise TransportError("this Kerberos library cannot encrypt messages; use TLS")
             protocol.transport.setup_encryption(session)
-            line.may_reconnect = False
+            adapter.may_reconnect = False
         return protocol

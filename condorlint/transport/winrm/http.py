@@ -1,7 +1,4 @@
-"""The HTTP layer under pywinrm: chosen trust, bounded replies, and sockets that another thread can cut.
-
-A read timeout alone cannot keep a deadline, because each byte that drips in starts it again.
-"""
+"""The HTTP layer under pywinrm, with chosen certificates and replies of bounded size."""
 
 from __future__ import annotations
 
@@ -80,8 +77,8 @@ class _TlsPool(HTTPSConnectionPool):
     ConnectionCls = _ReportingTls
 
 
-class Line(HTTPAdapter):
-    """The link to one host. `before_login` runs before the first request that carries credentials."""
+class HostAdapter(HTTPAdapter):
+    """The connection to one host, which another thread can cut when the deadline passes."""
 
     def __init__(self, context: ssl.SSLContext | None, before_login: Callable[[], None]) -> None:
         self._context = context
@@ -113,7 +110,7 @@ class Line(HTTPAdapter):
         }
 
     def cert_verify(self, *args: Any, **kwargs: Any) -> None:
-        """The context decides whom to trust; requests would add its own bundle to it."""
+        """Leave trust to the TLS context, to which requests would add its own bundle."""
 
     def send(self, request: PreparedRequest, *args: Any, **kwargs: Any) -> Response:
         if "Authorization" in request.headers and not self.login_began:

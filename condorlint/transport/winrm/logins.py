@@ -14,10 +14,7 @@ _HEAD_START_SECONDS = 5.0
 
 
 class Account:
-    """One user and password. Until a host accepts it, at most MAX_REJECTIONS hosts get to reject it.
-
-    Once a host has, a rejection is that host's own matter, and logins run freely.
-    """
+    """A user and password that at most MAX_REJECTIONS hosts may reject before one accepts it."""
 
     def __init__(self, user: str) -> None:
         self._user = user
@@ -28,7 +25,7 @@ class Account:
         self._next_at = 0.0
 
     def begin_login(self, check_stopped: Callable[[], None]) -> None:
-        """Wait for a turn. `check_stopped` raises to end the wait. Follow with `end_login`."""
+        """Wait for a turn to log in, or until `check_stopped` raises."""
         with self._changed:
             while not self._may_begin():
                 check_stopped()
@@ -49,7 +46,7 @@ class Account:
         return self._rejections + self._under_way < MAX_REJECTIONS and time.monotonic() >= self._next_at
 
     def end_login(self, accepted: bool | None) -> None:
-        """None when the host gave no verdict."""
+        """End the turn with the host's verdict, or with None if it gave none."""
         with self._changed:
             self._under_way -= 1
             self._accepted |= accepted is True

@@ -1,4 +1,4 @@
-"""Say in an administrator's words why a WinRM call failed."""
+"""Say in an administrator's words why a script failed over WinRM."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _FAULTS = {
 
 
 def causes(error: BaseException | None) -> Iterator[BaseException]:
-    """The error, and those that requests and urllib3 wrapped in it."""
+    """Yield the error and those that requests and urllib3 wrapped in it."""
     while error is not None:
         yield error
         error = error.__cause__ or error.__context__

@@ -1,4 +1,4 @@
-"""One script on one host: one shell and one command, and the shell is deleted whatever happens."""
+"""Run one script in one remote shell, and delete the shell whatever happens."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from condorlint.transport.base import Dialect, Limits, Output, TransportError
 from condorlint.transport.memory import REPLIES
 from condorlint.transport.powershell import COMMAND
 from condorlint.transport.winrm.endpoint import Endpoint
-from condorlint.transport.winrm.http import Line
+from condorlint.transport.winrm.http import HostAdapter
 from condorlint.transport.winrm.logins import Account
 from condorlint.transport.winrm.reasons import out_of_descriptors, reason_for
 
@@ -25,19 +25,19 @@ _BUSY_RETRIES = 5
 _IDLE_TIMEOUT = "PT180S"
 
 
-class Call:
-    """`converse` blocks, so it gets a thread of its own, and `stop` and `hang_up` come from others."""
+class RemoteShell:
+    """A shell whose `converse` blocks one thread, while others may `stop` it or `hang_up`."""
 
     def __init__(self, endpoint: Endpoint, account: Account | None, stdin: bytes, limits: Limits) -> None:
         self._endpoint = endpoint
         self._account = account
         self._stdin = stdin
         self._limits = limits
-        self._line = Line(endpoint.context, self._begin_login)
-        self._cleanup_line = Line(endpoint.context, lambda: None)
+        self._adapter = HostAdapter(endpoint.context, self._begin_login)
+        self._cleanup_adapter = HostAdapter(endpoint.context, lambda: None)
         self._protocol: Any = None
-        self._shell: str | None = None
-        self._command: str | None = None
+        self._shell_id: str | None = None
+        self._command_id: str | None = None
         self._stopped = threading.Event()
         self._closing = False
         self.progress = f"no answer on port {endpoint.port}{endpoint.port_advice}"
@@ -46,35 +46,35 @@ class Call:
         self.finished = threading.Event()
 
     @property
-    def may_have_shell(self) -> bool:
-        return self._line.login_began
+    def may_exist(self) -> bool:
+        return self._adapter.login_began
 
     def stop(self, reason: str) -> None:
         self.failure = self.failure or reason
         self._stopped.set()
         # A shell that is being created must give its id first, or it could not be deleted.
-        creating = self._line.login_began and self._shell is None
+        creating = self._adapter.login_began and self._shell_id is None
         if not creating and not self._closing:
-            self._line.cut()
+            self._adapter.cut()
 
     def hang_up(self) -> None:
-        self._line.cut()
-        self._cleanup_line.cut()
+        self._adapter.cut()
+        self._cleanup_adapter.cut()
 
     def converse(self) -> None:
-        line_is_sound = True
+        connection_works = True
         try:
             self._open_shell()
             self.output = self._run()
         except Exception as error:  # odd replies raise all kinds of error in pywinrm and its libraries
-            self.failure = self.failure or reason_for(error, self._endpoint, self._line.login_began)
-            line_is_sound = False
+            self.failure = self.failure or reason_for(error, self._endpoint, self._adapter.login_began)
+            connection_works = False
         finally:
             REPLIES.release(self)
             self._closing = True
-            self._close_shell(line_is_sound)
-            self._line.close()
-            self._cleanup_line.close()
+            self._close_shell(connection_works)
+            self._adapter.close()
+            self._cleanup_adapter.close()
             self.finished.set()
 
     def _check_stopped(self) -> None:
@@ -93,17 +93,17 @@ class Call:
             try:
                 return self._log_in_and_create()
             except OSError as error:
-                if self._line.login_began or not out_of_descriptors(error) or self._stopped.wait(0.2):
+                if self._adapter.login_began or not out_of_descriptors(error) or self._stopped.wait(0.2):
                     raise
                 self.progress = "the controller has too many open files"
 
     def _log_in_and_create(self) -> None:
         try:
-            self._protocol = self._endpoint.connect(self._line)
+            self._protocol = self._endpoint.connect(self._adapter)
             # Over plain HTTP the login is complete here; with TLS it comes with the first request.
             self._end_login(True)
             self._check_stopped()
-            self._shell = self._protocol.open_shell(codepage=_UTF8_CODE_PAGE, idle_timeout=_IDLE_TIMEOUT)
+            self._shell_id = self._protocol.open_shell(codepage=_UTF8_CODE_PAGE, idle_timeout=_IDLE_TIMEOUT)
             self._end_login(True)
         except (InvalidCredentialsError, WSManFaultError) as error:
             self._end_login(isinstance(error, WSManFaultError))
@@ -114,14 +114,14 @@ class Call:
             raise
 
     def _end_login(self, accepted: bool | None) -> None:
-        if self._account and self._line.login_began:
+        if self._account and self._adapter.login_began:
             self._account.end_login(accepted)
             self._account = None
 
     def _run(self) -> Output:
         self._check_stopped()
         self.progress = "the host stalled before the script started"
-        self._command = self._protocol.run_command(self._shell, COMMAND, console_mode_stdin=False)
+        self._command_id = self._protocol.run_command(self._shell_id, COMMAND, console_mode_stdin=False)
         sent_at, refusal = time.time(), None
         try:
             for start in range(0, len(self._stdin) or 1, _CHUNK_BYTES):
@@ -142,7 +142,7 @@ class Call:
         for retries_left in reversed(range(_BUSY_RETRIES + 1)):
             self._check_stopped()
             try:
-                self._protocol.send_command_input(self._shell, self._command, chunk, end=last)
+                self._protocol.send_command_input(self._shell_id, self._command_id, chunk, end=last)
                 return
             except WSManFaultError as fault:
                 if _BUSY not in (fault.wsman_fault_code, fault.wmierror_code) or not retries_left:
@@ -156,7 +156,9 @@ class Call:
             self._check_stopped()
             REPLIES.hold(self, len(stdout) + len(stderr), self._check_stopped)
             try:
-                out, err, status, done = self._protocol.get_command_output_raw(self._shell, self._command)
+                out, err, status, done = self._protocol.get_command_output_raw(
+                    self._shell_id, self._command_id
+                )
             except WinRMOperationTimeoutError:
                 if refusal:
                     raise refusal from None
@@ -173,19 +175,19 @@ class Call:
         answered_at = answered_at or time.time()
         return Output(bytes(stdout), bytes(stderr), status, Dialect.POWERSHELL, sent_at, answered_at)
 
-    def _close_shell(self, line_is_sound: bool) -> None:
-        if self._shell is None:
+    def _close_shell(self, connection_works: bool) -> None:
+        if self._shell_id is None:
             return
-        if line_is_sound:
+        if connection_works:
             with contextlib.suppress(Exception):
                 self._delete(self._protocol)
                 return
-        self._line.close()
+        self._adapter.close()
         with contextlib.suppress(Exception):
-            self._delete(self._endpoint.connect(self._cleanup_line))
+            self._delete(self._endpoint.connect(self._cleanup_adapter))
 
     def _delete(self, protocol: Any) -> None:
-        if self._command is not None:
+        if self._command_id is not None:
             with contextlib.suppress(WSManFaultError, WinRMOperationTimeoutError):
-                protocol.cleanup_command(self._shell, self._command)
-        protocol.close_shell(self._shell)
+                protocol.cleanup_command(self._shell_id, self._command_id)
+        protocol.close_shell(self._shell_id)
