@@ -1,4 +1,4 @@
-"""Arguments in, exit code out."""
+"""The command line, which turns arguments into a use case and its result into an exit code."""
 
 from __future__ import annotations
 

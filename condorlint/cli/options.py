@@ -1,4 +1,4 @@
-"""Options that several commands share. Each group reaches the command as one object."""
+"""Groups of options that several commands share, each passed to the command as one object."""
 
 from __future__ import annotations
 
@@ -7,20 +7,20 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from condorlint.cli.output import Destination
+from condorlint.collect.options import CollectOptions
 from condorlint.condor.versions import parse_version
+from condorlint.engine.catalogue import rule_ids
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Policy
 from condorlint.render import FORMATS
+from condorlint.storage.baseline_file import read_baseline
+from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.verdict import Thresholds
-
-if TYPE_CHECKING:
-    from condorlint.collect.options import CollectOptions
-    from condorlint.usecases.check import JudgeOptions
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -29,7 +29,7 @@ PATH = click.Path(path_type=Path)
 
 
 def grouped(name: str, build: Callable[..., object], **options: Decorator) -> Decorator:
-    """Adds the options, and passes `build(**their values)` to the command as `name`."""
+    """Return a decorator that adds the options and passes `build(**values)` to the command as `name`."""
 
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
@@ -46,13 +46,11 @@ def grouped(name: str, build: Callable[..., object], **options: Decorator) -> De
 
 
 def complete_rule(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    from condorlint.engine.catalogue import rule_ids
-
     return [rule for rule in rule_ids() if rule.startswith(incomplete)]
 
 
 def refuse_overwriting_input(option: str) -> None:
-    """Refuses an option's file if the command line also names it for something else."""
+    """Refuse an option's output file if the command line also names it as an input."""
     values = dict(click.get_current_context().params)
     written = values.pop(option)
     if written is None or not os.path.isfile(written):
@@ -91,8 +89,6 @@ def destination(formats: Sequence[str] = FORMATS) -> Decorator:
 
 
 def _collect_options(jobs: int, timeout: float, queue: bool, run_programs: bool) -> CollectOptions:
-    from condorlint.collect.options import CollectOptions
-
     return CollectOptions(jobs, timeout, queue, run_programs)
 
 
@@ -102,15 +98,11 @@ def _judge_options(
     target_version: str | None = None,
     baseline: Path | None = None,
 ) -> JudgeOptions:
-    from condorlint.usecases.check import JudgeOptions
-
     options = JudgeOptions(select, ignore, parse_version(target_version) if target_version else None)
     if not options.rules(Policy()):
         click.echo("condorlint: --select and --ignore leave no rule to run", err=True)
     if baseline is None:
         return options
-    from condorlint.storage.baseline_file import read_baseline
-
     return replace(options, baseline=read_baseline(baseline))
 
 

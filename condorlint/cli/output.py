@@ -33,7 +33,7 @@ class Destination:
         return Style(colour, self.verbose, max(60, min(shutil.get_terminal_size().columns - 1, 120)))
 
     def write(self, text: str) -> bool:
-        """False when the reader has closed the pipe, which is no error."""
+        """Write the text, and return False if the reader has closed the pipe."""
         if self.path is not None:
             write_atomically(self.path, text.encode("utf-8", "backslashreplace"), usual_mode(self.path))
             return True
@@ -54,7 +54,7 @@ class Destination:
 
 @contextlib.contextmanager
 def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """On a terminal only."""
+    """Show a progress bar if stderr is a terminal, and yield the function that advances it."""
     if not sys.stderr.isatty():
         yield None
         return

@@ -18,6 +18,9 @@ from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.storage import read_snapshot
 from condorlint.transport.base import ControllerBusy, Limits, Output, ScriptFor, Transport, TransportError
+from condorlint.transport.local import LocalTransport
+from condorlint.transport.ssh import SshTransport
+from condorlint.transport.winrm import WinRmTransport
 
 Result = TypeVar("Result")
 # Called with the number of hosts done and the total.
@@ -115,15 +118,8 @@ class Collector:
 
 
 def _new_transport(kind: str) -> Transport:
-    # Imported late: paramiko and pywinrm are slow to load.
     if kind == "ssh":
-        from condorlint.transport.ssh import SshTransport
-
         return SshTransport()
     if kind == "winrm":
-        from condorlint.transport.winrm import WinRmTransport
-
         return WinRmTransport()
-    from condorlint.transport.local import LocalTransport
-
     return LocalTransport()

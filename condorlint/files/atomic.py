@@ -1,4 +1,4 @@
-"""Writing a file so that readers see the old one or the new one, never a part."""
+"""Write a file so that readers see the old one or the new one, never a part."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ TEMPORARY_PREFIX = ".condorlint-"
 def write_atomically(path: Path, data: bytes, mode: int = PRIVATE) -> None:
     try:
         if path.exists() and not path.is_file():
-            # Such as /dev/stdout or a pipe, which must not be replaced.
+            # A device such as /dev/stdout, or a pipe, must not be replaced.
             path.write_bytes(data)
         else:
             _replace(path.resolve(), data, mode)
@@ -25,7 +25,7 @@ def write_atomically(path: Path, data: bytes, mode: int = PRIVATE) -> None:
 
 
 def usual_mode(path: Path) -> int:
-    """The mode that an ordinary write would leave."""
+    """Return the mode that an ordinary write would leave."""
     with contextlib.suppress(OSError):
         return path.stat().st_mode & 0o777
     mask = os.umask(0o077)
@@ -35,7 +35,7 @@ def usual_mode(path: Path) -> int:
 
 def check_writable(path: Path) -> None:
     """Refuse a bad destination before the work, and not after it."""
-    # Unlike Path's, these do not raise inside a folder that is closed to us.
+    # Unlike Path's methods, these functions do not raise inside a folder that is closed to us.
     if os.path.isdir(path):
         raise InputError(f"cannot write {path}: it is a folder")
     if not os.path.exists(path) and not os.access(path.absolute().parent, os.W_OK | os.X_OK):

@@ -1,4 +1,4 @@
-"""Where the data that ships with condorlint lies."""
+"""The paths of the data that ships with condorlint."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def rules_folder() -> Path:
-    """Inside the package in a wheel; beside it in a checkout."""
+    """Return the rules' folder, which is inside the package in a wheel and beside it in a checkout."""
     packaged = _PACKAGE / "rules"
     return packaged if packaged.is_dir() else _PACKAGE.parent / "rules"
 

@@ -1,7 +1,6 @@
-"""Give text the types that a JSON Schema asks for, and say in plain words where it does not fit.
+"""Give text the types that a JSON Schema asks for, and say in plain words where it does not fit."""
 
-A schema may carry `errorMessage`, which editors know too, beside a `pattern`, `not` or `const`.
-"""
+# A schema may have `errorMessage`, which editors know too, beside a `pattern`, `not` or `const`.
 
 from __future__ import annotations
 
@@ -44,7 +43,7 @@ class Problem(NamedTuple):
 
 @cache
 def load_schema(name: str) -> Schema:
-    """The packaged schema with its references written out, which makes validation several times faster."""
+    """Return the packaged schema with its references written out, which makes validation faster."""
     root = json.loads(schema_file(name).read_text(encoding="utf-8"))
 
     def written_out(node: Any, within: tuple[str, ...]) -> Any:
@@ -64,7 +63,7 @@ def load_schema(name: str) -> Schema:
 
 
 def conform(raw: Any, schema: Schema) -> tuple[Any, list[Problem]]:
-    """A typed copy of `raw`, whose scalars are text, and all that is wrong with it."""
+    """Return a typed copy of `raw`, whose scalars are text, and all that is wrong with it."""
     from jsonschema import Draft202012Validator
 
     dates: list[tuple[Any, Keys]] = []
@@ -177,7 +176,7 @@ def _explain(error: ValidationError) -> Iterator[Problem]:
 
 
 def _complaint(error: ValidationError, schema: Schema, value: Any) -> str:
-    """Only a failed choice quotes the value: any other might be a misplaced password."""
+    """Return the error in words, quoting only a failed choice, since other values may be passwords."""
     rule, bound = error.validator, error.validator_value
     if value is None and rule != "not":
         return "has no value"

@@ -1,8 +1,7 @@
-"""A YAML file that a person wrote: read as text with line numbers, then typed and checked by a schema.
+"""Read a YAML file with its line numbers, then type and check it by a schema."""
 
-YAML's own typing would turn the version 24.10 into 24.1 and the umask 0022 into 22, so no scalar is
-converted unless the schema asks for a number, a boolean or a date in its place.
-"""
+# YAML's own typing would turn the version 24.10 into 24.1 and the umask 0022 into 22, so a scalar stays
+# text unless the schema asks for a number, a boolean or a date.
 
 from __future__ import annotations
 
@@ -45,11 +44,11 @@ class Document:
 
     name: str
     raw: Any
-    # Duplicate keys and tags. They wait for `validated`, since the file may prove to be another program's.
+    # Duplicate keys and tags are reported only by `validated`, since the file may be another program's.
     flaws: tuple[str, ...] = ()
 
     def validated(self, schema: str) -> Any:
-        """The data, typed as the packaged schema of this name says. Raises InputError if it does not fit."""
+        """Return the data typed by the packaged schema of this name, or raise InputError."""
         if self.flaws:
             raise InputError(self.flaws[0])
         data, problems = conform(self.raw, load_schema(schema))
@@ -62,7 +61,7 @@ class Document:
         return data
 
     def line(self, *keys: str | int) -> int:
-        """The line of the value at these keys, or of the nearest one above it that exists."""
+        """Return the line of the value at these keys, or of the nearest one above it that exists."""
         line, node = 1, self.raw
         for key in keys:
             try:
@@ -75,7 +74,7 @@ class Document:
         return f"{self.name}:{self.line(*keys)}"
 
     def error(self, keys: Keys, problem: str) -> InputError:
-        """`file:line: key: problem`."""
+        """Return an error that reads `file:line: key: problem`."""
         names = [key if key.isprintable() else repr(key) for key in keys if isinstance(key, str)]
         return InputError(": ".join([self.place(*keys), *names[-1:], problem]))
 
@@ -109,7 +108,7 @@ def parse_document(data: bytes, name: str) -> Document:
 
 
 def _syntax_error(error: Any, text: str, name: str) -> str:
-    """Never quotes the line, which may hold a secret."""
+    """Return the error's place and advice, without quoting the line, which may hold a secret."""
     index = (error.problem_mark or error.context_mark).line
     source = "".join(text.split("\n")[index : index + 1])
     problem = f"not valid YAML: {error.problem}"
@@ -136,7 +135,7 @@ class _Node(NamedTuple):
 
 
 class _Builder:
-    """Builds from the parser's events, so that the limits act before anything large exists."""
+    """Builds the data from the parser's events, so that the limits act before anything large exists."""
 
     def __init__(self, events: Iterator[Any], name: str) -> None:
         self._events = events

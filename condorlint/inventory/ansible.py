@@ -1,4 +1,4 @@
-"""An Ansible inventory as an Inventory: its hosts and their groups."""
+"""Read the hosts and groups of an Ansible inventory."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def read_ansible_inventory(path: Path) -> Inventory:
 
 
 def _memberships(listing: dict[str, Any]) -> dict[str, tuple[str, ...]]:
-    """Each host's groups, with their parents."""
+    """Return each host's groups, including their parent groups."""
     parents = defaultdict(set)
     for name, group in listing.items():
         for child in group.get("children", ()):

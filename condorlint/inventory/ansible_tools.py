@@ -1,7 +1,4 @@
-"""Ask Ansible's own programs about an inventory and about its settings.
-
-What they print can hold decrypted passwords, on stderr too, so none of it is ever logged or quoted.
-"""
+"""Ask Ansible's programs about an inventory, and never quote their output, which can hold passwords."""
 
 from __future__ import annotations
 
@@ -41,13 +38,13 @@ _CAUSES = {
 
 
 def list_inventory(path: Path) -> dict[str, Any]:
-    """The output of `ansible-inventory --list`."""
+    """Return the output of `ansible-inventory --list`."""
     listing = _ask(path, "ansible-inventory", "-i", os.path.abspath(path), "--list")
     return dict(listing)
 
 
 def changed_settings(path: Path) -> dict[str, Any]:
-    """What ansible.cfg and the environment set: Ansible's settings by name, and its ssh plugin's."""
+    """Return the settings of Ansible and its ssh plugin that ansible.cfg or the environment changes."""
     dump = ("dump", "--only-changed", "--format", "json")
     entries = _ask(path, "ansible-config", *dump)
     for plugin in _ask(path, "ansible-config", *dump, "--type", "connection", "ssh"):

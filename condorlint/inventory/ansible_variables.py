@@ -37,12 +37,12 @@ _SHARING = re.compile(r"(-o\s*)?Control(Master|Persist|Path)\b", re.IGNORECASE)
 
 
 def text_of(value: Any) -> str:
-    """Ansible wraps text that must not be rendered as a template."""
+    """Return the value as text, without the wrapper that Ansible puts around text it must not render."""
     return str(value["__ansible_unsafe"] if isinstance(value, dict) else value)
 
 
 def host_settings(variables: Mapping[str, Any], config: Mapping[str, Any]) -> dict[str, Any] | None:
-    """None for a host that asks to be left out."""
+    """Return the host's inventory keys, or None if it asks to be left out."""
     host = _Host(variables, config)
     if host.flag("skip", "condorlint_skip"):
         return None
@@ -63,7 +63,7 @@ def host_settings(variables: Mapping[str, Any], config: Mapping[str, Any]) -> di
 
 
 class _Host:
-    """Reads a variable only when it is needed, so that a template in any other does no harm."""
+    """One host's variables, read only when needed so that a template in another does no harm."""
 
     def __init__(self, variables: Mapping[str, Any], config: Mapping[str, Any]) -> None:
         self._variables = variables
@@ -82,7 +82,7 @@ class _Host:
                 _refuse_typo(name, key)
 
     def find(self, key: str, *names: str) -> tuple[str, Any]:
-        """The first that is set. Names without our or Ansible's prefix are settings of ansible.cfg."""
+        """Return the first of these variables or ansible.cfg settings that is set, and its value."""
         for name in names:
             source = self._variables if name.startswith(("ansible_", _PREFIX)) else self._config
             if source.get(name) not in (None, ""):
@@ -103,7 +103,7 @@ class _Host:
                 self.settings[key] = _checked(key, name, value)
 
     def take_path(self, key: str, *names: str) -> None:
-        """Ansible's relative paths start at the current folder."""
+        """Take a path, which for Ansible starts at the current folder if it is relative."""
         if key not in self.settings and (path := self.text(key, *names)):
             self.settings[key] = os.path.abspath(os.path.expanduser(os.path.expandvars(path)))
 
@@ -141,7 +141,7 @@ def _checked(key: str, name: str, value: Any) -> Any:
 
 @lru_cache(maxsize=4096)
 def _conformed(key: str, value: str) -> tuple[Any, str | None]:
-    if key == "address":  # checked with the Target, and different on every host
+    if key == "address":  # make_target checks it
         return str(json.loads(value)), None
     typed, problems = conform(json.loads(value), load_schema("inventory")["$defs"]["host"]["properties"][key])
     return typed, problems[0].text if problems else None
@@ -149,7 +149,7 @@ def _conformed(key: str, value: str) -> tuple[Any, str | None]:
 
 @lru_cache(maxsize=256)
 def _refuse_typo(name: str, key: str) -> None:
-    """Other names with the prefix may be a playbook's own."""
+    """Refuse a name that is close to one of ours, and allow others, which may be a playbook's own."""
     known = load_schema("inventory")["$defs"]["host"]["properties"]
     if near := closest(key, known, 0.85):
         raise SettingError(name, f"unknown variable; did you mean '{_PREFIX}{near}'?")

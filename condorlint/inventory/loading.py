@@ -23,7 +23,7 @@ _INI_SECTION = re.compile(r"\[[\w.-]+(:\w+)?\]\s*([#;].*)?$")
 
 
 def load_inventory(path: Path, known_rules: Collection[str] | None = None) -> Inventory:
-    """Raises InputError. With `known_rules`, the rule ids under `rules` and `waivers` are checked too."""
+    """Return the inventory at a path, and check its rule ids if `known_rules` is given."""
     if os.path.isdir(path):
         refuse_other_folder(path)
         return read_ansible_inventory(path)
@@ -64,7 +64,7 @@ def _is_ini(path: Path, text: str) -> bool:
 
 
 def _is_ansible_yaml(document: Document) -> bool:
-    """It takes Ansible's own shape to say yes, so a misspelt key of ours still gets our advice."""
+    """Whether the document has Ansible's shape, which one of ours with a misspelt key has not."""
     top = document.raw
     if not isinstance(top, dict):
         return False

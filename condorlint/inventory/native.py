@@ -72,7 +72,7 @@ def _entries(hosts: Any) -> Iterator[tuple[str, Keys, dict[str, Any]]]:
 
 
 class _Layers:
-    """Defaults, then each group after the groups that it is part of, then the host: the last one wins."""
+    """A host's settings from the defaults, its parent groups, its groups and itself, the last winning."""
 
     def __init__(self, document: Document, data: dict[str, Any]) -> None:
         self._document = document
@@ -126,7 +126,7 @@ class _Layers:
             groups.append(name)
 
     def _add_label(self, name: str, keys: Keys) -> None:
-        """A group needs no definition, but a typo would silently lose the settings of the one meant."""
+        """Accept an undefined group, unless it looks like a typo that would lose a defined one's settings."""
         self._check_name(name, keys)
         if near := closest(name, (group for group in self._groups if not _siblings(name, group)), 0.8):
             problem = f"{name!r} is not defined; did you mean {near!r}? If not, list it under 'groups'"
@@ -139,6 +139,6 @@ class _Layers:
 
 
 def _siblings(one: str, other: str) -> bool:
-    """rack1 and rack2, or site-a and site-b, are a series and no typo."""
+    """Whether two names are of one series, like rack1 and rack2, so that neither is a typo."""
     series = re.compile(r"[0-9]+|(?<=[-_.])[a-z]$")
     return series.sub("", one) == series.sub("", other)

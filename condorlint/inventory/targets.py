@@ -28,7 +28,7 @@ _REQUIRED = {"recorded": "snapshot", "files": "root_config"}
 
 
 class SettingError(Exception):
-    """The reader of the inventory knows the place; `key` is None when the host's name is at fault."""
+    """A bad value of a host's `key`, or a bad host name if `key` is None."""
 
     def __init__(self, key: str | None, problem: str) -> None:
         super().__init__(problem)
@@ -75,7 +75,7 @@ def _absolute(path: str, folder: Path) -> str:
 
 
 def _check_host(key: str | None, text: str) -> None:
-    """What passes can be neither an option of ssh, nor a path, nor more than the host part of a URL."""
+    """Refuse a name that could pass for an option of ssh, a path, or more than the host of a URL."""
     address, _, zone = text.partition("%")
     if _HOST.fullmatch(text) or (is_ipv6(address) and re.fullmatch(r"[\w.-]*", zone)):
         return

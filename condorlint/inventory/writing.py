@@ -16,7 +16,7 @@ _WINDOWS = {"connection": "winrm", "user": "audit", "password_env": "WINRM_PASSW
 
 
 def inventory_text(groups_by_host: Mapping[str, Sequence[str]], login: Mapping[str, object]) -> str:
-    """`login` holds the SSH settings. They go to a group where Windows hosts must not inherit them."""
+    """Return an inventory's text, with the SSH `login` kept away from any Windows hosts."""
     has_windows = any("windows" in groups for groups in groups_by_host.values())
     document: dict[str, object] = {}
     if has_windows:

@@ -1,15 +1,23 @@
-"""Output, by command. `check/<format>.py` offers `render(report, style)`, and is imported only when chosen."""
+"""The output of each command, in each of its formats."""
 
 from __future__ import annotations
 
-import importlib
+from collections.abc import Callable
 
 from condorlint.model.report import Report
+from condorlint.render.check import html as check_html
+from condorlint.render.check import json, prometheus, sarif, text
 from condorlint.render.terminal import Style
 
-FORMATS = ("text", "json", "html", "sarif", "prometheus")
+_RENDERERS: dict[str, Callable[[Report, Style], str]] = {
+    "text": text.render,
+    "json": json.render,
+    "html": check_html.render,
+    "sarif": sarif.render,
+    "prometheus": prometheus.render,
+}
+FORMATS = tuple(_RENDERERS)
 
 
 def render(report: Report, format_name: str = "text", style: Style | None = None) -> str:
-    module = importlib.import_module(f"{__name__}.check.{format_name}")
-    return str(module.render(report, style or Style()))
+    return _RENDERERS[format_name](report, style or Style())

@@ -15,7 +15,7 @@ _MOST_EXCERPTS = 4
 def render(report: Report, style: Style) -> str:
     hosts = report.snapshot.hosts if report.snapshot else ()
     files = {source.name: None for host in hosts for source in host.sources}
-    # The summary counts files, where a pool's counts hosts. A fragment always leaves some values unknown.
+    # The summary counts files, and omits unevaluated rules because a fragment always has some.
     by_file = replace(
         report,
         hosts=tuple(files),

@@ -1,4 +1,4 @@
-"""Text for a terminal. Whatever came from a host or a user passes through `printable`."""
+"""Text for a terminal, in which whatever came from a host or a user must pass through `printable`."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class Style:
         )
 
     def hosts(self, names: Collection[str]) -> str:
-        """Folded into ranges, and cut short unless verbose."""
+        """Return the names folded into ranges, and cut short unless the style is verbose."""
         folded = printable(fold(names))
         if self.verbose or len(folded) <= _LONGEST_HOST_LIST:
             return folded
@@ -44,7 +44,7 @@ class Style:
 
 
 def printable(text: str) -> str:
-    """Escapes control and invisible characters, and shows bytes that were not UTF-8 as bytes."""
+    """Return the text with control characters, invisible characters and invalid bytes escaped."""
     return text if text.isprintable() else "".join(c if c.isprintable() else _escaped(c) for c in text)
 
 
@@ -55,7 +55,7 @@ def _escaped(character: str) -> str:
 
 
 def table(rows: Sequence[Sequence[str]], indent: str = "", headers: Sequence[str] = ()) -> str:
-    """Cells must be printable already. They stay text: 24.10 is no number."""
+    """Return printable cells as aligned columns, without reading a version such as 24.10 as a number."""
     if len(rows) == 1 and not headers:
         return indent + "  ".join(rows[0]).rstrip()
     from tabulate import tabulate

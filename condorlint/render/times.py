@@ -11,7 +11,7 @@ _UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"))
 
 
 def read_at(report: Report) -> float:
-    """The time of the oldest reading, or 0 when there is none."""
+    """Return the time of the oldest reading, or 0 when there is none."""
     hosts = report.snapshot.hosts if report.snapshot else ()
     return min((host.collected_at for host in hosts if host.collected_at), default=0.0)
 

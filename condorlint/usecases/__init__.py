@@ -1,1 +1,1 @@
-"""What the commands do, without arguments or exit codes. The public API is made of these."""
+"""What each command does, apart from its arguments and output, for the command line and the API."""

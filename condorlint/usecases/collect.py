@@ -1,4 +1,4 @@
-"""From a command's SOURCE to a snapshot."""
+"""The `collect` command: make one snapshot from inventories or other snapshots."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import TypeVar
 from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.engine.catalogue import rule_ids
+from condorlint.inventory import load_inventory
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host
 from condorlint.model.hostnames import matches, natural_key
@@ -29,7 +30,7 @@ def collect(
     options: CollectOptions | None = None,
     progress: Progress | None = None,
 ) -> Snapshot:
-    """Collect from an inventory, or read snapshots. Several sources are merged."""
+    """Return one merged snapshot of these inventories and snapshots."""
     if not sources:
         raise InputError("give an inventory or a snapshot")
     loaded = [
@@ -49,7 +50,7 @@ def collect(
 
 
 def no_match(pattern: str, targets: Iterable[Target]) -> str:
-    """The words for a pattern that selects none of them. The usual cause is a name without its domain."""
+    """Return the message for a host pattern that selects none of the targets."""
     known = sorted({name for target in targets for name in (target.name, *target.groups)})
     meant = next((name for name in known if name.startswith(f"{pattern.lower()}.")), None)
     hint = f"; did you mean {meant!r}?" if meant else did_you_mean(pattern, known)
@@ -57,8 +58,6 @@ def no_match(pattern: str, targets: Iterable[Target]) -> str:
 
 
 def read_inventory(path: Path) -> Inventory:
-    from condorlint.inventory import load_inventory
-
     return load_inventory(path, rule_ids())
 
 

@@ -1,12 +1,13 @@
-"""From two snapshots, or two hosts, to their effective differences."""
+"""The `diff` command: find the effective differences of two snapshots or two hosts."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 
+from condorlint.analysis.hidden_changes import uncompared_secrets
 from condorlint.collect.fanout import Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.comparison import Delta, Differ
@@ -18,7 +19,7 @@ from condorlint.model.host import TOOL_VIEW, Host, Version
 from condorlint.model.hostnames import in_natural_order, natural_key
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
-from condorlint.model.secrets import is_redacted, known_to_differ, without_digests
+from condorlint.model.secrets import without_digests
 from condorlint.storage import is_snapshot, read_snapshot
 from condorlint.usecases.collect import collect, read_inventory
 
@@ -27,7 +28,7 @@ _ChangeRows = Rows[Change, tuple[str | None, str | None]]
 
 
 def diff_snapshots(old: Snapshot, new: Snapshot) -> Difference:
-    """Each host against itself, in every daemon's view. A host that `--limit` left out is not removed."""
+    """Return how each host changed, without calling one removed that `--limit` left out."""
     before, after = ({host.name: host for host in side.hosts} for side in (old, new))
     pairs = [(before[name], host) for name, host in after.items() if name in before]
     return replace(
@@ -40,7 +41,7 @@ def diff_snapshots(old: Snapshot, new: Snapshot) -> Difference:
 
 
 def diff_hosts(old: Host, new: Host) -> Difference:
-    """Two machines, without their names, addresses and detected hardware. Each change names the second."""
+    """Return how two hosts differ, apart from their names, addresses and detected hardware."""
     return replace(
         _compared([(old, new)], Differ(across_hosts=True, with_hardware=True)),
         unread_old=_unread([old]),
@@ -56,7 +57,7 @@ def diff_sources(
     options: CollectOptions | None = None,
     progress: Progress | None = None,
 ) -> Difference:
-    """Each side is a snapshot, or an inventory to collect from now."""
+    """Return the difference of two sources, each a snapshot or an inventory to collect from now."""
     return diff_snapshots(
         *(collect(side, limit=limit, options=options, progress=progress) for side in (old, new))
     )
@@ -69,7 +70,7 @@ def diff_named_hosts(
     options: CollectOptions | None = None,
     progress: Progress | None = None,
 ) -> Difference:
-    """Only these two hosts are contacted."""
+    """Return the difference of two hosts of these sources, and contact no others."""
     known = [
         host.name
         for path in sources
@@ -82,7 +83,7 @@ def diff_named_hosts(
 
 
 def _host_named(name: str, names: Iterable[str]) -> str:
-    """The one of `names` that is meant, in any case, and without its domain if that is unambiguous."""
+    """Return the host that a name means, in any case and without its domain if that is unambiguous."""
     known = {each.lower(): each for each in names}
     wanted = name.lower()
     found = [each for key, each in known.items() if key.partition(".")[0] == wanted]
@@ -94,7 +95,7 @@ def _host_named(name: str, names: Iterable[str]) -> str:
 
 
 def why_unread(host: Host) -> str | None:
-    """None when all of the host's configuration is known."""
+    """Return why the host's configuration is not wholly known, or None if it is."""
     if host.has_whole_config:
         return None
     return without_digests("; ".join(host.why_incomplete) or "the configuration could not be read")
@@ -125,16 +126,8 @@ def _compared(pairs: list[tuple[Host, Host]], differ: Differ) -> Difference:
         defaults=_changes(defaults),
         versions=tuple(VersionChange(in_natural_order(hosts), *sides) for sides, hosts in versions.items()),
         compared=in_natural_order(new.name for _, new in pairs),
-        uncompared=tuple(sorted({name for old, new in pairs for name in _uncompared(old, new)})),
+        uncompared=tuple(sorted({name for old, new in pairs for name in uncompared_secrets(old, new)})),
     )
-
-
-def _uncompared(old: Host, new: Host) -> Iterator[str]:
-    for key, after in new.config.configured.items():
-        if is_redacted(after.raw):
-            before = old.config.configured.get(key, after).raw
-            if before != after.raw and not known_to_differ(before, after.raw):
-                yield after.name
 
 
 def _add(rows: _ChangeRows, delta: Delta, old: Host, new: Host, names: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""When a knob changed, and on which hosts. It reads the small records of changes, and no snapshot."""
+"""The `history` command: say when a knob changed, from the changes that `report` recorded."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from condorlint.storage.state_folder import StateFolder
 
 
 def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) -> History:
-    """`knobs` are names or globs in any case. START also finds STARTD.START."""
+    """Return the changes of knobs, given as names or globs, where START also finds STARTD.START."""
     folder = StateFolder(state_path)
     state = folder.read()
     if not state.runs:
@@ -41,7 +41,7 @@ def _changes(folder: StateFolder, kept: Kept) -> Iterator[Change]:
     try:
         difference = folder.changes(kept.number)
     except InputError:
-        # A report that runs meanwhile may have just retired it.
+        # A report that runs meanwhile may have just deleted the file as too old.
         if kept in folder.read().changes:
             raise
         return

@@ -1,4 +1,4 @@
-"""A first inventory from the collector's list of hosts."""
+"""The `init` command: write a first inventory from the collector's list of hosts."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ _GROUPS = {
     "machine": "execute",
 }
 _LOGIN_KEYS = ("user", "port", "key_file", "known_hosts", "condor_bin")
-# Anyone who may advertise chooses this text.
+# Anyone who may advertise can choose a name, so only plain ones go into the inventory.
 _HOST_NAME = re.compile(r"[a-z0-9_][a-z0-9_.-]{0,252}")
 
 
 def first_inventory(
     through: Target, collector: str | None = None, options: CollectOptions | None = None
 ) -> str:
-    """The other hosts are assumed to take the same login as `through`."""
+    """Return an inventory's text, in which every host takes the same login as `through`."""
     groups: dict[str, set[str]] = {}
     for ad in pool_ads(Collector(options or CollectOptions()), through, collector):
         name = (ad.text("Machine") or "").lower()

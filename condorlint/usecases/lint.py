@@ -1,4 +1,4 @@
-"""From config files to a report, with no pool and no HTCondor."""
+"""The `lint` command: check config files, with no pool and no HTCondor."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def lint(
     whole: bool = False,
     options: JudgeOptions | None = None,
 ) -> Report:
-    """Each path is judged alone, unless `whole` says that together they are one host's configuration."""
+    """Return the findings in each path alone, or in all as one host's configuration if `whole` is set."""
     if system not in (None, *SYSTEMS):
         raise InputError(f"the system is {system!r}; use one of {', '.join(SYSTEMS)}")
     rules = (options or JudgeOptions()).rules(Policy())

@@ -1,4 +1,4 @@
-"""From a snapshot to the values of some knobs, on disk and running."""
+"""The `show` command: list the values of some knobs, on disk and running."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from condorlint.usecases.diff import why_unread
 
 
 def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
-    """`patterns` are names or globs, in any case. One that fits nothing is an InputError."""
+    """Return the values of knobs given as names or globs, or raise InputError if one fits nothing."""
     incomplete = tuple(
         Incomplete(host.name, reason)
         for host in snapshot.hosts
@@ -39,7 +39,7 @@ def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
 
 
 def _names(hosts: Sequence[Host]) -> dict[str, str]:
-    """Every name that some host has, as spelt there, by its upper case."""
+    """Return the spelling of every knob that some host has, by its upper-case name."""
     layers: dict[int, Layer] = {}
     for host in hosts:
         for view in host.views.values():
@@ -84,7 +84,7 @@ def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
 
 
 def _settings(host: Host, key: str) -> Iterator[tuple[Setting, bool, tuple[str, ...], bool]]:
-    """Each with whether it is running, who has it, and whether it differs from the files."""
+    """Yield each setting, whether it is running, who has it, and whether it differs from the files."""
     prefix, _, bare = key.rpartition(".")
     common = host.seen_by(prefix)[bare] if prefix and key not in host.config else host.config[key]
     yield common, False, (), False

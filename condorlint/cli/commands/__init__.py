@@ -1,1 +1,1 @@
-"""One module a command, named after it. Each offers `command`, and is imported only when needed."""
+"""One module for each command, named after it and imported only when that command runs."""

@@ -15,5 +15,5 @@ def command() -> None:
     For an Ansible that is installed in another environment:
       export ANSIBLE_COLLECTIONS_PATH="$(condorlint ansible-path)"
     """
-    # Beside the package, in a wheel and in a checkout alike.
+    # The collection is beside the package, both in a wheel and in a checkout.
     click.echo(Path(condorlint.__file__).resolve().parent.parent / "ansible_collections")

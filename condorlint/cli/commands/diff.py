@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import importlib
 from pathlib import Path
 
 import click
@@ -8,17 +7,17 @@ import click
 from condorlint.cli import options
 from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
+from condorlint.render.diff import html, json, text
 from condorlint.usecases.diff import diff_named_hosts, diff_sources
 from condorlint.usecases.verdict import Exit, Thresholds
 
-# Each has a module `render/diff/<format>.py`.
-_FORMATS = ("text", "json", "html")
+_RENDERERS = {"text": text.render, "json": json.render, "html": html.render}
 
 
 @click.command("diff")
 @click.argument("sources", nargs=-1, required=True, type=options.PATH, metavar="OLD NEW | SOURCE...")
 @click.option("--hosts", nargs=2, metavar="A B", help="Compare two hosts of SOURCE.")
-@options.destination(_FORMATS)
+@options.destination(tuple(_RENDERERS))
 @options.limit
 @options.allow_incomplete
 @options.collecting
@@ -45,8 +44,7 @@ def command(
             difference = diff_named_hosts(sources, *hosts, collecting, progress)
         else:
             difference = diff_sources(sources[0], sources[1], limit, collecting, progress)
-    renderer = importlib.import_module(f"condorlint.render.diff.{destination.format}")
-    destination.write(renderer.render(difference, destination.style))
+    destination.write(_RENDERERS[destination.format](difference, destination.style))
     if difference.has_differences:
         return Exit.FINDINGS
     unread = len(difference.unread_hosts)

@@ -6,6 +6,9 @@ import click
 
 from condorlint.cli import options
 from condorlint.cli.output import Destination
+from condorlint.render.report import json as report_json
+from condorlint.render.report import text as report_text
+from condorlint.usecases.history import history
 
 
 @click.command("history")
@@ -20,9 +23,5 @@ def command(knobs: tuple[str, ...], state: Path, limit: str | None, destination:
 
     KNOB is a name or a glob, such as 'SEC_*'. Each time is that of the report that noticed the change.
     """
-    from condorlint.render.report import json as report_json
-    from condorlint.render.report import text as report_text
-    from condorlint.usecases.history import history
-
     render = report_json.render_history if destination.format == "json" else report_text.render_history
     destination.write(render(history(state, knobs, limit), destination.style))

@@ -18,7 +18,7 @@ _ORDER = "condorlint.plan.order"
 
 
 class _OrderedCommand(click.Command):
-    """click gives each option's values apart, and here their order among each other matters."""
+    """A command that remembers the order of its options, which click does not keep."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _, _, order = self.make_parser(ctx).parse_args(list(args))

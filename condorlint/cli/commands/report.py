@@ -11,7 +11,11 @@ from condorlint.collect.options import CollectOptions
 from condorlint.files.atomic import check_writable
 from condorlint.model.notices import Notice
 from condorlint.model.pool import Snapshot
+from condorlint.render.report import json as report_json
+from condorlint.render.report import text as report_text
 from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.collect import collect
+from condorlint.usecases.report import ReportOptions, exit_code, run_report
 from condorlint.usecases.verdict import Thresholds
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
@@ -79,10 +83,6 @@ def command(
     When nothing changed it writes nothing, in any format, and exits 0. New findings exit 1, and newly
     unread hosts 3. DIR also gets latest.html, latest.json and condorlint.prom.
     """
-    from condorlint.render.report import json as report_json
-    from condorlint.render.report import text as report_text
-    from condorlint.usecases.collect import collect
-    from condorlint.usecases.report import ReportOptions, exit_code, run_report
 
     def gather(keyed: CollectOptions) -> Snapshot:
         with progress_bar() as progress:

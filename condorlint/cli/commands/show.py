@@ -49,5 +49,5 @@ def command(
 
 
 def _is_source(word: str) -> bool:
-    """A folder named `log` or `spool` does not make that knob a source."""
+    """Whether the word names an inventory or snapshot, and not a knob that a folder is named like."""
     return os.path.isfile(word) or "/" in word or "\\" in word or word.lower().endswith(_FILE_ENDINGS)

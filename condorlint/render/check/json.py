@@ -1,4 +1,4 @@
-"""The report for programs. `schemas/report.schema.json` describes it."""
+"""The report for programs, as `schemas/report.schema.json` describes it."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from condorlint.model.report import Finding, Location, Report, Severity, Waived
 from condorlint.render.terminal import Style
 
 SCHEMA = 1
-# Bytes that were not UTF-8. Many JSON readers refuse a lone surrogate.
+# Many JSON readers refuse the lone surrogates that stand for bytes which were not UTF-8.
 _STRAY_BYTE = re.compile("[\ud800-\udfff]")
-# JSON escapes only the C0 controls. These can also steer a terminal.
+# These can steer a terminal, and JSON does not escape them.
 _OTHER_CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 

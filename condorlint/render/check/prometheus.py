@@ -61,7 +61,7 @@ def _gauges(report: Report, time: float) -> Iterator[tuple[str, str, Mapping[Lab
 def _gauge(name: str, meaning: str, samples: Mapping[Labels, float]) -> Iterator[str]:
     yield f"# HELP condorlint_{name} {meaning}"
     yield f"# TYPE condorlint_{name} gauge"
-    # By their text, because a repeated series makes node_exporter drop the whole file.
+    # Series are merged by their text, because a repeated one makes node_exporter drop the whole file.
     series = {
         ",".join(f'{key}="{_escaped(text)}"' for key, text in labels): n for labels, n in samples.items()
     }

@@ -79,7 +79,7 @@ def _location(at: Location) -> Data:
 
 
 def _uri(file: str) -> str:
-    """Code scanning wants paths from the checkout, which is where the command runs."""
+    """Return the file's URI, relative to the current folder where possible, as code scanning expects."""
     if Path(file).is_relative_to(here := Path.cwd()) and here != here.parent:
         file = Path(file).relative_to(here).as_posix()
     if re.match(r"[A-Za-z]:[/\\]", file):

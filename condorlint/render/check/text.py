@@ -16,7 +16,7 @@ _BEFORE_CARET = 70
 
 
 def render(report: Report, style: Style, unproven: Sequence[Incomplete] = ()) -> str:
-    """`unproven` are those of the incomplete entries that are about a change, and not an unread host."""
+    """Return the report as text, with the `unproven` entries shown apart from unread hosts."""
     blocks = [
         *(finding_block(finding, len(report.hosts), style) for finding in report.findings),
         *incomplete_blocks(report.incomplete, style),
@@ -63,7 +63,7 @@ def _fact_text(fact: Fact, style: Style) -> str:
 
 
 def _excerpts(finding: Finding, style: Style) -> Iterator[str]:
-    """Source lines, except those that would only repeat a row of the table."""
+    """Yield the source lines, except those that would only repeat a row of the table."""
     affected = set(finding.affected)
     rows = {(fact.origin, f"{fact.name}={fact.value}".replace(" ", "").upper()) for fact in finding.facts}
     origins = {fact.origin for fact in finding.facts}

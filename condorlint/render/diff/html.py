@@ -1,4 +1,4 @@
-"""A Difference as one web page."""
+"""A difference as one web page."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A Difference for programs. `change_data` and `difference_data` serve other reports too."""
+"""A difference as JSON, for `diff` and for the reports that include one."""
 
 from __future__ import annotations
 

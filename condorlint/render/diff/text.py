@@ -1,4 +1,4 @@
-"""A Difference for people. `change_blocks` and `difference_blocks` serve other reports too."""
+"""A difference as text, for `diff` and for the reports that include one."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def render(difference: Difference, style: Style) -> str:
 
 
 def difference_blocks(difference: Difference, style: Style) -> Iterator[str]:
-    """Paragraphs without a final newline, for all but the unread hosts."""
+    """Yield a paragraph for each part of the difference except the unread hosts."""
     with_hosts = difference.sides is None
     yield from change_blocks(difference.changes, style, with_hosts)
     for each in difference.versions:
@@ -50,7 +50,7 @@ def difference_blocks(difference: Difference, style: Style) -> Iterator[str]:
 
 
 def change_blocks(changes: Sequence[Change], style: Style, with_hosts: bool = True) -> Iterator[str]:
-    """A paragraph for each root. What derives from it is only named, unless the style is verbose."""
+    """Yield a paragraph for each edited knob, which also names the knobs that change through it."""
     derived: dict[str, list[Change]] = {}
     for change in changes:
         if change.via:
@@ -85,7 +85,7 @@ def change_block(change: Change, style: Style, with_hosts: bool = True) -> str:
 
 
 def _where_they_part(old: str, new: str, style: Style) -> tuple[str, str]:
-    """Cutting two long values short must not cut off their difference."""
+    """Return two long values, shortened so that their first difference still shows."""
     common = next((at for at, letter in enumerate(old) if letter != new[at : at + 1]), len(old))
     if style.verbose or max(len(old), len(new)) <= _LONGEST_VALUE or common <= 2 * _LEAD_IN:
         return old, new

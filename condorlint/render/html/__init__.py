@@ -1,1 +1,1 @@
-"""The parts of the web pages. `templates/` has the markup, the style sheet and the one script."""
+"""The parts of the web pages, whose markup, style sheet and script are in `templates/`."""

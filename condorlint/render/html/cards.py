@@ -13,7 +13,7 @@ from condorlint.render.html.page import shorten
 from condorlint.render.terminal import counted
 from condorlint.render.times import age
 
-# Beyond these a browser slows down, and nobody reads on.
+# A larger page would slow the browser down.
 _MOST_IN_FULL = 500
 _MOST_FACTS = 12
 _MOST_EXCERPTS = 3
@@ -31,7 +31,7 @@ class Excerpt(NamedTuple):
 @dataclass(frozen=True)
 class Card:
     finding: Finding
-    # Each with whether it is about the hosts at fault.
+    # The flag says whether the row is about the hosts at fault.
     facts: Sequence[tuple[Fact, bool]]
     excerpts: Sequence[Excerpt]
     left_out: int
@@ -63,7 +63,7 @@ def _card(finding: Finding, in_full: bool) -> Card:
     affected = set(finding.affected)
     knobs = {knob.upper() for knob in finding.knobs}
     rows = [(fact, fact.name.upper() in knobs and affected.issuperset(fact.hosts)) for fact in finding.facts]
-    # The table says enough of what the fault is only measured against.
+    # Only the lines at fault are quoted, since the table shows the other hosts' values.
     context = {fact.origin for fact, _ in rows} - {fact.origin for fact, blamed in rows if blamed}
     origins = {fact.origin for fact in finding.facts}
     places = {(at.file, at.line, at.column, at.text): at for at in finding.locations if at.host in affected}

@@ -1,4 +1,4 @@
-"""Groups of equal hosts against the knobs in which they differ."""
+"""The drift map: a table of groups of equal hosts and the knobs in which they differ."""
 
 from __future__ import annotations
 
@@ -53,7 +53,7 @@ class Row(NamedTuple):
 class DriftMap:
     title: str
     hosts: tuple[str, ...]
-    # How many there are; a large pool has more than `rows` and `columns` show.
+    # The full counts, since `rows` and `columns` are cut short for a large pool.
     groups: int
     knobs: int
     columns: list[str]
@@ -61,7 +61,7 @@ class DriftMap:
 
 
 def drift_maps(hosts: Sequence[Host]) -> list[DriftMap]:
-    """One for each pool, system and role, since hosts of different roles are meant to differ."""
+    """Return a map for each pool, system and role, since hosts of different roles are meant to differ."""
     peers: dict[str, list[Host]] = {}
     for host in hosts:
         if host.has_whole_config:
@@ -100,7 +100,7 @@ def _map(title: str, hosts: Sequence[Host]) -> DriftMap:
 
 
 class _Groups:
-    """Hosts by what the knobs come to, so that writing out a default is no difference."""
+    """Hosts grouped by their effective values, so that writing out a default makes no difference."""
 
     def __init__(self, profiles: Collection[list[Host]], keys: Sequence[_Key]) -> None:
         samples = [(hosts[0], OwnNames(hosts[0].config).mask) for hosts in profiles]
@@ -116,7 +116,7 @@ class _Groups:
 
 
 def _comparable(values: list[str]) -> list[str]:
-    """Secrets from separate collections are marked under different keys, and may well be equal."""
+    """Return the values with those secrets made equal that are not known to differ."""
     first: dict[str, str] = {}
     for value in values:
         alike = first.setdefault(without_digests(value), value)
@@ -151,7 +151,7 @@ def _row(hosts: tuple[str, ...], cells: list[Cell]) -> Row:
 
 
 def _against_its_kind(row: Row, kinds: Sequence[Row]) -> Row:
-    """Where each kind of host has a value of its own, the usual one is that of the most similar group."""
+    """Return the row with the most similar group's values as the usual ones."""
     nearest = max(kinds, key=lambda kind: sum(map(operator.is_, kind.cells, row.cells)), default=row)
     usual = {cell.knob: cell.text for cell in nearest.cells if cell.kind != "odd"}
     cells = [cell._replace(usual=usual.get(cell.knob, cell.usual)) for cell in row.spelt_out]
@@ -159,7 +159,7 @@ def _against_its_kind(row: Row, kinds: Sequence[Row]) -> Row:
 
 
 def _first_odd(row: Row) -> int:
-    """Sorts the hosts that are odd alike together."""
+    """Return a sort key that puts hosts with a rare value in the same knob together."""
     return next((index for index, cell in enumerate(row.cells) if cell.kind == "odd"), len(row.cells))
 
 

@@ -1,4 +1,4 @@
-"""Fills a template. All that is put into it stays text, and the page's policy lets it load nothing."""
+"""Fill a page's template, with every value escaped and a policy that lets the page load nothing."""
 
 from __future__ import annotations
 
@@ -6,9 +6,8 @@ import base64
 import hashlib
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from condorlint.condor.versions import dotted
@@ -18,6 +17,9 @@ from condorlint.render.lacks import hosts_by_reason, rules_by_lack
 from condorlint.render.terminal import counted, printable
 from condorlint.render.times import moment
 from condorlint.version import __version__
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _TEMPLATES = Path(__file__).parent / "templates"
 
@@ -41,6 +43,8 @@ def shorten(text: str, limit: int = 300) -> str:
 
 @cache
 def _environment() -> Environment:
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
     environment = Environment(
         loader=FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -74,7 +78,7 @@ def _environment() -> Environment:
 
 
 def _visible(value: object) -> object:
-    """Control characters and changes of writing direction could disguise a value even in a browser."""
+    """Return the value with control and text-direction characters escaped, since they could disguise it."""
     return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 

@@ -1,4 +1,4 @@
-"""A plan for programs: the report's keys, and some more."""
+"""A plan as JSON, which extends the report's."""
 
 from __future__ import annotations
 

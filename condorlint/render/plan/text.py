@@ -52,7 +52,7 @@ def _headings(findings: Sequence[Finding], total: int, style: Style) -> list[str
 
 
 def _change_blocks(changes: Sequence[PlannedChange], style: Style) -> Iterator[str]:
-    """Where very many knobs follow one macro, the rest are only named."""
+    """Yield a paragraph for each change, and only name the rest when many follow from one macro."""
     derived: dict[str, list[str]] = {}
     for each in changes:
         followers = derived.setdefault(each.change.via, []) if each.change.via else []

@@ -1,4 +1,4 @@
-"""The periodic report's notice, and a knob's history, for people. Both read well in a mail."""
+"""The periodic report's notice and a knob's history, as text that reads well in a mail."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A Listing for programs."""
+"""The values of knobs as JSON."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A Listing for people."""
+"""The values of knobs as text."""
 
 from __future__ import annotations
 

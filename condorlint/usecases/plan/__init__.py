@@ -1,4 +1,4 @@
-"""Judging a change before it is made."""
+"""The `plan` and `validate` commands: judge a change before it is made."""
 
 from __future__ import annotations
 
@@ -55,7 +55,7 @@ def plan_here(
     collecting: CollectOptions,
     judging: JudgeOptions,
 ) -> Plan:
-    """One file on this machine, which stands for a pool whose other hosts are unknown."""
+    """Return the plan for one file on this machine, with the pool's other hosts unknown."""
     root = os.path.abspath(root_config) if root_config else None
     tools = os.path.abspath(condor_bin) if condor_bin else None
     target = Target(socket.gethostname().lower(), "local", condor_bin=tools, root_config=root)

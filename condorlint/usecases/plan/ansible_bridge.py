@@ -1,8 +1,8 @@
-"""The far end of the Ansible collection's plugins, which may run in another Python than condorlint.
+"""Serve the Ansible collection's plugins, which may run in another Python than condorlint."""
 
-Each side writes one JSON object a line. A request gets any number of `run` orders, each answered with what
-the host printed, and then a `result`. Between requests, what was read lies in a private folder, redacted.
-"""
+# Each side writes one JSON object a line. A request gets any number of `run` orders, each answered with
+# what the host printed, and then a `result`. Between requests, what was read lies in a private folder,
+# redacted.
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def collect_host(request: Message, ask: Ask) -> Message:
 
 
 def saved_forecasts(folder: Path, hosts: list[Message]) -> tuple[list[Forecast], bool]:
-    """Also whether any host was given a change."""
+    """Return the forecasts saved in the folder, and whether any host was given a change."""
     found = sorted(_saved(folder, hosts), key=lambda each: natural_key(each[0].live.name))
     return [forecast for forecast, _ in found], any(proposes for _, proposes in found)
 

@@ -67,7 +67,7 @@ def _reasons(report: Report, thresholds: Thresholds, style: Style) -> list[str]:
 
 
 def _policy(request: Message) -> Policy:
-    """The variables have the form of an inventory's sections, and are checked as those are."""
+    """Return the policy in the role's variables, checked like the same sections of an inventory."""
     every = (*request["hosts"], *request["omitted"])
     targets = [Target(host["name"].lower(), groups=tuple(map(str.lower, host["groups"]))) for host in every]
     sections = {name: request[name] for name in ("waivers", "rules", "expect") if request[name]}

@@ -25,14 +25,14 @@ def doubts(forecasts: Sequence[Forecast]) -> Iterator[Incomplete]:
 
 
 def silent_daemons(host: Host) -> list[str]:
-    """Those of its gaps that are about running daemons. A change is judged by the files, so it needs none."""
+    """Return why running daemons could not be read, which does not stop a change to files."""
     return [gap.reason for gap in host.gaps if gap.is_about_a_daemon]
 
 
 def notes(
     forecasts: Sequence[Forecast], omitted: Mapping[str, str]
 ) -> tuple[tuple[str, tuple[str, ...]], ...]:
-    """Each note with its hosts."""
+    """Return each note with its hosts."""
     # Hosts that are left out may have any role, and have a note of their own.
     unseen = {} if omitted else _unseen_roles(forecasts)
     hosts: dict[str, list[str]] = {}
@@ -57,7 +57,7 @@ def _notes_on(forecast: Forecast, unseen: list[str]) -> Iterator[str]:
 
 
 def _unseen_roles(forecasts: Sequence[Forecast]) -> dict[str, list[str]]:
-    """By pool. An inventory or a play may cover only some of the roles."""
+    """Return, for each pool, the roles of which no host was read."""
     roles: dict[str, set[str]] = {}
     for each in forecasts:
         known = [host.roles for host in (each.live, each.future) if host and host.views]

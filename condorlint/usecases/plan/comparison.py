@@ -30,7 +30,7 @@ class Faults:
         return all(self._severities.get((part, host), 0) >= severity for part in finding.fault.by_knob())
 
     def resolved(self, findings: Iterable[Finding]) -> Iterator[Finding]:
-        """Each finding on the hosts where the report shows that it is gone, and not just unseen or explained."""
+        """Yield each finding on the hosts where the report shows that it is gone, and not just unseen."""
         for finding in findings:
             unknown = self._causes.explain(finding) | self._report.hosts_not_evaluated(finding.rule)
             parts = finding.fault.by_knob()
@@ -44,7 +44,7 @@ class Faults:
 
 
 def where(findings: Iterable[Finding], holds: Callable[[Finding, str], bool]) -> Iterator[Finding]:
-    """Each finding, on those of its hosts for which the test holds."""
+    """Yield each finding on those of its hosts for which the test holds."""
     for finding in findings:
         if part := finding.split(partial(holds, finding)).get(True):
             yield part

@@ -1,4 +1,4 @@
-"""From each host's forecast to the plan."""
+"""Make the plan from each host's forecast."""
 
 from __future__ import annotations
 
@@ -101,7 +101,7 @@ def judge_forecasts(
 
 
 def _is_noise(change: Change, unstable: set[str]) -> bool:
-    """A program that prints something else at each run is no part of the change."""
+    """Whether the change comes only from a program that prints something else at each run."""
     return (change.via or change.knob).upper() in unstable and change.old_origin == change.new_origin
 
 
@@ -113,7 +113,7 @@ def _halfway(
     before: Faults,
     after: Faults,
 ) -> Iterator[Finding]:
-    """For each kind of changed host, the pool when one of them is the first to change, and when it is the last."""
+    """Yield the findings that exist only while one kind of host is the first or last to change."""
     rules = sorted(filter(compares_hosts, options.rules(policy).difference(_EXPECTED_HALFWAY)))
     if len(futures) < 2 or not rules:
         return

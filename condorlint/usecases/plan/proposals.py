@@ -1,4 +1,4 @@
-"""From what the user gave to each host's edits."""
+"""Turn the changes that the user gave into each host's edits."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from condorlint.usecases.collect import no_match
 
 
 def read_content(path: Path) -> bytes:
-    """The bytes as they are: an encoding that HTCondor refuses is a fault to find."""
+    """Return a proposed file undecoded, since an encoding that HTCondor refuses is a finding."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_SOURCE_BYTES + 1)
@@ -47,7 +47,7 @@ def read_changes(path: Path) -> Iterator[Proposal]:
 
 
 def edits_by_host(proposals: Sequence[Proposal], targets: Sequence[Target]) -> dict[str, list[Edit]]:
-    """Of two edits to one file, the later counts."""
+    """Return each host's edits, with only the last one for each file."""
     edits: dict[str, dict[str, Edit]] = {}
     for proposal in proposals:
         try:

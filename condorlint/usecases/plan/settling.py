@@ -1,4 +1,4 @@
-"""Changed hosts without the evidence that the change would make stale."""
+"""Remove from changed hosts the evidence that the change would make stale."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from condorlint.model.host import Host
 
 
 def settled(host: Host, live: Host) -> Host:
-    """`host` is the live one or its future. Nothing is known of the values and ads of its daemons."""
+    """Return the host, as it is or will be, without its daemons' running values and ads."""
     daemons = {name: _settled(daemon, live.daemons.get(name)) for name, daemon in host.daemons.items()}
     return replace(host, daemons=daemons)
 
@@ -30,7 +30,7 @@ def _settled(daemon: Daemon, running: Daemon | None) -> Daemon:
 
 
 def without_ads_of(hosts: Iterable[Host], machines: Collection[str]) -> list[Host]:
-    """The collectors among the hosts forget these machines."""
+    """Return the hosts with these machines' ads removed from their collectors."""
 
     def forgetting(host: Host) -> Host:
         collector = host.daemons.get("COLLECTOR")

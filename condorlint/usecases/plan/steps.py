@@ -19,7 +19,7 @@ _NO_DAEMONS = frozenset({*_READ_AFRESH, "TOOL", "DAGMAN"})
 def planned(
     changes: Iterable[Change], live: Mapping[str, Host], futures: Mapping[str, Host]
 ) -> Iterator[PlannedChange]:
-    """A change is split where its hosts need different things."""
+    """Yield each change with its step, split where its hosts need different steps."""
     for change in changes:
         by_step: dict[Step, list[str]] = {}
         for name in change.hosts:
@@ -35,7 +35,7 @@ def steps_of(
     repaired: Iterable[str],
     unproven: Container[str],
 ) -> tuple[tuple[Step, tuple[str, ...]], ...]:
-    """Each step with its hosts. A master's restart makes every other step needless."""
+    """Return each step with its hosts, leaving out those that a restart of the master covers."""
     needed: dict[str, set[Step]] = {name: set() for name in compared}
     needed.update({name: {RECONFIG} for name in repaired})
     for each in changes:

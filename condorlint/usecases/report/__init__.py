@@ -1,4 +1,4 @@
-"""The periodic report: what changed since the last notice that was delivered."""
+"""The `report` command: say what changed since the last notice that was delivered."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _PUNCTUALITY = 0.98
 
 @dataclass(frozen=True)
 class ReportOptions:
-    """Times are in seconds."""
+    """When to announce and how long to keep, with all times in seconds."""
 
     remind: float | None = None
     grace: float = 0
@@ -52,7 +52,7 @@ def run_report(
     judging: JudgeOptions,
     collecting: CollectOptions,
 ) -> Notice:
-    """Nothing counts as told until `deliver` has returned True, so a notice may come twice but never not."""
+    """Collect, deliver the news and save the state, in that order, so that no notice is lost."""
     folder = StateFolder(state_path)
     with folder.locked() as state:
         folder.sweep(state)
@@ -77,7 +77,7 @@ def run_report(
         folder.publish("latest.json", report_json.render_standing(notice.standing))
         folder.publish("latest.html", check_html.render_standing(notice.standing))
         folder.commit(_retained(following, options))
-        # Last, so that the time in it is that of a run that came to its end.
+        # The metrics are written last, so that their time is that of a run that came to its end.
         metrics = check_prometheus.metrics(notice.standing.report, now)
         folder.publish("condorlint.prom", metrics)
         if options.metrics is not None:
@@ -86,7 +86,7 @@ def run_report(
 
 
 def exit_code(notice: Notice, thresholds: Thresholds) -> Exit:
-    """Only news counts. `--allow-incomplete` is measured against all hosts that are unread by now."""
+    """Return the exit code for the news alone, with `--allow-incomplete` held against all unread hosts."""
     report = notice.standing.report
     if report.crashes:
         return Exit.BUG
@@ -133,7 +133,7 @@ def _advance(
         state,
         runs=state.runs + 1,
         last_run=now,
-        # The minimum undoes a clock that ran ahead.
+        # A time in the future, from a clock that ran ahead, is set back to now.
         reminded_at=now if notice.still_open or notice.still_unread else min(state.reminded_at, now),
         history_since=state.history_since if state.runs else now,
         hosts=listed_hosts(snapshot),
@@ -145,7 +145,7 @@ def _advance(
 
 
 def _with_reminder(notice: Notice, reminded_at: float, period: float) -> Notice:
-    """All that is open at once, when something has gone unmentioned for a period."""
+    """Return the notice with all that is open, if something has gone unmentioned for a period."""
     standing = notice.standing
     findings = tuple(each for each in standing.findings if each.first_seen < standing.time)
     hosts = {name: each.since for name, each in standing.outages.items() if each.since < standing.time}
@@ -173,7 +173,7 @@ def _extended(trend: Sequence[Tally], report: Report, now: float, oldest: float)
 
 
 def _retained(state: State, options: ReportOptions) -> State:
-    """The last snapshot stays whatever its age, since the next run is compared with it."""
+    """Return the state without what is too old, but with the last snapshot, which the next run needs."""
     oldest = state.last_run - options.keep
     earlier = tuple(each for each in state.snapshots[:-1] if each.time >= oldest)
     return replace(

@@ -1,4 +1,4 @@
-"""Follows hosts from run to run: which are silent, and how the settings of the others changed."""
+"""Follow hosts from run to run: which are unread, and how the settings of the others changed."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class OutageNews:
 def follow_outages(
     earlier: Mapping[str, Outage], report: Report, snapshot: Snapshot, now: float, grace: float
 ) -> OutageNews:
-    """Each kind of trouble is announced once an outage, when it has lasted `grace` seconds."""
+    """Return the outages, announcing each kind of trouble once, when it has lasted `grace` seconds."""
     reasons: dict[str, list[str]] = {}
     for entry in report.incomplete:
         reasons.setdefault(entry.host, []).append(entry.reason)
@@ -63,7 +63,7 @@ class Readings:
 def compare_readings(
     last: Mapping[str, Host], listed_before: Collection[str], snapshot: Snapshot
 ) -> Readings:
-    """Each host against its last good reading, however long ago that was."""
+    """Return how each host differs from its last good reading, however long ago that was."""
     good = {name: host for name, host in last.items() if host.has_whole_config}
     read = {host.name for host in snapshot.hosts if host.has_whole_config}
     listed = set(listed_hosts(snapshot))
