@@ -31,7 +31,7 @@ _SMALL_PROGRAM = JobAd.of(
     {
         **dict.fromkeys(("ImageSize", "ExecutableSize", "DiskUsage"), "100"),
         **dict.fromkeys(("TransferInputSizeMB", "JobPrio", "JobSubmitMethod"), "0"),
-        **dict.fromkeys(("MinHosts", "MaxHosts"), "1"),
+        **dict.fromkeys(("MinHosts", "MaxHosts", "TotalSubmitProcs"), "1"),
         "MyType": '"Job"',
         "TargetType": '"Machine"',
         "LeaveJobInQueue": "false",

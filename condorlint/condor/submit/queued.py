@@ -57,11 +57,16 @@ def request_behind(queued: Mapping[str, str], point: AccessPoint) -> JobRequest 
     relies_on_default = universe == "vanilla" and not point.tool["DEFAULT_UNIVERSE"].raw
     commands = {} if relies_on_default else {"universe": universe}
     request = JobRequest(commands, attributes, owner if isinstance(owner, str) else None)
-    request = _without_configured_attributes(_with_own_requirements(request, job, point), job, point)
-    # A job that never transfers files has said so: no default can give that.
-    if job.evaluate('ShouldTransferFiles == "NO"') is True:
-        return replace(request, commands={**request.commands, "should_transfer_files": "NO"})
-    return request
+    request = _with_own_transfer_mode(request, job, point)
+    return _without_configured_attributes(_with_own_requirements(request, job, point), job, point)
+
+
+def _with_own_transfer_mode(request: JobRequest, job: JobAd, point: AccessPoint) -> JobRequest:
+    mode = job.evaluate("ShouldTransferFiles")
+    request = replace(request, attributes=request.attributes.without("ShouldTransferFiles"))
+    if not isinstance(mode, str) or submit(request, point).ad.evaluate("ShouldTransferFiles") == mode:
+        return request
+    return replace(request, commands={**request.commands, "should_transfer_files": mode})
 
 
 def _universe(job: JobAd) -> str | None:
@@ -85,7 +90,8 @@ def _with_own_requirements(request: JobRequest, job: JobAd, point: AccessPoint) 
     added = _clauses(submit(request, point).ad, point) or from_tool
     own = " && ".join(f"({text})" for form, text in present.items() if form not in added)
     if present.keys() & from_tool.keys():
-        return replace(request, commands={**request.commands, "requirements": own}) if own else request
+        commands = {**request.commands, "requirements": own} if own else request.commands
+        return replace(request, commands=commands, clauses_left_out=frozenset(from_tool.keys() - present))
     # condor_submit's clauses are not there: the job came with +Requirements, or from another program.
     whole = JobAttribute.of("Requirements", (own or "true") if present else classad.UNKNOWN)
     return replace(request, attributes=request.attributes.with_attributes(whole))
@@ -100,7 +106,7 @@ def _without_configured_attributes(request: JobRequest, job: JobAd, point: Acces
         key
         for attributes in (request.attributes, JobAd())
         for key, each in submit(replace(request, attributes=attributes), point).ad.attributes.items()
-        if each.written.spans or key in ("shouldtransferfiles", "whentotransferoutput", "rank")
+        if each.written.spans or key in ("whentotransferoutput", "rank")
     }
     for name in [name for name in request.attributes if name in written and name != "requirements"]:
         without = replace(request, attributes=request.attributes.without(name))

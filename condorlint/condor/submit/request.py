@@ -56,6 +56,8 @@ class JobRequest:
     # As +Name gives them: they win over the commands, and over condor_submit's configuration.
     attributes: JobAd = field(default_factory=JobAd)
     owner: str | None = None
+    # Canonical clauses that condor_submit did not add to a real job, as for an attribute that came later.
+    clauses_left_out: frozenset[str | None] = frozenset()
 
 
 def parse_request(text: str, owner: str | None = None) -> JobRequest:

@@ -26,8 +26,14 @@ def set_requirements(draft: Draft) -> None:
         clauses: list[Traced | str] = ["(" + each + ")" for each in given if each]
         tested = _tested(draft, _all_of(clauses)) if clauses else set()
         for add in (_platform, _resources, _custom_resources, _files, _run_as_owner):
-            clauses += add(draft, tested)
-        draft.set("Requirements", _all_of(clauses))
+            clauses += (each for each in add(draft, tested) if not _is_left_out(draft, each))
+        draft.set("Requirements", _all_of(clauses or ["true"]))
+
+
+def _is_left_out(draft: Draft, clause: Traced | str) -> bool:
+    text = clause if isinstance(clause, str) else clause.text
+    left_out = draft.request.clauses_left_out
+    return bool(left_out) and classad.canonical(text, draft.point.version) in left_out
 
 
 def _all_of(clauses: list[Traced | str]) -> Traced:

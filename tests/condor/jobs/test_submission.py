@@ -186,3 +186,9 @@ def test_a_value_that_a_transform_computed_from_the_users_is_unknown(tmp_path):
     request = request_behind(queued(host, "request_memory = 1000"), host.point)
     assert submit(request, host.point).ad.evaluate("RequestMemory") is classad.UNKNOWN
     assert request_behind({"jobuniverse": "9"}, host.point) is None
+
+
+def test_an_attribute_that_came_after_the_submit_adds_no_clause(tmp_path):
+    host = SubmitHost(tmp_path, transform("DEFAULT Time 60"))
+    job = queued(host, "", requestedacctgroup='"physics"')
+    assert "regexp" not in submit(request_behind(job, host.point), host.point).ad["Requirements"]

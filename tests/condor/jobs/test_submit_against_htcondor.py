@@ -64,6 +64,7 @@ SITES = [
 ON_EACH_SITE = ["", "request_memory = 500\nrequest_fpga = 1\nrank = KFlops\nrequirements = Mine"]
 # These depend on the executable.
 SIZES = {"imagesize", "executablesize", "diskusage", "transferinputsizemb"}
+SET_BY_THE_SCHEDD = {"totalsubmitprocs"}
 # No policy on matching reads these.
 LEFT_OUT = {
     *("owner", "transferin", "transferout", "transfererr", "transferexecutable", "rootdir", "coresize"),
@@ -80,7 +81,7 @@ def differences(host, commands):
         return {} if real is None and ours.refusal else {"refusal": (ours.refusal, real is None)}
     known = host.canonical({name: text for name, text in ours.ad.items() if isinstance(text, str)})
     real = host.canonical(real)
-    names = (known.keys() | (real.keys() - ours.ad.keys() - LEFT_OUT)) - SIZES
+    names = (known.keys() | (real.keys() - ours.ad.keys() - LEFT_OUT)) - SIZES - SET_BY_THE_SCHEDD
     return {name: (known.get(name), real.get(name)) for name in names if known.get(name) != real.get(name)}
 
 
