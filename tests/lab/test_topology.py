@@ -71,13 +71,18 @@ def test_slot_layout_is_the_startds(pool):
     assert predicted == sorted(made) == [(2, 2000, False), (2, 2000, False), (6, 4000, True)]
 
 
-def test_stopped_daemons_are_one_finding(pool):
+def test_stopped_daemons_are_one_finding_and_need_no_reconfig(pool, tmp_path):
     try:
         pool.run("ep1", "condor_off -fast -master")
         pool.wait_until(lambda: not pool.daemons("ep1"))
         report = check(pool.inventory())
+        (tmp_path / "new").write_text("RANK = 7\n")
+        change = ("--on", "ep*", "--put", tmp_path / "new", "/etc/condor/config.d/70-rank.conf")
+        plan = report_of("plan", pool.inventory(), *change)[1]
     finally:
         pool.reset("ep1")
+    assert [step["hosts"] for step in plan["steps"]] == [[EP2]]
+    assert [note["hosts"] for note in plan["notes"] if "not running" in note["text"]] == [[EP1]]
     assert [alarm[:2] for alarm in alarms(report)] == [("daemon-not-advertised", [EP1])]
     assert check(pool.inventory())["findings"] == []
 

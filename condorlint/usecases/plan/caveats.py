@@ -8,6 +8,7 @@ from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.plan import Forecast
 from condorlint.model.report import Incomplete
+from condorlint.usecases.plan.steps import is_stopped
 
 _PARTNERS = {"COLLECTOR": "central manager", "SCHEDD": "submit host", "STARTD": "execute host"}
 
@@ -47,6 +48,8 @@ def _notes_on(forecast: Forecast, unseen: list[str]) -> Iterator[str]:
     yield from (*forecast.notes, *silent_daemons(forecast.live))
     if forecast.future is None:
         return
+    if is_stopped(forecast.live):
+        yield "HTCondor is not running, so there is no step to take; it reads the change when it next starts"
     if forecast.future.views and not forecast.live.views:
         yield "the live configuration does not load, so there are no old values to compare with"
     if unseen:

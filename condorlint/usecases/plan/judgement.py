@@ -20,7 +20,7 @@ from condorlint.usecases.diff import diff_snapshots
 from condorlint.usecases.plan.caveats import doubts, notes, silent_daemons
 from condorlint.usecases.plan.comparison import Faults, is_new, was_hidden, where
 from condorlint.usecases.plan.settling import settled, without_ads_of
-from condorlint.usecases.plan.steps import planned, steps_of
+from condorlint.usecases.plan.steps import is_stopped, planned, steps_of
 from condorlint.usecases.verdict import Exit, Thresholds
 
 _MOST_HALFWAY_STATES = 8
@@ -86,6 +86,7 @@ def judge_forecasts(
     stable = (each for each in difference.changes if not _is_noise(each, unstable))
     changes = tuple(planned(stable, live, futures))
     repaired = tuple(name for name, host in futures.items() if host.views and not live[name].views)
+    stopped = {name for name in futures if is_stopped(live[name])}
     return Plan(
         report,
         resolved=tuple(after.resolved(old.findings)),
@@ -93,7 +94,7 @@ def judge_forecasts(
         halfway=halfway,
         unrelated=sum(1 for _ in where(new.findings, lambda finding, host: not fresh(finding, host))),
         changes=changes,
-        steps=steps_of(changes, difference.compared, repaired, {each.host for each in unproven}),
+        steps=steps_of(changes, difference.compared, repaired, {each.host for each in unproven}, stopped),
         changed_hosts=tuple(futures),
         unproven=unproven,
         notes=notes(forecasts, omitted),

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from condorlint.condor.knobs import Action, change_needs, knob
 from condorlint.model.changes import Change
+from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host
 from condorlint.model.plan import PlannedChange, Step
 
@@ -14,6 +15,11 @@ NOTHING, RECONFIG = Step(Action.NOTHING.value), Step(Action.RECONFIG.value)
 _READ_AFRESH = ("STARTER", "SUBMIT", "SHADOW")
 _ROLES = frozenset({"STARTD", "SCHEDD", "COLLECTOR", "NEGOTIATOR", "CREDD"})
 _NO_DAEMONS = frozenset({*_READ_AFRESH, "TOOL", "DAGMAN"})
+
+
+def is_stopped(host: Host) -> bool:
+    """Whether HTCondor is known not to run on the host, so that there is nothing to reconfigure."""
+    return any(daemon.state is DaemonState.STOPPED for daemon in host.daemons_of("MASTER"))
 
 
 def planned(
@@ -24,7 +30,9 @@ def planned(
         by_step: dict[Step, list[str]] = {}
         for name in change.hosts:
             # A daemon that the change starts or stops needs no restart.
-            by_step.setdefault(_step(change, live[name].roles & futures[name].roles), []).append(name)
+            roles = live[name].roles & futures[name].roles
+            step = NOTHING if is_stopped(live[name]) else _step(change, roles)
+            by_step.setdefault(step, []).append(name)
         for step, hosts in by_step.items():
             yield PlannedChange(replace(change, hosts=tuple(hosts)), step)
 
@@ -34,6 +42,7 @@ def steps_of(
     compared: Iterable[str],
     repaired: Iterable[str],
     unproven: Container[str],
+    stopped: Container[str],
 ) -> tuple[tuple[Step, tuple[str, ...]], ...]:
     """Return each step with its hosts, leaving out those that a restart of the master covers."""
     needed: dict[str, set[Step]] = {name: set() for name in compared}
@@ -43,6 +52,8 @@ def steps_of(
             needed[name].add(each.step)
     steps: dict[Step, list[str]] = {}
     for name, own in needed.items():
+        if name in stopped:
+            continue
         own -= {NOTHING, *(replace(step, certain=False) for step in own if step.certain)}
         if not own and name not in unproven:
             own = {NOTHING}
