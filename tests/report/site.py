@@ -48,6 +48,10 @@ def synthetic_host(name, **knobs):
     )
 
 
+def _as_gap(given):
+    return gap_of(given) if isinstance(given, str) else given
+
+
 class Site:
     def __init__(self, folder, names=("ap", "ep1", "ep2")):
         self.folder = folder
@@ -63,7 +67,7 @@ class Site:
         hosts = [
             Host(name, synthetic=True, failure=self.down[name])
             if name in self.down
-            else replace(synthetic_host(name, **knobs), gaps=tuple(map(gap_of, self.gaps.get(name, ()))))
+            else replace(synthetic_host(name, **knobs), gaps=tuple(map(_as_gap, self.gaps.get(name, ()))))
             for name, knobs in self.knobs.items()
         ]
         write_snapshot(self.folder / "pool.snapshot", Snapshot(tuple(hosts)))

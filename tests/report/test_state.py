@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from condorlint.model.gaps import Gap, GapKind
 from condorlint.storage import read_snapshot
 from tests.report.site import DAY, Site, in_process
 from tests.rig.tools import condor_bin
@@ -144,3 +145,17 @@ def test_a_state_of_format_1_goes_on(tmp_path):
             "changes": [("UID_DOMAIN", "example.org", "ep1")],
         },
     )
+
+
+def test_gaps_that_format_1_announced_are_not_announced_again(tmp_path):
+    """The state is synthetic. In it, ep2's startd was first silent and then gave no ads."""
+    site = Site(tmp_path)
+    shutil.copytree(FORMAT_1.with_name("state-format-1-gaps"), site.state)
+    site.gaps = {
+        "ap": [Gap(GapKind.QUEUE, "in other words", "SCHEDD")],
+        "ep1": [Gap(GapKind.UNREADABLE_SOURCE, "in other words", "/etc/condor/config.d/90-private.conf")],
+        "ep2": [Gap(kind, "in other words", "STARTD") for kind in (GapKind.SILENT_DAEMON, GapKind.ADS)],
+    }
+    assert site.news(after=DAY) == (0, {})
+    site.gaps["ap"].append(Gap(GapKind.ADS, "a new gap", "SCHEDD"))
+    assert site.news() == (3, {"incomplete": ["ap"]})
