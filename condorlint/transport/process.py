@@ -1,12 +1,14 @@
-"""A program on the controller as a Command. Threads move its bytes, since Windows cannot poll pipes."""
+"""A program on the controller as a Command. Threads move its bytes, since Windows cannot wait on several pipes."""
 
 from __future__ import annotations
 
 import os
+import select
 import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -17,8 +19,7 @@ from condorlint.transport.calls import TICK, Call, start_thread
 
 _CHUNK = 65536
 _CHUNKS_AHEAD = 16
-# How long a child of the ended program may hold its output open. Waits are counted, and not time:
-# on a busy controller, seconds can pass before the reading thread gets its turn.
+# How long a child of the ended program may hold its output open in silence.
 _LINGER_TICKS = int(2 / TICK)
 
 
@@ -41,7 +42,6 @@ class Process:
         self._output: SimpleQueue[tuple[bytes, bytes] | None] = SimpleQueue()
         self._open_pipes = 2
         self._closed = False
-        self._idle_ticks = 0
         self._max_bytes = call.limits.max_bytes
         self._room = threading.Semaphore(_CHUNKS_AHEAD)
         try:
@@ -64,8 +64,7 @@ class Process:
         try:
             chunks = self._output.get(timeout=TICK)
         except Empty:
-            return None if self._only_children_remain() else (b"", b"")
-        self._idle_ticks = 0
+            return b"", b""
         if chunks is None:
             self._open_pipes -= 1
         self._room.release()
@@ -94,12 +93,21 @@ class Process:
             self._process.wait(seconds)
         return self._process.returncode is not None
 
-    def _only_children_remain(self) -> bool:
-        if self._process.poll() is None:
-            return False
-        self.end_input()
-        self._idle_ticks += 1
-        return self._idle_ticks > _LINGER_TICKS
+    def _awaits_output(self, pipe: IO[bytes]) -> bool:
+        """False when the program has ended and left the pipe empty, though a child of its holds it open.
+
+        Only the thread that empties the pipe can tell. To any other, a reader that waits for its turn on
+        a busy controller looks just like an empty pipe.
+        """
+        silent_ticks = 0
+        while silent_ticks < _LINGER_TICKS:
+            had_ended = self._process.poll() is not None
+            if _is_readable(pipe, TICK):
+                return True
+            if had_ended:
+                self.end_input()
+                silent_ticks += 1
+        return False
 
     def _feed(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:
@@ -110,10 +118,28 @@ class Process:
     def _drain(self, pipe: IO[bytes]) -> None:
         total = 0
         with suppress(OSError), pipe:
-            while total <= self._max_bytes and (data := pipe.read(_CHUNK)):
+            while total <= self._max_bytes and self._awaits_output(pipe) and (data := pipe.read(_CHUNK)):
                 total += len(data)
                 if self._closed:
                     continue
                 self._room.acquire()
                 self._output.put((data, b"") if pipe is self._process.stdout else (b"", data))
         self._output.put(None)
+
+
+def _is_readable(pipe: IO[bytes], seconds: float) -> bool:
+    """Whether data or the end of the pipe comes within that time."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        give_up_at = time.monotonic() + seconds
+        while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()))[0]:
+            if time.monotonic() > give_up_at:
+                return False
+            time.sleep(0.005)
+        return True
+    else:
+        waiter = select.poll()
+        waiter.register(pipe, select.POLLIN)
+        return bool(waiter.poll(seconds * 1000))

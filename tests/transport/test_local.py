@@ -2,12 +2,15 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from condorlint.model.inventory import Target
-from condorlint.transport.base import Dialect
+from condorlint.transport import process
+from condorlint.transport.base import Dialect, Limits
+from condorlint.transport.calls import Calls
 from condorlint.transport.local import LocalTransport
 from tests.rig.calls import appears, failure, send, waits_for_end_of_input
 from tests.rig.tools import pwsh
@@ -35,6 +38,27 @@ def test_a_script_that_ignores_end_of_input_is_killed(tmp_path):
 
 def test_a_child_that_watches_the_input_does_not_hold_the_call():
     assert send(LocalTransport(), HERE, "exec 3<&0; (read -r _ <&3) & echo done").stdout == b"done\n"
+
+
+def test_a_child_that_holds_the_output_open_does_not_hold_the_call(monkeypatch):
+    monkeypatch.setattr(process, "TICK", 0.01)
+    child = int(send(LocalTransport(), HERE, "sleep 600 & echo $!").stdout)
+    os.kill(child, 9)
+
+
+def test_output_is_whole_however_late_its_reader_gets_a_turn(monkeypatch):
+    """On a busy controller, the program ends long before the thread that reads its pipe runs again."""
+    turn, drain = threading.Event(), process.Process._drain
+    monkeypatch.setattr(process.Process, "_drain", lambda *arguments: turn.wait() and drain(*arguments))
+    monkeypatch.setattr(process, "TICK", 0.001)
+    with Calls().begin(Limits(60, 1000)) as call:
+        program = process.Process(["echo", "whole"], call)
+        assert program._ends_within(30)
+        early = [program.read() for _ in range(50)]
+        turn.set()
+        assert None not in early
+        assert b"".join(stdout for stdout, _ in iter(program.read, None)) == b"whole\n"
+        program.close()
 
 
 def test_abort_ends_calls_and_refuses_new_ones(tmp_path):
