@@ -56,13 +56,6 @@ POOL_CONSTRAINT = (
     'MyType =!= "Submitter" && MyType =!= "Accounting" && MyType =!= "StartD" && MyType =!= "MachinePrivate"'
     " && DynamicSlot =!= true && (SlotID =?= undefined || SlotID == 1)"
 )
-JOB_ATTRIBUTES = tuple(
-    """
-    ClusterId ProcId Owner JobStatus JobUniverse EnteredCurrentStatus ServerTime Requirements RunAsOwner
-    EncryptExecuteDirectory ShouldTransferFiles DAGManJobId NumShadowExceptions NumShadowStarts NumJobStarts
-    LastRemoteHost FileSystemDomain
-    """.split()
-)
 
 
 def daemon_knobs(windows: bool) -> dict[str, list[str]]:

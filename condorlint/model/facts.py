@@ -99,6 +99,7 @@ class Daemon:
     attribute_names: frozenset[str] = frozenset()
     # A collector's ads, with the first slot of each startd only.
     pool_ads: tuple[Ad, ...] | None = None
+    # In a large queue a job may stand for `JobCount` jobs, and has only the attributes that they share.
     jobs: tuple[Ad, ...] | None = None
     jobs_truncated: bool = False
 
@@ -116,7 +117,7 @@ class System:
     observes_dst: bool | None = None
     user: str = ""
     uid: int | None = None
-    # Names of the _CONDOR_ variables that the login had. The probe removes them.
+    # Names of the _CONDOR_ variables that the login had, and the machine has not. The probe removes them.
     condor_variables: tuple[str, ...] = ()
     # Pairs of interface name and address; None when they could not be listed.
     interfaces: tuple[tuple[str, str], ...] | None = None

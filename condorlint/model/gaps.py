@@ -18,6 +18,8 @@ class GapKind(str, Enum):
 
     CONFIG_DOES_NOT_LOAD = "config-does-not-load"
     CONFIG_NOT_EVALUATED = "config-not-evaluated"
+    # A program of the configuration fails or prints less for this account, and perhaps not for the daemons.
+    PROGRAM_NEEDS_RIGHTS = "program-needs-rights"
     # About one view.
     UNEXPANDED_VALUES = "unexpanded-values"
     FILE_FACTS = "file-facts"

@@ -5,15 +5,19 @@ from __future__ import annotations
 import base64
 import html
 import re
+from collections.abc import Mapping
 
-# Constrained Language Mode allows none of the method calls in the last line, nor any in the probe.
+# Constrained Language Mode allows none of the method calls in the last lines, nor any in the probe.
 BOOTSTRAP = """\
 $ProgressPreference='SilentlyContinue';$ErrorActionPreference='Stop'
 $m=$ExecutionContext.SessionState.LanguageMode
 if($m -ne 'FullLanguage'){
 throw "PowerShell is in $m mode (AppLocker or WDAC), and condorlint needs FullLanguage"}
 $t=(@($input) -join '') -replace '[^A-Za-z0-9+/=]',''
-& ([ScriptBlock]::Create([Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($t))))
+$u=[Text.Encoding]::UTF8;$P=@{}
+$t=$u.GetString([Convert]::FromBase64String($t)).Split([char]0)
+for($i=0;$i -lt $t.Count-2;$i+=2){$P[$t[$i]]=$u.GetString([Convert]::FromBase64String($t[$i+1]))}
+& ([ScriptBlock]::Create($t[$i]))
 """
 
 # Nothing in it needs quoting, so it means the same to cmd.exe, PowerShell and bash.
@@ -27,6 +31,18 @@ _ESCAPES = re.compile(r"(?:_x[0-9A-Fa-f]{4}_)+")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # PowerShell follows a message with a picture of the source line and the error's categories.
 _DECORATION = re.compile(r"At line:\d+ char:\d+$|\+ |Line \|$|\d+ \||\|\s+~+$")
+
+
+def with_parameters(program: str, parameters: Mapping[str, str]) -> bytes:
+    """A script that finds the parameters in the table `$P`.
+
+    They are data and are never compiled, since PowerShell may write what it compiles to the event log.
+    They come first, so that a program never runs with only some of them.
+    """
+    parts: list[bytes] = []
+    for name, value in parameters.items():
+        parts += name.encode("ascii"), base64.b64encode(value.encode("utf-8", "surrogateescape"))
+    return b"\0".join((*parts, program.encode("utf-8")))
 
 
 def encode_script(script: bytes) -> bytes:

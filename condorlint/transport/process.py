@@ -139,7 +139,6 @@ def _is_readable(pipe: IO[bytes], seconds: float) -> bool:
                 return False
             time.sleep(0.005)
         return True
-    else:
-        waiter = select.poll()
-        waiter.register(pipe, select.POLLIN)
-        return bool(waiter.poll(seconds * 1000))
+    waiter = select.poll()
+    waiter.register(pipe, select.POLLIN)
+    return bool(waiter.poll(seconds * 1000))

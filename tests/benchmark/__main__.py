@@ -4,10 +4,11 @@ import tempfile
 from pathlib import Path
 
 import condorlint
-from tests.benchmark import collection, daemon_load, interrupt, lint, memory, rules
+from tests.benchmark import collection, config_folder, daemon_load, interrupt, lint, memory, rules
 
 PARTS = {
     "collection": collection,
+    "config_folder": config_folder,
     "memory": memory,
     "rules": rules,
     "lint": lint,

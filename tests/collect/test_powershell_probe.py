@@ -6,13 +6,16 @@ from dataclasses import replace
 
 import pytest
 
+from condorlint.collect.fanout import Collector
 from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
+from condorlint.condor.schedd_queries import SMALL_QUEUE
 from condorlint.model.facts import DaemonState
 from condorlint.transport.base import Dialect
 from tests.rig.cli import findings, report_of
+from tests.rig.jobs import submitted
 from tests.rig.local_host import collect_local, collect_one, write_config
-from tests.rig.powershell51 import assert_powershell_51
+from tests.rig.powershell51 import assert_powershell_51, program_in
 from tests.rig.synthetic import KEY
 from tests.rig.tools import condor_bin
 from tests.rig.winrm import WinRmServer
@@ -29,10 +32,25 @@ def through(server, root):
     return collect_one(server.target("here", condor_bin=str(condor_bin()), root_config=str(root)), key=KEY)
 
 
-def test_it_keeps_to_windows_powershell_51():
-    assert_powershell_51(
-        Probe(CollectOptions(), "C:\\Fran\u00e7ais\\bin").script(Dialect.POWERSHELL).decode()
+def test_the_program_is_constant_and_keeps_to_windows_powershell_51():
+    probes = Probe(CollectOptions(), "C:\\Fran\u00e7ais\\bin"), Probe(CollectOptions(queue=False))
+    (program,) = {program_in(probe.script(Dialect.POWERSHELL)) for probe in probes}
+    assert_powershell_51(program)
+
+
+def test_machine_wide_variables_stay_and_the_logins_own_go(server, tmp_path):
+    """Linux has no machine-wide variables, so a function stands in for the registry."""
+    machine = """
+$env:_CONDOR_LOGINS = 'login'; $env:_CONDOR_BOTH = 'login'; $env:_CONDOR_MACHINES = 'machine'
+function Get-MachineVariables { return @{ _CONDOR_BOTH = 'machine'; _CONDOR_MACHINES = 'machine' } }
+"""
+    probe = Probe(CollectOptions(), str(condor_bin()), str(write_config(tmp_path, "DAEMON_LIST = MASTER\n")))
+    collector, target = Collector(probe.options), server.target()
+    host = collector.reader.read(
+        target, probe, collector.run(target, lambda each: probe.script(each, machine))
     )
+    assert [host.config[name].value for name in ("LOGINS", "BOTH", "MACHINES")] == ["", "machine", "machine"]
+    assert host.system.condor_variables == ("_CONDOR_BOTH", "_CONDOR_LOGINS")
 
 
 def test_it_brings_back_what_the_sh_probe_does(server, tmp_path):
@@ -107,15 +125,30 @@ def test_the_encryption_fault_is_found_and_gone_once_fixed(server, tmp_path):
     assert not findings(report_of("check", inventory)[1], "encrypt-execute-without-runas-owner")
 
 
-@pytest.mark.parametrize(("name", "daemon"), [("ep1", "STARTD"), ("ap", "SCHEDD"), ("cm", "COLLECTOR")])
-def test_it_reads_real_daemons(server, pool, tmp_path, name, daemon):
+def lab_host(server, pool, folder, name, text):
+    """The probe runs on this machine, and finds that host's daemons through its address files."""
     files = pool.folder / name / "upper"
     root = write_config(
-        tmp_path,
-        f"DAEMON_LIST = MASTER {daemon}\nLOG = {files}/var/log/condor\nSPOOL = {files}/var/spool/condor\n"
+        folder,
+        f"{text}LOG = {files}/var/log/condor\nSPOOL = {files}/var/spool/condor\n"
         f"NETWORK_INTERFACE = {pool.address(name)}\nSEC_CLIENT_AUTHENTICATION = OPTIONAL\n",
     )
-    host = through(server, root)
+    return through(server, root)
+
+
+def test_it_learns_of_a_schedd_from_the_running_master_and_groups_a_large_queue(server, pool, tmp_path):
+    text = "DAEMON_LIST = MASTER\nif $(IsMaster)\ninclude command : /bin/false\nendif\n"
+    crowd = SMALL_QUEUE.most + 1
+    with submitted(pool, "executable = /bin/true\ntransfer_executable = false\nhold = true", count=crowd):
+        host = lab_host(server, pool, tmp_path, "ap", text)
+    assert host.gaps == ()
+    assert "SCHEDD" in host.seen_by("MASTER")["DAEMON_LIST"].items
+    assert [job.number("JobCount") for job in host.daemons["SCHEDD"].jobs] == [crowd - 1, 1]
+
+
+@pytest.mark.parametrize(("name", "daemon"), [("ep1", "STARTD"), ("ap", "SCHEDD"), ("cm", "COLLECTOR")])
+def test_it_reads_real_daemons(server, pool, tmp_path, name, daemon):
+    host = lab_host(server, pool, tmp_path, name, f"DAEMON_LIST = MASTER {daemon}\n")
     read = host.daemons[daemon]
     assert (host.gaps, read.state) == ((), DaemonState.ANSWERING)
     assert read.settings["UID_DOMAIN"].value == "pool.test"

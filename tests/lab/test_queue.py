@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from condorlint.condor.queries import JOB_ATTRIBUTES
+from condorlint.condor.schedd_queries import JOB_ATTRIBUTES, SMALL_QUEUE
 from condorlint.storage import read_snapshot
 from condorlint.usecases.check import JudgeOptions, judge
 from tests.rig.cli import condorlint, report_of
@@ -118,3 +118,30 @@ def test_no_queue_runs_no_condor_q(pool):
             assert was_asked == (option == "--queue")
     finally:
         pool.run("ap", "mv /usr/bin/condor_q.real /usr/bin/condor_q; rm -f /tmp/asked")
+
+
+def test_a_large_queue_is_judged_by_its_groups(pool, tmp_path):
+    """Jobs that fail or demand more stay apart from the crowd."""
+    rule, held = "queue-orphaned-dag-nodes", f"{NEVER_RUNS}hold = true\n"
+    crowd = SMALL_QUEUE.most + 1
+    with (
+        submitted(pool, f"{held}should_transfer_files = YES", count=crowd),
+        submitted(pool, f"{held}universe = scheduler") as manager,
+        submitted(pool, f"{NEVER_RUNS}+DAGManJobId = {manager}", count=2),
+        submitted(pool, f"{NEVER_RUNS}+DAGManJobId = 999999", count=3) as orphans,
+        submitted(pool, f"{NEVER_RUNS}should_transfer_files = NO") as demanding,
+        submitted(pool, NEVER_RUNS, count=3) as failing,
+    ):
+        pool.run("ap", f"condor_qedit {failing} NumShadowExceptions 4")
+        snapshot = snapshot_of(pool, tmp_path)
+    (host,) = snapshot.hosts
+    queue = host.daemons["SCHEDD"].jobs
+    assert (host.gaps, len(queue)) == ((), 11)
+    assert sum(job.number("JobCount") or 1 for job in queue) == crowd + 10
+    assert [job.expression("ClusterId") for job in queue if job.text("ShouldTransferFiles") == "NO"] == [
+        demanding
+    ]
+    report = judge(snapshot, JudgeOptions(QUEUE_RULES))
+    assert (sorted(each.rule for each in report.findings), report.not_evaluated) == (QUEUE_RULES, ())
+    shown = condorlint("check", tmp_path / "snapshot.json.gz", "--select", rule).stdout
+    assert f"{orphans}.0, {orphans}.2 and 1 more" in shown

@@ -19,7 +19,7 @@ from condorlint.model.plan import Edit
 from condorlint.transport.base import Dialect, TransportError
 from tests.rig.local_host import collect_one, local_entry
 from tests.rig.planning import essence, forecast, write_files
-from tests.rig.powershell51 import assert_powershell_51
+from tests.rig.powershell51 import assert_powershell_51, program_in
 from tests.rig.synthetic import KEY
 from tests.rig.tools import CONDOR_VERSIONS, condor_bin
 from tests.rig.winrm import WinRmServer
@@ -137,7 +137,7 @@ def test_through_winrm_and_powershell(tree, name):
 @pytest.mark.parametrize("name", ["survey", "overlay"])
 def test_the_scripts_keep_to_windows_powershell_51(name):
     script = Probe(CollectOptions()).script(Dialect.POWERSHELL, _extension(name, Dialect.POWERSHELL))
-    assert_powershell_51(script.decode("ascii"))
+    assert_powershell_51(program_in(script))
 
 
 def test_a_repair_may_run_the_programs_that_the_host_has_already(tree):

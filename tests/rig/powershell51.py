@@ -35,3 +35,8 @@ def assert_powershell_51(script_text):
     assert script_text.isascii(), "Windows PowerShell reads a script without a byte order mark as ANSI"
     (problems,) = problems_in([script_text])
     assert not problems, "not in Windows PowerShell 5.1:\n" + "\n".join(problems)
+
+
+def program_in(script):
+    """The part of a script that PowerShell compiles."""
+    return script.rpartition(b"\0")[2].decode()

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from condorlint.transport.powershell import BOOTSTRAP, COMMAND, encode_script, error_text
+from condorlint.transport.powershell import BOOTSTRAP, COMMAND, encode_script, error_text, with_parameters
 from tests.rig.powershell51 import assert_powershell_51, problems_in
 from tests.rig.tools import pwsh
 from tests.rig.winrm import powershell_environment
@@ -70,6 +70,18 @@ def test_constrained_language_mode_is_named():
     )
     assert (done.returncode, done.stdout) == (1, b"")
     assert "PowerShell is in ConstrainedLanguage mode" in error_text(done.stderr)
+
+
+def test_parameters_reach_the_program_and_are_no_part_of_its_text():
+    program = "$P.file -eq \"it's`n`0$([char]0xe9)\"; $P.empty -eq ''; $MyInvocation.MyCommand.ScriptBlock.ToString()"
+    done = subprocess.run(
+        [pwsh(), *COMMAND.split()[1:]],
+        input=encode_script(with_parameters(program, {"file": "it's\n\0\u00e9", "empty": ""})),
+        capture_output=True,
+        env=powershell_environment(),
+        timeout=120,
+    )
+    assert done.stdout.decode().splitlines() == ["True", "True", program]
 
 
 # Synthetic, in the shape that Windows PowerShell writes.

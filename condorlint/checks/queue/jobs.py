@@ -43,14 +43,17 @@ def job_id(job: Ad) -> str:
     return f"{job.expression('ClusterId')}.{job.expression('ProcId')}"
 
 
-def listed(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
-    return ", ".join(names[:_SHOWN]) + more
+def listed(names: Sequence[str], total: int | None = None) -> str:
+    """`total` counts also those that have no name here."""
+    shown = names[:_SHOWN]
+    more = (total or len(names)) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
 
 
 def jobs_row(title: str, jobs: Iterable[Ad], host: Host) -> Observed:
     ordered = sorted(jobs, key=lambda job: (job.number("ClusterId") or 0, job.number("ProcId") or 0))
-    return Observed(title, listed([job_id(job) for job in ordered]), "job queue", [host])
+    total = sum(int(job.number("JobCount") or 1) for job in ordered)
+    return Observed(title, listed([job_id(job) for job in ordered], total), "job queue", [host])
 
 
 def slot_ads(host: Host) -> list[Ad]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, check
 from condorlint.checks.queue import jobs
+from condorlint.condor.schedd_queries import FRUITLESS_SHADOWS, MANY_SHADOW_EXCEPTIONS
 from condorlint.condor.versions import dotted
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon
@@ -15,7 +16,6 @@ _NOT_READ = "the job queue was not read"
 _PARTLY_READ = "the job queue was read only in part"
 _REMOVAL_TAKES = 300
 _SEVERAL = 3
-_FRUITLESS_SHADOWS = 5
 # One look cannot show a count rising. A job that has stayed this long in one state has stopped failing.
 _SETTLED = {jobs.IDLE: 86_400, jobs.RUNNING: 3600}
 
@@ -62,7 +62,9 @@ def _orphans(host: Host, queue: Sequence[Ad]) -> dict[float, list[Ad]]:
 def _keeps_failing(job: Ad, host: Host) -> bool:
     shadows = job.number("NumShadowStarts") or 0
     exceptions = job.number("NumShadowExceptions") or 0
-    if exceptions < _SEVERAL and shadows < _FRUITLESS_SHADOWS + 2 * (job.number("NumJobStarts") or 0):
+    if exceptions < MANY_SHADOW_EXCEPTIONS and shadows < FRUITLESS_SHADOWS + 2 * (
+        job.number("NumJobStarts") or 0
+    ):
         return False
     settled = _SETTLED.get(int(job.number("JobStatus") or 0))
     return settled is not None and _time_in_state(job, host) < settled

@@ -29,7 +29,7 @@ from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.model.facts import Source
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import TOOL_VIEW, Basis, Host
 from condorlint.model.settings import Setting, plain_name
 
 _MAY_NAME_PROGRAM = re.compile(r"^\W*include\b|LOCAL_CONFIG_FILE", re.I | re.M)
@@ -51,16 +51,18 @@ class Program:
 
 
 def programs_of(host: Host) -> list[Program]:
-    ran = {_command(source.name) for source in host.sources if source.is_program}
+    ran = {_run_by_tool(host, source.name) for source in host.sources if source.is_program}
     found = {}
     if _may_name_program(host.sources):
         # Where HTCondor has read the files, its list of sources says which branches it took.
         evaluated = bool(host.views) and host.basis is not Basis.LINT
         for program, certain in _declared(host):
             cached = program.cache and (certain or source_named(host, program.cache, ""))
-            if not evaluated or cached or program.command in ran:
+            # Nothing poses as a master that would run programs of its own.
+            is_masters = not certain and "MASTER" not in host.views and not program.cache
+            if not evaluated or cached or is_masters or _run_by_tool(host, program.command) in ran:
                 found[program.command, program.cache] = program
-    undeclared = ran - {command for command, _ in found}
+    undeclared = ran - {_run_by_tool(host, command) for command, _ in found}
     return [*found.values(), *(Program(command, command) for command in sorted(undeclared))]
 
 
@@ -88,6 +90,13 @@ def _may_name_program(sources: tuple[Source, ...]) -> bool:
 
 def _command(text: str) -> str:
     return text.rstrip("| \t").strip()
+
+
+def _run_by_tool(host: Host, source: str) -> str:
+    """A line with $(SUBSYSTEM) or $(LOCALNAME) is one program, though each process runs it under its own name."""
+    daemons = (name for each in host.daemons.values() for name in (each.subsystem, each.local_name) if name)
+    names = "|".join(map(re.escape, (*host.views, *daemons, TOOL_VIEW)))
+    return re.sub(rf"(?<![A-Za-z0-9])(?:{names})(?![A-Za-z0-9])", TOOL_VIEW, _command(source))
 
 
 def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
@@ -123,15 +132,17 @@ def config_from_program(host: Host) -> Iterator[Problem]:
     by_source: dict[str | None, list[Setting]] = {}
     for _, setting in configured(host) if programs else ():
         source = setting.origin.source
-        by_source.setdefault(f"{_command(source)} |" if source.endswith("|") else source, []).append(setting)
+        key = f"{_run_by_tool(host, source)} |" if source.endswith("|") else source
+        by_source.setdefault(key, []).append(setting)
     for program in programs:
-        supplied = [*by_source.get(program.cache, ()), *by_source.get(f"{program.command} |", ())]
+        printed = by_source.get(f"{_run_by_tool(host, program.command)} |", ())
+        supplied = [*by_source.get(program.cache, ()), *printed]
         shared = {
             setting.name: setting
             for view, setting in (host.configured() if supplied else ())
             if must_agree(setting.name) and not set(supplied).isdisjoint(with_its_macros(view, setting))
         }
-        settings = list(dict.fromkeys((*shared.values(), *supplied)))
+        settings = list({(each.name, each.raw): each for each in (*shared.values(), *supplied)}.values())
         blame: list[Citation] = [program.place] if program.place else []
         yield Problem(
             _describe(program, list(shared), list(dict.fromkeys(setting.name for setting in supplied))),

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from condorlint.collect.live.queue import Answer, read_jobs
 from condorlint.collect.live.reply import Reply
-from condorlint.collect.options import MAX_JOBS
 from condorlint.collect.redaction import Redactor
 from condorlint.condor.ad_text import parse_ads
 from condorlint.condor.dump import parse_answers
@@ -27,7 +27,6 @@ _QUERIES = {
     "running": (GapKind.RUNNING_VALUES, "values"),
     "ads": (GapKind.ADS, "ads"),
     "pool_ads": (GapKind.POOL_ADS, "pool's ads"),
-    "queue": (GapKind.QUEUE, "job queue"),
 }
 _MAY_REFUSE = "; it may be gone, or may refuse READ to this account (its log says which)"
 _parse_answers = lru_cache(maxsize=1024)(parse_answers)
@@ -49,17 +48,19 @@ def running_values(reply: Reply, name: str) -> dict[str, Setting]:
 
 
 class DaemonReader:
-    def __init__(self, reply: Reply, files: Mapping[str, FileFact], redactor: Redactor) -> None:
+    def __init__(self, reply: Reply, files: Mapping[str, FileFact], redactor: Redactor, queue: bool) -> None:
         self._reply = reply
         self._files = files
         self._redactor = redactor
+        schedds = (name for name, daemon in listed_daemons(reply).items() if daemon.subsystem == "SCHEDD")
+        self._queues = {name: read_jobs(reply, name) for name in schedds if queue}
         who = reply.first("who")
         self._master_says = Ad(next(parse_ads(who.text), {}) if who and not who.status else {})
 
     def read(self, daemon: Daemon, values: dict[str, Setting]) -> Daemon:
         _, banner, address = self._address_file(daemon.name)
         names = self._reply.first("attributes", daemon.name)
-        jobs = self._ads("queue", daemon.name)
+        queue = self._queues.get(daemon.name, Answer(None))
         return replace(
             daemon,
             state=DaemonState.ANSWERING if values else self._state_of_silent(daemon.name),
@@ -69,8 +70,8 @@ class DaemonReader:
             ads=self._ads("ads", daemon.name),
             attribute_names=_attribute_names(names.text if names else ""),
             pool_ads=self._ads("pool_ads", daemon.name),
-            jobs=jobs,
-            jobs_truncated=len(jobs or ()) >= MAX_JOBS,
+            jobs=None if queue.ads is None else tuple(self._redactor.ad(job) for job in queue.ads),
+            jobs_truncated=bool(queue.ads and queue.lack),
         )
 
     def gaps(self, daemon: Daemon) -> Iterator[Gap]:
@@ -84,6 +85,9 @@ class DaemonReader:
                         yield Gap(
                             lacking, f"the {title} did not give its {what}: {frame.complaint}", daemon.name
                         )
+            if (queue := self._queues.get(daemon.name)) and queue.lack:
+                what = "all of its job queue" if queue.ads else "its job queue"
+                yield Gap(GapKind.QUEUE, f"the {title} did not give {what}: {queue.lack}", daemon.name)
         elif daemon.state is DaemonState.UNKNOWN and self._reply.first("address", daemon.name):
             attempt = self._reply.first("running", daemon.name)
             if attempt is not None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import shlex
 from subprocess import list2cmdline
 
@@ -13,6 +12,7 @@ from condorlint.model.ads import Ad
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Target
 from condorlint.transport.base import Dialect, TransportError
+from condorlint.transport.powershell import with_parameters
 
 _QUERY = (
     "-any",
@@ -41,14 +41,13 @@ exit
 }}
 """
 _POWERSHELL = """
-function Read-Text($Encoded) {{ [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($Encoded)) }}
 $start = New-Object Diagnostics.ProcessStartInfo
-$start.FileName = [IO.Path]::Combine((Read-Text '{folder}'), 'condor_status')
-$start.Arguments = Read-Text '{arguments}'
+$start.FileName = [IO.Path]::Combine($P.folder, 'condor_status')
+$start.Arguments = $P.arguments
 $start.UseShellExecute = $false
 $process = [Diagnostics.Process]::Start($start)
-if (-not $process.WaitForExit({seconds}000)) {{ $process.Kill() }}
-elseif ($process.ExitCode -eq 0) {{ [Console]::Out.Write("`n`nend`n") }}
+if (-not $process.WaitForExit(1000 * [int]$P.seconds)) { $process.Kill() }
+elseif ($process.ExitCode -eq 0) { [Console]::Out.Write("`n`nend`n") }
 """
 
 
@@ -60,11 +59,8 @@ def pool_ads(collector: Collector, through: Target, pool: str | None) -> list[Ad
         if dialect is Dialect.POSIX:
             folder = shlex.quote(f"{through.condor_bin}:") if through.condor_bin else ""
             return _SH.format(arguments=shlex.join(arguments), folder=folder, seconds=seconds).encode()
-        encoded = (
-            base64.b64encode(text.encode()).decode()
-            for text in (through.condor_bin or "", list2cmdline(arguments))
-        )
-        return _POWERSHELL.format(folder=next(encoded), arguments=next(encoded), seconds=seconds).encode()
+        given = {"folder": through.condor_bin or "", "arguments": list2cmdline(arguments)}
+        return with_parameters(_POWERSHELL, given | {"seconds": str(seconds)})
 
     try:
         output = collector.run(through, script)

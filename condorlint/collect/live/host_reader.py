@@ -8,7 +8,9 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from condorlint.collect.live import rights
 from condorlint.collect.live.daemons import DaemonReader, listed_daemons, running_values
+from condorlint.collect.live.master import with_told_master
 from condorlint.collect.live.reply import OUTGREW, TIMED_OUT, BadReply, Frame, Reply
 from condorlint.collect.live.script import Probe
 from condorlint.collect.live.system import detected_os, read_files, read_system
@@ -30,6 +32,7 @@ _NO_ROOT_CONFIG = re.compile(
 )
 _OUT_OF_MEMORY = re.compile(r"bad_alloc|out of memory|memory exhausted", re.I)
 _CANNOT_OPEN = re.compile(r"can't open file(?!.*No such file)", re.I)
+_PARTIAL = (GapKind.UNREADABLE_SOURCE, GapKind.PROGRAM_NEEDS_RIGHTS)
 
 
 def unread_host(target: Target, reason: str) -> Host:
@@ -66,15 +69,19 @@ class HostReader:
         running = {name: running_values(reply, name) for name in daemons}
         redactor = Redactor(probe.options.key, (*dumps.tables.values(), *running.values()), texts.values())
 
-        views = self._layering.views((version, os), dumps.tables, daemons, redactor.table)
         names = list(dict.fromkeys((*parse_sources(listing.text), *dumps.sources, *texts)))
-        closed = list(_closed_paths(names, views, files, system))
-        gaps = [*closed, *dumps.gaps]
+        tables = with_told_master(dumps.tables, reply, running.get("MASTER", {}), set(names))
+        views = self._layering.views((version, os), tables, daemons, redactor.table)
+        gaps = [*_closed_paths(names, views, files, system), *dumps.gaps]
+        lacks_rights = probe.live and not rights.has_the_daemons_rights(system, running)
         error = dumps.error
         if not views:
             failed = listing if listing.status else reply.first("raw") or listing
             error, reason = _load_failure(failed, files, system)
             gaps.append(Gap(GapKind.CONFIG_DOES_NOT_LOAD, reason))
+        if error and lacks_rights and (gap := rights.failed_program(error, system)):
+            error = None
+            gaps = [*(each for each in gaps if each.kind is not GapKind.CONFIG_DOES_NOT_LOAD), gap]
         gaps += (
             Gap(GapKind.OVERSIZED_SOURCE, f"{name} is too large to read", name)
             for name, text in texts.items()
@@ -86,9 +93,11 @@ class HostReader:
             if frame.status == TIMED_OUT
         )
         if probe.live:
-            reader = DaemonReader(reply, files, redactor)
+            reader = DaemonReader(reply, files, redactor, probe.options.queue)
             daemons = {name: reader.read(daemon, running[name]) for name, daemon in daemons.items()}
             gaps += (gap for daemon in daemons.values() for gap in reader.gaps(daemon))
+        if lacks_rights:
+            gaps += rights.withheld_values(names, views, daemons, system)
 
         kept = {name: text for name, text in texts.items() if len(text) <= MAX_SOURCE_BYTES}
         return Host(
@@ -107,7 +116,7 @@ class HostReader:
             ),
             config_error=error and _redacted(error, redactor),
             views=views,
-            partial_config=bool(closed),
+            partial_config=any(gap.kind in _PARTIAL for gap in gaps),
             aborts={
                 frame.argument: redactor.text(_abort_message(frame.text)) for frame in reply.every("abort")
             },

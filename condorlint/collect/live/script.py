@@ -1,17 +1,18 @@
-"""The probe for one host: a fixed program, preceded by parameters that are quoted as data."""
+"""The probe for one host: a fixed program, and its parameters as data."""
 
 from __future__ import annotations
 
-import base64
 import secrets
 import shlex
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from condorlint.collect.options import MAX_JOBS, MAX_PROCESS_KIB, MAX_SOURCE_BYTES, MAX_VIEWS, CollectOptions
+from condorlint.collect.options import MAX_PROCESS_KIB, MAX_SOURCE_BYTES, MAX_VIEWS, CollectOptions
 from condorlint.condor import queries
+from condorlint.condor.schedd_queries import SCHEDD_QUERIES
 from condorlint.transport.base import Dialect
+from condorlint.transport.powershell import with_parameters
 
 _PROBES = Path(__file__).parent / "probes"
 _FOLDERS = {Dialect.POSIX: "sh", Dialect.POWERSHELL: "powershell"}
@@ -48,17 +49,16 @@ class Probe:
         """`extension` is code that replaces some of the probe's functions, and `more` are its parameters."""
         parameters = self._parameters(dialect) | more
         program = _program(dialect) + extension
-        if dialect is Dialect.POSIX:
-            lines = (f"{name}={shlex.quote(value)}\n" for name, value in parameters.items())
-            # The shell reads the whole block before it runs any of it, so a cut-off script does nothing.
-            text = f"{{\n{''.join(lines)}{program}main\nexit\n}}\n"
-        else:
-            lines = (f"$Encoded['{name}'] = '{_base64(value)}'\n" for name, value in parameters.items())
-            text = f"$Encoded = @{{}}\n{''.join(lines)}{program}{_POWERSHELL_MAIN}"
+        if dialect is Dialect.POWERSHELL:
+            return with_parameters(program + _POWERSHELL_MAIN, parameters)
+        lines = (f"{name}={shlex.quote(value)}\n" for name, value in parameters.items())
+        # The shell reads the whole block before it runs any of it, so a cut-off script does nothing.
+        text = f"{{\n{''.join(lines)}{program}main\nexit\n}}\n"
         return text.encode("utf-8", "surrogateescape")
 
     def _parameters(self, dialect: Dialect) -> dict[str, str]:
         knobs = queries.daemon_knobs(windows=dialect is Dialect.POWERSHELL)
+        schedd_queries = SCHEDD_QUERIES if self.options.queue else ()
         return {
             "nonce": self.nonce,
             "condor_bin": self.condor_bin or "",
@@ -72,11 +72,12 @@ class Probe:
             "memory_limit": str(MAX_PROCESS_KIB),
             "text_limit": str(MAX_SOURCE_BYTES + 1),
             "view_limit": str(MAX_VIEWS),
-            "queue_limit": str(MAX_JOBS if self.options.queue else 0),
             "digest_key": self.options.key.derive("key files"),
             "daemon_knobs": "\n".join(f"{role} {' '.join(names)}" for role, names in knobs.items()),
             "ad_attributes": ",".join(queries.AD_ATTRIBUTES),
-            "job_attributes": ",".join(queries.JOB_ATTRIBUTES),
+            "schedd_queries": "\n".join(
+                "\t".join((query.name, query.tool, *query.arguments)) for query in schedd_queries
+            ),
             "pool_constraint": queries.POOL_CONSTRAINT,
             "cl_subsystems": _SUBSYSTEMS,
             "cl_paths": _PATH_KNOBS,
@@ -89,7 +90,3 @@ class Probe:
 def _program(dialect: Dialect) -> str:
     parts = sorted(path for path in (_PROBES / _FOLDERS[dialect]).iterdir() if path.suffix in (".sh", ".ps1"))
     return "".join(part.read_text(encoding="utf-8") for part in parts)
-
-
-def _base64(text: str) -> str:
-    return base64.b64encode(text.encode("utf-8", "surrogateescape")).decode("ascii")

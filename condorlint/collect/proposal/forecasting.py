@@ -17,6 +17,7 @@ from condorlint.collect.proposal.overlay import Overlay, is_excluded
 from condorlint.collect.proposal.restoring import Restorer, take_traces
 from condorlint.collect.proposal.scripts import overlay_script, removal_script, survey_script
 from condorlint.condor.dump import BadDump, VerboseDump, parse_sources
+from condorlint.model.gaps import GapKind
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit, Forecast
@@ -87,6 +88,11 @@ class Forecaster:
                 self._tidier.run(target, removal_script(self.littered[target.name][1]))
 
         self._tidier.each([target for target, _ in self.littered.values()], remove)
+
+
+def _runs_a_program(host: Host) -> bool:
+    """A configuration that does not load lists no programs, and may have failed in one."""
+    return not host.views or any(source.is_program for source in host.sources)
 
 
 class _Rehearsal:
@@ -178,6 +184,9 @@ class _Rehearsal:
         host = self._collector.reader.read(target, replace(probe, live=False), output, reply)
         if host.failure or (not host.views and host.config_error is None):
             raise Unfaithful("; ".join(host.why_incomplete))
+        for gap in self._live.gaps:
+            if gap.kind is GapKind.PROGRAM_NEEDS_RIGHTS and _runs_a_program(host):
+                raise Unfaithful(gap.reason)
         return replace(
             host, basis=self._live.basis, system=read_system(reply, output) if probe.live else None
         )

@@ -6,6 +6,7 @@ $Overlay = [IO.Path]::Combine([IO.Path]::GetTempPath(), $P.overlay_name)
 # No daemon runs with that configuration.
 function Send-Daemons {}
 function Find-UsualDaemons {}
+function Get-ListedByMaster {}
 
 function Complete-Run {
     if ([IO.Directory]::Exists($Overlay)) { [IO.Directory]::Delete($Overlay, $true) }

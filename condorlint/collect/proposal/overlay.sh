@@ -4,6 +4,7 @@
 # No daemon runs with that configuration.
 read_daemons() { :; }
 guess_daemons() { :; }
+listed_by_master() { :; }
 
 leave() {
   trap '' TERM HUP INT PIPE

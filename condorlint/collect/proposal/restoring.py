@@ -15,6 +15,8 @@ _MASK = r"[\w.]*(LOCAL_CONFIG_(?:DIR|FILE)) = \$\(CONDORLINT_\1\)"
 _MASK_RECORD = re.compile(rf"^{_MASK}(\n # at: .*)?$", re.M)
 _RESTORER = re.compile(r"^CONDORLINT_LOCAL_CONFIG_\w+ = .*\n(?: # at: .*\n # expanded: .*\n)?", re.M)
 _TOP_LEVEL_ERROR = re.compile(r'^Config source Error "(.*)", Line (\d+), Include Depth 1: (.*)$', re.M)
+# It prints its cache, whichever subsystem asks. Only for the master does it download again.
+_URL_FETCH = re.compile(r"""(\bcondor_urlfetch(?:\.exe)?["']?\s+-)(?!MASTER\b)[A-Z_]+(?=\s)""")
 _DEPTH = re.compile(r"(?<=, Include Depth )\d+")
 
 
@@ -22,7 +24,9 @@ def take_traces(reply: Reply) -> list[tuple[str, str]]:
     """Each traced key and value in reading order, one view after another."""
     traces = []
     for frame in reply.frames():
-        found = [(key, value.strip()) for key, value in TRACE.findall(frame.errors)]
+        found = [
+            (key, _URL_FETCH.sub(r"\1TOOL", value.strip())) for key, value in TRACE.findall(frame.errors)
+        ]
         # The probe keeps only the end of a long error text.
         if (
             frame.kind in ("trace", "config", "dump")

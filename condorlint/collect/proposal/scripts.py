@@ -11,15 +11,14 @@ from pathlib import Path
 from condorlint.collect.live.script import Probe
 from condorlint.collect.proposal.overlay import Overlay
 from condorlint.transport.base import Dialect, ScriptFor
+from condorlint.transport.powershell import with_parameters
 
 _NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]")
-_REMOVAL = {
-    Dialect.POSIX: '{{\nrm -rf "${{TMPDIR:-/tmp}}/{name}"\nexit\n}}\n',
-    Dialect.POWERSHELL: (
-        "$folder = [IO.Path]::Combine([IO.Path]::GetTempPath(), '{name}')\n"
-        "if ([IO.Directory]::Exists($folder)) {{ [IO.Directory]::Delete($folder, $true) }}\n"
-    ),
-}
+_SH_REMOVAL = '{{\nrm -rf "${{TMPDIR:-/tmp}}/{name}"\nexit\n}}\n'
+_POWERSHELL_REMOVAL = """
+$folder = [IO.Path]::Combine([IO.Path]::GetTempPath(), $P.overlay_name)
+if ([IO.Directory]::Exists($folder)) { [IO.Directory]::Delete($folder, $true) }
+"""
 
 
 def survey_script(probe: Probe, paths: Iterable[str]) -> ScriptFor:
@@ -44,7 +43,12 @@ def overlay_script(probe: Probe, overlay: Overlay) -> ScriptFor:
 
 def removal_script(probe: Probe) -> ScriptFor:
     """For when the overlay's own script was killed before it could tidy up."""
-    return lambda dialect: _REMOVAL[dialect].format(name=_folder_name(probe)).encode("ascii")
+    name = _folder_name(probe)
+    return lambda dialect: (
+        _SH_REMOVAL.format(name=name).encode("ascii")
+        if dialect is Dialect.POSIX
+        else with_parameters(_POWERSHELL_REMOVAL, {"overlay_name": name})
+    )
 
 
 def _folder_name(probe: Probe) -> str:

@@ -1,9 +1,8 @@
 # Frames and time limits. These files mirror those of the sh probe, and must stay within Windows PowerShell 5.1.
+# $P holds the parameters of collect/live/script.py.
 
 $Utf8 = New-Object Text.UTF8Encoding($false, $true)
 $OnWindows = [Environment]::OSVersion.Platform -eq 'Win32NT'
-$P = @{}
-foreach ($name in $Encoded.Keys) { $P[$name] = [Text.Encoding]::UTF8.GetString([Convert]::FromBase64String($Encoded[$name])) }
 # Variables for the tools that we start.
 $ToolEnv = @{}
 $Elapsed = [Diagnostics.Stopwatch]::StartNew()

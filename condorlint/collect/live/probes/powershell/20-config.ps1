@@ -63,6 +63,11 @@ function Read-Values([string]$Dump, [string]$Role, [string]$Local) {
 }
 
 function Send-View([string]$View, [string]$Role, [string]$Local) {
+    if ($Role -eq 'MASTER' -and -not $MayPose) {
+        # The tool's view stands in for the master's.
+        $Values[$View] = Read-Values $script:ToolDump $Role $Local
+        return
+    }
     $who = @('-subsystem', $Role)
     if ($Local) { $who += '-local-name', $Local }
     $answer = @{ Status = 124 }
@@ -87,6 +92,7 @@ function Send-View([string]$View, [string]$Role, [string]$Local) {
     if ($answer.Status -eq 124 -and $View -eq 'TOOL') { $script:ExpansionHangs = $true }
     $Values[$View] = @{}
     if ($answer.Status -eq 0) {
+        if ($View -eq 'TOOL') { $script:ToolDump = $answer.Text }
         $Values[$View] = Read-Values $answer.Text $Role $Local
         $trailer = $answer.Text.Substring($answer.Text.LastIndexOf("`nSources -----`n", [StringComparison]::Ordinal) + 15)
         Send-SourceTexts ($trailer.Split([char]10) | Where-Object { -not $_.StartsWith('<') })
@@ -105,8 +111,10 @@ function Send-SourceTexts([string[]]$Names) {
         $Paths.AddRange(@($name, ($name -replace '[\\/][^\\/]*$', '')))
         try { $bytes = Read-Bytes $name ([int]$P.text_limit) } catch { continue }
         Send-Bytes 'text' $name $bytes
+        $text = [Text.Encoding]::UTF8.GetString($bytes)
+        Add-SourceStatements $text
         $cached = '(?im)^\s*include\s[^:\n]*into\s+(?:[A-Z]:)?[^:\n]*:\s*(.*)'
-        foreach ($include in [regex]::Matches([Text.Encoding]::UTF8.GetString($bytes), $cached)) {
+        foreach ($include in [regex]::Matches($text, $cached)) {
             $null = $Programs.Add($include.Groups[1].Value)
         }
     }
@@ -133,9 +141,11 @@ function Send-Config {
         Send-SourceTexts (@($RootConfig) + @($blamed))
         return $false
     }
-    Send-SourceTexts ($listing.Text.Split([char]10) | Where-Object { $_.StartsWith("`t") } | ForEach-Object { $_.Substring(1) })
+    $sources = $listing.Text.Split([char]10) | Where-Object { $_.StartsWith("`t") } | ForEach-Object { $_.Substring(1) }
+    Send-SourceTexts $sources
     $raw = Send-Tool 'raw' 'TOOL' $Ccv @('-dump')
     if ($raw.Status -ne 0) { return $false }
+    $MayPose = Test-MasterPose $sources $raw.Text
     $Unsafe.AddRange(@(Find-CyclicKnobs $raw.Text))
     Send-View 'TOOL' 'TOOL' ''
     if (-not $Unsafe.Count -and -not $script:ExpansionHangs) {
@@ -145,7 +155,9 @@ function Send-Config {
     }
     Send-View 'MASTER' 'MASTER' ''
     $master = $Values['MASTER']
-    $listed = Split-List ("MASTER $($master['DAEMON_LIST']) $($master['MASTER_HA_LIST'])".ToUpperInvariant())
+    $running = ''
+    if (-not $MayPose) { $running = Get-ListedByMaster }
+    $listed = Split-List ("MASTER $($master['DAEMON_LIST']) $($master['MASTER_HA_LIST']) $running".ToUpperInvariant())
     if ($master.psbase.Count) {
         foreach ($name in $listed | Where-Object { $_ -match '^\w+$' } | Select-Object -Unique) { Add-Daemon $name $master }
     }

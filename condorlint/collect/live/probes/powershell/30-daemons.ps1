@@ -7,6 +7,12 @@ foreach ($line in $P.daemon_knobs.Split([char]10)) {
     $DaemonKnobs[$words[0]] = $words[1..($words.Count - 1)]
 }
 
+# A tool that authenticates would add its peer to HTCondor's known_hosts file.
+function Protect-KnownHosts {
+    $ToolEnv['_CONDOR_SEC_KNOWN_HOSTS'] = '/dev/null'
+    if ($OnWindows) { $ToolEnv['_CONDOR_SEC_KNOWN_HOSTS'] = 'NUL' }
+}
+
 # The first question also finds a way in. An account without credentials may still read anonymously,
 # and the files may by now describe other security than the daemon runs with.
 function Get-Greeting($Daemon, [string]$Address) {
@@ -20,6 +26,21 @@ function Get-Greeting($Daemon, [string]$Address) {
     }
     Send-Answer 'running' $Daemon.Name $answer
     return $answer.Text
+}
+
+# Each line of $P.schedd_queries has a query's name, its tool and the arguments, with tabs between.
+function Send-ScheddQueries([string]$Name, [string]$AddressFile) {
+    # The tools would look any name or address up in the collector.
+    $ToolEnv['_CONDOR_SCHEDD_ADDRESS_FILE'] = $AddressFile
+    $ToolEnv['_CONDOR_SCHEDD_HOST'] = ''
+    # The first schedd's ad file would come before it, and for an administrator its super address file.
+    $ToolEnv['_CONDOR_SCHEDD_SUPER_ADDRESS_FILE'] = $AddressFile
+    $ToolEnv['_CONDOR_SCHEDD_DAEMON_AD_FILE'] = "$AddressFile.none"
+    foreach ($line in $P.schedd_queries.Split([char]10) | Where-Object { $_ }) {
+        $query, $tool, $arguments = $line.Split([char]9)
+        # A schedd that is this slow gets no more work from us.
+        if ((Send-Tool 'queue' "$Name $query" (Get-ToolPath $tool) $arguments).Status -eq 124) { return }
+    }
 }
 
 # False when the daemon does not answer.
@@ -43,16 +64,7 @@ function Send-Daemon($Daemon, [string]$Address, [string]$AddressFile) {
         }
     } elseif ($Daemon.Role -eq 'SCHEDD') {
         $null = Send-Tool 'ads' $name $status (@('-schedd', '-direct', $Address) + $projection)
-        if ($P.queue_limit -ne '0' -and $AddressFile) {
-            # condor_q would look any name or address up in the collector.
-            $ToolEnv['_CONDOR_SCHEDD_ADDRESS_FILE'] = $AddressFile
-            $ToolEnv['_CONDOR_SCHEDD_HOST'] = ''
-            # The first schedd's ad file would come before it, and for an administrator its super address file.
-            $ToolEnv['_CONDOR_SCHEDD_SUPER_ADDRESS_FILE'] = $AddressFile
-            $ToolEnv['_CONDOR_SCHEDD_DAEMON_AD_FILE'] = "$AddressFile.none"
-            $query = @('-allusers', '-limit', $P.queue_limit, '-long', '-attributes', $P.job_attributes)
-            $null = Send-Tool 'queue' $name (Get-ToolPath 'condor_q') $query
-        }
+        if ($AddressFile) { Send-ScheddQueries $name $AddressFile }
     } elseif ($name -eq 'COLLECTOR') {
         $query = @('-pool', $Address, '-any', '-long', '-attributes', $P.ad_attributes, '-constraint', $P.pool_constraint)
         $null = Send-Tool 'pool_ads' $name $status $query
@@ -78,17 +90,26 @@ function Read-AddressFile([string]$Path) {
     try { return ([Text.Encoding]::UTF8.GetString((Read-Bytes $Path 65536)) -split '\r*\n') + '' } catch { return @('', '') }
 }
 
+# The daemons that the running master lists.
+function Get-ListedByMaster {
+    $address = (Read-AddressFile $Values['MASTER']['MASTER_ADDRESS_FILE'])[0]
+    if (-not $P.live -or -not $address.StartsWith('<')) { return }
+    $ToolEnv = $ToolEnv.Clone()
+    Protect-KnownHosts
+    if (-not (Get-Greeting @{ Name = 'MASTER'; Role = 'MASTER' } $address).StartsWith('REAL_UID = ')) { return }
+    $answer = Invoke-Tool $Ccv @('-address', $address, '-verbose', 'DAEMON_LIST', 'MASTER_HA_LIST')
+    return [regex]::Matches($answer.Text, '(?m)^\w+_LIST = (.*)') | ForEach-Object { $_.Groups[1].Value }
+}
+
 function Send-Daemons {
-    # A tool that authenticates would add its peer to HTCondor's known_hosts file.
-    $ToolEnv['_CONDOR_SEC_KNOWN_HOSTS'] = '/dev/null'
-    if ($OnWindows) { $ToolEnv['_CONDOR_SEC_KNOWN_HOSTS'] = 'NUL' }
+    Protect-KnownHosts
     # The master knows the state and address of every daemon, also of those without an address file.
     $who = ''
     if ($Values['MASTER'] -and (Read-AddressFile $Values['MASTER']['MASTER_ADDRESS_FILE'])[0]) {
         $who = (Send-Tool 'who' '' (Get-ToolPath 'condor_who') @('-quick', '-log', $Values['MASTER']['LOG'])).Text
     }
     $failed = $false
-    $usual = $ToolEnv.Clone()
+    $usual = $ToolEnv
     foreach ($daemon in $Daemons | Where-Object { $DaemonKnobs.ContainsKey($_.Role) -and $Values.ContainsKey($_.Name) }) {
         $file = "$($Values[$daemon.Name]["$($daemon.Role)_ADDRESS_FILE"])"
         if ($file) { $null = $Paths.Add($file) }
@@ -98,9 +119,8 @@ function Send-Daemons {
         if ($address) { $own = $file }
         elseif ($who -match "(?m)^$($daemon.Name)_Addr = `"(.*)`"") { $address = $Matches[1] }
         Send-Text 'address' $daemon.Name @($file, $lines[1], $address)
+        $ToolEnv = $usual.Clone()
         if ($address.StartsWith('<') -and -not (Send-Daemon $daemon $address $own)) { $failed = $true }
-        $ToolEnv.Clear()
-        foreach ($name in $usual.Keys) { $ToolEnv[$name] = $usual[$name] }
     }
     # An address file outlives a crash. Without any process, silence means "stopped" and not "unknown".
     if ($failed) {

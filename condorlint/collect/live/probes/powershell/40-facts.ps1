@@ -35,7 +35,8 @@ function Get-StatLine([string]$Path) {
 function Send-Files {
     $access = New-Object Collections.ArrayList
     $present = New-Object Collections.ArrayList
-    foreach ($path in @($Paths) + @($Folders) | Where-Object { $_ } | Select-Object -Unique) {
+    $seen = New-Object 'Collections.Generic.HashSet[string]'
+    foreach ($path in @($Paths) + @($Folders) | Where-Object { $_ -and $seen.Add($_) }) {
         $mark = Get-Access $path
         $null = $access.Add("$mark $path")
         if ($mark -in 'r', 'u') { $null = $present.Add($path) }

@@ -1,6 +1,8 @@
 
 $Epoch = New-Object DateTime(1970, 1, 1, 0, 0, 0, [DateTimeKind]::Utc)
 
+function Get-MachineVariables { return [Environment]::GetEnvironmentVariables('Machine') }
+
 function Send-System {
     $zone = [TimeZoneInfo]::Local
     $now = [DateTime]::UtcNow
@@ -16,11 +18,15 @@ function Send-System {
         "clock $([long][Math]::Floor(($now - $Epoch).TotalSeconds))", "utc_offset $sign$($offset.ToString('hhmm'))",
         "zone $rule", "os $system", "user $([Environment]::UserName)"
     )
-    # These variables would override the files for our tools, and not for the daemons.
-    foreach ($name in @([Environment]::GetEnvironmentVariables().Keys)) {
-        if ($name -like '_condor_*') { $lines += "variable $name" }
-        if ($name -like '_condor_*' -or $name -eq 'OMP_NUM_THREADS') { Remove-Item -LiteralPath "Env:$name" }
+    if (-not $OnWindows) { $lines += "uid $(& id -u)" }
+    # The login's own variables would override the files for our tools only. The service has the machine's.
+    $setting = '^(_condor_|OMP_NUM_THREADS$)'
+    $machine = Get-MachineVariables
+    foreach ($name in @([Environment]::GetEnvironmentVariables().Keys) -match $setting) {
+        if ($name -like '_condor_*' -and [Environment]::GetEnvironmentVariable($name) -cne $machine[$name]) { $lines += "variable $name" }
+        Remove-Item -LiteralPath "Env:$name"
     }
+    foreach ($name in @($machine.Keys) -match $setting) { [Environment]::SetEnvironmentVariable($name, $machine[$name]) }
     Send-Text 'system' '' $lines
 }
 
@@ -54,6 +60,7 @@ function Send-Host {
     if (-not $script:Bin) { Send-Text 'missing' $P.condor_bin ''; return }
     $Ccv = Get-ToolPath 'condor_config_val'
     $script:ExpansionHangs = $false
+    $script:ToolDump = ''
     $script:WorkFolder = [IO.Path]::GetPathRoot($script:Bin)
     if ($P.work_folder) { $script:WorkFolder = $P.work_folder }
     if ($P.root_config) { $ToolEnv['CONDOR_CONFIG'] = $P.root_config }

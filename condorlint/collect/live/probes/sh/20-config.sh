@@ -50,7 +50,7 @@ function daemon(name,   role, local, program) {
   print "daemon", name, role, local
 }
 BEGIN { subsystems = ENVIRON["cl_subsystems"]; own = ENVIRON["cl_local"] "."; kind = ENVIRON["cl_role"] "." }
-trailer { if ($0 == "") exit; if ($0 !~ /^</) print "source", $0; next }
+trailer { if ($0 == "") exit; if ($0 !~ /^</) sources[++read] = $0; next }
 /^Sources -----$/ { trailer = 1 }
 /^[^ #]/ { name = toupper($1) }
 /^ # expanded: / {
@@ -60,7 +60,7 @@ trailer { if ($0 == "") exit; if ($0 !~ /^</) print "source", $0; next }
 }
 END {
   if (kind == "MASTER.")
-    for (i = 1; i <= split("MASTER " toupper(value["DAEMON_LIST"] " " value["MASTER_HA_LIST"]), names, /[, \t]+/); i++)
+    for (i = 1; i <= split("MASTER " toupper(value["DAEMON_LIST"] " " value["MASTER_HA_LIST"] " " ENVIRON["cl_listed"]), names, /[, \t]+/); i++)
       daemon(names[i])
   name = ENVIRON["cl_role"] "_ADDRESS_FILE"
   if (own == "." || best[name] == 3) print "address_file", value[name]
@@ -82,6 +82,8 @@ END {
     }
     if (split(whole text, command, /[ \t|]+/)) print "path", command[1]
   }
+  # Last, since line_of takes long to pass over many lines.
+  for (n = 1; n <= read; n++) print "source", sources[n]
 }'
 
 # From the tool's verbose dump followed by a view's: the view's without the records that are equal, then a
@@ -108,11 +110,39 @@ END {
   for (name in first) if (!(name in has)) print name
 }'
 
+# From a list of sources: the command of each include with a cache, which HTCondor does not list.
+cached_awk='
+!/\|$/ {
+  path = $0
+  while ((getline <path) > 0)
+    if (match(toupper($0), /^[ \t]*INCLUDE[ \t].*INTO[ \t][^:]*:[ \t]*/)) print substr($0, RLENGTH + 1)
+  close(path)
+}'
+
+# Sets $plan from a verbose dump, for $cl_role and $cl_local.
+make_plan() {
+  export cl_role cl_local cl_listed
+  plan=$(printf '%s\n' "$1" | awk "$plan_awk")
+  plans=$plans$nl$plan
+}
+
+# The tool's view stands in for the master's, and the running master adds the daemons that only it knows.
+plan_without_posing() {
+  [ -n "$tool_dump" ] || return
+  make_plan "$tool_dump"
+  cl_listed=$(listed_by_master)
+  [ -z "$cl_listed" ] || make_plan "$tool_dump"
+}
+
 # dump_view NAME SUBSYSTEM [LOCAL_NAME]: sends the view and sets $plan.
 dump_view() {
   view=$1 cl_role=$2 cl_local=${3-}
   set -- -subsystem "$2" ${3:+-local-name "$3"}
   plan='' tries=0 searched=
+  if [ "$cl_role" = MASTER ] && [ -z "$may_pose" ]; then
+    plan_without_posing
+    return
+  fi
   while [ -z "$expansion_hangs" ]; do
     answer=$(call "$ccv" "$@" -dump -verbose -stats:keep_defaults ${unsafe:+"^(?!(${unsafe#|})\$)"})
     status=$?
@@ -141,36 +171,27 @@ dump_view() {
   else
     status=124
   fi
-  if [ "$status" = 0 ]; then
-    export cl_role cl_local
-    plan=$(printf '%s\n' "$answer" | awk "$plan_awk")
-    plans=$plans$nl$plan
-  fi
+  [ "$status" != 0 ] || make_plan "$answer"
   if [ "$status" != 0 ] || [ -n "$unsafe" ]; then
     [ "$view" = TOOL ] || send raw "$view" "$ccv" "$@" -dump
     send origins "$view" "$ccv" "$@" -writeconfig:matches_default,source -
   fi
 }
 
-send_text() {
-  case $nl$sent_texts$nl in *"$nl$1$nl"*) return ;; esac
-  sent_texts=$sent_texts$nl$1
-  case $1 in
-    *'|') cl_programs=$cl_programs$nl$1 ;;
-    *)
-      plans="$plans${nl}path $1${nl}path ${1%/*}"
-      [ -f "$1" ] && [ -r "$1" ] || return
-      frame text "$1"
-      head -c "$text_limit" <"$1"
-      set -- "$1" "$(sed -n 's/^[[:space:]]*[Ii][Nn][Cc][Ll][Uu][Dd][Ee][[:space:]].*[Ii][Nn][Tt][Oo][[:space:]][^:]*:[[:space:]]*//p' <"$1")"
-      [ -z "$2" ] || cl_programs=$cl_programs$nl$2
-      ;;
-  esac
-}
-
+# Sends each of the sources that is not sent yet. Lists grow once a call, since the shell copies them each time.
 send_texts() {
+  fresh=$(printf '%s\n' "$sent_texts" "$nonce" "$1" | awk -v mark="$nonce" '
+    $0 == mark { is_new = 1; next } { sub(/^\t/, "") } $0 != "" && !seen[$0]++ && is_new')
+  [ -n "$fresh" ] || return
+  sent_texts=$sent_texts$nl$fresh
+  plans=$plans$nl$(printf '%s\n' "$fresh" | awk '!/\|$/ { print "path", $0; sub(/\/[^\/]*$/, ""); print "path", $0 }')
+  cl_programs=$cl_programs$nl$(printf '%s\n' "$fresh" | awk '/\|$/'; readable_sources "$fresh" | awk "$cached_awk")
   IFS=$nl
-  for name in $1; do send_text "${name#"$tab"}"; done
+  for name in $fresh; do
+    [ -f "$name" ] && [ -r "$name" ] || continue
+    frame text "$name"
+    head -c "$text_limit" <"$name"
+  done
   unset IFS
 }
 
@@ -190,9 +211,11 @@ read_config() {
     send_texts_after_error "$answer"
     return 1
   fi
-  send_texts "${answer%%"$nl$nonce status"*}"
+  sources=${answer%%"$nl$nonce status"*}
+  send_texts "$sources"
   export cl_programs
   ask raw TOOL "$ccv" -dump || return 1
+  decide_on_master "$sources" "$answer"
   unsafe=$(printf '%s\n' "$answer" | awk "$cyclic_awk")
   case $answer in *"$nl   "*) trimmed=$(printf '%s\n' "$answer" | awk "$trimmed_awk") ;; *) trimmed= ;; esac
   dump_view TOOL TOOL

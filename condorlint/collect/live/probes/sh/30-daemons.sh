@@ -2,6 +2,9 @@
 # Running daemons. They are asked by name only, and only for knobs that they have already expanded:
 # a daemon expands what it is asked for in its own process, and a bad macro would end or hang it.
 
+# A tool that authenticates would add its peer to the known_hosts file in /etc/condor or ~/.condor.
+spare_known_hosts() { export _CONDOR_SEC_KNOWN_HOSTS=/dev/null; }
+
 # The first question also finds a way in. An account without credentials may still read anonymously,
 # and the files may by now describe other security than the daemon runs with.
 greet_daemon() {
@@ -22,6 +25,32 @@ greet_daemon() {
   frame running "$name"
   printf '%s' "$answer"
   return "$status"
+}
+
+# Each line of $schedd_queries has a query's name, its tool and the arguments, with tabs between.
+query_schedd() {
+  # The tools would look any name or address up in the collector, so they get an address file.
+  # The first schedd's ad file would come before that, and for root its super address file.
+  given=$address_file
+  [ -r "$given" ] || given=/dev/fd/5
+  export _CONDOR_SCHEDD_ADDRESS_FILE="$given" _CONDOR_SCHEDD_SUPER_ADDRESS_FILE="$given"
+  export _CONDOR_SCHEDD_DAEMON_AD_FILE=/dev/null/none _CONDOR_SCHEDD_HOST=''
+  IFS=$nl
+  for query in $schedd_queries; do
+    IFS=$tab
+    set -- $query
+    unset IFS
+    frame queue "$name $1"
+    program=$bin/$2
+    shift 2
+    if [ -r "$address_file" ]; then
+      call "$program" "$@"
+    else
+      printf '%s\n' "$address" "$(limited "$ccv" -version 2>/dev/null)" | call "$program" "$@" 5<&0
+    fi
+    # A schedd that is this slow gets no more work from us.
+    [ $? != 124 ] || return
+  done
 }
 
 # query_daemon NAME SUBSYSTEM ADDRESS. A subshell, since it changes the environment.
@@ -46,19 +75,7 @@ query_daemon() (
       ;;
     SCHEDD)
       send ads "$name" "$bin/condor_status" -schedd -direct "$address" -long -attributes "$projection"
-      [ "$queue_limit" != 0 ] || exit 0
-      # condor_q would look any name or address up in the collector, so it gets an address file.
-      # The first schedd's ad file would come before that, and for root its super address file.
-      given=$address_file
-      [ -r "$given" ] || given=/dev/fd/5
-      export _CONDOR_SCHEDD_ADDRESS_FILE="$given" _CONDOR_SCHEDD_SUPER_ADDRESS_FILE="$given"
-      export _CONDOR_SCHEDD_DAEMON_AD_FILE=/dev/null/none _CONDOR_SCHEDD_HOST=''
-      set -- queue "$name" "$bin/condor_q" -allusers -limit "$queue_limit" -long -attributes "$job_attributes"
-      if [ -r "$address_file" ]; then
-        send "$@"
-      elif [ -d /dev/fd ]; then
-        printf '%s\n' "$address" "$(limited "$ccv" -version 2>/dev/null)" | send "$@" 5<&0
-      fi
+      query_schedd
       ;;
     COLLECTOR)
       [ "$name" != COLLECTOR ] ||
@@ -67,6 +84,14 @@ query_daemon() (
   esac
   exit 0
 )
+
+# The daemons that the running master lists. Call it in a subshell, with $plan set to the master's.
+listed_by_master() {
+  line_of "$plan" address_file
+  [ -n "$live" ] && [ -f "$found" ] && read -r address <"$found" || return
+  spare_known_hosts
+  query_daemon MASTER MASTER "$address" | sed -n -e 's/^DAEMON_LIST = //p' -e 's/^MASTER_HA_LIST = //p' | tr '\n' ' '
+} 2>/dev/null
 
 # With a configuration that does not load, only the usual address files lead to the daemons.
 guess_daemons() {
@@ -83,8 +108,7 @@ guess_daemons() {
 }
 
 read_daemons() {
-  # A tool that authenticates would add its peer to the known_hosts file in /etc/condor or ~/.condor.
-  export _CONDOR_SEC_KNOWN_HOSTS=/dev/null
+  spare_known_hosts
   # The master knows the state and address of every daemon, also of those without an address file.
   line_of "$address_files" MASTER
   who=

@@ -17,16 +17,12 @@ access_of() {
   done
 }
 
-read_files() {
-  frame access
-  set --
+list_access() {
   IFS=$nl
   for entry in $(printf '%s\n' "$plans" | awk '/^(path|folder) ./ && !seen[$0]++'); do
     path=${entry#* }
     access_of "$path"
     printf '%s %s\n' "$access" "$path"
-    [ -e "$path" ] || continue
-    set -- "$@" "$path"
     case $entry in folder*) [ -d "$path" ] && [ "$access" = r ] || continue ;; *) continue ;; esac
     printf 'l %s\n' "$path"
     set +f
@@ -34,10 +30,18 @@ read_files() {
       [ -e "$member" ] || [ -h "$member" ] || continue
       access_of "$member"
       printf 'e %s\n%s %s\n' "${member##*/}" "$access" "$member"
-      [ "$access" = m ] || set -- "$@" "$member"
     done
     set -f
   done
+}
+
+read_files() {
+  listing=$(list_access)
+  frame access
+  printf '%s\n' "$listing"
+  IFS=$nl
+  # shellcheck disable=SC2046
+  set -- $(printf '%s\n' "$listing" | awk '/^[ru] / && !seen[$0]++ { print substr($0, 3) }')
   unset IFS
   [ $# -gt 0 ] || return
   case $kernel in

@@ -66,7 +66,7 @@ main() {
   has_timeout=$(timeout --kill-after=1 9 echo yes 2>/dev/null)
   setsid=$(command -v setsid)
   unsafe='' expansion_hangs='' plans='' sent_texts='' cl_programs='' daemons='' roles='' address_files=''
-  master_plan='' startd_plan='' tool_dump=''
+  master_plan='' startd_plan='' tool_dump='' cl_listed=''
   [ -z "$watch_stdin" ] || watch_input
   describe_system
   find_tools || { frame end; return; }

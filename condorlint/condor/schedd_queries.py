@@ -1,0 +1,66 @@
+"""What the probes ask a schedd. They run each query of SCHEDD_QUERIES, and know nothing of its meaning."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ScheddQuery:
+    """A call that prints ads. No part of it may hold a tab or a line break."""
+
+    name: str
+    attributes: tuple[str, ...]
+    constraint: str = "true"
+    # An answer with more ads than this is cut short.
+    most: int = 20_000
+    # One ad for all jobs that agree in the attributes, with `JobCount` and the first and last of their `JobIds`.
+    # The schedd tests the constraint on each job, and again on that ad.
+    grouped: bool = False
+    tool: str = "condor_q"
+    options: tuple[str, ...] = ("-allusers",)
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return (
+            *self.options,
+            *(("-group-by",) if self.grouped else ()),
+            *("-limit", str(self.most + 1), "-constraint", self.constraint),
+            *("-long", "-attributes", ",".join(self.attributes)),
+        )
+
+
+_OF_ANY_GROUP = ("Owner", "JobStatus", "JobUniverse", "RunAsOwner", "DAGManJobId")
+_DEMANDS = ("Requirements", "EncryptExecuteDirectory", "ShouldTransferFiles", "FileSystemDomain")
+JOB_ATTRIBUTES = (
+    *("ClusterId", "ProcId", *_OF_ANY_GROUP, *_DEMANDS, "EnteredCurrentStatus", "ServerTime"),
+    *("NumShadowExceptions", "NumShadowStarts", "NumJobStarts", "LastRemoteHost"),
+)
+
+# From these counts on, a job's shadows fail again and again.
+MANY_SHADOW_EXCEPTIONS = 3
+FRUITLESS_SHADOWS = 5
+
+# Each is true or false, never undefined, and false on a group's ad that lacks its attributes.
+_MAY_MANAGE_A_DAG = "(JobUniverse =?= 7 || JobUniverse =?= 12 && OtherJobRemoveRequirements =!= undefined)"
+_FAILS = (
+    f"((NumShadowExceptions >= {MANY_SHADOW_EXCEPTIONS}"
+    f" || NumShadowStarts >= {FRUITLESS_SHADOWS} + 2 * NumJobStarts) && JobStatus <= 2) =?= true"
+)
+_DEMANDS_MORE = (
+    "(EncryptExecuteDirectory =?= true"
+    ' || JobStatus =?= 1 && (ShouldTransferFiles =?= "NO" || RunAsOwner =?= true))'
+)
+_IS_GROUPED = f"!{_MAY_MANAGE_A_DAG} && !({_FAILS})"
+
+SMALL_QUEUE = ScheddQuery("jobs", JOB_ATTRIBUTES, most=2000)
+# Each job is in exactly one of these. Grouping by Requirements costs the schedd most, so few jobs get it.
+LARGE_QUEUE = (
+    ScheddQuery("dagman-jobs", JOB_ATTRIBUTES, _MAY_MANAGE_A_DAG),
+    ScheddQuery("failing-jobs", JOB_ATTRIBUTES, f"!{_MAY_MANAGE_A_DAG} && {_FAILS}"),
+    ScheddQuery("plain-jobs", _OF_ANY_GROUP, f"{_IS_GROUPED} && !{_DEMANDS_MORE}", grouped=True),
+    ScheddQuery(
+        "demanding-jobs", (*_OF_ANY_GROUP, *_DEMANDS), f"{_DEMANDS_MORE} && {_IS_GROUPED}", grouped=True
+    ),
+)
+SCHEDD_QUERIES = (SMALL_QUEUE, *LARGE_QUEUE)
