@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from condorlint.condor.secret_names import EMBEDDED, is_secret
+from condorlint.condor.secrets.finding import without_secret
 from condorlint.files.schema_check import Keys
 from condorlint.files.yaml_document import Document
 from condorlint.model.errors import InputError
@@ -67,18 +67,11 @@ def _expectation(document: Document, keys: Keys, entry: dict[str, Any]) -> Expec
     return Expectation(
         knob=entry["knob"],
         test=test,
-        values=tuple(_without_secret(entry["knob"], test, text) for text in values),
+        values=tuple(without_secret(entry["knob"], test, text) for text in values),
         hosts=_pattern(document, keys, entry),
         daemon=entry["daemon"].upper() if "daemon" in entry else None,
         place=document.place(*keys),
     )
-
-
-def _without_secret(knob: str, test: str, text: str) -> str:
-    """Entries go into snapshots and reports. A host's secret is never collected, so nothing is lost."""
-    # A pattern looks like a credential, so there the name alone decides.
-    secret = is_secret(knob, "any" if test == "matches" else text)
-    return "(a secret)" if secret or EMBEDDED.search(text) else text
 
 
 def _pattern(document: Document, keys: Keys, entry: dict[str, Any]) -> str:

@@ -18,6 +18,8 @@ class Source:
     text: str | None = None
     # Only under `lint`: a Jinja or ERB template, whose statements with tags are blanked in `text`.
     is_template: bool = False
+    # For a file that is no configuration, and whose text is therefore not kept: "a script", for example.
+    looks_like: str | None = None
 
     @property
     def is_program(self) -> bool:

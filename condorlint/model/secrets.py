@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import glob
 import hmac
 import re
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 
-_OPENING = "<redacted:"
-_MARK = re.compile(r"<redacted:([0-9a-f]{8}):[0-9a-f]{16}>")
+_OPENING = "<redacted"
+# It holds no operator, so a line parses as it did with its secret. Format 1 had colons, and people see no digest.
+MARK = re.compile(r"<redacted(?:[-:]([0-9a-f]{8})[-:]([0-9a-f]{16}))?>")
+_FORMAT_1_OPENING = "<redacted:"
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class DigestKey:
 
     def mark(self, text: str) -> str:
         digest = self._digest(b"value:" + text.encode("utf-8", "surrogatepass"))
-        return f"{_OPENING}{self.derive('id')[:8]}:{digest[:16]}>"
+        return f"{_OPENING}-{self.derive('id')[:8]}-{digest[:16]}>"
 
     def _digest(self, data: bytes) -> str:
         return hmac.new(self.secret, data, "sha256").hexdigest()
@@ -33,7 +37,7 @@ def is_redacted(text: str) -> bool:
 
 def without_digests(text: str) -> str:
     """For people: a digest means nothing to them, and changes with the key."""
-    return _MARK.sub("<redacted>", text) if _OPENING in text else text
+    return MARK.sub("<redacted>", text) if _OPENING in text else text
 
 
 def known_to_differ(first: str, second: str) -> bool:
@@ -41,5 +45,14 @@ def known_to_differ(first: str, second: str) -> bool:
     if first == second:
         return False
     if without_digests(first) != without_digests(second):
-        return True
-    return set(_MARK.findall(first)) == set(_MARK.findall(second))
+        return not (_may_stand_for(first, second) or _may_stand_for(second, first))
+    pairs = zip(MARK.findall(first), MARK.findall(second), strict=True)
+    return any(key == other_key and digest != other for (key, digest), (other_key, other) in pairs)
+
+
+def _may_stand_for(stored: str, text: str) -> bool:
+    """Format 1 hid some things that are now shown, so each of its marks may stand for anything."""
+    if _FORMAT_1_OPENING not in stored or _FORMAT_1_OPENING in text:
+        return False
+    pattern = "?*".join(map(glob.escape, without_digests(stored).split("<redacted>")))
+    return fnmatchcase(without_digests(text), pattern)

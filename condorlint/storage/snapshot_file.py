@@ -19,6 +19,7 @@ from condorlint.model.inventory import Policy
 from condorlint.model.pool import Snapshot
 from condorlint.storage import format_1
 from condorlint.storage.codecs import Codecs, Schema
+from condorlint.storage.format_1_secrets import redacted_snapshot
 from condorlint.storage.limits import MAX_LINE_BYTES, Budget
 from condorlint.version import __version__
 
@@ -116,11 +117,12 @@ def _snapshot_from(lines: Iterator[Any], budget: Budget, path: Path) -> Snapshot
         budget.admit_host(host)
     if len(hosts) != header["hosts"] or not hosts:
         raise ValueError(f"it should hold {header['hosts']} hosts and holds {len(hosts)}")
-    return Snapshot(
+    snapshot = Snapshot(
         tuple(hosts[name] for name in sorted(hosts, key=natural_key)),
         codecs.of(Policy).decode(header["policy"]),
         codecs.of(Mapping[str, str]).decode(header["omitted"]),
     )
+    return redacted_snapshot(snapshot) if header["format"] == 1 else snapshot
 
 
 def _header(lines: Iterator[Any], path: Path) -> dict[str, Any]:

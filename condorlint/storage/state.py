@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar, cast
 
+from condorlint.model.changes import Difference
 from condorlint.model.errors import InputError
 from condorlint.model.notices import OpenFinding, Outage, Tally
 from condorlint.storage import format_1
 from condorlint.storage.codecs import Codecs
+from condorlint.storage.format_1_secrets import redacted_difference, redacted_finding, redacted_outage
 from condorlint.version import __version__
 
 FORMAT = 2
@@ -89,6 +91,8 @@ def read_record(path: Path, kind: type[Record]) -> Record:
         record: Record = Codecs().of(kind).decode(data["content"])
         if data["format"] == 1 and isinstance(record, State):
             record = cast(Record, _migrated(record))
+        if data["format"] == 1 and isinstance(record, Difference):
+            record = cast(Record, redacted_difference(record))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     except _DAMAGE as error:
@@ -100,8 +104,12 @@ def read_record(path: Path, kind: type[Record]) -> Record:
 def _migrated(state: State) -> State:
     return replace(
         state,
-        findings=tuple(format_1.migrated_finding(each, state.outages) for each in state.findings),
-        outages={host: format_1.migrated_outage(outage) for host, outage in state.outages.items()},
+        findings=tuple(
+            redacted_finding(format_1.migrated_finding(each, state.outages)) for each in state.findings
+        ),
+        outages={
+            host: redacted_outage(format_1.migrated_outage(outage)) for host, outage in state.outages.items()
+        },
     )
 
 

@@ -1,74 +1,136 @@
+"""One table of forms against every output."""
+
 import gzip
 import json
 
 import pytest
 
-from condorlint.collect.redaction import Redactor
+from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.secrets import DigestKey, known_to_differ
 from condorlint.model.settings import Origin, Setting
-from tests.rig.cli import condorlint
+from tests.rig.cli import condorlint, report_of
 from tests.rig.local_host import collect_local, local_entry, write_config
+from tests.rig.secret_forms import HARMLESS, leaked, planted
 from tests.rig.synthetic import KEY
 
-PLANTED = {
-    "plain": "MY_PASSWORD = Sw0rdfish1\n",
-    "other case, crlf": "my_Password=Sw0rdfish1\r\n",
-    "quoted": 'DbSecret = "Sw0rdfish1"\nSTARTD_ATTRS = DbSecret\n',
-    "used by another": "MY_PASSWORD = Sw0rdfish1\nARGS_X = -p $(MY_PASSWORD)\nMORE = $(ARGS_X)\n",
-    "short and used": "MY_PASSWORD = Sw0rd\nARGS_X = -p$(MY_PASSWORD)\n",
-    "fed by a macro": "X = Sw0rdfish1\nMY_PASSWORD = $(X)\n",
-    "shadowed": "MY_PASSWORD = Sw0rdfish1\nMY_PASSWORD = another-one\n",
-    "commented out": "# MY_PASSWORD = Sw0rdfish1\n",
-    "skipped branch": "if false\nMY_PASSWORD = Sw0rdfish1\nendif\n",
-    "continued": "MY_PASSWORD = \\\n  Sw0rdfish1\n",
-    "block": "MY_SECRET @=end\nline one\nSw0rdfish1\n@end\n",
-    "swallowed line": "A = 1 \\\nMY_PASSWORD = Sw0rdfish1\n",
-    "trailing comment": "MY_PASSWORD = Sw0rdfish1 # note\n",
-    "prefixed": "MASTER.API_KEY = Sw0rdfish1\n",
-    "url": "DB_URL = postgres://user:Sw0rdfish1@db.example.org/x\n",
-    "url from a macro": "X = Sw0rdfish1\nDB = https://user:$(X)@db.example.org/\n",
-    "url in a real knob": "CONDOR_ADMIN = https://u:Sw0rdfish1@example.org\n",
-    "environment": 'STARTER_JOB_ENVIRONMENT = "A=1 DB_PASSWORD=Sw0rdfish1"\n',
-    "flag": "X_ARGS = --user a --password Sw0rdfish1\n",
-    "program": "include command : /bin/true https://u:Sw0rdfish1@example.org\n",
-    "program output": "include command : /bin/echo MY_PASSWORD = Sw0rdfish1\n",
-    "bad function": "MY_PASSWORD = Sw0rdfish1\nI = $INT(MY_PASSWORD)\n",
-    "does not load": "MY_PASSWORD = Sw0rdfish1\nno operator\n",
-    "no operator": "MY_PASSWORD Sw0rdfish1\n",
-    "camel case": "DbPass = Sw0rdfish1\n",
-    "word in the middle": "GITHUB_TOKEN_RO = Sw0rdfish1\nDB_PASS_PROD = Sw0rdfish2\nAPI_KEY_2 = Sw0rdfish3\n",
-    "cron job's own": "STARTD_CRON_X_PASSWORD = Sw0rdfish1\n",
-    "webhook": "CHAT_WEBHOOK_URL = https://chat.example.org/hooks/Sw0rdfish1\n",
-    "short variable": 'X_ENV = "DB_PASS=Sw0rdfish1"\nDSN = Server=db;Pwd=Sw0rdfish2;\n',
-    "json": 'X_ARGS = {"password": "Sw0rdfish1"}\n',
-    "header": "X_ARGS = -H 'X-Api-Key: Sw0rdfish1'\n",
-    "known prefix": "REPO = https://ghp_Sw0rdfish1Sw0rdfish1@example.org/x\n",
-    "compared": 'START = TARGET.SiteSecret =?= "Sw0rdfish1"\n',
-    "a part of it": "MY_PASSWORD = Sw0rdfish1\nHALF = $SUBSTR(MY_PASSWORD,0,6)\n",
-    "among many": "".join(f"S{n}_SECRET = Sw0rdfish{n}\n" for n in range(50)) + "COPY = xSw0rdfish42x\n",
-    "utf-16": "MY_PASSWORD = Sw0rdfish1\n".encode("utf-16"),
-}
+TEXT, SECRETS = planted()
+PEM = "-----BEGIN {0} KEY-----\n¤¤\n¶==\n-----END {0} KEY-----".format("PRIVATE")
+NO_CONFIGURATION = [PEM, "¶", "¶¶=", "db:5432:x:me:¶", "#!/bin/sh\nP=¶\necho NUM_CPUS = 2", "\1\2\3\4¶\5"]
+FATAL = [
+    "MY_PASSWORD ¶",
+    "MY_PASSWORD = ¶\nno operator",
+    "MY_SECRET @=end\n¶",
+    "include command : /bin/false -p¶",
+    "A = ¶\ninclude command : /no/such/program me § --password $(A)",
+    "LOCAL_CONFIG_FILE = /bin/false -p ¶ |",
+    "if § == MY_PASSWORD\nendif\nMY_PASSWORD = §",
+    "MY_PASSWORD = ¶\nI = $INT(MY_PASSWORD)",
+    PEM,
+]
 
 
-def test_no_planted_secret_reaches_a_report_or_a_snapshot(tmp_path):
+def inventory_of(folder, hosts):
+    path = folder / "inventory.yml"
+    path.write_text(json.dumps({"hosts": hosts}))
+    return path
+
+
+def said(*arguments):
+    result = condorlint(*arguments)
+    return result.stdout + result.stderr
+
+
+def stored(path):
+    data = path.read_bytes()
+    return (gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data).decode().replace("\\u0000", "")
+
+
+def test_no_form_reaches_a_snapshot_or_what_is_made_from_it(tmp_path):
+    root = write_config(tmp_path, "")
+    inventory = inventory_of(tmp_path, {"a": local_entry(root)})
+    old, new, state = tmp_path / "old", tmp_path / "new", tmp_path / "state"
+    said("collect", inventory, "-o", old)
+    said("report", old, "--state", state)
+    write_config(tmp_path, TEXT)
+    outputs = {
+        "collect": said("collect", inventory, "-o", new) + stored(new),
+        "diff": said("diff", old, new),
+        "report": said("report", new, "--state", state),
+        "history": said("history", "*", "--state", state),
+        "state": "".join(stored(path) for path in state.rglob("*") if path.is_file()),
+    }
+    assert {name: leaked(SECRETS, text) for name, text in outputs.items()} == {name: [] for name in outputs}
+    assert [name for name, text in outputs.items() if "DB0_PASSWORD" not in text] == []
+
+
+def test_no_form_reaches_a_plan(tmp_path):
+    root = write_config(tmp_path, "")
+    (proposed := tmp_path / "proposed").write_text(root.read_text() + TEXT)
+    inventory = inventory_of(tmp_path, {"a": local_entry(root)})
+    output = said("plan", inventory, "--put", proposed, root, "--run-programs", "-v")
+    assert leaked(SECRETS, output) == []
+    assert "DB0_PASSWORD" in output
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif"])
+def test_no_form_reaches_what_lint_prints(form, tmp_path):
+    text, secrets = planted([*(f"NUM_CPUS = 1\n{each}\n\f" for each in FATAL)], seed=1)
+    for number, each in enumerate((TEXT, *text.split("\f"))):
+        (tmp_path / f"{number}.conf").write_text(each)
+    output = said("lint", *sorted(tmp_path.iterdir()), "--format", form)
+    assert leaked(SECRETS | secrets, output) == []
+    assert "redacted" in output
+
+
+def test_no_secret_leaves_a_host_that_does_not_load(tmp_path):
+    text, secrets = planted(
+        [f"{each}\n\f" for each in (*FATAL, *NO_CONFIGURATION, "MY_PASSWORD = ¶")], seed=2
+    )
+    *texts, wide, _ = text.split("\f\n")
     hosts = {}
-    for number, text in enumerate(PLANTED.values()):
-        folder = tmp_path / str(number)
-        folder.mkdir()
-        (folder / "site").write_bytes(text if isinstance(text, bytes) else text.encode())
+    for number, content in enumerate((*map(str.encode, texts), wide.encode("utf-16"))):
+        (folder := tmp_path / str(number)).mkdir()
+        (folder / "site").write_bytes(b"NUM_CPUS = 1\n" * (number < len(FATAL)) + content)
         hosts[f"host{number}"] = local_entry(write_config(folder, f"include : {folder}/site\n"))
-    inventory, snapshot = tmp_path / "inventory.yml", tmp_path / "snapshot"
-    inventory.write_text(json.dumps({"hosts": hosts}))
+    snapshot = tmp_path / "snapshot"
+    output = said("collect", inventory_of(tmp_path, hosts), "-o", snapshot) + said("check", snapshot, "-v")
+    assert not leaked(secrets, output + stored(snapshot))
+    assert output.count("is not configuration") >= 4
 
-    saved = condorlint("collect", inventory, "-o", snapshot)
-    lines = gzip.decompress(snapshot.read_bytes()).decode().replace("\\u0000", "").splitlines()[1:]
-    assert [case for case, line in zip(PLANTED, lines, strict=True) if "Sw0rd" in line] == []
-    assert sum("<redacted:" in line for line in lines) == len(PLANTED) - 1
-    for result in (
-        saved,
-        *(condorlint("check", snapshot, "-v", "--format", form) for form in ("text", "json")),
-    ):
-        assert "Sw0rd" not in result.stdout + result.stderr
+
+def test_each_file_that_is_no_configuration_is_one_finding(tmp_path):
+    text, secrets = planted([f"{each}\n\f" for each in NO_CONFIGURATION], seed=3)
+    (folder := tmp_path / "config.d").mkdir()
+    for number, content in enumerate(text.split("\f\n")[:-1]):
+        (folder / f"{number}0-file").write_text(content)
+    code, report = report_of("lint", folder)
+    assert (code, [each["rule"] for each in report["findings"]]) == (
+        1,
+        ["config-parse-error"] * len(NO_CONFIGURATION),
+    )
+    assert leaked(secrets, json.dumps(report)) == []
+
+
+def test_the_text_of_a_script_that_prints_configuration_is_not_kept(tmp_path):
+    script = "#!/bin/sh\nP=Sw0rdfish1\necho NUM_CPUS = 2\n"
+    text = f"include command : {tmp_path}/gen\nLOCAL_CONFIG_FILE = {tmp_path}/gen |\n"
+    host = collect_local(write_config(tmp_path, text, gen=script))
+    assert host.config["NUM_CPUS"].value == "2"
+    assert {(each.text, each.looks_like) for each in host.sources[1:]} == {(None, None)}
+
+
+def test_a_mark_neither_makes_nor_hides_a_finding(tmp_path):
+    (path := tmp_path / "a.conf").write_text(
+        "NUM_CPUS = 1\nES_API_KEY = a # prod\nA = $(A_PASSWORD:b)\nA_PASSWORD c\n"
+    )
+    _, report = report_of("lint", path, "--select", "trailing-comment,undefined-macro,config-parse-error")
+    assert [each["rule"] for each in report["findings"]] == ["trailing-comment", "config-parse-error"]
+
+
+def test_what_is_no_secret_stays(tmp_path):
+    host = collect_local(write_config(tmp_path, HARMLESS))
+    assert [setting for setting in host.config if setting.is_redacted] == []
+    assert host.sources[0].text.endswith(HARMLESS)
 
 
 def test_a_weak_password_does_not_hide_the_domain_that_it_equals(tmp_path):
@@ -86,7 +148,7 @@ def test_a_secret_in_a_running_value_stays_out(held):
     on_disk = table(MY_PASSWORD=("Sw0rd", "Sw0rd"), QUOTED=('"$(MY_PASSWORD)"', '"Sw0rd"'))
     running = table(START=("K == $(QUOTED)", f'K == "{held}"'))
     running["SITESECRET"] = Setting("STARTD.SiteSecret", '"Sw0x"', '"Sw0x"', None, Origin("/synthetic", 2))
-    redactor = Redactor(KEY, [on_disk, running], [])
+    redactor = Redactor(KEY, [on_disk, running], {})
     ad = redactor.ad({"start": f'K == "{held}"', "sitesecret": '"Sw0x"'})
     assert "Sw0" not in f"{redactor.table(running)} {ad.attributes}"
 
@@ -118,20 +180,3 @@ def test_secrets_can_still_be_compared(tmp_path):
     assert one == marked("one", KEY)
     assert known_to_differ(one, marked("two", KEY))
     assert not known_to_differ(one, marked("one", DigestKey(b"of another run")))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "SEC_PASSWORD_FILE = /etc/condor/pool_password\nSEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD, TOKEN\n"
-        "SEC_TOKEN_ISSUER_KEY = SITE_KEY\nHasToken = True\nWANT_TOKEN = (TARGET.Token =?= true)\n"
-        "BOX_CLIENT_SECRET_FILE = /etc/box\nURL = https://example.org:8080/a@b\n# Set the password: see the manual\n",
-        "GROUP_QUOTA_group_secretariat = 100\nPASSWORD_MIN_LENGTH = 12\nUSE_PASSWORD = yes\n"
-        "MY_SECRETS = /var/lib/condor\nEXECUTE = /var/lib/condor/execute\nTOKEN_SCOPE = compute.read\n",
-        "MY_PASSWORD = condor\nSPOOL = /var/lib/condor/spool\n",
-    ],
-)
-def test_what_is_no_secret_stays(text, tmp_path):
-    host = collect_local(write_config(tmp_path, text))
-    assert {setting.name for setting in host.config if setting.is_redacted} <= {"MY_PASSWORD"}
-    assert host.sources[0].text.endswith(text.partition("MY_PASSWORD = condor")[2] or text)

@@ -53,7 +53,7 @@ def stray_config_file(host: Host) -> Iterator[Problem]:
         name, folder = base_name(source.name), base_name(folder_of(source.name)) or "."
         if folder not in folders and not folder.endswith(".d"):
             continue
-        if not _LEFTOVER.search(name) or source.is_program or _is_mentioned(host, name):
+        if not _LEFTOVER.search(name) or source.is_program or source.looks_like or _is_mentioned(host, name):
             continue
         won = [setting for _, setting in host.configured() if setting.origin.source == source.name]
         names = list(dict.fromkeys(setting.name for setting in won))

@@ -36,10 +36,13 @@ _OPTIONAL_BY_CUSTOM = re.compile(r".*/condor_config\.local|/usr/share/condor[^/]
 
 @config_check("config-parse-error", needs=Evidence.SOURCES, lint=True)
 def config_parse_error(host: Host) -> Iterator[Problem]:
+    yield from _not_configuration(host)
     if host.basis is Basis.LINT:
         yield from _found_by_reading(host)
     error = host.config_error
     if error is None or _UNOPENED.search(error.message):
+        return
+    if any(source.looks_like and source.name == error.file for source in host.sources):
         return
     if refused := _refused_value(host, error):
         yield refused
@@ -59,6 +62,28 @@ def config_parse_error(host: Host) -> Iterator[Problem]:
         fix=_advice(host, error.file or "", cause) if cause else None,
         subject=error.file or "",
     )
+
+
+def _not_configuration(host: Host) -> Iterator[Problem]:
+    for source in (each for each in host.sources if each.looks_like):
+        if host.config_error and host.config_error.file == source.name:
+            effect, severity = f"HTCondor reads it as such, and cannot load it. {_FATAL}", None
+        elif host.basis is Basis.LINT:
+            effect, severity = "Where HTCondor reads it, it fails or takes its lines for settings.", None
+        elif host.views:
+            effect, severity = (
+                "HTCondor reads it as such, and takes its lines for settings.",
+                Severity.WARNING,
+            )
+        else:
+            continue
+        yield Problem(
+            f"{base_name(source.name)} is not configuration: it looks like {source.looks_like}. {effect}",
+            blame=[Location(source.name, 1)],
+            severity=severity,
+            fix="Move it to where HTCondor does not read it. `include command : PROGRAM` runs a script.",
+            subject=source.name,
+        )
 
 
 def _refused_value(host: Host, error: ConfigError) -> Problem | None:

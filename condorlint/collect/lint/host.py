@@ -8,16 +8,25 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from condorlint.collect.lint.loose_files import ROOT_NAME, STDIN, Unit, entries_of, inside, read_source
+from condorlint.collect.lint.loose_files import (
+    ROOT_NAME,
+    STDIN,
+    Unit,
+    entries_of,
+    inside,
+    read_source,
+    refuse_a_slip,
+)
 from condorlint.collect.lint.templating import Masked, mask_template
 from condorlint.collect.lint.views import USUAL_ROOT, StartingValues, daemons_of, tables_of, views_of
-from condorlint.collect.redaction import Redactor
 from condorlint.condor.config_folders import EXCLUSION_KNOB, in_reading_order
+from condorlint.condor.secrets.redaction import Redactor
 from condorlint.condor.source import Document, Use, parse
+from condorlint.condor.source.content import content_of
 from condorlint.condor.source.reader import Reader, Reading
 from condorlint.condor.source.stand_ins import template_body
 from condorlint.model.errors import InputError
-from condorlint.model.facts import FileFact, FileKind, Source
+from condorlint.model.facts import FileFact, FileKind
 from condorlint.model.gaps import Gap, GapKind
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.secrets import DigestKey
@@ -42,13 +51,13 @@ def read_unit(unit: Unit, version: Version | None, system: str | None, key: Dige
         reading = files.read(start)
 
     tables = tables_of(reading, start)
-    redactor = Redactor(key, tables, files.texts.values())
+    redactor = Redactor(key, tables, files.texts)
     daemons = daemons_of(reading, whole=start.whole)
     return Host(
         " ".join(unit.paths),
         basis=Basis.LINT,
         gaps=(
-            *(Gap(GapKind.UNREADABLE_SOURCE, reason) for reason in files.unread),
+            *(Gap(GapKind.UNREADABLE_SOURCE, redactor.text(reason)) for reason in files.unread),
             *_past_limits(reading),
             *(
                 Gap(GapKind.TEMPLATE, f"{name} {masked.reason}", name)
@@ -58,7 +67,7 @@ def read_unit(unit: Unit, version: Version | None, system: str | None, key: Dige
         os=system,
         version=version,
         sources=tuple(
-            Source(name, redactor.source(text), is_template=name in files.templates)
+            replace(redactor.source(name, text), is_template=name in files.templates)
             for name, text in files.texts.items()
         ),
         views=views_of([redactor.table(table) for table in tables], daemons, start, reading.lookup),
@@ -100,7 +109,7 @@ class _Files:
     def starts_with_root(self) -> bool:
         first = self._paths[0]
         if first != STDIN and not os.path.isdir(first) and not os.path.abspath(self._base).endswith(".d"):
-            self._document(first)
+            self._document(first, named=True)
             self._has_root = Path(first).name == ROOT_NAME or bool(
                 _NAMES_LOCAL_SOURCES.search(self.texts[first])
             )
@@ -138,7 +147,7 @@ class _Files:
         if os.path.isdir(path):
             for member in self._members(path, reader.expand(f"$({EXCLUSION_KNOB})")):
                 self._read_path(reader, member, done)
-        elif document := self._document(path) if named else self._readable(path):
+        elif document := self._document(path, named=True) if named else self._readable(path):
             reader.read(path, document)
 
     def _members(self, folder: str, exclusion: str | None) -> list[str]:
@@ -175,10 +184,13 @@ class _Files:
             self.found_all = False
             return None
 
-    def _document(self, path: str) -> Document:
+    def _document(self, path: str, *, named: bool = False) -> Document:
         if path not in self.texts:
             text = read_source(path)
+            if named:
+                refuse_a_slip(path, text)
             if masked := mask_template(path, text):
                 self.templates[path], text = masked, masked.text
             self.texts[path] = text
-        return parse(self.texts[path], self._version)
+        text = self.texts[path]
+        return parse(text, self._version) if content_of(text).is_configuration else Document()

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from condorlint.collect.lint.templating import without_template_suffix
+from condorlint.collect.lint.templating import mask_template, without_template_suffix
 from condorlint.condor.config_folders import in_reading_order
-from condorlint.condor.knobs import knob
 from condorlint.condor.source import parse
+from condorlint.condor.source.content import Content, content_of
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_LINES
 from condorlint.model.errors import InputError
 
@@ -22,10 +22,7 @@ _CONFIG_NAME = re.compile(
     r"condor_config(?!.*\.patch$).*|.*\.(conf|config|cfg|local)|[0-9]+[-_][^.]*", re.I | re.S
 )
 _NUMBERED = re.compile(r"[0-9]+[-_.]")
-_STATEMENT = re.compile(r"^\W*(?:(use[ \t]+\w+[ \t]*:)|([\w.]+)[ \t]*@?=)", re.I | re.M)
 _INVENTORY_KEY = re.compile(r"^\ufeff?(hosts|all):", re.M)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
-_SAMPLE = 8192
 _LARGEST_UNNAMED = 200_000
 _NOT_CONFIG = (".sub", ".submit", ".env", ".ini", ".toml", ".yml", ".yaml", ".md", ".service")
 
@@ -91,18 +88,16 @@ def _is_unnamed_config(path: str) -> bool:
     if not os.access(path, os.R_OK) or os.path.getsize(path) > _LARGEST_UNNAMED:
         return False
     text = read_bytes(path).decode("utf-8", "surrogateescape")
-    return not text.startswith("#!") and _speaks_htcondor(path) and not parse(text).errors
+    return _speaks_htcondor(path) and not parse(text).errors
 
 
 def _speaks_htcondor(path: str) -> bool:
     """Repositories hold other programs' .conf files too."""
     if without_template_suffix(Path(path).name) in (ROOT_NAME, f"{ROOT_NAME}.local"):
         return True
-    text = read_bytes(path).replace(b"\0", b"").decode("ascii", "ignore")
-    return any(
-        use or (("_" in name or name.isupper()) and (facts := knob(name)) and not facts.pattern)
-        for use, name in _STATEMENT.findall(text)
-    )
+    text = read_bytes(path).decode("utf-8", "surrogateescape")
+    masked = mask_template(path, text)
+    return content_of((masked and masked.text) or text) is Content.CONFIGURATION
 
 
 def read_bytes(path: str) -> bytes:
@@ -122,15 +117,14 @@ def read_source(path: str) -> str:
     data = read_bytes(path)
     if len(data) > MAX_CHARACTERS or data.count(b"\n") > MAX_LINES:
         raise InputError(f"{path}: larger than the limit of {MAX_CHARACTERS:,} bytes or {MAX_LINES:,} lines")
-    head = data[:_SAMPLE]
-    wide = head.startswith((b"\xff\xfe", b"\xfe\xff")) or (
-        len(head) > 3 and any(not head[at::2].strip(b"\0") and head[1 - at] for at in (0, 1))
-    )
-    if not wide and len(_CONTROL.findall(head)) > max(2, len(head) // 50):
+    return data.decode("utf-8", "surrogateescape")
+
+
+def refuse_a_slip(path: str, text: str) -> None:
+    """For a file that the user named, and cannot have meant."""
+    if content_of(text) is Content.BINARY:
         raise InputError(f"{path}: a binary file, not HTCondor configuration")
-    text = data.decode("utf-8", "surrogateescape")
     if Path(path).suffix.lower() in (".yml", ".yaml") and _INVENTORY_KEY.search(text):
         raise InputError(
             f"{path}: not HTCondor configuration; it looks like an inventory, for `condorlint check`"
         )
-    return text

@@ -8,9 +8,9 @@ from functools import lru_cache
 
 from condorlint.collect.live.queue import Answer, read_jobs
 from condorlint.collect.live.reply import Reply
-from condorlint.collect.redaction import Redactor
 from condorlint.condor.ad_text import parse_ads
 from condorlint.condor.dump import parse_answers
+from condorlint.condor.secrets.redaction import Redactor
 from condorlint.condor.versions import version_in
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon, DaemonState, FileFact, FileKind

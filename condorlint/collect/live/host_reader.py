@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-import sys
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from condorlint.collect.live import rights
 from condorlint.collect.live.daemons import DaemonReader, listed_daemons, running_values
@@ -16,10 +14,10 @@ from condorlint.collect.live.script import Probe
 from condorlint.collect.live.system import detected_os, read_files, read_system
 from condorlint.collect.live.views import Layering, read_dumps
 from condorlint.collect.options import MAX_SOURCE_BYTES
-from condorlint.collect.redaction import Redactor
 from condorlint.condor.dump import BadDump, parse_config_error, parse_sources
+from condorlint.condor.secrets.redaction import Redactor
 from condorlint.condor.versions import platform_in, version_in
-from condorlint.model.facts import ConfigError, FileFact, FileKind, Source, System
+from condorlint.model.facts import ConfigError, FileFact, FileKind, System
 from condorlint.model.gaps import Gap, GapKind
 from condorlint.model.host import Basis, Host
 from condorlint.model.inventory import Target
@@ -54,7 +52,7 @@ class HostReader:
             return self._read(target, probe, output, reply)
         except (BadReply, BadDump) as error:
             said = "" if isinstance(error, _Refusal) else _last_words(output)
-            return unread_host(target, Redactor(probe.options.key, (), ()).text(f"{error}{said}"))
+            return unread_host(target, Redactor(probe.options.key, (), {}).text(f"{error}{said}"))
         except MemoryError:
             return unread_host(target, "the controller has too little memory to read the probe's reply")
 
@@ -67,7 +65,7 @@ class HostReader:
         files = read_files(reply, probe.options.key)
         daemons = listed_daemons(reply)
         running = {name: running_values(reply, name) for name in daemons}
-        redactor = Redactor(probe.options.key, (*dumps.tables.values(), *running.values()), texts.values())
+        redactor = Redactor(probe.options.key, (*dumps.tables.values(), *running.values()), texts)
 
         names = list(dict.fromkeys((*parse_sources(listing.text), *dumps.sources, *texts)))
         tables = with_told_master(dumps.tables, reply, running.get("MASTER", {}), set(names))
@@ -110,11 +108,8 @@ class HostReader:
             os=os,
             version=version,
             platform=platform_in(banner),
-            sources=tuple(
-                Source(redactor.text(name), sys.intern(redactor.source(kept[name])) if name in kept else None)
-                for name in names
-            ),
-            config_error=error and _redacted(error, redactor),
+            sources=tuple(redactor.source(name, kept.get(name)) for name in names),
+            config_error=error and redactor.error(error),
             views=views,
             partial_config=any(gap.kind in _PARTIAL for gap in gaps),
             aborts={
@@ -189,10 +184,6 @@ def _load_failure(
     if not frame.errors.strip():
         error = ConfigError(f"condor_config_val crashes on it ({frame.complaint})")
     return error, "the configuration does not load, so its values are unknown"
-
-
-def _redacted(error: ConfigError, redactor: Redactor) -> ConfigError:
-    return replace(error, message=redactor.text(error.message), file=error.file and redactor.text(error.file))
 
 
 def _abort_message(stderr: str) -> str:

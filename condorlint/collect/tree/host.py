@@ -11,8 +11,8 @@ from pathlib import Path
 from condorlint.collect.live.host_reader import unread_host
 from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
-from condorlint.collect.redaction import Redactor
 from condorlint.collect.tree.programs import scan_tree
+from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.facts import Source
 from condorlint.model.gaps import Gap, GapKind
 from condorlint.model.host import Basis, Host
@@ -76,8 +76,8 @@ def _given(target: Target, folder: str) -> dict[str, str]:
 
 
 def _sources(texts: Mapping[str, str], options: CollectOptions) -> tuple[Source, ...]:
-    redactor = Redactor(options.key, (), texts.values())
-    return tuple(Source(name, redactor.source(text)) for name, text in texts.items())
+    redactor = Redactor(options.key, (), texts)
+    return tuple(redactor.source(name, text) for name, text in texts.items())
 
 
 def _with_naming_files(host: Host, texts: Mapping[str, str], options: CollectOptions) -> tuple[Source, ...]:

@@ -1,0 +1,1 @@
+"""What looks like a secret, and its replacement by a mark."""

@@ -1,0 +1,166 @@
+"""What a text is, by its content alone: HTCondor configuration, or something else."""
+
+from __future__ import annotations
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+from condorlint.condor.knobs import knob
+from condorlint.condor.source.document import Assignment, Document, Include, Use
+from condorlint.condor.source.parser import parse
+
+
+class Content(Enum):
+    """The values are for people."""
+
+    # It names one of HTCondor's knobs or templates. It may still have lines that HTCondor refuses.
+    CONFIGURATION = "HTCondor configuration"
+    # Only comments, or settings that could as well be another program's.
+    MACROS = "settings"
+    BINARY = "a binary file"
+    KEY = "a key or certificate"
+    SCRIPT = "a script"
+    DOCKERFILE = "a Dockerfile"
+    SUBMIT_FILE = "a submit file"
+    CLASSAD = "a ClassAd"
+    OTHER = "other text"
+
+    @property
+    def is_configuration(self) -> bool:
+        """Whether it serves as configuration where HTCondor reads it."""
+        return self in (Content.CONFIGURATION, Content.MACROS)
+
+
+class _Line(Enum):
+    HTCONDOR = "names a knob or template"
+    SETTING = "could be a setting"
+    FOREIGN = "is something else"
+
+
+_MARKS = "\ufeff\udcff\udcfe"
+_SAMPLE = 8192
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_UNDECODABLE = re.compile(r"[\udc80-\udcff]")
+# What the first line that is no comment gives away.
+_OPENINGS = {
+    Content.KEY: re.compile(
+        r"-----BEGIN |---- BEGIN |PuTTY-User-Key-File|ssh-\w+ AAAA|eyJ[\w-]+\.|AGE-SECRET"
+    ),
+    Content.DOCKERFILE: re.compile(r"(FROM|ARG) +[\w$-]|Bootstrap: "),
+    Content.OTHER: re.compile(r"---\s*$|diff -|--- \S|<[?!a-z]|\{\s*(\"|$)|apiVersion:"),
+}
+_SCRIPT_LINE = re.compile(
+    r"\s*(@?echo|printf|print|cat|Write-Output|set -\w+|import|def)\b|.*<<-? ?['\"]?[A-Z]"
+)
+_MARKUP_LINE = re.compile(r"\s*(```|~~~|\.\. [\w-]+::)")
+_SUBMIT_COMMANDS = {"executable", "universe", "arguments", "request_memory", "transfer_input_files"}
+_AD_ATTRIBUTES = {"MyType", "TargetType", "ClusterId", "ProcId", "JobStatus", "MyAddress", "GlobalJobId"}
+_USE = re.compile(r"\W*use\W+(role|feature|policy|security)\b", re.I)
+_FIRST_WORD = re.compile(r"[^\w\"'`*|]{0,4}(?:export +|set +)?([\w.]+)", re.A)
+_LIKE_A_SETTING = re.compile(r"\s*((export|set) +)?(\S+\s+\+?=|[A-Z][A-Z0-9_ -]*=)|\s*(include|use)\b")
+_BASE64_LINE = re.compile(r"[A-Za-z0-9+/]{15,}==?\s*")
+
+
+def is_utf_16(text: str) -> bool:
+    head = text[:_SAMPLE]
+    return "\0" in head[:8] and head.count("\0") > len(head) // 4
+
+
+@lru_cache(maxsize=2048)
+def content_of(text: str) -> Content:
+    """The text is decoded as for `parse`. A byte-order mark and UTF-16 make no difference."""
+    text = (text.replace("\0", "") if is_utf_16(text) else text).lstrip(_MARKS)
+    rows = text.split("\n")
+    lines = _classified(parse(text), rows)
+    kinds = list(lines.values())
+    if _is_binary(text[:_SAMPLE]) and _Line.HTCONDOR not in kinds:
+        return Content.BINARY
+    foreign = [rows[number - 1] for number, kind in lines.items() if kind is _Line.FOREIGN]
+    if text.startswith("#!") and (foreign or _Line.HTCONDOR not in kinds):
+        return Content.SCRIPT
+    first = rows[min(lines) - 1].lstrip() if lines else ""
+    if opened := next((content for content, opening in _OPENINGS.items() if opening.match(first)), None):
+        return opened
+    if other := _other_format(parse(text), kinds, foreign):
+        return other
+    if not _mostly_settings(kinds):
+        return Content.OTHER
+    return Content.CONFIGURATION if _Line.HTCONDOR in kinds else Content.MACROS
+
+
+def _is_binary(head: str) -> bool:
+    controls, undecodable = len(_CONTROL.findall(head)), len(_UNDECODABLE.findall(head))
+    return controls > max(2, len(head) // 50) or (undecodable > len(head) // 3 and not head.startswith("# "))
+
+
+def _other_format(document: Document, kinds: list[_Line], foreign: list[str]) -> Content | None:
+    """One stray line of another format, such as `queue`, leaves configuration what it is."""
+    own = kinds.count(_Line.HTCONDOR)
+    scripted = sum(bool(_SCRIPT_LINE.match(line)) for line in foreign)
+    if scripted and (kinds[0] is not _Line.HTCONDOR or scripted > own):
+        return Content.SCRIPT
+    if (
+        any(map(_MARKUP_LINE.match, foreign[1:]))
+        and kinds[0] is _Line.FOREIGN
+        and not _MARKUP_LINE.match(foreign[0])
+    ):
+        return Content.OTHER
+    names = {each.name for each in document.assignments}
+    queues = sum(line.lower().split()[:1] == ["queue"] for line in foreign)
+    if queues + len(_SUBMIT_COMMANDS.intersection(map(str.lower, names))) > max(own, 1):
+        return Content.SUBMIT_FILE
+    if len(names & _AD_ATTRIBUTES) > 1 and own <= len(kinds) // 4:
+        return Content.CLASSAD
+    return None
+
+
+def _mostly_settings(kinds: list[_Line]) -> bool:
+    """A list that lacks its backslashes has many foreign lines, so a file that opens with a knob passes."""
+    foreign = kinds.count(_Line.FOREIGN)
+    settings = len(kinds) - foreign
+    if not foreign or kinds[0] is _Line.HTCONDOR:
+        return True
+    if kinds[0] is _Line.SETTING:
+        return settings >= foreign or (_Line.HTCONDOR in kinds and settings * 3 >= foreign)
+    return settings >= 3 * (foreign - 1) + 1
+
+
+def _classified(document: Document, rows: list[str]) -> dict[int, _Line]:
+    """By line number, in order. Conditionals are left out, since scripts have them too."""
+    lines = {}
+    for statement in document.statements:
+        row = rows[statement.line - 1]
+        if isinstance(statement, Use | Include):
+            lines[statement.line] = _Line.HTCONDOR if _USE.match(row) or "$(" in row else _Line.SETTING
+        elif isinstance(statement, Assignment):
+            lines[statement.line] = _of_assignment(statement, row)
+    for error in (*document.errors, *document.conditional_errors):
+        if error.kind in ("missing-operator", "illegal-name", "unclosed-block"):
+            lines[error.line] = _of_misshapen(rows[error.line - 1])
+    return dict(sorted(lines.items()))
+
+
+def _of_assignment(assignment: Assignment, row: str) -> _Line:
+    if assignment.junk:
+        return _of_misshapen(row)
+    if assignment.operator == ":" and row.lstrip().startswith(f"{assignment.name}:"):
+        # YAML has these too, mostly in small letters or indented.
+        is_own = not assignment.name.islower() and assignment.column == 1 and _is_knob(assignment.name)
+        return _Line.HTCONDOR if is_own else _Line.FOREIGN
+    if _is_knob(assignment.name):
+        return _Line.HTCONDOR
+    return _Line.FOREIGN if _BASE64_LINE.fullmatch(row) and not row.isupper() else _Line.SETTING
+
+
+def _of_misshapen(row: str) -> _Line:
+    first = _FIRST_WORD.match(row)
+    if _USE.match(row) or (first and first[1].isupper() and _is_knob(first[1])):
+        return _Line.HTCONDOR
+    return _Line.SETTING if _LIKE_A_SETTING.match(row) or "@=" in row else _Line.FOREIGN
+
+
+def _is_knob(name: str) -> bool:
+    """Other programs have `log` and `memory` too, and some of HTCondor's patterns fit any name."""
+    facts = knob(name) if "_" in name or name.isupper() else None
+    return facts is not None and not (facts.pattern or "").startswith("<any>")
