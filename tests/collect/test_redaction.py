@@ -72,6 +72,18 @@ def test_no_form_reaches_a_plan(tmp_path):
     assert "DB0_PASSWORD" in output
 
 
+@pytest.mark.parametrize(("argument", "code"), [("-pSw0rd", 0), ("-pSw0rd2", 3)])
+def test_a_plan_runs_only_the_command_line_that_the_host_has(argument, code, tmp_path):
+    root = write_config(tmp_path, "include command : /bin/true -pSw0rd\n")
+    (proposed := tmp_path / "proposed").write_text(
+        root.read_text().replace("-pSw0rd", argument) + "MAX_HISTORY_ROTATIONS = 5\n"
+    )
+    inventory = inventory_of(tmp_path, {"a": local_entry(root)})
+    result = condorlint("plan", inventory, "--put", proposed, root, "--select", "config-parse-error", "-v")
+    assert result.returncode == code
+    assert "Sw0rd" not in result.stdout + result.stderr
+
+
 @pytest.mark.parametrize("form", ["text", "json", "sarif"])
 def test_no_form_reaches_what_lint_prints(form, tmp_path):
     text, secrets = planted([*(f"NUM_CPUS = 1\n{each}\n\f" for each in FATAL)], seed=1)

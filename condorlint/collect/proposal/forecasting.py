@@ -17,6 +17,7 @@ from condorlint.collect.proposal.overlay import Overlay, is_excluded
 from condorlint.collect.proposal.restoring import Restorer, take_traces
 from condorlint.collect.proposal.scripts import overlay_script, removal_script, survey_script
 from condorlint.condor.dump import BadDump, VerboseDump, parse_sources
+from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.gaps import GapKind
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
@@ -145,13 +146,18 @@ class _Rehearsal:
                 disk.learn(Reply(output.stdout, probe.nonce, output.dialect))
             if not disk.root or disk.root.endswith("|") or disk.root.upper() == "ONLY_ENV":
                 raise Unfaithful("the host has no root config file; set root_config if it is elsewhere")
-            overlay = Overlay(disk, self._values, self._commands.__contains__, self._live.version)
+            overlay = Overlay(disk, self._values, self._runs_already, self._live.version)
             if self._any_program or (
                 not self._live.views and cannot_add_programs(disk, overlay.originals.values())
             ):
                 overlay = Overlay(disk, self._values, lambda command: True, self._live.version)
             if not disk.wanted:
                 return overlay
+
+    def _runs_already(self, command: str) -> bool:
+        """The live host's commands are known only with marks in place of their secrets."""
+        redacted = Redactor(self._collector.options.key, (), {}).text(f"{command} |").rstrip("| ")
+        return command in self._commands or redacted in self._commands
 
     def _agrees(self, overlay: Overlay, traces: list[tuple[str, str]]) -> bool:
         """Learns from the traces. What follows a wrong assumption is only a guess, and so names no program."""
