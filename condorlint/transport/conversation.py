@@ -10,7 +10,7 @@ from typing import Protocol
 from condorlint.model.inventory import Target
 from condorlint.transport import posix, powershell
 from condorlint.transport.base import Dialect, Output, ScriptFor, TransportError
-from condorlint.transport.calls import Call
+from condorlint.transport.attempts import Attempt
 from condorlint.transport.memory import REPLIES
 from condorlint.transport.passwords import become_password
 
@@ -44,29 +44,29 @@ class NoShell(TransportError):
 
 
 class _Reply:
-    def __init__(self, command: Command, call: Call) -> None:
+    def __init__(self, command: Command, attempt: Attempt) -> None:
         self._command = command
-        self._call = call
+        self._attempt = attempt
         self._received = 0
         self.stdout = bytearray()
         self.stderr = bytearray()
 
     def grow(self) -> bool:
         """Read more output, and return False at its end."""
-        self._call.check()
-        REPLIES.hold(self._call, self._received, self._call.check)
+        self._attempt.check()
+        REPLIES.hold(self._attempt, self._received, self._attempt.check)
         chunks = self._command.read()
         if chunks is None:
             return False
         self.stdout += chunks[0]
         self.stderr += chunks[1]
         self._received += len(chunks[0]) + len(chunks[1])
-        if self._received > self._call.limits.max_bytes:
+        if self._received > self._attempt.limits.max_bytes:
             # The error's traceback would keep these alive.
             self.stdout.clear()
             self.stderr.clear()
             raise TransportError(
-                f"the host printed more than the limit of {self._call.limits.max_bytes:,} bytes; "
+                f"the host printed more than the limit of {self._attempt.limits.max_bytes:,} bytes; "
                 "look for a login script or config program that prints without end"
             )
         return True
@@ -79,7 +79,7 @@ class _Reply:
         while not self.stdout and self.grow():
             pass
         answered_at = time.time()
-        self._call.waiting_for = _UNFINISHED
+        self._attempt.waiting_for = _UNFINISHED
         while self.grow():
             pass
         status = self.status()
@@ -89,15 +89,15 @@ class _Reply:
         return Output(bytes(self.stdout), stderr, status, dialect, sent_at, answered_at)
 
 
-def run_posix(start: Start, target: Target, script: ScriptFor, call: Call) -> Output:
+def run_posix(start: Start, target: Target, script: ScriptFor, attempt: Attempt) -> Output:
     password = become_password(target) if target.become else None
     if password and ("\n" in password or "\r" in password):
         raise TransportError("the become password has a line break, which sudo cannot take")
     with closing(start(posix.command_line(target.become, bool(password)))) as command:
-        reply = _Reply(command, call)
+        reply = _Reply(command, attempt)
         _await_shell(command, reply, target, password)
         command.send(script(Dialect.POSIX))
-        call.waiting_for = _UNANSWERED
+        attempt.waiting_for = _UNANSWERED
         return reply.finish(Dialect.POSIX)
 
 
@@ -124,18 +124,18 @@ def _await_shell(command: Command, reply: _Reply, target: Target, password: str 
     del reply.stdout[: ready + len(posix.READY)]
 
 
-def run_powershell(start: Start, script: ScriptFor, call: Call) -> Output:
+def run_powershell(start: Start, script: ScriptFor, attempt: Attempt) -> Output:
     with closing(start(powershell.COMMAND)) as command:
         command.send(powershell.encode_script(script(Dialect.POWERSHELL)))
         command.end_input()
-        return _Reply(command, call).finish(Dialect.POWERSHELL)
+        return _Reply(command, attempt).finish(Dialect.POWERSHELL)
 
 
-def is_windows(start: Start, call: Call) -> bool:
+def is_windows(start: Start, attempt: Attempt) -> bool:
     # cmd.exe expands the first word, and PowerShell the second.
     with closing(start("echo %OS% $env:OS")) as command:
         command.end_input()
-        reply = _Reply(command, call)
+        reply = _Reply(command, attempt)
         while reply.grow():
             pass
         return b"Windows_NT" in reply.stdout

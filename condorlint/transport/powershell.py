@@ -46,7 +46,7 @@ def with_parameters(program: str, parameters: Mapping[str, str]) -> bytes:
 
 
 def encode_script(script: bytes) -> bytes:
-    """The stdin of COMMAND for a UTF-8 script. Base64 lines survive every console code page."""
+    """Return the stdin of COMMAND for a UTF-8 script, as base64, which survives every code page."""
     return base64.encodebytes(script)
 
 

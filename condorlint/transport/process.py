@@ -1,4 +1,4 @@
-"""A program on the controller as a Command. Threads move its bytes, since Windows cannot wait on several pipes."""
+"""A program on the controller, whose bytes are moved by threads because Windows cannot poll pipes."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from queue import Empty, SimpleQueue
 from typing import IO
 
 from condorlint.transport.base import ControllerBusy, TransportError
-from condorlint.transport.calls import TICK, Call, start_thread
+from condorlint.transport.attempts import TICK, Attempt, start_thread
 
 _CHUNK = 65536
 _CHUNKS_AHEAD = 16
@@ -27,7 +27,7 @@ class Process:
     # The time that the program gets to act on end-of-file before it is killed.
     grace_seconds = 1.0
 
-    def __init__(self, argv: Sequence[str], call: Call, env: Mapping[str, str] | None = None) -> None:
+    def __init__(self, argv: Sequence[str], attempt: Attempt, env: Mapping[str, str] | None = None) -> None:
         # Without a terminal, neither ssh nor sudo can prompt.
         self._process = subprocess.Popen(
             argv,
@@ -42,7 +42,7 @@ class Process:
         self._output: SimpleQueue[tuple[bytes, bytes] | None] = SimpleQueue()
         self._open_pipes = 2
         self._closed = False
-        self._max_bytes = call.limits.max_bytes
+        self._max_bytes = attempt.limits.max_bytes
         self._room = threading.Semaphore(_CHUNKS_AHEAD)
         try:
             start_thread(threading.Thread(target=self._feed, args=(self._process.stdin,)))

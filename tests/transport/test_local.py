@@ -10,7 +10,7 @@ import pytest
 from condorlint.model.inventory import Target
 from condorlint.transport import process
 from condorlint.transport.base import Dialect, Limits
-from condorlint.transport.calls import Calls
+from condorlint.transport.attempts import Attempts
 from condorlint.transport.local import LocalTransport
 from tests.rig.calls import appears, failure, send, waits_for_end_of_input
 from tests.rig.tools import pwsh
@@ -51,8 +51,8 @@ def test_output_is_whole_however_late_its_reader_gets_a_turn(monkeypatch):
     turn, drain = threading.Event(), process.Process._drain
     monkeypatch.setattr(process.Process, "_drain", lambda *arguments: turn.wait() and drain(*arguments))
     monkeypatch.setattr(process, "TICK", 0.001)
-    with Calls().begin(Limits(60, 1000)) as call:
-        program = process.Process(["echo", "whole"], call)
+    with Attempts().begin(Limits(60, 1000)) as attempt:
+        program = process.Process(["echo", "whole"], attempt)
         assert program._ends_within(30)
         early = [program.read() for _ in range(50)]
         turn.set()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from condorlint.model.inventory import Target
 from condorlint.transport.base import Limits, Output, ScriptFor, TransportError
-from condorlint.transport.calls import Call, Calls
+from condorlint.transport.attempts import Attempt, Attempts
 from condorlint.transport.conversation import NoShell, Start, is_windows, run_posix, run_powershell
 from condorlint.transport.passwords import login_password
 from condorlint.transport.ssh.config import SshConfig, check_names
@@ -21,37 +21,37 @@ if TYPE_CHECKING:
 
 class SshTransport:
     def __init__(self) -> None:
-        self._calls = Calls()
+        self._attempts = Attempts()
         self._program = shutil.which("ssh")
         self._config = SshConfig(self._program)
         self._client: ParamikoClient | None = None
         self._lock = threading.Lock()
 
     def run(self, target: Target, script: ScriptFor, limits: Limits) -> Output:
-        with self._calls.begin(limits) as call:
+        with self._attempts.begin(limits) as attempt:
             check_names(target)
             password = login_password(target)
             if target.ssh_backend != "openssh":
                 can_fall_back = target.ssh_backend == "auto" and self._program is not None
                 try:
-                    return self._with_paramiko(target, password, script, call, can_fall_back)
+                    return self._with_paramiko(target, password, script, attempt, can_fall_back)
                 except BeyondParamiko:
                     if not can_fall_back:
                         raise
             if self._program is None:
                 raise TransportError("ssh is not on the controller's PATH; install OpenSSH's client")
-            openssh = OpenSsh(self._program, self._config, target, password, call)
-            return _converse(openssh.start, "", target, script, call)
+            openssh = OpenSsh(self._program, self._config, target, password, attempt)
+            return _converse(openssh.start, "", target, script, attempt)
 
     def abort(self) -> None:
-        self._calls.abort()
+        self._attempts.abort()
 
     def _with_paramiko(
-        self, target: Target, password: str | None, script: ScriptFor, call: Call, can_fall_back: bool
+        self, target: Target, password: str | None, script: ScriptFor, attempt: Attempt, can_fall_back: bool
     ) -> Output:
         if target.ssh_args:
             raise BeyondParamiko("ssh_args needs the system's ssh; set ssh_backend to openssh")
-        settings = self._config.settings(target, call)
+        settings = self._config.settings(target, attempt)
         if keywords := settings.unsupported if can_fall_back else settings.essential:
             raise BeyondParamiko(
                 f"{keywords[0]} in ssh_config needs the system's ssh; set ssh_backend to openssh"
@@ -61,19 +61,19 @@ class SshTransport:
                 from condorlint.transport.ssh.client import ParamikoClient
 
                 self._client = ParamikoClient()
-        with self._client.connect(target, settings, password, call, can_fall_back) as connection:
+        with self._client.connect(target, settings, password, attempt, can_fall_back) as connection:
             # paramiko blocks for good on a write to a host that has stopped reading.
             return connection.within_deadline(
-                lambda: _converse(connection.start, connection.banner, target, script, call)
+                lambda: _converse(connection.start, connection.banner, target, script, attempt)
             )
 
 
-def _converse(start: Start, banner: str, target: Target, script: ScriptFor, call: Call) -> Output:
+def _converse(start: Start, banner: str, target: Target, script: ScriptFor, attempt: Attempt) -> Output:
     if target.os == "windows" or (target.os is None and "OpenSSH_for_Windows" in banner):
-        return run_powershell(start, script, call)
+        return run_powershell(start, script, attempt)
     try:
-        return run_posix(start, target, script, call)
+        return run_posix(start, target, script, attempt)
     except NoShell:
-        if target.os is None and is_windows(start, call):
-            return run_powershell(start, script, call)
+        if target.os is None and is_windows(start, attempt):
+            return run_powershell(start, script, attempt)
         raise

@@ -12,7 +12,7 @@ import paramiko
 
 from condorlint.model.inventory import Target
 from condorlint.transport.base import TransportError
-from condorlint.transport.calls import Call, require_descriptor
+from condorlint.transport.attempts import Attempt, require_descriptor
 from condorlint.transport.ssh import reasons
 from condorlint.transport.ssh.algorithms import Algorithms
 from condorlint.transport.ssh.config import SshSettings
@@ -33,7 +33,7 @@ class ParamikoClient:
 
     @contextmanager
     def connect(
-        self, target: Target, settings: SshSettings, password: str | None, call: Call, can_fall_back: bool
+        self, target: Target, settings: SshSettings, password: str | None, attempt: Attempt, can_fall_back: bool
     ) -> Iterator[Connection]:
         with self._lock:
             known_hosts = self._known_hosts(settings.known_hosts if target.verify_host_key else ())
@@ -61,7 +61,7 @@ class ParamikoClient:
                 raise BeyondParamiko((target.key_file and key_files[0].problem) or reasons.KEY_REJECTED)
             _offer_password(transport, settings.user, password)
 
-        with closing(Connection(call)) as connection:
+        with closing(Connection(attempt)) as connection:
             connection.within_deadline(log_in)
             yield connection
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from condorlint.model.inventory import Target
 from condorlint.transport.base import TransportError
-from condorlint.transport.calls import Call, raise_if_shortage
+from condorlint.transport.attempts import Attempt, raise_if_shortage
 from condorlint.transport.conversation import last_words
 from condorlint.transport.process import Process
 from condorlint.transport.ssh.algorithms import Algorithms
@@ -106,9 +106,9 @@ class SshConfig:
         self._patterns: dict[Path | None, _HostPatterns | None] = {}
         self._shared: dict[object, Options] = {}
 
-    def settings(self, target: Target, call: Call) -> SshSettings:
+    def settings(self, target: Target, attempt: Attempt) -> SshSettings:
         if self._program:
-            options = self._options(target, call)
+            options = self._options(target, attempt)
             built_in = self._built_in or {}
             changed = {name for name, value in options.items() if value != built_in.get(name)}
         elif target.ssh_config:
@@ -136,12 +136,12 @@ class SshConfig:
             essential=tuple(name for name in _NEVER_IGNORED if name.lower() in changed),
         )
 
-    def ask(self, args: list[str], call: Call) -> Options:
+    def ask(self, args: list[str], attempt: Attempt) -> Options:
         """Return the options that one run of `ssh -G` prints."""
         stdout = stderr = b""
-        with closing(Process([self._program or "ssh", "-G", *args], call)) as process:
+        with closing(Process([self._program or "ssh", "-G", *args], attempt)) as process:
             while (chunks := process.read()) is not None:
-                call.check()
+                attempt.check()
                 stdout, stderr = stdout + chunks[0], stderr + chunks[1]
             if process.status(stderr):
                 raise TransportError(f"ssh cannot use its configuration: {last_words(stderr)}")
@@ -151,26 +151,26 @@ class SshConfig:
             options.setdefault(_RENAMED.get(name, name), []).append(value)
         return options
 
-    def _options(self, target: Target, call: Call) -> Options:
+    def _options(self, target: Target, attempt: Attempt) -> Options:
         """Return the host's options, asking once for all hosts that match the same Host lines."""
         address = address_of(target)
         with self._lock:
             if self._built_in is None:
-                self._built_in = self.ask(["-F", os.devnull, "host.invalid"], call)
+                self._built_in = self.ask(["-F", os.devnull, "host.invalid"], attempt)
             if target.ssh_config not in self._patterns:
                 self._patterns[target.ssh_config] = _host_patterns(target.ssh_config)
             patterns = self._patterns[target.ssh_config]
             if patterns is not None:
                 key = (target.ssh_config, target.port, target.user, patterns.matching(address))
                 if key not in self._shared:
-                    options = self.ask(destination_args(target), call)
+                    options = self.ask(destination_args(target), attempt)
                     if not _names_the_host(options, address):
                         del options["hostname"]
                     self._shared[key] = options
                     return options
                 if "hostname" not in self._shared[key]:
                     return self._shared[key]
-        return self.ask(destination_args(target), call)
+        return self.ask(destination_args(target), attempt)
 
 
 def _names_the_host(options: Options, address: str) -> bool:

@@ -15,7 +15,7 @@ import paramiko
 from paramiko.ssh_exception import IncompatiblePeer
 
 from condorlint.transport.base import ControllerBusy, TransportError
-from condorlint.transport.calls import TICK, Call, raise_if_shortage, require_descriptor, start_thread
+from condorlint.transport.attempts import TICK, Attempt, raise_if_shortage, require_descriptor, start_thread
 from condorlint.transport.conversation import last_words
 from condorlint.transport.ssh import reasons
 from condorlint.transport.ssh.algorithms import Algorithms, key_type_of
@@ -56,8 +56,8 @@ class _Socket(socket.socket):
 
 
 class Connection:
-    def __init__(self, call: Call) -> None:
-        self._call = call
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt = attempt
         self._socket: _Socket | None = None
         self._transport: paramiko.Transport | None = None
         self._closed = False
@@ -77,7 +77,7 @@ class Connection:
                 self.close()
 
         start_thread(threading.Thread(target=work))
-        while not self._call.wait_for(outcome):
+        while not self._attempt.wait_for(outcome):
             self._check()
         try:
             return outcome.result()
@@ -94,7 +94,7 @@ class Connection:
         self, address: str, port: int, known_types: set[str], algorithms: Algorithms
     ) -> paramiko.Transport:
         sock = self._connect(address, port)
-        self._call.waiting_for = reasons.NO_LOGIN
+        self._attempt.waiting_for = reasons.NO_LOGIN
         forbidden = _RSA_SIGNATURES.difference(
             algorithms.allowed("pubkeyacceptedalgorithms", _RSA_SIGNATURES)
         )
@@ -102,7 +102,7 @@ class Connection:
         # paramiko would wake ten times a second to see whether it was closed, which `close` tells it anyway.
         sock.settimeout(_IDLE_WAKE_SECONDS)
         transport.set_log_channel(_LOG.name)
-        patience = self._call.limits.seconds + 1
+        patience = self._attempt.limits.seconds + 1
         transport.banner_timeout = transport.handshake_timeout = transport.auth_timeout = patience
         transport.clear_to_send_timeout = patience
         options = transport.get_security_options()
@@ -119,7 +119,7 @@ class Connection:
 
     def start(self, command_line: str) -> _Channel:
         assert self._transport is not None
-        self._call.waiting_for = reasons.NO_SHELL
+        self._attempt.waiting_for = reasons.NO_SHELL
         channel = None
         try:
             channel = self._transport.open_session()
@@ -146,25 +146,25 @@ class Connection:
             self._socket.close()
 
     def _check(self) -> None:
-        if self._transport and self._socket and not self._socket.has_banner and self._call.deadline.passed:
-            self._call.waiting_for = reasons.NO_BANNER
-        self._call.check()
+        if self._transport and self._socket and not self._socket.has_banner and self._attempt.deadline.passed:
+            self._attempt.waiting_for = reasons.NO_BANNER
+        self._attempt.check()
 
     def _connect(self, address: str, port: int) -> _Socket:
-        self._call.waiting_for = reasons.NO_NAME_SERVICE
+        self._attempt.waiting_for = reasons.NO_NAME_SERVICE
         try:
             candidates = socket.getaddrinfo(address, port, type=socket.SOCK_STREAM)
         except (socket.gaierror, UnicodeError):
             require_descriptor()
             raise TransportError(reasons.NO_SUCH_NAME) from None
-        self._call.waiting_for = reasons.NO_CONNECTION
+        self._attempt.waiting_for = reasons.NO_CONNECTION
         reason = reasons.NO_CONNECTION
         for tried, (family, kind, protocol, _, endpoint) in enumerate(candidates):
-            self._call.check()
+            self._attempt.check()
             try:
                 sock = self._socket = _Socket(family, kind, protocol)
                 # A dead first address must leave time for the others.
-                sock.settimeout(self._call.deadline.remaining / (len(candidates) - tried) + _SEND_TICK)
+                sock.settimeout(self._attempt.deadline.remaining / (len(candidates) - tried) + _SEND_TICK)
                 sock.connect(endpoint)
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 return sock

@@ -19,7 +19,7 @@ from cryptography.hazmat.primitives.serialization import (
     load_ssh_private_key,
 )
 
-from condorlint.transport.calls import raise_if_shortage
+from condorlint.transport.attempts import raise_if_shortage
 from condorlint.transport.ssh import reasons
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from condorlint.transport.calls import raise_if_shortage
+from condorlint.transport.attempts import raise_if_shortage
 
 # A key's type and its base64 text.
 HostKey = tuple[str, str]

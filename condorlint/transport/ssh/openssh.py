@@ -9,7 +9,7 @@ from pathlib import Path
 
 from condorlint.model.inventory import Target
 from condorlint.transport.base import TransportError
-from condorlint.transport.calls import Call
+from condorlint.transport.attempts import Attempt
 from condorlint.transport.conversation import last_words
 from condorlint.transport.process import Process
 from condorlint.transport.ssh import reasons
@@ -54,13 +54,13 @@ _CLOSED_BEFORE_LOGIN = re.compile(r"exchange_identification|Connection (closed|r
 
 class OpenSsh:
     def __init__(
-        self, program: str, config: SshConfig, target: Target, password: str | None, call: Call
+        self, program: str, config: SshConfig, target: Target, password: str | None, attempt: Attempt
     ) -> None:
         self._program = program
         self._config = config
         self._target = target
         self._password = password
-        self._call = call
+        self._attempt = attempt
 
     def start(self, command_line: str) -> Process:
         target = self._target
@@ -71,12 +71,12 @@ class OpenSsh:
         if self._password:
             if os.name == "nt":
                 raise TransportError("on Windows, a password needs paramiko; set ssh_backend to paramiko")
-            options = self._config.ask(args, self._call)
+            options = self._config.ask(args, self._attempt)
             env["CONDORLINT_HOST"] = (options.get("hostkeyalias") or options["hostname"])[0]
             # Before OpenSSH 8.4, only DISPLAY makes ssh use SSH_ASKPASS.
             env.update(CONDORLINT_PASSWORD=self._password, SSH_ASKPASS_REQUIRE="force", DISPLAY="none")
-        self._call.waiting_for = reasons.NO_LOGIN_OR_SHELL
-        return _SshProcess([self._program, *args, command_line], self._call, env, target)
+        self._attempt.waiting_for = reasons.NO_LOGIN_OR_SHELL
+        return _SshProcess([self._program, *args, command_line], self._attempt, env, target)
 
     def _options(self) -> list[str]:
         target = self._target
@@ -92,7 +92,7 @@ class OpenSsh:
             "RemoteCommand": "none",
             "PermitLocalCommand": "no",
             # Just short of the deadline, so that ssh can say where it was stuck.
-            "ConnectTimeout": str(max(1, int(self._call.deadline.remaining - 0.5))),
+            "ConnectTimeout": str(max(1, int(self._attempt.deadline.remaining - 0.5))),
         }
         if not target.verify_host_key:
             options.update(UserKnownHostsFile=os.devnull, GlobalKnownHostsFile=os.devnull)
@@ -107,8 +107,8 @@ class _SshProcess(Process):
     # The end of the connection is end-of-file for the script.
     grace_seconds = 0.0
 
-    def __init__(self, argv: list[str], call: Call, env: dict[str, str], target: Target) -> None:
-        self._call = call
+    def __init__(self, argv: list[str], attempt: Attempt, env: dict[str, str], target: Target) -> None:
+        self._attempt = attempt
         self._target = target
         self._logged_in = False
         self._askpass: Path | None = None
@@ -118,7 +118,7 @@ class _SshProcess(Process):
             self._askpass.write_text(_ASKPASS, encoding="ascii")
             self._askpass.chmod(0o700)
             env["SSH_ASKPASS"] = str(self._askpass)
-        super().__init__(argv, call, env)
+        super().__init__(argv, attempt, env)
 
     def read(self) -> tuple[bytes, bytes] | None:
         chunks = super().read()
@@ -152,8 +152,8 @@ class _SshProcess(Process):
                 return reason
         for sign, stall in _STALLS:
             if re.search(sign, said):
-                self._call.waiting_for = stall
-                return str(self._call.timed_out())
+                self._attempt.waiting_for = stall
+                return str(self._attempt.timed_out())
         # At this log level, ssh does not say why a key exchange failed.
         if not said.strip():
             return reasons.KEY_EXCHANGE_FAILED

@@ -1,4 +1,4 @@
-"""The budget of one call, and the means to end all calls at once."""
+"""The time limit of one attempt to run a script on a host, and the means to end all attempts at once."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _ABORT_SECONDS = 1.5
 _SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.EAGAIN)
 
 
-class Call:
+class Attempt:
     def __init__(self, limits: Limits, aborted: Future[None]) -> None:
         self.limits = limits
         self.deadline = Deadline(limits.seconds)
@@ -42,25 +42,25 @@ class Call:
         return TransportError(f"timed out after {self.limits.seconds:g} s: {self.waiting_for}")
 
 
-class Calls:
+class Attempts:
     def __init__(self) -> None:
         self._aborted: Future[None] = Future()
         self._changed = threading.Condition()
         self._running = 0
 
     @contextmanager
-    def begin(self, limits: Limits) -> Iterator[Call]:
-        call = Call(limits, self._aborted)
+    def begin(self, limits: Limits) -> Iterator[Attempt]:
+        attempt = Attempt(limits, self._aborted)
         with self._changed:
             self._running += 1
         try:
-            call.check()
-            yield call
+            attempt.check()
+            yield attempt
         except OSError as error:
             raise_if_shortage(error)
             raise TransportError(str(error)) from None
         finally:
-            REPLIES.release(call)
+            REPLIES.release(attempt)
             with self._changed:
                 self._running -= 1
                 self._changed.notify_all()
