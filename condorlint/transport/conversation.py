@@ -9,8 +9,8 @@ from typing import Protocol
 
 from condorlint.model.inventory import Target
 from condorlint.transport import posix, powershell
-from condorlint.transport.base import Dialect, Output, ScriptFor, TransportError
 from condorlint.transport.attempts import Attempt
+from condorlint.transport.base import Dialect, Output, ScriptFor, TransportError
 from condorlint.transport.memory import REPLIES
 from condorlint.transport.passwords import become_password
 

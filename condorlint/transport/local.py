@@ -6,8 +6,8 @@ import os
 import shlex
 
 from condorlint.model.inventory import Target
-from condorlint.transport.base import Limits, Output, ScriptFor, TransportError
 from condorlint.transport.attempts import Attempts
+from condorlint.transport.base import Limits, Output, ScriptFor, TransportError
 from condorlint.transport.conversation import run_posix, run_powershell
 from condorlint.transport.process import Process
 

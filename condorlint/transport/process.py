@@ -14,8 +14,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO
 
-from condorlint.transport.base import ControllerBusy, TransportError
 from condorlint.transport.attempts import TICK, Attempt, start_thread
+from condorlint.transport.base import ControllerBusy, TransportError
 
 _CHUNK = 65536
 _CHUNKS_AHEAD = 16

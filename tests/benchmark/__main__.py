@@ -4,14 +4,13 @@ import tempfile
 from pathlib import Path
 
 import condorlint
-from tests.benchmark import collection, config_folder, daemon_load, interrupt, lint, memory, rules
+from tests.benchmark import collection, config_folder, daemon_load, interrupt, memory, rules
 
 PARTS = {
     "collection": collection,
     "config_folder": config_folder,
     "memory": memory,
     "rules": rules,
-    "lint": lint,
     "daemon_load": daemon_load,
     "interrupt": interrupt,
 }
@@ -20,7 +19,7 @@ PARTS = {
 def main(names):
     if not set(names) <= set(PARTS):
         return f"the parts are: {', '.join(PARTS)}"
-    # As an installation does, and as those of Ansible and yamllint have.
+    # An installed package has its bytecode, as Ansible does here.
     compileall.compile_dir(condorlint.__path__[0], quiet=1)
     missed = 0
     for name in names or PARTS:

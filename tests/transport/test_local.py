@@ -9,8 +9,8 @@ import pytest
 
 from condorlint.model.inventory import Target
 from condorlint.transport import process
-from condorlint.transport.base import Dialect, Limits
 from condorlint.transport.attempts import Attempts
+from condorlint.transport.base import Dialect, Limits
 from condorlint.transport.local import LocalTransport
 from tests.rig.calls import appears, failure, send, waits_for_end_of_input
 from tests.rig.tools import pwsh

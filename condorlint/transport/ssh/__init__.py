@@ -7,8 +7,8 @@ import threading
 from typing import TYPE_CHECKING
 
 from condorlint.model.inventory import Target
-from condorlint.transport.base import Limits, Output, ScriptFor, TransportError
 from condorlint.transport.attempts import Attempt, Attempts
+from condorlint.transport.base import Limits, Output, ScriptFor, TransportError
 from condorlint.transport.conversation import NoShell, Start, is_windows, run_posix, run_powershell
 from condorlint.transport.passwords import login_password
 from condorlint.transport.ssh.config import SshConfig, check_names

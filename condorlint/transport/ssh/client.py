@@ -11,8 +11,8 @@ from itertools import islice
 import paramiko
 
 from condorlint.model.inventory import Target
-from condorlint.transport.base import TransportError
 from condorlint.transport.attempts import Attempt, require_descriptor
+from condorlint.transport.base import TransportError
 from condorlint.transport.ssh import reasons
 from condorlint.transport.ssh.algorithms import Algorithms
 from condorlint.transport.ssh.config import SshSettings
@@ -33,7 +33,12 @@ class ParamikoClient:
 
     @contextmanager
     def connect(
-        self, target: Target, settings: SshSettings, password: str | None, attempt: Attempt, can_fall_back: bool
+        self,
+        target: Target,
+        settings: SshSettings,
+        password: str | None,
+        attempt: Attempt,
+        can_fall_back: bool,
     ) -> Iterator[Connection]:
         with self._lock:
             known_hosts = self._known_hosts(settings.known_hosts if target.verify_host_key else ())

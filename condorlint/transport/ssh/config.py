@@ -13,8 +13,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from condorlint.model.inventory import Target
-from condorlint.transport.base import TransportError
 from condorlint.transport.attempts import Attempt, raise_if_shortage
+from condorlint.transport.base import TransportError
 from condorlint.transport.conversation import last_words
 from condorlint.transport.process import Process
 from condorlint.transport.ssh.algorithms import Algorithms

@@ -14,8 +14,8 @@ from typing import TypeVar
 import paramiko
 from paramiko.ssh_exception import IncompatiblePeer
 
-from condorlint.transport.base import ControllerBusy, TransportError
 from condorlint.transport.attempts import TICK, Attempt, raise_if_shortage, require_descriptor, start_thread
+from condorlint.transport.base import ControllerBusy, TransportError
 from condorlint.transport.conversation import last_words
 from condorlint.transport.ssh import reasons
 from condorlint.transport.ssh.algorithms import Algorithms, key_type_of

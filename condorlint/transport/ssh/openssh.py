@@ -8,8 +8,8 @@ import tempfile
 from pathlib import Path
 
 from condorlint.model.inventory import Target
-from condorlint.transport.base import TransportError
 from condorlint.transport.attempts import Attempt
+from condorlint.transport.base import TransportError
 from condorlint.transport.conversation import last_words
 from condorlint.transport.process import Process
 from condorlint.transport.ssh import reasons
