@@ -10,11 +10,14 @@ from condorlint.model.ads import Ad
 from condorlint.model.host import Host
 from condorlint.model.hostnames import fold
 
+_SHOWN = 5
 
-def listed(names: Sequence[str], most: int = 5) -> str:
-    """The first few names, and how many more there are."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+
+def listed(names: Sequence[str], total: int | None = None) -> str:
+    """The first few names, and how many more there are of them or of a larger `total`."""
+    shown = names[:_SHOWN]
+    more = (total or len(names)) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
 
 
 def host_names(hosts: Iterable[Host]) -> str:
@@ -23,7 +26,8 @@ def host_names(hosts: Iterable[Host]) -> str:
 
 def jobs_row(title: str, jobs: Iterable[Ad], host: Host) -> Observed:
     ordered = sorted(jobs, key=lambda job: (job.number("ClusterId") or 0, job.number("ProcId") or 0))
-    return Observed(title, listed([job_id(job) for job in ordered]), "job queue", [host])
+    total = sum(int(job.number("JobCount") or 1) for job in ordered)
+    return Observed(title, listed([job_id(job) for job in ordered], total), "job queue", [host])
 
 
 def unseen_jobs(hosts: Iterable[Host]) -> Iterator[Unknown]:

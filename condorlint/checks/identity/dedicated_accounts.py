@@ -14,7 +14,7 @@ from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, 
 from condorlint.checks.citing import listed, unseen_jobs
 from condorlint.checks.identity.owner_accounts import owners_on
 from condorlint.checks.identity.slot_users import FALLBACK, is_per_slot, slot_users
-from condorlint.condor.classad.limits import Budget
+from condorlint.condor.classad.limits import WorkLimit
 from condorlint.condor.classad.patterns import compile_pattern
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
@@ -43,7 +43,7 @@ def _flaw(pattern: str) -> str | None:
 @lru_cache(maxsize=256)
 def _compiled(pattern: str) -> re.Pattern[str] | None:
     """The pattern, anchored without parentheses as HTCondor does, or None if it is not safe to run."""
-    compiled = compile_pattern(f"^{pattern}$", "", _LONGEST_NAME, Budget())
+    compiled = compile_pattern(f"^{pattern}$", "", _LONGEST_NAME, WorkLimit())
     return compiled if isinstance(compiled, re.Pattern) else None
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from condorlint.analysis import jobs
 from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, check
-from condorlint.checks.queue import jobs
+from condorlint.checks.citing import jobs_row, listed
 from condorlint.condor.schedd_queries import FRUITLESS_SHADOWS, MANY_SHADOW_EXCEPTIONS
 from condorlint.condor.versions import dotted
 from condorlint.model.ads import Ad
@@ -35,8 +36,8 @@ def queue_orphaned_dag_nodes(host: Host) -> Iterator[Result]:
             yield Problem(
                 "Nodes of a DAG are still idle or running, although its DAGMan job is gone or removed. They use "
                 "slots for work that nothing waits for.",
-                blame=[jobs.jobs_row("nodes", (job for nodes in orphans.values() for job in nodes), host)],
-                context=[Observed("DAGManJobId", jobs.listed(dags), "job queue")],
+                blame=[jobs_row("nodes", (job for nodes in orphans.values() for job in nodes), host)],
+                context=[Observed("DAGManJobId", listed(dags), "job queue")],
             )
 
 
@@ -82,7 +83,7 @@ def queue_shadow_exceptions(host: Host) -> Iterator[Result]:
 
 def _shadows_fail(host: Host, schedd: Daemon, failing: Sequence[Ad]) -> Problem:
     machines = sorted({slot.rpartition("@")[2] for job in failing if (slot := job.text("LastRemoteHost"))})
-    context = [Observed("last tried on", jobs.listed(machines), "job queue")] if machines else []
+    context = [Observed("last tried on", listed(machines), "job queue")] if machines else []
     fix = None
     if len(machines) > 1:
         hint = " They fail on more than one execute host, which points to this submit host."
@@ -96,7 +97,7 @@ def _shadows_fail(host: Host, schedd: Daemon, failing: Sequence[Ad]) -> Problem:
         fix = "Run condor_restart: the schedd starts shadows of another version than its own."
     return Problem(
         f"The shadows of several jobs fail again and again, so these jobs get matched but make no progress.{hint}",
-        blame=[jobs.jobs_row("jobs", failing, host)],
+        blame=[jobs_row("jobs", failing, host)],
         context=context,
         fix=fix,
     )

@@ -87,7 +87,7 @@ def _not_configuration(host: Host) -> Iterator[Problem]:
 
 
 def _refused_value(host: Host, error: ConfigError) -> Problem | None:
-    """A few knobs are read while the configuration loads. HTCondor then names the knob, and no line."""
+    """The problem of a knob that is read during loading, for which HTCondor names no line."""
     match = _REFUSED_VALUE.search(error.message)
     if match is None:
         return None
@@ -104,7 +104,7 @@ def _refused_value(host: Host, error: ConfigError) -> Problem | None:
 
 
 def _cause(host: Host, error: ConfigError) -> ParseError | None:
-    """HTCondor often gives only a line number, and our own parser can say what is wrong there."""
+    """What our own parser finds at the error's line, since HTCondor often gives only the number."""
     document = parse(host.source_text(error.file or "") or "", host.version)
     read = (failure.error for failure in reading_of(host).failures if failure.path == error.file)
     there = (
@@ -178,7 +178,7 @@ def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
 
 
 def _line_that_names(host: Host, error: ConfigError) -> Step | None:
-    """HTCondor names the source that failed, and then each line that led to it, innermost first."""
+    """The line that brought in the source that failed, from the chain in HTCondor's message."""
     reading = reading_of(host)
     includes = {(s.path, s.line): s for s in reading.steps if isinstance(s.statement, Include)}
     for match in _TRAIL.finditer(error.message):

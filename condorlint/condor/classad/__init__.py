@@ -1,7 +1,4 @@
-"""ClassAd expressions as the daemons read them in config: parsing, inspection and evaluation.
-
-Past MAX_LENGTH characters, MAX_NESTING levels or MAX_STEPS of evaluation, ExpressionLimitError is raised.
-"""
+"""Parses, inspects and evaluates ClassAd expressions as the daemons do, up to the limits in `limits`."""
 
 from condorlint.condor.classad.canonical_form import canonical, literal
 from condorlint.condor.classad.diagnosis import ExpressionError

@@ -16,10 +16,7 @@ _Pieces = list[str | Expr]
 
 
 def canonical(text: str, version: Version | None = None) -> str | None:
-    """Equal for texts that differ only in spacing, comments, parentheses or case outside strings.
-
-    None unless the whole text is an expression within the limits.
-    """
+    """One text for all that differ only in spacing, comments, parentheses or case; None if it does not parse."""
     try:
         if ignored_tail(text, version) is not None:
             return None
@@ -62,7 +59,7 @@ def _pieces(node: Expr) -> _Pieces:
             return _binary(node)
         case Conditional():
             return [*_operand(node.condition), " ? ", *_operand(node.then), " : ", node.otherwise]
-        case nodes.Call():
+        case nodes.FunctionCall():
             return [_name(node.name) + "(", *_separated(([item] for item in node.arguments), ", "), ")"]
         case nodes.AdExpr():
             entries = sorted({fold(name): value for name, value in node.entries}.items())

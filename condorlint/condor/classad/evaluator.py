@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from condorlint.condor.classad import functions, nodes, operators
 from condorlint.condor.classad.diagnosis import ExpressionError
-from condorlint.condor.classad.limits import MAX_STEPS, Budget, Task, run
+from condorlint.condor.classad.limits import MAX_STEPS, Task, WorkLimit, run
 from condorlint.condor.classad.nodes import Expr
 from condorlint.condor.classad.parser import parse
 from condorlint.condor.classad.text_functions import to_string
@@ -58,7 +58,7 @@ def outcomes(
     version: Version | None = None,
     now: int | None = None,
 ) -> frozenset[Outcome]:
-    """What the expression may come to. An outcome that is absent cannot occur, whatever the unknowns are."""
+    """Every outcome that the expression can have, whatever the unknown attributes hold."""
     return outcomes_of(_result(expr, my, target, version, now))
 
 
@@ -80,7 +80,7 @@ class _Evaluation:
     def __init__(self, version: Version | None, now: int | None) -> None:
         self._version = version
         self._now: Result = Partial(frozenset({Outcome.TRUE})) if now is None else now
-        self._budget = Budget()
+        self._budget = WorkLimit()
         self._trees: dict[str, Expr | None] = {}
         self._open_lists = 0
         # The attributes being evaluated, each with the number of lists that were open at its start.
@@ -111,7 +111,7 @@ class _Evaluation:
                 result = yield from self._select((yield self.value(node.base, scope)), fold(node.name))
             case nodes.Subscript():
                 result = yield from self._subscript(node, scope)
-            case nodes.Call():
+            case nodes.FunctionCall():
                 self._budget.spend_on_text(len(node.name))
                 result = yield from self._call(fold(node.name), node.arguments, scope)
             case nodes.AdExpr():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from condorlint.condor.classad import number_functions as numbers
 from condorlint.condor.classad import text_functions as texts
-from condorlint.condor.classad.limits import MAX_LENGTH, Budget
+from condorlint.condor.classad.limits import MAX_LENGTH, WorkLimit
 from condorlint.condor.classad.operators import COMPARISONS
 from condorlint.condor.classad.values import (
     ANY_NUMBER,
@@ -146,7 +146,7 @@ def is_function(name: str, version: Version | None = None) -> bool:
 
 
 def arguments_wanted(name: str, given: int) -> str | None:
-    """How many the function takes, in words, if it is known not to take `given`."""
+    """How many arguments the function takes, in words, if it is known not to take `given`."""
     name = _SPELLING.get(fold(name), "")
     if builtin := _BUILTINS.get(name):
         fewest, most = builtin.fewest, builtin.most
@@ -159,7 +159,7 @@ def arguments_wanted(name: str, given: int) -> str | None:
     return f"{most if fewest == most else f'{fewest} to {most}'} argument{'s' * (most != 1)}"
 
 
-def call(folded_name: str, arguments: list[Result], budget: Budget) -> Result:
+def call(folded_name: str, arguments: list[Result], budget: WorkLimit) -> Result:
     name = _SPELLING[folded_name]
     if name in _TYPE_TESTS:
         return _test_type(name, arguments[0]) if len(arguments) == 1 else ERROR

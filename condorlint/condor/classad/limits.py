@@ -35,7 +35,7 @@ def run(task: Task[T], max_depth: int) -> T:
     return final
 
 
-class Budget:
+class WorkLimit:
     """The work left for one evaluation: a step is one node, list item or short stretch of text."""
 
     def __init__(self) -> None:

@@ -1,7 +1,4 @@
-"""The syntax tree. `text[node.start : node.end]` is a node's source, without its outer parentheses.
-
-A long chain such as `a || b || ...` is a deep tree: use `walk`, never recursion. Nodes compare by identity.
-"""
+"""The syntax tree, which can be too deep for recursion: go through it with `walk`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -60,7 +57,7 @@ class Unary(Expr):
 
 @dataclass(frozen=True, eq=False)
 class Binary(Expr):
-    """`is` and `isnt` are stored as `=?=` and `=!=`. The elvis operator is `?:`."""
+    """An operator with two operands, with `is` and `isnt` stored as `=?=` and `=!=`."""
 
     operator: str
     left: Expr
@@ -81,7 +78,7 @@ class Conditional(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Call(Expr):
+class FunctionCall(Expr):
     name: str
     arguments: tuple[Expr, ...]
 

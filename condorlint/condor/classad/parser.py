@@ -9,9 +9,9 @@ from condorlint.condor.classad.nodes import (
     AdExpr,
     Attribute,
     Binary,
-    Call,
     Conditional,
     Expr,
+    FunctionCall,
     ListExpr,
     Literal,
     Select,
@@ -123,7 +123,7 @@ class _Parser:
             if not self._open("("):
                 return Attribute(token.start, token.end, str(token.value))
             arguments = yield from self._items(")", (",", ";"))
-            return Call(token.start, self._close(")"), str(token.value), arguments)
+            return FunctionCall(token.start, self._close(")"), str(token.value), arguments)
         if self._accept("."):
             name = self._expect(NAME, "an attribute name")
             return Attribute(token.start, name.end, str(name.value), absolute=True)

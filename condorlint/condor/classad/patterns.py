@@ -2,7 +2,7 @@
 
 import re
 
-from condorlint.condor.classad.limits import Budget
+from condorlint.condor.classad.limits import WorkLimit
 from condorlint.condor.classad.values import ANY_DEFINED, ERROR, Partial, Special
 
 _MAX_LENGTH = 2_000
@@ -25,7 +25,7 @@ _PIECE = re.compile(
 
 
 def compile_pattern(
-    pattern: str, options: str, length: int, budget: Budget
+    pattern: str, options: str, length: int, budget: WorkLimit
 ) -> re.Pattern[str] | Special | Partial:
     """A pattern that is safe on a subject of this length; ERROR if it is invalid; else "cannot tell"."""
     if pattern.startswith("(?i)"):

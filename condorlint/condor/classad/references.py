@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from condorlint.condor.classad.nodes import AdExpr, Attribute, Call, Expr, Select, walk
+from condorlint.condor.classad.nodes import AdExpr, Attribute, Expr, FunctionCall, Select, walk
 from condorlint.condor.classad.values import fold
 
 _SCOPES = {"my": "MY", "self": "MY", "target": "TARGET", "other": "TARGET"}
@@ -18,8 +18,8 @@ class Reference(NamedTuple):
     offset: int
 
 
-def function_calls(expr: Expr) -> list[Call]:
-    return [node for node in walk(expr) if isinstance(node, Call)]
+def function_calls(expr: Expr) -> list[FunctionCall]:
+    return [node for node in walk(expr) if isinstance(node, FunctionCall)]
 
 
 def attributes(expr: Expr) -> list[Reference]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from condorlint.condor.classad.limits import Budget
+from condorlint.condor.classad.limits import WorkLimit
 from condorlint.condor.classad.number_functions import leading_real, to_integer
 from condorlint.condor.classad.patterns import compile_pattern
 from condorlint.condor.classad.values import (
@@ -53,7 +53,7 @@ def concatenate(*values: Value) -> Result:
     return on_strings(lambda *texts: "".join(texts))(*values)
 
 
-def join(budget: Budget, *values: Value) -> Result:
+def join(budget: WorkLimit, *values: Value) -> Result:
     if 0 < len(values) <= 2 and isinstance(values[-1], tuple):
         values = (values[0] if len(values) == 2 else "", *values[-1])
     if ERROR in values:
@@ -166,12 +166,12 @@ def lists_intersect(first: str, second: str, delimiters: str = "") -> Result:
     return bool(set(_cut(first, delimiters or " ,")).intersection(_cut(second, delimiters or " ,")) - {""})
 
 
-def matches(budget: Budget, pattern: str, text: str, options: str = "") -> Result:
+def matches(budget: WorkLimit, pattern: str, text: str, options: str = "") -> Result:
     compiled = compile_pattern(pattern, options, len(text), budget)
     return compiled.search(text) is not None if isinstance(compiled, re.Pattern) else compiled
 
 
-def matches_item(budget: Budget, pattern: Value, items: Value, options: Value = "") -> Result:
+def matches_item(budget: WorkLimit, pattern: Value, items: Value, options: Value = "") -> Result:
     if not isinstance(pattern, str) or not isinstance(items, tuple) or not isinstance(options, str):
         return ERROR
     for item in items:
@@ -185,7 +185,7 @@ def matches_item(budget: Budget, pattern: Value, items: Value, options: Value = 
 
 
 def matches_list_item(
-    budget: Budget, pattern: str, text: str, delimiters: str = ", ", options: str = ""
+    budget: WorkLimit, pattern: str, text: str, delimiters: str = ", ", options: str = ""
 ) -> Result:
     items = string_list(text, delimiters)
     for item in items or [""]:
@@ -198,7 +198,7 @@ def matches_list_item(
 
 
 def substitute(
-    implied: str, budget: Budget, pattern: str, text: str, template: str, options: str = ""
+    implied: str, budget: WorkLimit, pattern: str, text: str, template: str, options: str = ""
 ) -> Result:
     """The result of regexps, replace or replaceAll, where option f keeps unmatched text and g takes every match."""
     options += implied

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from condorlint.condor import classad
-from condorlint.condor.classad.limits import Budget
+from condorlint.condor.classad.limits import WorkLimit
 from condorlint.condor.classad.patterns import compile_pattern
 from condorlint.condor.job_ad import JobAd, JobAttribute, Reason
 from condorlint.condor.source.branches import BranchStack
@@ -180,7 +180,7 @@ class Interpreter:
         if not statement.is_pattern:
             return [(statement.name, new)]
         names = sorted(each.name for each in self.ad.attributes.values())
-        pattern = compile_pattern(statement.name, "i", max(map(len, names), default=0), Budget())
+        pattern = compile_pattern(statement.name, "i", max(map(len, names), default=0), WorkLimit())
         if pattern is classad.ERROR:
             return []
         if not isinstance(pattern, re.Pattern):
