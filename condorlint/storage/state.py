@@ -34,6 +34,15 @@ class Kept:
     time: float
 
 
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """A finding about a stopped daemon that `--grace` still holds back."""
+
+    rule: str
+    host: str
+    since: float
+
+
 @dataclass(frozen=True)
 class State:
     """As of the last run whose notice was delivered."""
@@ -52,6 +61,7 @@ class State:
     trend: tuple[Tally, ...]
     snapshots: tuple[Kept, ...]
     changes: tuple[Kept, ...]
+    waiting: tuple[Waiting, ...] = ()
 
     def __post_init__(self) -> None:
         kept = (*self.snapshots, *self.changes)

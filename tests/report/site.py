@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from unittest import mock
 
 from condorlint.cli import main
-from condorlint.model.facts import Daemon, Source
+from condorlint.model.facts import Daemon, DaemonState, Source
 from condorlint.model.host import Host
 from condorlint.model.notices import OpenFinding
 from condorlint.model.pool import Snapshot
@@ -59,6 +59,7 @@ class Site:
         self.knobs = {name: {} for name in names}
         self.down = {}
         self.gaps = {}
+        self.stopped = set()
         self.policy = {}
         self.now = START
 
@@ -70,6 +71,8 @@ class Site:
             else replace(synthetic_host(name, **knobs), gaps=tuple(map(_as_gap, self.gaps.get(name, ()))))
             for name, knobs in self.knobs.items()
         ]
+        master = {"MASTER": Daemon("MASTER", "MASTER", state=DaemonState.STOPPED)}
+        hosts = [replace(host, daemons=master) if host.name in self.stopped else host for host in hosts]
         write_snapshot(self.folder / "pool.snapshot", Snapshot(tuple(hosts)))
         inventory = self.folder / "inventory.yml"
         defaults = {"connection": "recorded", "snapshot": "pool.snapshot"}

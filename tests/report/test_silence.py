@@ -109,6 +109,23 @@ def test_the_grace_also_covers_a_host_with_a_lasting_gap(site):
     assert [site.news(*grace)[0] for _ in range(4)] == [0, 0, 3, 0]
 
 
+def test_the_grace_covers_a_host_whose_sshd_is_up_before_htcondor(site):
+    grace = ("--grace", "90m", "--select", "daemon-not-advertised")
+    site.stopped.add("ep1")
+    assert site.news(*grace) == SILENCE
+    site.stopped.clear()
+    assert site.news(*grace) == SILENCE
+    site.stopped.add("ep1")
+    stopped = [("daemon-not-advertised", "ep1")]
+    assert [site.news(*grace) for _ in range(4)] == [SILENCE, SILENCE, (1, {"findings": stopped}), SILENCE]
+
+
+def test_a_stopped_host_is_announced_at_once_without_a_grace(site):
+    site.stopped.add("ep1")
+    assert site.news("--select", "daemon-not-advertised", "--grace", "90m") == SILENCE
+    assert site.news("--select", "daemon-not-advertised", after=60)[0] == 1
+
+
 def test_a_finding_that_gains_or_loses_a_knob_is_not_resolved():
     pool = Snapshot((synthetic_host("ep1"),))
     one, two = finding("reconfig-needed", "START"), finding("reconfig-needed", "START", "RANK")

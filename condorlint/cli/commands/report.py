@@ -44,7 +44,7 @@ def _age_option(flag: str, text: str, default: str | None = None) -> options.Dec
     help="Where runs are kept: a folder of its own.",
 )
 @_age_option("--remind", "Repeat what is still open this often, such as 7d.")
-@_age_option("--grace", "Announce an unread host only when it has been so for this long.", "0s")
+@_age_option("--grace", "Announce an unread host or a stopped daemon only after this long.", "0s")
 @_age_option("--keep", "How long history, trend and snapshots are kept.", "90d")
 @click.option(
     "--keep-snapshots",

@@ -22,6 +22,7 @@ from condorlint.storage.state_folder import StateFolder
 from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.report.coverage import Coverage
 from condorlint.usecases.report.findings import follow_findings
+from condorlint.usecases.report.grace import hold_back
 from condorlint.usecases.report.hosts import Readings, compare_readings, follow_outages, listed_hosts
 from condorlint.usecases.verdict import Exit, Thresholds
 
@@ -104,7 +105,7 @@ def _advance(
     judging: JudgeOptions,
     now: float,
 ) -> tuple[Notice, State]:
-    report = judge(snapshot, judging)
+    report, waiting = hold_back(judge(snapshot, judging), snapshot, state, now, options.grace)
     rules = judging.rules(snapshot.policy)
     findings = follow_findings(
         state.findings, report, Coverage(report, snapshot, judging, readings.held), now
@@ -141,6 +142,7 @@ def _advance(
         outages=outages.open,
         announced_waivers=tuple(expiring),
         trend=trend,
+        waiting=waiting,
     )
 
 
