@@ -57,7 +57,7 @@ class HostReader:
             return unread_host(target, "the controller has too little memory to read the probe's reply")
 
     def _read(self, target: Target, probe: Probe, output: Output, reply: Reply) -> Host:
-        banner, listing = _basics(reply)
+        banner, listing = _basics(reply, probe)
         version, os = version_in(banner), target.os or detected_os(reply)
         system = read_system(reply, output)
         dumps = read_dumps(reply)
@@ -126,10 +126,13 @@ class _Refusal(BadReply):
     """The probe ran, and says why it cannot go on."""
 
 
-def _basics(reply: Reply) -> tuple[str, Frame]:
+def _basics(reply: Reply, probe: Probe) -> tuple[str, Frame]:
     if missing := reply.first("missing"):
         where = f"in {missing.argument}" if missing.argument else "on the PATH or in the usual places"
-        raise _Refusal(f"HTCondor is not installed: no condor_config_val {where}; set condor_bin if it is")
+        advice = "" if probe.live else ". A config tree needs it on this machine; `condorlint lint` does not."
+        raise _Refusal(
+            f"HTCondor is not installed: no condor_config_val {where}; set condor_bin if it is{advice}"
+        )
     banner, listing = reply.first("version"), reply.first("config")
     if banner is None or listing is None:
         raise BadReply("the probe's reply is damaged")

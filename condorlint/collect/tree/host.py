@@ -27,7 +27,6 @@ _AS_WINDOWS = {
 }
 # HTCondor splits lists of paths at spaces and commas, and takes a bar for a command.
 _UNFIT_FOR_CONFIG = re.compile(r"[\s,|$]")
-_NO_TOOL = "HTCondor is not installed"
 
 
 def read_tree(target: Target, options: CollectOptions, run: Callable[[Target, Probe], Host]) -> Host:
@@ -58,9 +57,6 @@ def read_tree(target: Target, options: CollectOptions, run: Callable[[Target, Pr
             host = _without(str(wrapper), root.parent, run(replace(target, os=None, become=False), probe))
         if host.config_error:
             host = replace(host, sources=_with_naming_files(host, scan.texts, options))
-        if host.failure and host.failure.startswith(_NO_TOOL):
-            advice = "A config tree needs it on this machine; `condorlint lint` does not."
-            host = replace(host, failure=f"{host.failure}. {advice}")
     return replace(host, os=target.os or "linux", basis=Basis.FILES)
 
 
