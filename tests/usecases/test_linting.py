@@ -157,6 +157,11 @@ def test_a_template_is_named_and_its_plain_lines_are_checked(name, tags, languag
     assert f"{language} template" in lint(name).incomplete[0].reason
 
 
+def test_an_include_into_a_drive_is_one_finding(write):
+    name = write("a.conf", "include command into C:\\x\\cache.conf : gen.bat\n")
+    assert found(name) == [("config-parse-error", "a.conf:1")]
+
+
 def test_nested_lists_and_a_banner_are_no_template(write):
     assert not lint(write("a.conf", '# {{ ansible_managed }}\nX = {{1, 2}, {"a"}}\n')).incomplete
 

@@ -105,7 +105,7 @@ def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
         statement, cache = step.statement, None
         if step.state == "skipped" or step.template:
             continue
-        if isinstance(statement, Include):
+        if isinstance(statement, Include) and (statement.ifexist or not statement.is_split_at_drive):
             written, runs = statement.target, statement.command
             cache = statement.into and expanded(host, statement.into)
         elif isinstance(step, Assigned) and plain_name(step.name) == "LOCAL_CONFIG_FILE":
