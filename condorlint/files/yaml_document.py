@@ -39,8 +39,8 @@ class _Sequence(list[Any]):
 
 
 @dataclass(frozen=True)
-class Document:
-    """`raw` holds dicts, lists, text and None, unchecked. Use `validated` for anything but a first look."""
+class YamlDocument:
+    """A YAML file whose `raw` data is unchecked dicts, lists, text and None."""
 
     name: str
     raw: Any
@@ -79,18 +79,18 @@ class Document:
         return InputError(": ".join([self.place(*keys), *names[-1:], problem]))
 
 
-def load_document(path: Path) -> Document:
+def load_document(path: Path) -> YamlDocument:
     return parse_document(read_bytes(path, MAX_BYTES), str(path))
 
 
-def parse_document(data: bytes, name: str) -> Document:
+def parse_document(data: bytes, name: str) -> YamlDocument:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import MarkedYAMLError
     from ruamel.yaml.reader import ReaderError
 
     try:
         builder = _Builder(YAML(typ="base", pure=True).parse(data), name)
-        return Document(name, builder.only_document(), tuple(builder.flaws))
+        return YamlDocument(name, builder.only_document(), tuple(builder.flaws))
     except MarkedYAMLError as error:
         raise InputError(_syntax_error(error, decode_text(data, name), name)) from None
     except ReaderError as error:

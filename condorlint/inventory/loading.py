@@ -9,7 +9,7 @@ from pathlib import Path
 
 from condorlint.files.schema_check import load_schema
 from condorlint.files.text import decode_text, read_bytes
-from condorlint.files.yaml_document import MAX_BYTES, Document, parse_document
+from condorlint.files.yaml_document import MAX_BYTES, YamlDocument, parse_document
 from condorlint.inventory.ansible import read_ansible_inventory
 from condorlint.inventory.mixups import refuse_other_document, refuse_other_folder, refuse_other_text
 from condorlint.inventory.native import read_inventory
@@ -63,7 +63,7 @@ def _is_ini(path: Path, text: str) -> bool:
     return not _YAML_START.match(first[1])
 
 
-def _is_ansible_yaml(document: Document) -> bool:
+def _is_ansible_yaml(document: YamlDocument) -> bool:
     """Whether the document has Ansible's shape, which one of ours with a misspelt key has not."""
     top = document.raw
     if not isinstance(top, dict):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from condorlint.files.schema_check import Keys
-from condorlint.files.yaml_document import Document
+from condorlint.files.yaml_document import YamlDocument
 from condorlint.inventory.policy import read_policy
 from condorlint.inventory.targets import SettingError, make_target
 from condorlint.model.errors import InputError
@@ -29,7 +29,7 @@ _RIVALS = {
 }
 
 
-def read_inventory(document: Document, folder: Path, known_rules: Collection[str] | None) -> Inventory:
+def read_inventory(document: YamlDocument, folder: Path, known_rules: Collection[str] | None) -> Inventory:
     data = {} if document.raw is None else document.validated("inventory")
     layers = _Layers(document, data)
     targets: dict[str, Target] = {}
@@ -74,7 +74,7 @@ def _entries(hosts: Any) -> Iterator[tuple[str, Keys, dict[str, Any]]]:
 class _Layers:
     """A host's settings from the defaults, its parent groups, its groups and itself, the last winning."""
 
-    def __init__(self, document: Document, data: dict[str, Any]) -> None:
+    def __init__(self, document: YamlDocument, data: dict[str, Any]) -> None:
         self._document = document
         self._defaults: _Layer = (("defaults",), data.get("defaults") or {})
         self._groups: dict[str, _Layer] = {}

@@ -8,7 +8,7 @@ from typing import Any
 
 from condorlint.condor.secrets.finding import without_secret
 from condorlint.files.schema_check import Keys
-from condorlint.files.yaml_document import Document
+from condorlint.files.yaml_document import YamlDocument
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import compile_pattern, matches
 from condorlint.model.inventory import Expectation, Policy, Target, Waiver
@@ -18,7 +18,7 @@ _TESTS = ("equals", "one_of", "matches", "contains", "unset", "same")
 
 
 def read_policy(
-    document: Document,
+    document: YamlDocument,
     data: dict[str, Any],
     targets: Sequence[Target],
     groups: Collection[str],
@@ -53,7 +53,7 @@ def read_policy(
     return Policy(tuple(expectations), severities, tuple(waivers))
 
 
-def _expectation(document: Document, keys: Keys, entry: dict[str, Any]) -> Expectation:
+def _expectation(document: YamlDocument, keys: Keys, entry: dict[str, Any]) -> Expectation:
     tests = [test for test in _TESTS if test in entry]
     if len(tests) != 1:
         raise document.error(keys, f"an entry needs exactly one of {', '.join(_TESTS)}")
@@ -74,7 +74,7 @@ def _expectation(document: Document, keys: Keys, entry: dict[str, Any]) -> Expec
     )
 
 
-def _pattern(document: Document, keys: Keys, entry: dict[str, Any]) -> str:
+def _pattern(document: YamlDocument, keys: Keys, entry: dict[str, Any]) -> str:
     hosts = entry.get("hosts", "all")
     pattern = hosts if isinstance(hosts, str) else ",".join(hosts)
     try:
@@ -85,9 +85,9 @@ def _pattern(document: Document, keys: Keys, entry: dict[str, Any]) -> str:
 
 
 def _check_selects(
-    document: Document, keys: Keys, pattern: str, targets: Sequence[Target], groups: Collection[str]
+    document: YamlDocument, keys: Keys, pattern: str, targets: Sequence[Target], groups: Collection[str]
 ) -> None:
-    """An expectation about no host would pass for ever. A defined group may be empty for a while."""
+    """Refuse a pattern that fits no host or defined group, since its expectation would always pass."""
     if pattern.lower() in groups or any(matches(pattern, host.name, host.groups) for host in targets):
         return
     hint = did_you_mean(pattern, groups) or did_you_mean(pattern, [host.name for host in targets])
