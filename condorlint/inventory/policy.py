@@ -10,7 +10,7 @@ from condorlint.condor.secrets.finding import without_secret
 from condorlint.files.schema_check import Keys
 from condorlint.files.yaml_document import YamlDocument
 from condorlint.model.errors import InputError
-from condorlint.model.hostnames import compile_pattern, matches
+from condorlint.model.hostnames import HostIndex, compile_pattern
 from condorlint.model.inventory import Expectation, Policy, Target, Waiver
 from condorlint.model.spelling import did_you_mean
 
@@ -88,7 +88,7 @@ def _check_selects(
     document: YamlDocument, keys: Keys, pattern: str, targets: Sequence[Target], groups: Collection[str]
 ) -> None:
     """Refuse a pattern that fits no host or defined group, since its expectation would always pass."""
-    if pattern.lower() in groups or any(matches(pattern, host.name, host.groups) for host in targets):
+    if pattern.lower() in groups or HostIndex({host.name: host.groups for host in targets}).select(pattern):
         return
     hint = did_you_mean(pattern, groups) or did_you_mean(pattern, [host.name for host in targets])
     raise document.error(keys, f"{pattern!r} selects no host{hint}")

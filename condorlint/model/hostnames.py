@@ -132,13 +132,17 @@ def _continues(first: str, last: str, number: str) -> bool:
     return number == str(int(last) + 1).zfill(len(first))
 
 
-def matches(pattern: str, name: str, groups: Iterable[str] = ()) -> bool:
-    """Whether an Ansible-style pattern, such as `workers,&linux,!ep[007-009].*`, selects this host."""
-    return compile_pattern(pattern).selects({"all", name.lower(), *(group.lower() for group in groups)})
+def short_names(names: Iterable[str]) -> dict[str, str]:
+    """The whole name for each lower-case name without a domain that only one of these hosts has."""
+    sharing = defaultdict(list)
+    for name in set(names):
+        sharing[name.lower().partition(".")[0]].append(name)
+    # The first number of an address is no name.
+    return {short: whole[0] for short, whole in sharing.items() if len(whole) == 1 and not short.isdigit()}
 
 
 class HostIndex:
-    """Finds the hosts of a pattern without trying it on every host."""
+    """Finds the hosts that an Ansible-style pattern, such as `workers,&linux,!ep[007-009]`, selects."""
 
     def __init__(self, groups: Mapping[str, Iterable[str]]) -> None:
         """`groups` has the groups of each host."""
@@ -146,15 +150,24 @@ class HostIndex:
         self._labels = sorted(
             (label.lower(), name) for name in groups for label in ("all", name, *groups[name])
         )
+        # A group keeps its name even where a host has the same short one.
+        taken = {label for label, _ in self._labels}
+        self._short = {whole: short for short, whole in short_names(groups).items() if short not in taken}
 
     def select(self, pattern: str) -> tuple[str, ...]:
         found: set[str] = set()
-        for start in compile_pattern(pattern).included.starts:
+        parsed = compile_pattern(pattern)
+        # Only hosts with a label that starts as the pattern does are tried.
+        for start in parsed.included.starts:
             at = bisect.bisect_left(self._labels, (start,))
             while at < len(self._labels) and self._labels[at][0].startswith(start):
                 found.add(self._labels[at][1])
                 at += 1
-        return in_natural_order(name for name in found if matches(pattern, name, self._groups[name]))
+        return in_natural_order(name for name in found if self._is_selected(name, parsed))
+
+    def _is_selected(self, name: str, pattern: HostPattern) -> bool:
+        labels = {label.lower() for label in ("all", name, *self._groups[name])}
+        return pattern.selects(labels, self._short.get(name))
 
 
 @dataclass(frozen=True)
@@ -164,8 +177,8 @@ class _Term:
     # Each label that it hits begins with one of these.
     starts: frozenset[str] = frozenset()
 
-    def hits(self, labels: set[str]) -> bool:
-        if any(label in self.names for label in labels):
+    def hits(self, labels: set[str], short_name: str | None) -> bool:
+        if short_name in self.names or any(label in self.names for label in labels):
             return True
         return any(glob.fullmatch(label) for glob in self.globs for label in labels - {"all"})
 
@@ -176,11 +189,11 @@ class HostPattern:
     required: tuple[_Term, ...]
     excluded: _Term
 
-    def selects(self, labels: set[str]) -> bool:
+    def selects(self, labels: set[str], short_name: str | None) -> bool:
         return (
-            self.included.hits(labels)
-            and all(term.hits(labels) for term in self.required)
-            and not self.excluded.hits(labels)
+            self.included.hits(labels, short_name)
+            and all(term.hits(labels, short_name) for term in self.required)
+            and not self.excluded.hits(labels, short_name)
         )
 
 

@@ -14,7 +14,7 @@ from condorlint.engine.catalogue import rule_ids
 from condorlint.inventory import load_inventory
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host
-from condorlint.model.hostnames import matches, natural_key
+from condorlint.model.hostnames import HostIndex, natural_key, short_names
 from condorlint.model.inventory import Inventory, Target
 from condorlint.model.pool import Snapshot
 from condorlint.model.spelling import did_you_mean
@@ -52,9 +52,9 @@ def collect(
 def no_match(pattern: str, targets: Iterable[Target]) -> str:
     """Return the message for a host pattern that selects none of the targets."""
     known = sorted({name for target in targets for name in (target.name, *target.groups)})
-    meant = next((name for name in known if name.startswith(f"{pattern.lower()}.")), None)
-    hint = f"; did you mean {meant!r}?" if meant else did_you_mean(pattern, known)
-    return f"{pattern!r} matches no host{hint}"
+    if sharing := [name for name in known if name.startswith(f"{pattern.lower()}.")]:
+        return f"{pattern!r} is not one host's name; did you mean {' or '.join(sharing[:3])}?"
+    return f"{pattern!r} matches no host{did_you_mean(pattern, [*known, *short_names(known)])}"
 
 
 def read_inventory(path: Path) -> Inventory:
@@ -81,8 +81,11 @@ def _hosts_in(source: Snapshot | Inventory) -> list[Target]:
     return [Target(host.name, groups=host.groups) for host in hosts]
 
 
-def within_limit(hosts: Iterable[Named], limit: str | None) -> list[Named]:
-    return [host for host in hosts if limit is None or matches(limit, host.name, host.groups)]
+def within_limit(hosts: Sequence[Named], limit: str | None) -> list[Named]:
+    if limit is None:
+        return list(hosts)
+    selected = set(HostIndex({host.name: host.groups for host in hosts}).select(limit))
+    return [host for host in hosts if host.name in selected]
 
 
 def left_out(every: Iterable[Named], chosen: Iterable[Named]) -> dict[str, str]:

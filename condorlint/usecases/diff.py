@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from condorlint.analysis.hidden_changes import uncompared_secrets
@@ -16,12 +15,13 @@ from condorlint.engine.rows import Rows
 from condorlint.model.changes import Change, Difference, VersionChange
 from condorlint.model.errors import InputError
 from condorlint.model.host import TOOL_VIEW, Host, Version
-from condorlint.model.hostnames import in_natural_order, natural_key
+from condorlint.model.hostnames import in_natural_order, natural_key, short_names
+from condorlint.model.inventory import Target
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import without_digests
 from condorlint.storage import is_snapshot, read_snapshot
-from condorlint.usecases.collect import collect, read_inventory
+from condorlint.usecases.collect import collect, no_match, read_inventory
 
 # Each row has the old and the new value.
 _ChangeRows = Rows[Change, tuple[str | None, str | None]]
@@ -82,16 +82,12 @@ def diff_named_hosts(
     return diff_hosts(hosts[names[0]], hosts[names[1]])
 
 
-def _host_named(name: str, names: Iterable[str]) -> str:
+def _host_named(name: str, names: Sequence[str]) -> str:
     """Return the host that a name means, in any case and without its domain if that is unambiguous."""
-    known = {each.lower(): each for each in names}
-    wanted = name.lower()
-    found = [each for key, each in known.items() if key.partition(".")[0] == wanted]
-    if wanted in known or len(found) == 1:
-        return known.get(wanted) or found[0]
-    close = found or get_close_matches(wanted, known, 1)
-    hint = f"; did you mean {' or '.join(close[:3])}?" if close else ""
-    raise InputError(f"no single host is named {name!r}{hint}")
+    known = short_names(names) | {each.lower(): each for each in names}
+    if name.lower() in known:
+        return known[name.lower()]
+    raise InputError(no_match(name, [Target(each) for each in names]))
 
 
 def why_unread(host: Host) -> str | None:

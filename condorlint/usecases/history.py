@@ -10,7 +10,7 @@ from pathlib import Path
 from condorlint.condor.knobs import suggest
 from condorlint.model.changes import Change
 from condorlint.model.errors import InputError
-from condorlint.model.hostnames import matches
+from condorlint.model.hostnames import HostIndex
 from condorlint.model.notices import History
 from condorlint.model.settings import plain_name, split_list
 from condorlint.storage.state import Kept
@@ -24,14 +24,22 @@ def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) ->
     if not state.runs:
         raise InputError(f"no report has come to its end in {state_path} yet")
     knobs = [name for each in knobs for name in split_list(each)]
-    found = []
-    for kept in state.changes:
-        for change in _changes(folder, kept):
-            if _is_meant(change.knob, knobs):
-                hosts = tuple(host for host in change.hosts if limit is None or matches(limit, host))
-                found += [(kept.time, replace(change, hosts=hosts))] if hosts else []
-    if limit is not None and not found and not any(matches(limit, host) for host in state.hosts):
-        raise InputError(f"--limit {limit!r} matches no host; the history knows names, but no groups")
+    found = [
+        (kept.time, change)
+        for kept in state.changes
+        for change in _changes(folder, kept)
+        if _is_meant(change.knob, knobs)
+    ]
+    if limit is not None:
+        names = {*state.hosts, *(host for _, change in found for host in change.hosts)}
+        selected = set(HostIndex(dict.fromkeys(names, ())).select(limit))
+        if not selected:
+            raise InputError(f"--limit {limit!r} matches no host; the history knows names, but no groups")
+        found = [
+            (time, replace(change, hosts=hosts))
+            for time, change in found
+            if (hosts := tuple(host for host in change.hosts if host in selected))
+        ]
     unmatched = (name for name in knobs if not any(_is_meant(change.knob, [name]) for _, change in found))
     meant = tuple(filter(None, (suggest(name) for name in unmatched if not set(name) & set("*?["))))
     return History(tuple(knobs), state.history_since, state.last_run, tuple(found), meant)

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from condorlint.model.errors import InputError
-from condorlint.model.hostnames import expand_range, fold, matches, natural_key
+from condorlint.model.hostnames import HostIndex, expand_range, fold, natural_key
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_folded_list_selects_exactly_its_names():
         chosen = generator.sample(universe, generator.randint(1, len(universe)))
         folded = fold(chosen)
         assert folded == fold(sorted(chosen))
-        assert {name for name in universe if matches(folded, name, ())} == set(chosen)
+        assert set(HostIndex(dict.fromkeys(universe, ())).select(folded)) == set(chosen)
 
 
 def test_natural_order():
@@ -80,7 +80,9 @@ HOSTS = {"cm.x": (), "ep01.x": ("workers",), "ep02.x": ("workers", "gpu"), "win1
         ("CM.X, windows", "cm.x win1.x"),
         ("ep*", "ep01.x ep02.x"),
         ("a*", ""),
-        ("cm", ""),
+        ("cm", "cm.x"),
+        ("ep[01:02],!EP02", "ep01.x"),
+        ("*1", ""),
         ("ep0?.x,!gpu", "ep01.x"),
         ("!workers", "cm.x win1.x"),
         ("&gpu,workers", "ep02.x"),
@@ -90,10 +92,15 @@ HOSTS = {"cm.x": (), "ep01.x": ("workers",), "ep02.x": ("workers", "gpu"), "win1
     ],
 )
 def test_matches(pattern, selected):
-    assert [name for name, groups in HOSTS.items() if matches(pattern, name, groups)] == selected.split()
+    assert list(HostIndex(HOSTS).select(pattern)) == selected.split()
 
 
 @pytest.mark.parametrize("pattern", ["", " , ", "a,!", "! a", "ep[1:", "~ep.*"])
 def test_a_malformed_pattern_is_refused(pattern):
     with pytest.raises(InputError):
-        matches(pattern, "ep1", ())
+        HostIndex(HOSTS).select(pattern)
+
+
+def test_a_short_name_selects_a_host_only_where_it_can_mean_nothing_else():
+    index = HostIndex({"ep1.a": (), "ep1.b": (), "ap.a": (), "login.a": ("ap",), "10.0.0.1": ()})
+    assert [index.select(name) for name in ("ep1", "ap", "10")] == [(), ("login.a",), ()]

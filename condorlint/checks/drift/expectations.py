@@ -9,7 +9,7 @@ from condorlint.checks import On, Problem, Result, Unknown, pool_check
 from condorlint.condor.comparison import meaning, values_differ
 from condorlint.condor.knobs import Kind, Trait, knob, suggest, traits
 from condorlint.model.host import TOOL_VIEW, Host
-from condorlint.model.hostnames import matches
+from condorlint.model.hostnames import HostIndex
 from condorlint.model.inventory import Expectation
 from condorlint.model.pool import Pool
 from condorlint.model.report import HOST_VS_POLICY
@@ -30,10 +30,15 @@ _Holders = dict[str, list[Host]]
 
 @pool_check("expectation-unmet")
 def expectation_unmet(pool: Pool) -> Iterator[Result]:
+    if not pool.policy.expectations:
+        return
+    groups = {host.name: host.groups for host in (*pool.hosts, *pool.unread)}
+    index = HostIndex(dict.fromkeys(pool.omitted, ()) | groups)
     for expected in pool.policy.expectations:
         found: dict[Setting, _Holders] = {}
+        selected = set(index.select(expected.hosts))
         for host in pool.hosts:
-            if matches(expected.hosts, host.name, host.groups):
+            if host.name in selected:
                 for setting, view in _settings(host, expected).items():
                     found.setdefault(setting, {}).setdefault(view, []).append(host)
         for setting in [each for each in found if each.expanded is None and expected.test != "unset"]:

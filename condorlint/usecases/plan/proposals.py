@@ -11,10 +11,9 @@ from pathlib import Path
 from condorlint.collect.options import MAX_SOURCE_BYTES
 from condorlint.files.yaml_document import load_document
 from condorlint.model.errors import InputError
-from condorlint.model.hostnames import matches
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit, Proposal
-from condorlint.usecases.collect import no_match
+from condorlint.usecases.collect import no_match, within_limit
 
 
 def read_content(path: Path) -> bytes:
@@ -72,7 +71,7 @@ def checked_destination(dest: str, target: Target) -> str:
 
 
 def _selected(pattern: str, targets: Sequence[Target]) -> list[Target]:
-    chosen = [target for target in targets if matches(pattern, target.name, target.groups)]
+    chosen = within_limit(targets, pattern)
     if not chosen:
         raise InputError(no_match(pattern, targets))
     return chosen
