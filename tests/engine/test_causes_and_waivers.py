@@ -6,7 +6,6 @@ import pytest
 
 from condorlint.engine.baselines import baseline_of
 from condorlint.engine.causes import causes_only
-from condorlint.model.hostnames import HostIndex, matches
 from condorlint.model.inventory import Policy, Waiver
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Report, Severity
@@ -105,13 +104,3 @@ def test_each_host_gets_its_first_waiver_and_only_its_own_rows():
         assert (
             [fact.hosts for fact in part.facts] == [tuple(at.host for at in part.locations)] == [part.hosts]
         )
-
-
-@pytest.mark.parametrize(
-    "pattern", ["all", "EP1.a", "ep1", "ep1*", "*.b", "ep[1:2].?", "gpu,&*.a", "!gpu", "x"]
-)
-def test_the_index_selects_what_the_pattern_matches(pattern):
-    groups = {"ep1.a": ("GPU",), "ep2.b": ("gpu",), "ep10.a": ()}
-    assert HostIndex(groups).select(pattern) == tuple(
-        name for name in groups if matches(pattern, name, groups[name])
-    )

@@ -83,6 +83,7 @@ HOSTS = {"cm.x": (), "ep01.x": ("workers",), "ep02.x": ("workers", "gpu"), "win1
         ("cm", "cm.x"),
         ("ep[01:02],!EP02", "ep01.x"),
         ("*1", ""),
+        ("gpu,&*1.x", "win1.x"),
         ("ep0?.x,!gpu", "ep01.x"),
         ("!workers", "cm.x win1.x"),
         ("&gpu,workers", "ep02.x"),
