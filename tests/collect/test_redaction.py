@@ -8,6 +8,7 @@ import pytest
 from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.secrets import DigestKey, known_to_differ
 from condorlint.model.settings import Origin, Setting
+from tests.rig.ansible import gated_play, playbook
 from tests.rig.cli import condorlint, report_of
 from tests.rig.local_host import collect_local, local_entry, write_config
 from tests.rig.secret_forms import HARMLESS, leaked, planted
@@ -70,6 +71,21 @@ def test_no_form_reaches_a_plan(tmp_path):
     output = said("plan", inventory, "--put", proposed, root, "--run-programs", "-v")
     assert leaked(SECRETS, output) == []
     assert "DB0_PASSWORD" in output
+
+
+def test_no_form_reaches_ansibles_log(tmp_path):
+    root = write_config(tmp_path, "")
+    (proposed := tmp_path / "proposed").write_text(root.read_text() + TEXT)
+    entry = local_entry(root)
+    host = {
+        "ansible_connection": "local",
+        "condorlint_root_config": str(root),
+        "condorlint_condor_bin": entry["condor_bin"],
+    }
+    play = gated_play([{"dest": str(root), "src": str(proposed)}], run_programs=True)
+    log = playbook(tmp_path, {"all": {"hosts": {"a": host}}}, [play], "-vvvv").stdout
+    assert leaked(SECRETS, log) == []
+    assert "DB0_PASSWORD" in log
 
 
 @pytest.mark.parametrize(("argument", "code"), [("-pSw0rd", 0), ("-pSw0rd2", 3)])

@@ -55,6 +55,7 @@ class HostSecrets:
         values.update(secret for secret, _ in inside)
         values.update(secret for text in texts for secret in _written_secrets(text, self.names))
         values = {value for value in values if not holds_no_secret(value)}
+        self.are_none = not (values or inside or self.names or self._commands)
         self.values = self.distinctive_values = Phrases(values)
         # The names, without prefix, of the secrets and of all that is made from them.
         self.tainted: frozenset[str] = frozenset()

@@ -72,6 +72,8 @@ class Redactor:
 
     def setting(self, setting: Setting) -> Setting:
         """Most settings come again in each view."""
+        if self._secrets.are_none and _is_from_a_plain_file(setting.origin.source):
+            return setting
         if setting not in self._redacted:
             self._redacted[setting] = self._setting(setting)
         return self._redacted[setting]
@@ -145,7 +147,9 @@ class Redactor:
         return redacted if is_redacted(redacted) or holds_no_secret(value) else self._whole(value)
 
     def _marked(self, text: str, found: Iterable[Span], known: Phrases, *, by_line: bool = False) -> str:
-        spans = [*found, *known.spans(text), *self._secrets.in_quoted_commands(text)]
+        spans = list(found)
+        if not self._secrets.are_none:
+            spans += (*known.spans(text), *self._secrets.in_quoted_commands(text))
         if not spans:
             return text
         spans += (mark.span() for mark in MARK.finditer(text))
@@ -163,6 +167,11 @@ class Redactor:
 
     def _mark(self, secret: str) -> str:
         return secret if MARK.fullmatch(secret) else _mark(self._key, secret)
+
+
+@lru_cache(maxsize=4096)
+def _is_from_a_plain_file(source: str) -> bool:
+    return not source.endswith("|") and not secrets_in(source)
 
 
 @lru_cache(maxsize=4096)
