@@ -16,7 +16,8 @@ examples:
   - title: an invalid network in a list that another one includes
     hosts: {cm: "DENY_READ = 192.0.2.0/33\nDENY_WRITE = $(DENY_READ)\n"}
     fires: {hosts: [cm], knob: DENY_READ, at: "50-site.conf:1", says: keeps nobody out}
-  - title: quotes
+  - title: quotes, where misplaced-quotes is ignored
+    ignore: [misplaced-quotes]
     hosts: {cm: "ALLOW_READ = \"*.example.org\"\n"}
     fires: {hosts: [cm], knob: ALLOW_READ, at: "50-site.conf:1", says: quotes}
   - title: every valid form
@@ -24,3 +25,4 @@ examples:
       cm: |
         ALLOW_READ = */*, *.example.org, 192.0.2.*, 10.*.*.*, 192.0.2.0/24, 192.0.2.0/255.255.255.0, 2001:db8::/32
         ALLOW_WRITE = condor@*/192.0.2.0/24, condor*/ep.example.org, +admins, alice@example.org
+    also: [shadowed-setting]

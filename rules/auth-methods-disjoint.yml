@@ -76,5 +76,5 @@ examples:
       ep: "CCB_ADDRESS = $(COLLECTOR_HOST)\n"
     fires: {hosts: [cm], knob: SEC_DAEMON_AUTHENTICATION_METHODS, at: "50-site.conf:1", says: CCB broker}
   - title: a misspelt method is the cause, and has a rule of its own
-    with_rules: [security-value-invalid]
     hosts: {cm: "", ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, IDTOKNS\n"}
+    also: [security-value-invalid]

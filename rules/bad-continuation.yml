@@ -31,3 +31,4 @@ examples:
           c.example.org
         SLOT_TYPE_1 = cpus = 1, \
           MEMORY = 1024
+    also: [slot-type-ignored]

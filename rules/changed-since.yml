@@ -22,6 +22,7 @@ examples:
       ep2: {earlier: "", config: "CONDOR_HOST = new.example.org\n"}
       ep3: ""
     fires: {hosts: [ep1, ep2], knob: CONDOR_HOST, at: "50-site.conf:1", severity: warning}
+    also: [peer-drift]
   - title: a line was moved and spelt otherwise
     hosts:
       ep: {earlier: "START = Cpus>1\n", config: "# Large jobs only\nSTART = (Cpus > 1)\n"}

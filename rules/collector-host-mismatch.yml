@@ -34,6 +34,7 @@ examples:
       cm2: "CONDOR_HOST = cm2.example.org, cm.example.org\n"
       ep: ""
     fires: {hosts: [ep], knob: CONDOR_HOST, at: null, says: cm2.example.org}
+    also: [negotiator-count]
   - title: the central manager has the same misspelling
     hosts: {cm: &slip "CONDOR_HOST = cm.exmaple.org\n", ep: *slip}
     fires: {hosts: [cm, ep], knob: CONDOR_HOST, at: "50-site.conf:1", severity: warning}

@@ -15,9 +15,11 @@ examples:
         files: {cpus.sh: "#!/bin/sh\necho NUM_CPUS = 2\n", cpus.cache: "NUM_CPUS = 4\n"}
         live: {files: {cpus.sh: {modified: 1799999000}}}
     fires: {hosts: [ep], knob: null, at: "50-site.conf:1", says: cpus.sh}
+    also: [config-from-program]
   - title: the cache is the newest
     hosts:
       ep:
         config: "include command into $(CONFIG_ROOT)/cpus.cache : $(CONFIG_ROOT)/cpus.sh\n"
         files: {cpus.sh: "#!/bin/sh\necho NUM_CPUS = 2\n", cpus.cache: "NUM_CPUS = 2\n"}
         live: {files: {cpus.cache: {modified: 1799999000}}}
+    also: [config-from-program]

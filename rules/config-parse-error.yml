@@ -29,11 +29,11 @@ examples:
     hosts:
       ep: "[HTCONDOR]\r\nNUM_CPUS = 4\r\n"
   - title: a look-alike character in a name is reported as that
-    with_rules: [non-ascii-character]
     hosts:
       ep: "NUM_CPUS\u00a0= 4\n"
+    also: [non-ascii-character]
   - title: a look-alike character on a later line does not explain it
-    with_rules: [non-ascii-character]
     hosts:
       ep: "no operator here\nNUM_CPUS\u00a0= 4\n"
     fires: {hosts: [ep], knob: null, at: "50-site.conf:1"}
+    also: [non-ascii-character]

@@ -13,7 +13,6 @@ versions: all
 evidence: [src/condor_utils/condor_config.cpp]
 examples:
   - title: a required local file is missing
-    with_rules: [config-parse-error]
     hosts:
       ep: {files: {condor_config: "LOCAL_CONFIG_FILE = $(CONFIG_ROOT)/ep.local\n"}}
     fires: {hosts: [ep], knob: LOCAL_CONFIG_FILE, at: "condor_config:1"}

@@ -19,6 +19,7 @@ examples:
         files: {cpus.sh: "#!/bin/sh\necho NUM_CPUS = 2\n"}
         live: {files: {cpus.sh: {uid: 1000, owner: alice}}}
     fires: {hosts: [ep], knob: null, at: cpus.sh, says: alice}
+    also: [config-from-program]
   - title: the condor account owns the folder
     hosts:
       ep: {live: {files: {config.d: {uid: 64, owner: condor}}}}

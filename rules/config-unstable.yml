@@ -15,6 +15,7 @@ examples:
         config: "include command : $(CONFIG_ROOT)/name.sh\n"
         files: {name.sh: "#!/bin/sh\necho STARTD_NAME = run$$\n"}
     fires: {hosts: [ep], knob: STARTD_NAME, at: null}
+    also: [config-from-program]
   - title: the domain comes from the environment, through a macro
     hosts:
       ep: |

@@ -42,7 +42,7 @@ examples:
     fires: {hosts: [ep1, ep2], knob: CREDD_HOST, at: "50-site.conf:1", severity: info}
   - title: a job from before the credd moved
     hosts:
-      cm: ""
+      cm: &credd {os: windows, config: "DAEMON_LIST = $(DAEMON_LIST), CREDD\n"}
       ap:
         <<: *ap
         live: {SCHEDD: {jobs: [{Requirements: '(TARGET.LocalCredd =?= "old.example.org")'}]}}
@@ -50,18 +50,19 @@ examples:
     fires: {hosts: [ap], knob: CREDD_HOST, at: null, says: condor_qedit}
   - title: one text everywhere, also in the queue
     hosts:
-      cm: ""
+      cm: *credd
       ap:
         <<: *ap
         live: {SCHEDD: {jobs: [{Requirements: '(TARGET.LocalCredd =?= "cm.example.org")'}]}}
       ep: *ep
   - title: a startd that only awaits a reconfig is reported as drift
-    with_rules: [localcredd-drift]
     hosts:
       ap: *ap
       ep: {<<: *ep, live: {STARTD: {ad: {LocalCredd: '"old.example.org"'}}}}
+    also: [localcredd-drift]
   - title: hosts that take no run_as_owner jobs
     hosts:
       ap: *ap
       ep1: {os: windows, config: "CREDD_HOST = old.example.org\n"}
       ep2: "CREDD_HOST = old.example.org\n"
+    also: [runas-owner-not-allowed]

@@ -17,49 +17,59 @@ examples:
       cm: {os: windows}
       ep: &ep {os: windows, config: "CREDD_HOST = cm.example.org\n"}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: runs no credd}
+    also: [runas-owner-not-allowed]
   - title: a Linux credd
     hosts:
-      cm: "DAEMON_LIST = MASTER, COLLECTOR, CREDD\n"
+      cm: "DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD\n"
       ep: *ep
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: not Windows}
+    also: [runas-owner-not-allowed]
   - title: the credd is down
     hosts:
-      cm: {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, CREDD\n", live: {CREDD: {state: stopped}}}
+      cm: {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD\n", live: {CREDD: {state: stopped}}}
       ep: *ep
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: not running}
+    also: [daemon-not-advertised, runas-owner-not-allowed]
   - title: the credd advertises another name
     hosts:
-      cm: &cm {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, CREDD\n"}
+      cm: &cm {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD\n"}
       ep: {os: windows, config: "CREDD_HOST = credd.example.org\n", live: {}}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: named credd.example.org}
+    also: [runas-owner-not-allowed]
   - title: the wrong port
     hosts:
-      cm: {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, CREDD\nCREDD_ARGS = -p 9620\n"}
+      cm: {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD\nCREDD_ARGS = -p 9620\n"}
       ep: {os: windows, config: "CREDD_HOST = cm.example.org:9621\n"}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: port 9621}
+    also: [runas-owner-not-allowed]
   - title: CREDD_PORT has lost its default
     hosts:
       ep: &by-port {os: windows, config: "CREDD_HOST = $(CONDOR_HOST):$(CREDD_PORT)\n"}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: ends in a colon}
+    also: [runas-owner-not-allowed]
   - title: the same line in 24.0
     hosts:
       cm: {<<: *cm, version: 24.0.10}
       ep: {<<: *by-port, version: 24.0.10}
+    also: [runas-owner-not-allowed]
   - title: the collector knows the credd, also by its short name
     live: true
     hosts:
       cm: *cm
       ep1: *ep
       ep2: {os: windows, config: "CREDD_HOST = CM\n"}
+    also: [runas-owner-not-allowed]
   - title: a credd outside the inventory
     hosts:
       ep: *ep
+    also: [runas-owner-not-allowed]
   - title: the credd advertises the short name, and clients look for the full one
     live: true
     hosts:
-      cm: &short {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, CREDD\nCREDD_HOST = cm\n"}
+      cm: &short {os: windows, config: "DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD\nCREDD_HOST = cm\n"}
       ep: {os: windows, config: "CREDD_HOST = cm\n"}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: named cm.example.org}
+    also: [runas-owner-not-allowed]
   - title: on its own host the credd is found without the collector
     live: true
     hosts:

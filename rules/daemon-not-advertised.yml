@@ -26,10 +26,11 @@ examples:
     hosts: {cm: "", ep: {live: {STARTD: {state: held}}}}
   - title: added to the list, and waiting for a reconfig
     hosts: {cm: "", ep: {live: {MASTER: {running: {DAEMON_LIST: MASTER}}, STARTD: {state: stopped}}}}
+    also: [reconfig-needed]
   - title: a wrong CONDOR_HOST is reported as the cause instead
-    with_rules: [collector-host-mismatch]
     hosts:
       cm: ""
       ep:
         config: "CONDOR_HOST = cn.example.org\n"
         live: {MASTER: {collector_ad: absent}, STARTD: {collector_ad: absent}}
+    also: [collector-host-mismatch]

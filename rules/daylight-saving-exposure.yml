@@ -13,7 +13,7 @@ evidence: [src/condor_master.V6/masterDaemon.cpp, src/condor_startd.V6/ResAttrib
 examples:
   - title: an old Windows master
     hosts:
-      ep: &old {os: windows, version: 8.2.3, live: {system: {observes_dst: true}}}
+      ep: &old {os: windows, version: 8.2.3, live: {STARTD: {static: true}, system: {observes_dst: true}}}
     fires: {hosts: [ep], knob: MASTER_NEW_BINARY_RESTART, at: null}
   - title: an old schedd
     hosts:
@@ -28,4 +28,4 @@ examples:
     hosts:
       ap: {version: 8.4.10, live: {system: {observes_dst: true}}}
       ep1: {<<: *old, config: "MASTER_NEW_BINARY_RESTART = NEVER\n"}
-      ep2: {<<: *old, live: {system: {observes_dst: false}}}
+      ep2: {<<: *old, live: {STARTD: {static: true}, system: {observes_dst: false}}}

@@ -23,6 +23,7 @@ examples:
     hosts:
       ep: "DEDICATED_EXECUTE_ACCOUNT_REGEXP = batch\nSLOT1_USER = batch\nSLOT2_USER = batch\n"
     fires: {hosts: [ep], knob: DEDICATED_EXECUTE_ACCOUNT_REGEXP, at: "50-site.conf:1", says: matches batch}
+    also: [slot-user-invalid]
   - title: it matches the owner of a queued job
     hosts:
       ap: {live: {SCHEDD: {jobs: [{Owner: '"slotnick"'}]}}}
@@ -36,3 +37,4 @@ examples:
     hosts:
       ep1: "DEDICATED_EXECUTE_ACCOUNT_REGEXP = slot[0-9]+\nSLOT1_USER = slot1\nSLOT2_USER = slot2\n"
       ep2: "DEDICATED_EXECUTE_ACCOUNT_REGEXP = job.*\nNOBODY_SLOT_USER = job$(STARTER_SLOT_NAME)\n"
+    also: [slot-user-invalid]

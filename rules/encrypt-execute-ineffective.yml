@@ -24,6 +24,7 @@ examples:
     hosts:
       ep: {os: windows, config: *both}
     fires: {hosts: [ep], knob: DISABLE_EXECUTE_DIRECTORY_ENCRYPTION, at: "50-site.conf:2", severity: warning}
+    also: [encrypt-execute-without-runas-owner]
   - title: an older startd without eCryptfs
     live: true
     hosts:

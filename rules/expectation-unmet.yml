@@ -27,6 +27,7 @@ examples:
     inventory: {expect: [{knob: STARTD_ATTRS, contains: Site}]}
     hosts: {ep: "STARTD_ATTRS = SiteName\n"}
     fires: {hosts: [ep], knob: STARTD_ATTRS, at: "50-site.conf:1"}
+    also: [advertised-attribute-invalid]
   - title: a knob that should be unset
     inventory: {expect: [{knob: START, unset: true}]}
     hosts: {ep1: "", ep2: "START = False\n"}

@@ -22,6 +22,7 @@ examples:
     hosts:
       ep: {version: 9.0.17, config: "SEC_DEFAULT_AUTHENTICATION_METHODS = GSI\n"}
       ap: "DELEGATE_JOB_GSI_CREDENTIALS = False\n"
+    also: [version-span]
   - title: only FS is left, which does not reach another host
     hosts: {ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, GSI\n"}
     fires: {hosts: [ep], knob: SEC_DEFAULT_AUTHENTICATION_METHODS, at: "50-site.conf:1", severity: error}

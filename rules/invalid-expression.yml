@@ -46,7 +46,7 @@ examples:
         CLASSAD_USER_LIBS = /opt/site/libads.so
         START = siteAllows(Owner) // decided by the library
   - title: a trailing comment is reported as that
-    with_rules: [trailing-comment]
     hosts:
       ep: |
         START = Cpus > 0 # any slot
+    also: [trailing-comment]

@@ -14,7 +14,7 @@ examples:
   - title: a unit
     hosts:
       ep: |
-        UPDATE_INTERVAL = 5m
+        UPDATE_INTERVAL = 5min
     fires: {hosts: [ep], knob: UPDATE_INTERVAL, at: "50-site.conf:1", says: without a unit}
   - title: more than 32 bits
     hosts:

@@ -18,6 +18,7 @@ examples:
         config: "CREDD_HOST = new.example.org\n"
         live: {STARTD: {running: {CREDD_HOST: old.example.org}, ad: {LocalCredd: '"old.example.org"'}}}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: still advertises old.example.org}
+    also: [runas-owner-not-allowed]
   - title: a program now prints the name in another case
     hosts:
       ep:
@@ -26,6 +27,7 @@ examples:
         files: {credd.sh: "#!/bin/sh\necho CREDD_HOST = CM.example.org\n"}
         live: {STARTD: {ad: {LocalCredd: '"cm.example.org"'}}}
     fires: {hosts: [ep], knob: CREDD_HOST, at: null, says: the program}
+    also: [config-from-program, runas-owner-not-allowed]
   - title: CREDD_HOST was removed
     hosts:
       ep: {os: windows, live: {STARTD: {ad: {LocalCredd: '"cm.example.org"'}}}}
@@ -43,10 +45,13 @@ examples:
     live: true
     hosts:
       ep: {os: windows, config: "CREDD_HOST = cm.example.org\n"}
+    also: [runas-owner-not-allowed]
   - title: no LocalCredd at all is another rule's concern
     hosts:
       ep: {os: windows, config: "CREDD_HOST = cm.example.org\n", live: {STARTD: {ad: {LocalCredd: null}}}}
+    also: [runas-owner-not-allowed]
   - title: a config tree has no slots to compare
     not_evaluated: true
     hosts:
       ep: {os: windows, config: "CREDD_HOST = cm.example.org\n"}
+    also: [runas-owner-not-allowed]

@@ -14,18 +14,21 @@ evidence: [src/condor_startd.V6/ResAttributes.cpp, docs/platform-specific/micros
 examples:
   - title: no LocalCredd a day after the start
     hosts:
-      cm: ""
+      cm: &credd {os: windows, config: "DAEMON_LIST = $(DAEMON_LIST), CREDD\n"}
       ep: &silent {os: windows, config: "CREDD_HOST = cm.example.org\n", live: {STARTD: {ad: {LocalCredd: null}}}}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1"}
+    also: [runas-owner-not-allowed]
   - title: reconfigured a minute ago
     hosts:
-      cm: ""
+      cm: *credd
       ep: {<<: *silent, live: {STARTD: {ad: {LocalCredd: null, DaemonLastReconfigTime: 1799999940}}}}
+    also: [runas-owner-not-allowed]
   - title: the credd has answered
     live: true
     hosts:
-      cm: ""
+      cm: *credd
       ep: {os: windows, config: "CREDD_HOST = cm.example.org\n"}
+    also: [runas-owner-not-allowed]
   - title: Linux never advertises it
     live: true
     hosts:
@@ -35,3 +38,4 @@ examples:
     not_evaluated: true
     hosts:
       ep: *silent
+    also: [runas-owner-not-allowed]

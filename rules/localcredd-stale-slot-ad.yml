@@ -17,18 +17,21 @@ examples:
     hosts:
       ep: &old {os: windows, version: 9.0.16, config: "CREDD_HOST = cm.example.org\n"}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1"}
+    also: [runas-owner-not-allowed]
   - title: the credd came up after the startd
     hosts:
       cm:
         os: windows
-        config: "DAEMON_LIST = MASTER, COLLECTOR, CREDD\n"
+        config: "DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD\n"
         live: {CREDD: {ad: {DaemonStartTime: 1799990000}}}
-      ep: *old
+      ep: {<<: *old, live: {STARTD: {static: true}}}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", severity: error}
+    also: [runas-owner-not-allowed, version-span]
   - title: the versions on either side
     hosts:
       ep1: {<<: *old, version: 8.9.6}
       ep2: {<<: *old, version: 10.4.0}
+    also: [runas-owner-not-allowed, version-span]
   - title: no credd
     hosts:
       ep: {os: windows, version: 9.0.16}

@@ -29,6 +29,7 @@ examples:
         B = $(A)
         START True
     fires: {hosts: [ep], knob: A, at: "50-site.conf:1"}
+    also: [config-parse-error]
   - title: a macro that extends itself
     hosts:
       ep: |

@@ -22,6 +22,7 @@ examples:
     hosts:
       cm: "DAEMON_LIST = $(DAEMON_LIST) HAD\nMASTER_NEGOTIATOR_CONTROLLER = HAD\n"
       cm2: "DAEMON_LIST = $(DAEMON_LIST) HAD\nMASTER_NEGOTIATOR_CONTROLLER = HAD\n"
+    also: [had-inconsistent, had-inconsistent]
   - title: the central manager is not in the inventory
     hosts: {ap: "", ep: ""}
     not_evaluated: true

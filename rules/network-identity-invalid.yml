@@ -14,7 +14,8 @@ examples:
   - title: both protocols are off
     hosts: {ep: "ENABLE_IPV4 = False\nENABLE_IPV6 = False\n"}
     fires: {hosts: [ep], knob: ENABLE_IPV4, at: "50-site.conf:1"}
-  - title: neither a flag nor auto
+  - title: neither a flag nor auto, where invalid-boolean is ignored
+    ignore: [invalid-boolean]
     hosts: {ep: "ENABLE_IPV6 = automatic\n"}
     fires: {hosts: [ep], knob: ENABLE_IPV6, at: "50-site.conf:1"}
   - title: IPv6 is required of an IPv4 address
@@ -41,5 +42,6 @@ examples:
     live: true
     hosts: {cm: "NETWORK_INTERFACE = ib0, ETH*\n", ep: "NETWORK_INTERFACE = 192.0.2.*\n"}
   - title: hosts that share a kernel
-    live: true
-    hosts: {cm: "NETWORK_INTERFACE = 127.0.0.11\n", ep: "NETWORK_INTERFACE = 127.0.0.12\n"}
+    hosts:
+      cm: {config: "NETWORK_INTERFACE = 127.0.0.11\n", live: {address: 127.0.0.11}}
+      ep: {config: "NETWORK_INTERFACE = 127.0.0.12\n", live: {address: 127.0.0.12}}

@@ -28,11 +28,13 @@ examples:
       ap: ""
       ep: "SOFT_UID_DOMAIN = True\nUID_DOMAIN = lab.example.org\n"
     fires: {hosts: [ep], knob: SOFT_UID_DOMAIN, at: "50-site.conf:1", severity: info}
+    also: [uid-domain-mismatch]
   - title: the ids are borrowed, or jobs never run as the owner
     hosts:
       ap: *queued
       ep1: {<<: *without, config: "SOFT_UID_DOMAIN = True\n"}
       ep2: {<<: *without, config: "STARTER_ALLOW_RUNAS_OWNER = False\n"}
+    also: [runas-owner-not-allowed]
   - title: a directory service may know the owner
     not_evaluated: true
     hosts:

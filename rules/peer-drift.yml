@@ -45,9 +45,9 @@ examples:
     fires: {hosts: [gpu1, gpu2], knob: START, at: "50-site.conf:1", says: kind of their own}
   - title: other spellings, other hardware and another version
     hosts:
-      ep1: "START = Cpus > 1\nSTARTD_ATTRS = A, B\nTRUST_UID_DOMAIN = true\n"
-      ep2: {version: 24.0.10, config: "START = Cpus > 1\nSTARTD_ATTRS = A, B\nTRUST_UID_DOMAIN = true\n"}
-      ep3: "start = (cpus>1)\nSTARTD_ATTRS = b a\nTRUST_UID_DOMAIN = TRUE\nNUM_CPUS = 64\n"
+      ep1: "START = Cpus > 1\nSTARTD_ATTRS = A, B\nA = 1\nB = 2\nTRUST_UID_DOMAIN = true\n"
+      ep2: {version: 24.0.10, config: "START = Cpus > 1\nSTARTD_ATTRS = A, B\nA = 1\nB = 2\nTRUST_UID_DOMAIN = true\n"}
+      ep3: "start = (cpus>1)\nSTARTD_ATTRS = b a\nA = 1\nB = 2\nTRUST_UID_DOMAIN = TRUE\nNUM_CPUS = 64\n"
   - title: arithmetic, and the case of host names
     hosts:
       ep1: &plain "MAXJOBRETIREMENTTIME = 3600\nALLOW_READ = a.example.org, b.example.org\n"

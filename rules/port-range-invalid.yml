@@ -17,7 +17,8 @@ examples:
   - title: beyond the last port
     hosts: {ep: "LOWPORT = 9600\nHIGHPORT = 97000\n"}
     fires: {hosts: [ep], knob: HIGHPORT, at: "50-site.conf:2"}
-  - title: UNDEFINED is not a number
+  - title: UNDEFINED is not a number, where invalid-number is ignored
+    ignore: [invalid-number]
     hosts: {ep: "LOWPORT = UNDEFINED\nHIGHPORT = UNDEFINED\n"}
     fires: {hosts: [ep], knob: LOWPORT, at: "50-site.conf:1", says: aborts}
   - title: across 1024

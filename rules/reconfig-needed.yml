@@ -70,6 +70,6 @@ examples:
       ep: {live: {STARTD: {state: unknown}}}
     not_evaluated: true
   - title: the edit is broken, and a reconfig would end the startd
-    with_rules: [invalid-expression]
     hosts:
       ep: {config: "START = (Cpus > 0\n", live: {STARTD: {running: {START: "True"}}}}
+    also: [invalid-expression]

@@ -70,6 +70,7 @@ examples:
   - title: DAEMON_LIST has changed
     hosts:
       ep: {live: {MASTER: {running: {DAEMON_LIST: MASTER}}}}
+    also: [reconfig-needed]
   - title: the daemon detects less memory than a login does
     hosts:
       ep: {live: {STARTD: {ad: {DetectedMemory: 1000, TotalMemory: 1000}}}}

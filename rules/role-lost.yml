@@ -20,10 +20,12 @@ examples:
     hosts:
       ep: {bare: true, earlier: "SEC_DEFAULT_AUTHENTICATION = REQUIRED\n", config: ""}
     fires: {hosts: [ep], knob: SEC_DEFAULT_AUTHENTICATION, at: null}
+    also: [changed-since]
   - title: the only file that names the central manager is emptied
     hosts:
       ep: {bare: true, earlier: "CONDOR_HOST = cm.example.org\n", config: ""}
     fires: {hosts: [ep], knob: CONDOR_HOST, at: null}
+    also: [changed-since]
   - title: the same role, written another way
     hosts:
       ep: {earlier: "use ROLE : Submit\n", config: "DAEMON_LIST = $(DAEMON_LIST) SCHEDD\n"}

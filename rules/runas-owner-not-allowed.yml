@@ -25,6 +25,7 @@ examples:
       ep1: {os: windows, config: "CREDD_HOST = cm.example.org\nSTARTER.STARTER_ALLOW_RUNAS_OWNER = True\n"}
       ep2: {os: windows, config: "CREDD_HOST = cm.example.org\nSTARTER_ALLOW_RUNAS_OWNER = TARGET.Owner == \"alice\"\n"}
       ep3: {os: windows, config: "CREDD_HOST = cm.example.org\nSTART = TARGET.RunAsOwner =!= True\n"}
+    also: [peer-drift, peer-drift, peer-drift]
   - title: the refusing host is in another UID domain
     hosts:
       ep1: ""

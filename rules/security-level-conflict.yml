@@ -24,3 +24,4 @@ examples:
         config: "DAEMON_LIST = $(DAEMON_LIST) CREDD\nCREDD.SEC_DAEMON_ENCRYPTION = NEVER\n"
       ep: {os: windows, config: "CREDD_HOST = cm.example.org\n"}
     fires: {hosts: [cm], knob: CREDD.SEC_DAEMON_ENCRYPTION, at: "50-site.conf:2", severity: warning}
+    also: [runas-owner-not-allowed]

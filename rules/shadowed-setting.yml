@@ -29,7 +29,7 @@ examples:
   - title: an include comes first, and the file overrides its list
     hosts:
       ep:
-        config: "include : $(CONFIG_ROOT)/common\nSTARTD_ATTRS = Rack\n"
+        config: "include : $(CONFIG_ROOT)/common\nSTARTD_ATTRS = Rack\nRack = 7\n"
         files: {common: "STARTD_ATTRS = Site\n"}
     fires: {hosts: [ep], knob: STARTD_ATTRS, at: "50-site.conf:2", says: loses Site}
   - title: a prefix hides the plain knob

@@ -18,45 +18,46 @@ examples:
       cm:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one, mode: "600"}}
       cm2:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: two}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: two, mode: "600"}}
       ep:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one, mode: "600"}}
     fires: {hosts: [cm2], knob: SEC_TOKEN_POOL_SIGNING_KEY_FILE, at: null}
+    also: [negotiator-count]
   - title: an execute host has a good token and another key
     hosts:
       cm:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one, mode: "600"}}
       ep:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
           system: {tokens: [{issuer: example.org, subject: condor@example.org}]}
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: two}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: two, mode: "600"}}
     fires: {hosts: [ep], knob: SEC_TOKEN_POOL_SIGNING_KEY_FILE, at: null, severity: warning}
   - title: the pool password differs
     hosts:
       cm:
         config: "SEC_PASSWORD_DIRECTORY = /keys\nSEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one, mode: "600"}}
       ep:
         config: "SEC_PASSWORD_DIRECTORY = /keys\nSEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: two}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: two, mode: "600"}}
     fires: {hosts: [ep], knob: SEC_PASSWORD_FILE, at: null}
   - title: the collector lacks the key that a token names
     hosts:
       cm:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one, mode: "600"}}
       ep:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
@@ -68,11 +69,11 @@ examples:
       cm:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one, mode: "600"}}
       ap:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one, mode: "600"}}
       ep:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
@@ -83,9 +84,9 @@ examples:
       cm:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {digest: one, mode: "600"}}
       ep:
         config: "SEC_PASSWORD_DIRECTORY = /keys\n"
         live:
-          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {readable: false}}
+          files: {/keys: {kind: directory, entries: [POOL]}, /keys/POOL: {readable: false, mode: "600"}}
     not_evaluated: true

@@ -42,10 +42,11 @@ examples:
         bare: true
         config: "use ROLE : CentralManager\nSEC_DEFAULT_AUTHENTICATION_METHODS = FS, IDTOKENS\n"
     fires: {hosts: [cm], knob: TRUST_DOMAIN, at: null, severity: warning}
+    also: [collector-host-mismatch]
   - title: a pool that does not use tokens
     hosts:
       cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
       ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nTRUST_DOMAIN = other.example.org\n"
   - title: quotes are the cause, and have a rule of their own
-    with_rules: [misplaced-quotes]
     hosts: {cm: "", ap: "", ep: "TRUST_DOMAIN = \"example.org\"\n"}
+    also: [misplaced-quotes]

@@ -42,6 +42,7 @@ examples:
       ap: ""
       ep: "UID_DOMAIN = lab.example.org\nSLOT1_USER = slot1\n"
     fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1", severity: info}
+    also: [slot-user-invalid]
   - title: a Windows execute host sets another value
     hosts:
       ap: ""
@@ -62,8 +63,8 @@ examples:
       ap: {unread: true}
       ep: "UID_DOMAIN = exmaple.org\n"
   - title: quotes and wildcards are reported as that
-    with_rules: [misplaced-quotes, uid-domain-wildcard]
     hosts:
       ap: ""
       ep1: "UID_DOMAIN = \"example.org\"\n"
       ep2: "UID_DOMAIN = *\n"
+    also: [misplaced-quotes, uid-domain-wildcard]

@@ -13,7 +13,8 @@ examples:
     hosts:
       ep: "TRUST_UID_DOMAIN = True\nALLOW_DAEMON = condor@example.org, *.example.org\n"
     fires: {hosts: [ep], knob: ALLOW_DAEMON, at: "50-site.conf:2:36"}
-  - title: the daemon's name can simply be claimed
+  - title: the daemon's name can simply be claimed, where unauthenticated-privilege is ignored
+    ignore: [unauthenticated-privilege]
     hosts:
       ep: "TRUST_UID_DOMAIN = True\nSEC_DAEMON_AUTHENTICATION_METHODS = IDTOKENS, CLAIMTOBE\n"
     fires: {hosts: [ep], knob: TRUST_UID_DOMAIN, at: "50-site.conf:2:47", says: CLAIMTOBE}
@@ -25,6 +26,6 @@ examples:
     hosts:
       ep: "TRUST_UID_DOMAIN = True\nALLOW_DAEMON = *\nSTARTER_ALLOW_RUNAS_OWNER = False\n"
   - title: the opening itself is already reported
-    with_rules: [unauthenticated-privilege]
     hosts:
       ep: "TRUST_UID_DOMAIN = True\nSEC_DAEMON_AUTHENTICATION_METHODS = IDTOKENS, CLAIMTOBE\n"
+    also: [unauthenticated-privilege]

@@ -18,7 +18,8 @@ examples:
     hosts:
       ep: "UID_DOMAIN = example.org, example.net\n"
     fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1:25", says: list}
-  - title: quotes
+  - title: quotes, where misplaced-quotes is ignored
+    ignore: [misplaced-quotes]
     hosts:
       ep: "UID_DOMAIN = \"example.org\"\n"
     fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1:14", says: quotes}
@@ -26,18 +27,17 @@ examples:
     hosts:
       ep: "UID_DOMAIN = lab-2.example.org  \n"
   - title: quotes and a comment have rules of their own
-    with_rules: [misplaced-quotes, trailing-comment]
     hosts:
       ep1: "UID_DOMAIN = \"example.org\"\n"
       ep2: "UID_DOMAIN = example.org # ours\n"
+    also: [misplaced-quotes, trailing-comment]
   - title: on every host it is one error of another rule
-    with_rules: [uid-domain-unverifiable]
     hosts:
       cm: "UID_DOMAIN = *.example.org\n"
       ap: "UID_DOMAIN = *.example.org\n"
       ep: "UID_DOMAIN = *.example.org\n"
+    also: [uid-domain-unverifiable]
   - title: on every host, and the execute host trusts it
-    with_rules: [uid-domain-unverifiable]
     hosts:
       ap: "UID_DOMAIN = *\n"
       ep: "UID_DOMAIN = *\nTRUST_UID_DOMAIN = True\n"

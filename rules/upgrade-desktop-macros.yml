@@ -23,3 +23,4 @@ examples:
     hosts:
       ep1: "use FEATURE : POLICY_EXPR_FRAGMENTS\nSUSPEND = $(KeyboardBusy) || (time() - CpuBusyTime) > 120\n"
       ep2: {version: 10.1.0, config: "use POLICY : Desktop\nSUSPEND = $(KeyboardBusy)\n"}
+    also: [version-span]

@@ -15,12 +15,14 @@ examples:
     hosts:
       cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\nALLOW_DAEMON = condor_pool@example.org\n"
     fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", severity: info}
+    also: [shadowed-setting]
   - title: both ends are upgraded
     live: true
     hosts:
       cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\nALLOW_DAEMON = condor_pool@example.org\n"
       ep: ""
     fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", severity: error}
+    also: [auth-methods-disjoint]
   - title: before the upgrade
     target_version: "24.0"
     hosts:
@@ -32,3 +34,4 @@ examples:
     hosts:
       cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\nALLOW_DAEMON = condor_pool@example.org, condor@password\n"
       ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\nALLOW_DAEMON = condor_pool@*\n"
+    also: [shadowed-setting]

@@ -18,7 +18,8 @@ examples:
     hosts: {ep: "RANK = Owner == \"alice\"\n"}
     fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1", severity: info}
   - title: static slots, and a constant rank
-    live: true
-    hosts: {ep1: "use FEATURE : StaticSlots\nRANK = Owner == \"alice\"\n", ep2: "RANK = 1 + 1\n"}
+    hosts:
+      ep1: {config: "use FEATURE : StaticSlots\nRANK = Owner == \"alice\"\n", live: {STARTD: {static: true}}}
+      ep2: "RANK = 1 + 1\n"
   - title: a config tree, which was never upgraded
     hosts: {ep: "RANK = Owner == \"alice\"\n"}

@@ -15,18 +15,16 @@ examples:
       ep: "include command : /bin/true\n"
     inventory:
       waivers: [{rule: config-from-program, reason: reviewed, expires: 2020-01-31}]
-    with_rules: [config-from-program]
     fires: {hosts: [ep], knob: null, at: null, says: expired on 2020-01-31}
+    also: [config-from-program]
   - title: the waived fault is gone
     hosts:
       ep: ""
     inventory:
       waivers: [{rule: config-from-program, reason: reviewed}]
-    with_rules: [config-from-program]
     fires: {hosts: [ep], knob: null, at: null, severity: info}
   - title: a waiver in use
     hosts:
       ep: "include command : /bin/true\n"
     inventory:
       waivers: [{rule: config-from-program, reason: reviewed, expires: 2999-01-31}]
-    with_rules: [config-from-program]

@@ -113,7 +113,6 @@ _VALUE: _Rules = {
     "invalid-boolean": [typed_values.invalid_boolean],
     "invalid-expression": [typed_values.expression_past_limits, typed_values.invalid_expression],
     "invalid-number": [typed_values.invalid_number],
-    "named-list-incomplete": [named_lists.cron_program_missing, named_lists.named_list_incomplete],
     "port-range-invalid": [ports.port_range_invalid],
     "security-value-invalid": [spelling.invalid_values],
 }
@@ -163,6 +162,7 @@ _BEHAVIOUR: _Rules = {
     "had-inconsistent": [high_availability.had_inconsistent],
     "localcredd-not-advertised": [local_credd.localcredd_not_advertised],
     "localcredd-stale-slot-ad": [local_credd.localcredd_stale_slot_ad],
+    "named-list-incomplete": [named_lists.cron_program_missing, named_lists.named_list_incomplete],
     "negotiator-count": [central_manager.no_negotiator, central_manager.rival_negotiators],
     "network-identity-invalid": [
         identity.host_name_shared,
@@ -237,6 +237,13 @@ _OWN_CAUSE: _Rules = {
 }
 
 _MISREAD_LINE = ("bad-continuation", "non-ascii-character", "pseudo-assignment", "trailing-comment")
+_LOST_MEMBER = (
+    "authorization-missing",
+    "daemon-list-invalid",
+    "had-inconsistent",
+    "negotiator-count",
+    "upgrade-password-identity",
+)
 _NO_COMMON_SECURITY = ("credd-auth-mismatch", "security-policy-inconsistent")
 
 # The causes that the stages do not give: each rule, and the rules that explain it.
@@ -244,6 +251,7 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     "auth-methods-disjoint": _NO_COMMON_SECURITY,
     "authorization-missing": ("credd-auth-mismatch", "upgrade-password-identity"),
     "ccb-unreachable": ("collector-host-mismatch",),
+    "config-from-program": ("config-source-broken",),
     "config-parse-error": ("non-ascii-character",),
     "credd-host-mismatch": ("localcredd-drift",),
     "crypto-methods-disjoint": _NO_COMMON_SECURITY,
@@ -282,7 +290,13 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     "restart-needed": ("network-identity-invalid", "slots-overcommitted"),
     "runas-owner-not-allowed": ("encrypt-execute-without-runas-owner",),
     "security-level-conflict": _NO_COMMON_SECURITY,
-    "shadowed-setting": ("config-file-not-read", "hidden-override", "stray-config-file"),
+    "shadowed-setting": (
+        "conditional-before-definition",
+        "config-file-not-read",
+        "hidden-override",
+        "stray-config-file",
+        *_LOST_MEMBER,
+    ),
     "slots-overcommitted": ("resources-exceed-hardware",),
     "trailing-comment": ("bad-continuation",),
     "uid-domain-mismatch": ("uid-domain-wildcard",),

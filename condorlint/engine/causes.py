@@ -26,13 +26,15 @@ class Causes:
         self._hosts: dict[str, dict[tuple[str, Severity, bool], set[str]]] = {}
         for finding in findings:
             cause = finding.rule, finding.severity, finding.subject == MISREAD
-            for topic in (*_topics(finding), *finding.macros):
+            for topic in (*_knobs(finding), *finding.macros, *_lines(finding)):
                 self._hosts.setdefault(topic, {}).setdefault(cause, set()).update(finding.affected)
 
     def explain(self, finding: Finding) -> set[str]:
         """The hosts on which one of the findings is the cause of this one, and at least as severe."""
         explained: set[str] = set()
-        for topic in _topics(finding) if finding.subject != MISREAD else ():
+        # A line that does not parse sets no knob.
+        topics = _knobs(finding) or _lines(finding)
+        for topic in topics if finding.subject != MISREAD else ():
             for (rule, severity, is_misread), hosts in self._hosts.get(topic, {}).items():
                 if is_misread or (severity >= finding.severity and can_cause(rule, finding.rule)):
                     explained |= hosts.intersection(finding.affected)
@@ -53,7 +55,9 @@ def causes_only(report: Report) -> Report:
     return replace(report, findings=tuple(kept))
 
 
-def _topics(finding: Finding) -> set[str]:
-    """A finding's knobs, or its lines where they set no knob."""
-    knobs = {plain_name(name) for name in finding.knobs}
-    return knobs or {f"{at.file}:{at.line}" for at in finding.locations if at.line}
+def _knobs(finding: Finding) -> set[str]:
+    return {plain_name(name) for name in finding.knobs}
+
+
+def _lines(finding: Finding) -> set[str]:
+    return {f"{at.file}:{at.line}" for at in finding.locations if at.line}

@@ -121,7 +121,8 @@ def _daemon(host, daemon, spec, address):
     }
     if daemon.subsystem == "STARTD":
         base |= _slot_attributes(host, view)
-    ads = [_ad(base, spec.get("ad", {}) | slot) for slot in spec.get("slots", [{}])]
+    slots = spec.get("slots") or (_static_slots(host) if spec.get("static") else [{}])
+    ads = [_ad(base, spec.get("ad", {}) | slot) for slot in slots]
     copies = (
         [] if spec.get("collector_ad") == "absent" else [_ad(ads[0].attributes, spec.get("collector_ad", {}))]
     )
@@ -186,6 +187,16 @@ def _slot_attributes(host, view):
         attributes["HasWindowsRunAsOwner"] = True
         attributes["LocalCredd"] = json.dumps(view["CREDD_HOST"].value) if view["CREDD_HOST"] else None
     return attributes
+
+
+def _static_slots(host):
+    """One slot for each CPU, in the place of the one partitionable slot."""
+    static = {
+        "SlotType": '"Static"',
+        **dict.fromkeys(("PartitionableSlot", "TotalSlotCpus", "TotalSlotMemory")),
+    }
+    count = int(as_number(host.config["DETECTED_CPUS"]))
+    return [{"SlotID": number, "TotalSlots": count, **static} for number in range(1, count + 1)]
 
 
 def _ad(base, changes):

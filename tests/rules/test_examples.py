@@ -1,14 +1,18 @@
-"""Every example in rules/ is run. Choose one rule with `-k RULE-ID`."""
+"""All rules run on every example in rules/. Choose one rule with `-k RULE-ID`."""
 
+from dataclasses import replace
 from functools import cache
 
 import pytest
 from ruamel.yaml import YAML
 
 from condorlint.checks.change import change_checks
+from condorlint.checks.table import CHECKS, evidence_of
 from condorlint.condor.versions import parse_version
 from condorlint.engine.catalogue import examples, rule, rule_ids
 from condorlint.files.packaged import rules_folder
+from condorlint.model.evidence import Evidence
+from condorlint.model.report import Severity
 from condorlint.model.rule import FAMILIES
 from condorlint.render import render
 from condorlint.usecases.check import JudgeOptions, judge
@@ -34,17 +38,20 @@ def test_example(rule_id, number, tmp_path):
     example = examples_of(rule_id)[number]
     target = example.get("target_version")
     options = JudgeOptions(
-        [rule_id, *example.get("with_rules", ())],
+        ignore=example.get("ignore", ()),
         target_version=target and parse_version(str(target)),
         earlier=earlier_snapshot(example, tmp_path),
     )
     before = {host.name: host for host in options.earlier.hosts} if options.earlier else {}
-    report = judge(example_snapshot(example, tmp_path), options, change_checks(before))
+    snapshot = example_snapshot(example, tmp_path)
+    report = judge(snapshot, options, change_checks(before))
     assert not report.crashes
     found = [finding for finding in report.findings if finding.rule == rule_id]
     unknown = [entry for entry in report.not_evaluated if entry.rule == rule_id]
     shown = f"{example['title']}\n{render(report)}"
 
+    others = [each.rule for each in report.findings if each.rule != rule_id and each.severity > Severity.INFO]
+    assert sorted(others) == sorted(example.get("also", ())), shown
     if "fires" not in example:
         assert not found, shown
         # Silence for lack of evidence proves nothing.
@@ -63,6 +70,33 @@ def test_example(rule_id, number, tmp_path):
             place for at in finding.locations for place in _spellings(at) if at.host in finding.affected
         ]
         assert any(place.endswith(expected["at"]) for place in places), shown
+    if any(check.rule == rule_id for check in CHECKS):
+        # Else the periodic report would call it resolved when that evidence is missing.
+        declared = replace(
+            snapshot, hosts=tuple(_only(evidence_of(rule_id), host) for host in snapshot.hosts)
+        )
+        again = judge(declared, replace(options, select=[rule_id])).findings
+        assert finding.fault in {each.fault for each in again}, (
+            "the check reads evidence that it does not declare"
+        )
+
+
+def _only(evidence, host):
+    """The host without the rest of what a gap can hide."""
+    without = {
+        Evidence.RUNNING_VALUES: {"settings": {}},
+        Evidence.ADS: {"ads": None, "attribute_names": frozenset()},
+        Evidence.COLLECTOR_ADS: {"pool_ads": None},
+        Evidence.QUEUE: {"jobs": None},
+    }
+    blank = {
+        name: value
+        for source, fields in without.items()
+        if source not in evidence
+        for name, value in fields.items()
+    }
+    daemons = {name: replace(daemon, **blank) for name, daemon in host.daemons.items()}
+    return replace(host, daemons=daemons, files=host.files if Evidence.FILE_FACTS in evidence else {})
 
 
 def _spellings(at):

@@ -55,6 +55,9 @@ def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
         tree = value.tree(host.version)
         if tree is None or isinstance(tree, Literal) or flaw_in(host, value):
             continue
+        # A function from the site's own library may return anything.
+        if not all(classad.is_function(call.name) for call in classad.function_calls(tree)):
+            continue
         if host.basis is Basis.LINT or host.runs(daemon):
             try:
                 fault = (_rank if is_rank else _policy)(host, value, tree, provided)
