@@ -1,4 +1,5 @@
 import itertools
+import logging
 import os
 
 import pytest
@@ -8,6 +9,7 @@ from tests.rig.components import COMPONENTS, components_of, is_test_code
 from tests.rig.debian import why_unavailable
 from tests.rig.pool import Pool
 from tests.rig.tools import unavailable
+from tests.rig.tree_cache import TreeCache
 from tests.rig.turns import turn
 
 LAB_POOLS = 2
@@ -16,7 +18,17 @@ LAB_POOLS = 2
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+class _RaiseCrash(logging.Handler):
+    """The engine logs a check's crash and goes on. In a test the crash must fail it."""
+
+    def emit(self, record):
+        raise record.exc_info[1]
+
+
 def pytest_configure(config):
+    logging.getLogger("condorlint.engine").addHandler(_RaiseCrash())
+    if config.pluginmanager.has_plugin("cacheprovider"):
+        TreeCache.root = config.cache.mkdir("evaluated-trees")
     for name, description in COMPONENTS.items():
         config.addinivalue_line("markers", f"{name}: uses {description}")
 

@@ -24,7 +24,7 @@ class Marked:
 
 @dataclass(frozen=True)
 class On:
-    """For pool checks: a knob as each of these hosts has it, in one view."""
+    """A knob as each of these hosts has it in one view, for a pool check to cite."""
 
     hosts: Sequence[Host]
     knob: str
@@ -33,7 +33,7 @@ class On:
 
 @dataclass(frozen=True)
 class Observed:
-    """A value that is not in the files, such as one from an ad. `hosts` defaults to the problem's."""
+    """A value that is not in the files, such as one from an ad, on the problem's hosts or on those given."""
 
     name: str
     value: str | None
@@ -46,8 +46,9 @@ Citation = Setting | Marked | Location | On | Observed
 
 @dataclass(frozen=True)
 class Problem:
-    """Equal problems on many hosts fold into one finding, so `message` should not name the host at fault."""
+    """A fault that a check found, which joins equal ones on other hosts in one finding."""
 
+    # What happens to jobs. It does not name the host at fault, or equal problems would not join.
     message: str
     # What is at fault, and what it is measured against. Blamed settings name the finding's knobs.
     blame: Sequence[Citation] = ()
@@ -65,7 +66,7 @@ class Problem:
 
 @dataclass(frozen=True)
 class Unknown:
-    """The evidence is missing, so the rule is not evaluated there. In a pool check `hosts` defaults to all."""
+    """Missing evidence, which leaves the rule not evaluated on the hosts given, or else on all that were checked."""
 
     reason: str
     hosts: Sequence[Host] = ()

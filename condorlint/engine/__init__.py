@@ -1,1 +1,1 @@
-"""Running the rules, and making findings of what they yield."""
+"""Runs the rules, and makes findings of what they yield."""

@@ -1,4 +1,4 @@
-"""The rules in `rules/`. Each file is read when it is first needed."""
+"""Reads each file in `rules/` when it is first needed."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ def rule(rule_id: str) -> Rule:
 
 
 def all_rules() -> list[Rule]:
-    """By family, then by id."""
+    """All rules, by family and then by id."""
     return sorted(map(rule, rule_ids()), key=lambda each: list(FAMILIES).index(each.family))
 
 

@@ -26,7 +26,7 @@ class Drafts:
         self._drafts: dict[Hashable, _Draft] = {}
 
     def add(self, rule_id: str, pool: str, problem: Problem, hosts: Sequence[Host] = ()) -> None:
-        """`hosts` are those that a host or config check ran for."""
+        """Adds the problem on the hosts that the check ran for, or else on those that the problem names."""
         hosts = hosts or problem.hosts or _hosts_of(problem.blame)
         knobs = {name.upper(): name for name in (*problem.knobs, *_knobs_of(problem.blame))}
         bare = Finding(

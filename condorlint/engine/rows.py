@@ -18,7 +18,7 @@ _MOST_EXPANSIONS = 3
 
 
 class Rows(Generic[Key, Value]):
-    """Rows by a key of the caller's. A line in more than `most_trees` config trees is one row."""
+    """Rows by a key of the caller's, with one row for a line that is in more than `most_trees` config trees."""
 
     def __init__(self, most_trees: int = 1) -> None:
         self._most_trees = most_trees

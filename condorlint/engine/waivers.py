@@ -49,7 +49,7 @@ def apply_ignore_comments(report: Report, snapshot: Snapshot) -> Report:
 
 
 def apply_waivers(report: Report, snapshot: Snapshot, rules: Collection[str], today: date) -> Report:
-    """The report after the inventory's waivers, with a finding for each stale one. `rules` are those that ran."""
+    """The report after the inventory's waivers, with a finding for each stale one of the `rules` that ran."""
     if not snapshot.policy.waivers:
         return report
     waivers = _InventoryWaivers(snapshot, today)

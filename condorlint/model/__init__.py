@@ -1,1 +1,1 @@
-"""The data that flows between the layers. No I/O."""
+"""The data that flows between the layers."""

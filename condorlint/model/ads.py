@@ -11,7 +11,7 @@ _STRING = re.compile(r'"((?:[^"\\]|\\"|\\(?!")|\\(?="$))*)"')
 
 @dataclass(frozen=True, slots=True)
 class Ad:
-    """Names ignore case; `attributes` has them in lower case."""
+    """A ClassAd, with the names of its attributes in lower case."""
 
     attributes: Mapping[str, str]
 

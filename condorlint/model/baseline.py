@@ -9,7 +9,7 @@ from condorlint.model.report import Severity
 
 @dataclass(frozen=True)
 class KnownFinding:
-    """`identity` is `Finding.identity`. The knobs are there for people who read the file."""
+    """A finding as a baseline stores it, with its knobs for people who read the file."""
 
     identity: str
     rule: str

@@ -10,7 +10,7 @@ from condorlint.model.report import Incomplete
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """One knob that changed alike on these hosts. Texts hold no digests of secrets, but are not escaped."""
+    """One knob that changed alike on these hosts, as unescaped text without digests of secrets."""
 
     knob: str
     hosts: tuple[str, ...]
@@ -37,7 +37,7 @@ class VersionChange:
 
 @dataclass(frozen=True)
 class Difference:
-    """A host that is added, removed or unread is in no change."""
+    """The changes between two sides, and the hosts that were added, removed or unread and so not compared."""
 
     # What the site changed, by knob, each root before what derives from it.
     changes: tuple[Change, ...] = ()

@@ -2,8 +2,8 @@
 
 
 class InputError(Exception):
-    """Bad usage or input. The message names the cause and the place, and is shown without a traceback."""
+    """Bad usage or input, with a message for the user that names the cause and the place."""
 
 
 class UnknownEvidence(Exception):
-    """A check asked for something that could not be collected. Its rule is then "not evaluated"."""
+    """A check asked for something that could not be collected, so its rule is not evaluated."""

@@ -63,17 +63,17 @@ class Host:
 
     @property
     def has_whole_config(self) -> bool:
-        """All of its configuration was read, and loads."""
+        """Whether all of its configuration was read, and loads."""
         return bool(self.views) and not self.partial_config and not self.failure
 
     @property
     def why_incomplete(self) -> tuple[str, ...]:
-        """For people: why all of the host, or each part of it, could not be read."""
+        """The reasons why the host, or each part of it, could not be read."""
         return (self.failure,) if self.failure else tuple(gap.reason for gap in self.gaps)
 
     @property
     def config(self) -> Config:
-        """What a plain tool sees. No daemon has this view: use `seen_by` for their knobs."""
+        """The view of a plain tool, which may differ from a daemon's in `seen_by`."""
         return self.views.get(TOOL_VIEW, NO_CONFIG)
 
     def seen_by(self, name: str) -> Config:
@@ -103,7 +103,7 @@ class Host:
 
     @cached_property
     def runs_as_root(self) -> bool:
-        """Assumed, as in every packaged installation, unless a running daemon says otherwise."""
+        """Whether the daemons run as root, which is assumed unless a running one says otherwise."""
         uids = (daemon.settings.get("REAL_UID") for daemon in self.daemons.values())
         return self.is_windows or all(uid is None or uid.expanded in ("0", "") for uid in uids)
 

@@ -24,7 +24,7 @@ _COLON_ITEM = re.compile(r"(?:\[[^\[\]]*\]|[^:])+")
 
 
 def natural_key(name: str) -> tuple[tuple[str | int, ...], str]:
-    """Sorts ep2 before ep10."""
+    """A sort key that puts ep2 before ep10."""
     parts = _NUMBER.split(name.lower())
     return tuple(int(part) if index % 2 else part for index, part in enumerate(parts)), name
 
@@ -34,7 +34,7 @@ def in_natural_order(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def expand_range(pattern: str) -> list[str]:
-    """Every name in `ep[001:200]`, `rack[a:c]-[1:9:2]` or `ep[007-009,012]`. A plain name gives itself."""
+    """Every name in `ep[001:200]`, `rack[a:c]-[1:9:2]`, `ep[007-009,012]` or a plain name."""
     if "[" not in pattern and "]" not in pattern:
         return [pattern]
     if pattern[0] + pattern[-1] == "[]" and is_ipv6(pattern[1:-1]):
@@ -86,7 +86,7 @@ def _span(text: str, pattern: str) -> _Span:
 
 
 def fold(names: Iterable[str]) -> str:
-    """`cm.example.org, ep[007-009,012].example.org`: in natural order, and a pattern for just these names."""
+    """The names as a short pattern in natural order, such as `cm.example.org, ep[007-009,012].example.org`."""
     families: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)
     for name in set(names):
         # Brackets in an IPv6 address would not read back.
@@ -145,7 +145,7 @@ class HostIndex:
     """Finds the hosts that an Ansible-style pattern, such as `workers,&linux,!ep[007-009]`, selects."""
 
     def __init__(self, groups: Mapping[str, Iterable[str]]) -> None:
-        """`groups` has the groups of each host."""
+        """Takes the groups of each host, by its name."""
         self._groups = groups
         self._labels = sorted(
             (label.lower(), name) for name in groups for label in ("all", name, *groups[name])
@@ -199,7 +199,7 @@ class HostPattern:
 
 @lru_cache(maxsize=1024)
 def compile_pattern(pattern: str) -> HostPattern:
-    """Raises InputError for a malformed pattern."""
+    """The parsed pattern, or an InputError if it is malformed."""
     by_sign: dict[str, list[str]] = {"": [], "&": [], "!": []}
     for item in _items(pattern.lower()):
         sign = item[0] if item[0] in "&!" else ""

@@ -12,7 +12,7 @@ DEFAULT_POOL = "default"
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """One host and the way to reach it. None leaves the choice to the transport or to ssh_config."""
+    """One host and the way to reach it, where None leaves the choice to the transport or to ssh_config."""
 
     name: str
     connection: str = "ssh"
@@ -52,7 +52,7 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
-    """One `expect` entry. `test` is equals, one_of, matches, contains, unset or same."""
+    """One `expect` entry, whose test is equals, one_of, matches, contains, unset or same."""
 
     knob: str
     test: str
@@ -74,9 +74,10 @@ class Waiver:
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """What the inventory says about judging the pool. `severities` maps a rule to a severity or "off"."""
+    """What the inventory says about judging the pool."""
 
     expectations: tuple[Expectation, ...] = ()
+    # A severity or "off", by rule.
     severities: Mapping[str, str] = field(default_factory=dict)
     waivers: tuple[Waiver, ...] = ()
 

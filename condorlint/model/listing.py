@@ -9,7 +9,7 @@ from condorlint.model.report import Incomplete
 
 @dataclass(frozen=True, slots=True)
 class Holding:
-    """One value from one place. Texts hold no digests of secrets, but are not escaped."""
+    """One value from one place, as unescaped text without digests of secrets."""
 
     hosts: tuple[str, ...]
     # Expanded; None when unset. Raw where it cannot be expanded, or where each host expands it otherwise.

@@ -19,7 +19,7 @@ class Edit:
 
 @dataclass(frozen=True, slots=True)
 class Proposal:
-    """An edit for the hosts of a pattern. `place` says where it was given, for errors."""
+    """An edit for the hosts of a pattern, with the place where it was given."""
 
     hosts: str
     edit: Edit

@@ -35,7 +35,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Example:
-    """`hosts` has, for each host, the text that shows how it is set up."""
+    """An example of a rule, with the text that shows each host's set-up."""
 
     title: str
     fires: bool

@@ -107,11 +107,10 @@ def _look_up(prefixes: tuple[str, ...], knob: str) -> tuple[tuple[str, ...], Set
 
 
 class Config:
-    """A host's settings as one kind of process sees them.
+    """A host's settings as one kind of process sees them."""
 
-    Three layers keep a large pool small: `defaults` is shared by every host of one version, `own` by all
-    views of one host, and `overrides` holds the few settings that this view sees differently.
-    """
+    # Three layers keep a large pool small: `defaults` is shared by every host of one version, `own` by all
+    # views of one host, and `overrides` holds the few settings that this view sees differently.
 
     __slots__ = ("_configured", "_prefixes", "defaults", "local_name", "overrides", "own", "subsystem")
 

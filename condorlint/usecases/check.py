@@ -23,7 +23,7 @@ from condorlint.model.report import Report
 
 @dataclass(frozen=True)
 class JudgeOptions:
-    """`select` and `ignore` take rule ids, globs and family names."""
+    """How to judge a snapshot, with rules selected and ignored by id, glob or family."""
 
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()

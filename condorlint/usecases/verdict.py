@@ -21,9 +21,11 @@ class Exit(IntEnum):
 
 @dataclass(frozen=True)
 class Thresholds:
-    """`fail_on` is a severity or "never"; `allow_incomplete` a number of hosts, or a percentage such as "5%"."""
+    """How severe a finding, and how many unread hosts, make a run fail."""
 
+    # A severity, or "never".
     fail_on: str = "warning"
+    # A number of hosts, or a percentage such as "5%".
     allow_incomplete: str = "0"
 
     def __post_init__(self) -> None:

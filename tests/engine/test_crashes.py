@@ -1,6 +1,7 @@
 """A check that crashes is not evaluated, the others still report, and every judging command exits with 4."""
 
 import json
+import logging
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -28,6 +29,7 @@ def bug(monkeypatch):
         return [1 / 0] if "CRASH" in host.config else []
 
     checks = [replace(each, function=crashing) if each.rule == BROKEN else each for each in CHECKS]
+    monkeypatch.setattr(logging.getLogger("condorlint.engine"), "handlers", [])
     for module in ("check", "lint"):
         monkeypatch.setattr(f"condorlint.usecases.{module}.CHECKS", checks)
 

@@ -34,7 +34,7 @@ def severities(findings: Iterable[Finding]) -> dict[Key, Severity]:
 
 
 class Coverage:
-    """What one run could see. `stand_ins` are the last good readings of the hosts that it lacks."""
+    """What one run could see, given the last good readings of the hosts that it lacks."""
 
     def __init__(
         self, report: Report, snapshot: Snapshot, judging: JudgeOptions, stand_ins: Sequence[Host] = ()

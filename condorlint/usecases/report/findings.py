@@ -81,7 +81,7 @@ def _successions(
     known: Collection[Key],
     present: Collection[Key],
 ) -> Iterator[tuple[Key, Key, bool]]:
-    """A finding that gains or loses a knob has another identity: its old key, its new, and whether it gained."""
+    """The old key and the new of each finding that gained or lost a knob, and whether it gained."""
     vanished: dict[Key, list[Fault]] = {}
     for old, host in (key for each in earlier for key in keys_of(each.finding) if key not in present):
         for part in old.by_knob():
@@ -92,7 +92,7 @@ def _successions(
 
 
 def _rejoined(parts: Iterable[OpenFinding]) -> list[OpenFinding]:
-    """One cause stays one finding while some of its hosts are silent."""
+    """The open findings, with the parts on silent hosts joined to the rest."""
     causes: dict[Hashable, OpenFinding] = {}
     for part in parts:
         key = part.finding.diagnosis
