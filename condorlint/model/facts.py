@@ -12,7 +12,7 @@ from condorlint.model.settings import Setting
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """An entry of `condor_config_val -config`. `text` is None for a program and for a file that was not read."""
+    """An entry of `condor_config_val -config`, without text if it is a program or was not read."""
 
     name: str
     text: str | None = None
@@ -46,7 +46,7 @@ class FileKind(str, Enum):
 
 @dataclass(frozen=True, slots=True)
 class FileFact:
-    """Links are followed. Windows gives no mode or uid."""
+    """A file's kind, owner and mode after following links, as far as the system gives them."""
 
     kind: FileKind
     readable: bool = False
@@ -64,7 +64,7 @@ class FileFact:
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """The public claims of a system token. Its signature never leaves the host."""
+    """The public claims of a system token, whose signature never leaves the host."""
 
     file: str
     issuer: str
@@ -85,7 +85,7 @@ class DaemonState(str, Enum):
 
 @dataclass(frozen=True, slots=True)
 class Daemon:
-    """A member of DAEMON_LIST or MASTER_HA_LIST. `name` is that member in upper case."""
+    """A member of DAEMON_LIST or MASTER_HA_LIST, by its name in upper case."""
 
     name: str
     subsystem: str

@@ -16,7 +16,7 @@ _FORMAT_1_OPENING = "<redacted:"
 
 @dataclass(frozen=True)
 class DigestKey:
-    """Makes marks that are equal for equal secrets. It is never stored with them, so they cannot be cracked."""
+    """A key that gives equal marks for equal secrets, and is never stored with them."""
 
     secret: bytes = field(repr=False)
 
@@ -36,12 +36,12 @@ def is_redacted(text: str) -> bool:
 
 
 def without_digests(text: str) -> str:
-    """For people: a digest means nothing to them, and changes with the key."""
+    """The text as people see it, without the digests, which change with the key."""
     return MARK.sub("<redacted>", text) if _OPENING in text else text
 
 
 def known_to_differ(first: str, second: str) -> bool:
-    """False for equal texts, and for texts that differ only in secrets marked under different keys."""
+    """Whether the texts differ in more than secrets that were marked under different keys."""
     if first == second:
         return False
     if without_digests(first) != without_digests(second):

@@ -4,13 +4,14 @@ import tempfile
 from pathlib import Path
 
 import condorlint
-from tests.benchmark import collection, config_folder, daemon_load, interrupt, memory, rules
+from tests.benchmark import collection, config_folder, daemon_load, interrupt, memory, rules, waivers
 
 PARTS = {
     "collection": collection,
     "config_folder": config_folder,
     "memory": memory,
     "rules": rules,
+    "waivers": waivers,
     "daemon_load": daemon_load,
     "interrupt": interrupt,
 }

@@ -65,7 +65,7 @@ def _shared_accounts(host: Host) -> set[str]:
     return {name for name, count in uses.items() if count > 1}
 
 
-@pool_check("dedicated-account-unsafe", role="STARTD", uses=Evidence.ADS)
+@pool_check("dedicated-account-unsafe", role="STARTD", uses=Evidence.ADS | Evidence.QUEUE)
 def dedicated_account_unsafe(pool: Pool) -> Iterator[Result]:
     by_pattern = pool.group(pool.running("STARTD"), lambda host: host.seen_by("STARTER")[_PATTERN].value)
     for text, every in by_pattern.items():

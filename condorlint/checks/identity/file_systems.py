@@ -33,7 +33,11 @@ def _needs_own_domain(job: Ad) -> bool:
     return (job.text("ShouldTransferFiles") or "").upper() in _NEVER and "my.filesystemdomain" in requirements
 
 
-@pool_check("filesystem-domain-mismatch", role="SCHEDD", uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
+@pool_check(
+    "filesystem-domain-mismatch",
+    role="SCHEDD",
+    uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS | Evidence.QUEUE,
+)
 def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
     submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
     yield from unseen_jobs(submitters)

@@ -25,7 +25,7 @@ def owners_on(submitters: Sequence[Host]) -> set[str]:
     }
 
 
-@pool_check("owner-account-missing", role="STARTD", uses=Evidence.SYSTEM)
+@pool_check("owner-account-missing", role="STARTD", uses=Evidence.SYSTEM | Evidence.QUEUE)
 def owner_account_missing(pool: Pool) -> Iterator[Result]:
     submitters = domains.submitters_by_uid_domain(pool)
 

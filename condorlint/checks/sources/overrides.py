@@ -32,7 +32,7 @@ def _daemon_uid(host: Host) -> str | None:
     return next((uid.expanded for uid in uids if uid is not None and uid.expanded), None)
 
 
-@check("config-source-writable", needs=Evidence.FILE_FACTS)
+@check("config-source-writable", needs=Evidence.FILE_FACTS, uses=Evidence.RUNNING_VALUES)
 def config_source_writable(host: Host) -> Iterator[Problem]:
     if host.is_windows or not host.runs_as_root:
         return
@@ -147,7 +147,7 @@ def persistent_folder_unset(host: Host) -> Iterator[Result]:
             )
 
 
-@check("persistent-config-broken", needs=Evidence.FILE_FACTS)
+@check("persistent-config-broken", needs=Evidence.FILE_FACTS, uses=Evidence.RUNNING_VALUES)
 def persistent_file_has_wrong_owner(host: Host) -> Iterator[Problem]:
     if host.is_windows or not host.config["PERSISTENT_CONFIG_DIR"].raw or (uid := _daemon_uid(host)) is None:
         return

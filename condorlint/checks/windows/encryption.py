@@ -105,7 +105,7 @@ def jobs_encrypt_without_runas_owner(pool: Pool) -> Iterator[Result]:
             )
 
 
-@check("encrypt-execute-ineffective", role="STARTD")
+@check("encrypt-execute-ineffective", role="STARTD", uses=Evidence.ADS)
 def encrypt_execute_ineffective(host: Host) -> Iterator[Result]:
     view = host.seen_by("STARTER" if host.is_windows else "STARTD")
     encrypt = view[_ENCRYPT]
