@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.checks import Marked, Problem, config_check
+from condorlint.condor.macro_chain import macros_of
 from condorlint.condor.security import CLIENT, LEVELS, parse_entry
 from condorlint.condor.security.policy import (
     CIPHERS,
@@ -105,9 +106,9 @@ def host_lists(host: Host) -> Iterator[Problem]:
 
 
 def _is_referred_to(host: Host, name: str) -> bool:
-    reference = re.compile(rf"\$\({re.escape(name)}[:)]", re.I)
     return any(
-        reference.search(other.raw) and not _HOST_LIST.fullmatch(other.name) for _, other in host.configured()
+        name.upper() in macros_of(view, other) and not _HOST_LIST.fullmatch(other.name)
+        for view, other in host.configured()
     )
 
 

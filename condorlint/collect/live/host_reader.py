@@ -156,10 +156,8 @@ def _closed_paths(
     sources: list[str], views: Mapping[str, Config], files: Mapping[str, FileFact], system: System
 ) -> Iterator[Gap]:
     """HTCondor skips what this account cannot read, and says nothing."""
-    folders = [
-        name for view in views.values() for name in (view["LOCAL_CONFIG_DIR"].expanded or "").split(",")
-    ]
-    for path in dict.fromkeys((*sources, *(word for name in folders for word in name.split()))):
+    folders = [name for view in views.values() for name in view["LOCAL_CONFIG_DIR"].known_items]
+    for path in dict.fromkeys((*sources, *folders)):
         fact = files.get(path)
         if fact is not None and not fact.readable and fact.kind is not FileKind.MISSING:
             reason = f"{path} is not readable by {system.user or 'this account'}, so its settings are unknown"
