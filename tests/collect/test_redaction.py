@@ -167,6 +167,11 @@ def test_a_weak_password_does_not_hide_the_domain_that_it_equals(tmp_path):
     assert {setting.name for setting in config if setting.is_redacted} == {"MY_PASSWORD"}
 
 
+def test_a_very_short_secret_does_not_stand_for_a_part_of_another(tmp_path):
+    text = "A_PASSWORD = d\nB_PASSWORD = Sw0rdfish1\nHALF = $SUBSTR(B_PASSWORD,0,6)\n"
+    assert "Sw0" not in collect_local(write_config(tmp_path, text)).config["HALF"].value
+
+
 def table(**values):
     return {name: Setting(name, *texts, None, Origin("/synthetic", 1)) for name, texts in values.items()}
 

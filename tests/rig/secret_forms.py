@@ -171,4 +171,4 @@ def planted(forms=FORMS, seed=0):
 
 def leaked(secrets, output):
     """The forms of which the start or the end of a secret shows."""
-    return sorted({form for secret, form in secrets.items() if secret[:8] in output or secret[-8:] in output})
+    return sorted({form for secret, form in secrets.items() if secret[:7] in output or secret[-7:] in output})

@@ -27,6 +27,8 @@ from condorlint.model.settings import DEFAULT, Origin, Setting, plain_name
 _SEPARATORS = re.compile(r"[\s,@/]+")
 # A shorter secret may be an ordinary word, so it is only replaced where a macro brings it in.
 DISTINCTIVE_LENGTH = 8
+# A shorter one turns up by chance, and would pass for the secret that a value is made from.
+_UNLIKELY_LENGTH = 4
 _FREE_TEXT_KNOBS = ("_ARGS", "_ARGUMENTS", "_ENV", "_ENVIRONMENT")
 
 
@@ -56,7 +58,8 @@ class HostSecrets:
         values.update(secret for text in texts for secret in _written_secrets(text, self.names))
         values = {value for value in values if not holds_no_secret(value)}
         self.are_none = not (values or inside or self.names or self._commands)
-        self.values = self.distinctive_values = Phrases(values)
+        self.values = Phrases(each for each in values if len(each) >= _UNLIKELY_LENGTH)
+        self.distinctive_values = Phrases(())
         # The names, without prefix, of the secrets and of all that is made from them.
         self.tainted: frozenset[str] = frozenset()
         if values:
