@@ -11,10 +11,20 @@ from condorlint.model.report import Finding, Incomplete, Report
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """A file to write on a host, or to delete where `content` is None."""
+    """A file to write on a host, a folder to make, or with neither a file to delete."""
 
     dest: str
     content: bytes | None = field(default=None, repr=False)
+    # With None, what is there keeps its own. A new file then has mode 644, a new folder 755, and no known owner.
+    mode: int | None = None
+    # Names, or numbers as text.
+    owner: str | None = None
+    group: str | None = None
+    is_folder: bool = False
+
+    @property
+    def deletes(self) -> bool:
+        return self.content is None and not self.is_folder
 
 
 @dataclass(frozen=True, slots=True)
