@@ -5,7 +5,7 @@ why: >
   A missing include, or a missing `LOCAL_CONFIG_FILE` entry while `REQUIRE_LOCAL_CONFIG_FILE` is true, stops every
   daemon and tool. So does a list that mixes files and a command. A missing `LOCAL_CONFIG_DIR` is skipped in silence
   (a warning), and a missing optional file is info. On an access point, ordinary users must be able to read every
-  source too.
+  source too. HTCondor ends a line at a NUL byte, so it may take a UTF-16 file for an empty one.
 
   `include ifexist` is quiet, and so is the optional `condor_config.local` that packages name.
 fix: Correct the path, create the file, or repair the program.
@@ -28,6 +28,10 @@ examples:
     hosts:
       ep: {config: "LOCAL_CONFIG_FILE = $(CONFIG_ROOT)/site.sh |\n", files: {site.sh: "#!/bin/sh\nexit 3\n"}}
     fires: {hosts: [ep], knob: LOCAL_CONFIG_FILE, at: "50-site.conf:1", says: program}
+  - title: a NUL byte makes the next setting part of a comment
+    hosts:
+      ep: "# limits\0\nNUM_CPUS = 4\n"
+    fires: {hosts: [ep], knob: null, at: "50-site.conf:1", says: NUL byte}
   - title: a misspelt folder
     hosts:
       ep: "LOCAL_CONFIG_DIR = $(CONFIG_ROOT)/confg.d\n"

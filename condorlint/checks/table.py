@@ -79,6 +79,7 @@ _TEXT: _Rules = {
     "config-parse-error": [loading.config_parse_error],
     "config-source-broken": [
         loading.source_cannot_be_opened,
+        loading.source_has_nul_bytes,
         loading.source_is_closed_to_users,
         loading.source_is_skipped,
     ],

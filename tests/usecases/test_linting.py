@@ -13,6 +13,7 @@ from condorlint.render.terminal import Style
 from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.lint import lint
 from tests.rig.cli import condorlint
+from tests.condor.source.corpus import IGNORED
 
 SOURCES = JudgeOptions(select=["sources"])
 TWICE = "NUM_CPUS = 4\n{}NUM_CPUS = 2\n"
@@ -170,6 +171,16 @@ def test_nested_lists_and_a_banner_are_no_template(write):
 def test_a_mark_or_wide_text_is_one_finding(encoding, write):
     write("a.conf", codecs.encode("NUM_CPUS = 2\r\nMEMORY = 9\r\n", encoding))
     assert found("a.conf") == [("config-parse-error", "a.conf:1")]
+
+
+@pytest.mark.parametrize("name", IGNORED)
+def test_wide_text_that_htcondor_ignores_is_one_finding(name, write):
+    write("a.conf", IGNORED[name])
+    assert found("a.conf") == [("config-source-broken", "a.conf:1")]
+
+
+def test_nul_padding_at_the_end_is_harmless(write):
+    assert found(write("a.conf", b"NUM_CPUS = 2\n\0\0\0\0")) == []
 
 
 @pytest.mark.parametrize(

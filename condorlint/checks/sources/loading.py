@@ -9,6 +9,7 @@ from condorlint.analysis.reading import base_name, location_of, reading_of
 from condorlint.checks import Evidence, Location, Observed, Problem, check, config_check
 from condorlint.condor.knobs import suggest_template
 from condorlint.condor.source import Include, ParseError, Use, parse
+from condorlint.condor.source.parser import starts_with_nul
 from condorlint.condor.source.reader import Failure, Step
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.values import as_flag
@@ -29,6 +30,7 @@ _MIXING = (
     "LOCAL_CONFIG_FILE mixes files and a command, and one bar makes the whole value a single command line"
 )
 _UNMIXING = "List only files here, and run the program with `include command : PROGRAM`."
+_SAVE_AS_PLAIN_TEXT = "Save the file as ASCII, or as UTF-8 without a byte-order mark."
 _MOST_ERRORS = 10
 # Packages name these, for sites that want them.
 _OPTIONAL_BY_CUSTOM = re.compile(r".*/condor_config\.local|/usr/share/condor[^/]*/config\.d/?")
@@ -120,14 +122,9 @@ def _found_by_reading(host: Host) -> Iterator[Problem]:
             continue  # The limit is ours, so the run is incomplete instead.
         # A guarded `error` line is the author's own check.
         if failure.certain or failure.error.kind != "error-directive":
-            earlier = by_file.setdefault(failure.path, [])
-            # Each word of a comment after `use` is taken for a template.
-            if not (
-                earlier and earlier[-1].error.line == failure.error.line and ":#" in earlier[-1].error.message
-            ):
-                earlier.append(failure)
+            by_file.setdefault(failure.path, []).append(failure)
     for path, failures in by_file.items():
-        for failure in failures[: 1 if failures[0].error.kind == "utf-16" else _MOST_ERRORS]:
+        for failure in failures[:_MOST_ERRORS]:
             error = failure.error
             when = "" if failure.certain else " where it takes this branch"
             yield Problem(
@@ -140,13 +137,13 @@ def _found_by_reading(host: Host) -> Iterator[Problem]:
 
 def _advice(host: Host, path: str, error: ParseError) -> str | None:
     if error.kind in ("bom", "utf-16"):
-        return "Save the file as ASCII, or as UTF-8 without a byte-order mark."
+        return _SAVE_AS_PLAIN_TEXT
+    if error.kind == "comment-after-use":
+        return "Put the comment on a line of its own."
     return _template_advice(host, path, error) if error.kind == "unknown-template" else None
 
 
 def _template_advice(host: Host, path: str, error: ParseError) -> str:
-    if ":#" in error.message:
-        return "Put the comment on a line of its own."
     for use in parse(host.source_text(path) or "", host.version).statements:
         if isinstance(use, Use) and use.line == error.line:
             for near in filter(None, (suggest_template(use.category, each.name) for each in use.templates)):
@@ -175,6 +172,28 @@ def source_cannot_be_opened(host: Host) -> Iterator[Problem]:
         )
     elif _MIXED.match(local.raw):
         yield Problem(f"{_MIXING}, so the files are not read.", blame=[local], fix=_UNMIXING)
+
+
+@config_check("config-source-broken", needs=Evidence.SOURCES, lint=True)
+def source_has_nul_bytes(host: Host) -> Iterator[Problem]:
+    """A file that does not load because of them is a `config-parse-error`."""
+    for source in host.sources:
+        text = host.source_text(source.name) or ""
+        if "\0" not in text or (document := parse(text, host.version)).errors:
+            continue
+        if starts_with_nul(text):
+            line, effect = 1, "is saved as UTF-16, so HTCondor takes it for empty and none of its settings apply"
+        elif "\0" in text.rstrip("\0\r\n"):
+            line = document.nul_lines[0]
+            effect = "has a NUL byte on this line, so HTCondor drops the rest of the line and joins the next one to it"
+        else:
+            continue  # Padding at the end hides nothing.
+        yield Problem(
+            f"{base_name(source.name)} {effect}.",
+            blame=[Location(source.name, line)],
+            fix=_SAVE_AS_PLAIN_TEXT,
+            subject=source.name,
+        )
 
 
 def _line_that_names(host: Host, error: ConfigError) -> Step | None:

@@ -16,7 +16,8 @@ from condorlint.condor.secrets.finding import (
 from condorlint.condor.secrets.host_secrets import DISTINCTIVE_LENGTH, HostSecrets
 from condorlint.condor.secrets.names import holds_no_secret, is_secret, unquoted
 from condorlint.condor.secrets.spans import Phrases, Span, merged
-from condorlint.condor.source.content import content_of, is_utf_16
+from condorlint.condor.source.content import content_of
+from condorlint.condor.source.parser import starts_with_nul
 from condorlint.model.ads import Ad
 from condorlint.model.facts import ConfigError, Source
 from condorlint.model.secrets import MARK, DigestKey, is_redacted
@@ -42,7 +43,7 @@ class Redactor:
         self._redacted: dict[Setting, Setting] = {}
         # An earlier redaction may have left only the start of a file in UTF-16.
         whole = {
-            name: text for name, text in texts.items() if len(text) > _UTF16_SAMPLE or not is_utf_16(text)
+            name: text for name, text in texts.items() if len(text) > _UTF16_SAMPLE or not starts_with_nul(text)
         }
         self._foreign = {name for name, text in whole.items() if not content_of(text).is_configuration}
         self._secrets = HostSecrets(
@@ -84,7 +85,7 @@ class Redactor:
             return Source(self.text(name))
         if name in self._foreign:
             return Source(self.text(name), looks_like=content_of(text).value)
-        if is_utf_16(text):
+        if starts_with_nul(text):
             # HTCondor cannot read it, and its start is enough to say so.
             return Source(self.text(name), text[:_UTF16_SAMPLE])
         return Source(self.text(name), sys.intern(self.lines(text)))

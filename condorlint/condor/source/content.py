@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from condorlint.condor.knobs import knob
 from condorlint.condor.source.document import Assignment, Document, Include, Use
-from condorlint.condor.source.parser import parse
+from condorlint.condor.source.parser import parse, starts_with_nul
 
 
 class Content(Enum):
@@ -62,15 +62,10 @@ _LIKE_A_SETTING = re.compile(r"\s*((export|set) +)?(\S+\s+\+?=|[A-Z][A-Z0-9_ -]*
 _BASE64_LINE = re.compile(r"[A-Za-z0-9+/]{15,}==?\s*")
 
 
-def is_utf_16(text: str) -> bool:
-    head = text[:_SAMPLE]
-    return "\0" in head[:8] and head.count("\0") > len(head) // 4
-
-
 @lru_cache(maxsize=2048)
 def content_of(text: str) -> Content:
     """The text is decoded as for `parse`. A byte-order mark and UTF-16 make no difference."""
-    text = (text.replace("\0", "") if is_utf_16(text) else text).lstrip(_MARKS)
+    text = (text.replace("\0", "") if starts_with_nul(text) else text).lstrip(_MARKS)
     rows = text.split("\n")
     lines = _classified(parse(text), rows)
     kinds = list(lines.values())

@@ -24,6 +24,7 @@ ErrorKind = Literal[
     # Only a reading finds these.
     "missing-include",
     "unknown-template",
+    "comment-after-use",
     "skipped-block",
 ]
 

@@ -27,7 +27,6 @@ from condorlint.model.host import Version
 
 _CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
 _HIDDEN_IF = re.compile(r":if(?:\s|\Z)", re.ASCII)
-_UTF16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 _UTF16 = ParseError(1, 1, "utf-16", "the file is saved as UTF-16; save it as ASCII, or as UTF-8 with no mark")
 _BOM = ParseError(1, 1, "bom", "the file starts with a UTF-8 byte-order mark (BOM); save it without one")
 
@@ -47,26 +46,17 @@ def parse(text: str, version: Version | None = None) -> Document:
 
 @lru_cache(maxsize=2048)
 def _parse(text: str, version: Version | None) -> Document:
+    document = _Parser(text.removeprefix("\ufeff"), version).run()
     if text.startswith("\ufeff"):
-        return _recover(_BOM, text[1:], version)
-    if text.startswith(_UTF16_MARKS):
-        return _recover(_UTF16, _redecode(text, "utf-16"), version)
-    document = _Parser(text, version).run()
-    if document.errors and len(text) > 3 and text[1] == text[3] == "\0":
-        return _recover(_UTF16, _redecode(text, "utf-16-le"), version)
+        return replace(document, errors=(_BOM, *document.errors))
+    if document.errors and starts_with_nul(text):
+        return replace(document, errors=(_UTF16,))
     return document
 
 
-def _redecode(text: str, encoding: str) -> str:
-    try:
-        return text.encode("utf-8", "surrogateescape").decode(encoding, "replace")
-    except UnicodeEncodeError:
-        return ""
-
-
-def _recover(error: ParseError, text: str, version: Version | None) -> Document:
-    document = _Parser(text, version).run()
-    return replace(document, errors=(error, *document.errors))
+def starts_with_nul(text: str) -> bool:
+    """Whether a NUL ends the first line at once, as it does when HTCondor reads UTF-16."""
+    return "\0" in text[:4]
 
 
 class _Parser:

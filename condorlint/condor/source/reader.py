@@ -278,6 +278,10 @@ class Reader:
                 body = None if category is None else self._template_body(category, name)
             except Missing:
                 message = f"HTCondor has no template {quote(f'{category}:{name}')}"
+                if name.startswith("#"):
+                    # Each further word of the comment is taken for a template too.
+                    self._fail(frame, use, step.state, "comment-after-use", message)
+                    return
                 self._fail(frame, use, step.state, "unknown-template", message)
                 continue
             if body is None:

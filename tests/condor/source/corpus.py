@@ -96,6 +96,7 @@ REFUSED = {
     "too-deep-if": (b"if true\n" * 64 + b"endif\n" * 64, "too-deep", 64),
     "skipped-block": (b"if false\nZZ_A @=x\nif [ -e f ]; then\nfi\n@x\nendif\n", "skipped-block", 2),
     "unknown-template": (b"use ROLE : Nope\n", "unknown-template", 1),
+    "comment-after-use": (b"use ROLE : Execute # a worker\n", "comment-after-use", 1),
     "no-category": (b"use : Execute\n", "bad-use", 1),
     "error": (b"error 7 : stop\n", "error-directive", 1),
     "include-keyword": (b"include IFEXIST : inner.conf\n", "bad-include", 1),
@@ -109,7 +110,13 @@ REFUSED = {
 # These crash 10.1.0 and 23.0.3.
 EMPTY_BLOCKS = {"empty-block": b"ZZ_A @=x\n@x\n", "comment-block": b"ZZ_A @=x\n# only\n@x\n"}
 
-TRAPS = ACCEPTED | {name: trap[0] for name, trap in REFUSED.items()} | EMPTY_BLOCKS
+# HTCondor loads these, and sets nothing.
+IGNORED = {
+    "utf-16-unmarked-comment": "# site\r\nZZ_A = 1\r\n".encode("utf-16-le"),
+    "utf-16-unmarked-big-endian": "ZZ_A = 1\r\n".encode("utf-16-be"),
+}
+
+TRAPS = ACCEPTED | IGNORED | {name: trap[0] for name, trap in REFUSED.items()} | EMPTY_BLOCKS
 
 _NAMES = ("ZZ_A", "ZZ_B", "ZZ_C", "ZZ_D", "ZZ_E")
 _WORDS = (
