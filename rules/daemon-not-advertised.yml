@@ -5,7 +5,7 @@ why: >
   A daemon that is stopped, or whose ads do not reach the collector, does nothing for the pool: its slots stay
   idle or its jobs unmatched.
 
-  The rule is quiet for a daemon that was turned off with condor_off, for a standby, and for one update interval
+  The rule is quiet for a daemon that was turned off with condor_off (see `daemon-turned-off`), for a standby, and for one update interval
   after the daemon or the collector starts.
 fix: Look at this host's COLLECTOR_HOST and security findings, and for refusals in CollectorLog.
 versions: all
@@ -24,6 +24,7 @@ examples:
     hosts: {cm: "", ep: {live: {STARTD: {collector_ad: absent, ad: {DaemonStartTime: 1799999990}}}}}
   - title: turned off on purpose
     hosts: {cm: "", ep: {live: {STARTD: {state: held}}}}
+    also: [daemon-turned-off]
   - title: added to the list, and waiting for a reconfig
     hosts: {cm: "", ep: {live: {MASTER: {running: {DAEMON_LIST: MASTER}}, STARTD: {state: stopped}}}}
     also: [reconfig-needed]

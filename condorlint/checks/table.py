@@ -59,6 +59,7 @@ from condorlint.checks.topology import (
     high_availability,
     identity,
     ports,
+    turned_off,
 )
 from condorlint.checks.versions import expressions, notices, releases, routes
 from condorlint.checks.windows import (
@@ -87,6 +88,7 @@ _TEXT: _Rules = {
     "hostallow-ignored": [spelling.host_lists],
     "macro-cycle": [expansion.macro_cycle],
     "macro-expansion-aborts": [expansion.macro_expansion_aborts],
+    "macro-expansion-hangs": [expansion.macro_expansion_hangs],
     "macro-used-as-attribute": [
         attributes.macro_used_as_attribute,
         plain_text.macro_as_text,
@@ -138,6 +140,7 @@ _BEHAVIOUR: _Rules = {
     "credd-unreachable": [credd_reach.credd_unreachable],
     "crypto-methods-disjoint": [negotiation.ciphers_disjoint],
     "daemon-not-advertised": [daemons.ad_missing, daemons.daemon_stopped],
+    "daemon-turned-off": [turned_off.services_off, turned_off.startds_off],
     "daemons-collide": [collisions.shared_ad_name, collisions.shared_on_one_host],
     "dagman-final-node-bug": [releases.dagman_final_node_bug],
     "daylight-saving-exposure": [clocks.daylight_saving_bugs, clocks.policy_spans_zones],

@@ -87,6 +87,28 @@ def test_stopped_daemons_are_one_finding_and_need_no_reconfig(pool, tmp_path):
     assert check(pool.inventory())["findings"] == []
 
 
+def test_daemons_that_were_turned_off(pool):
+    def turned_off():
+        found = report_of("check", pool.inventory(), "--select", "daemon-turned-off")[1]["findings"]
+        return {host.partition(".")[0]: each["severity"] for each in found for host in each["affected"]}
+
+    def switch(command, host, daemon):
+        pool.run(host, f"{command} -daemon {daemon}")
+        pool.wait_until(lambda: (daemon in " ".join(pool.daemons(host)).lower()) == (command == "condor_on"))
+
+    daemons = {"ep1": "startd", "ep2": "startd", "ap": "schedd", "cm": "negotiator"}
+    try:
+        switch("condor_off -fast", "ep1", "startd")
+        assert turned_off() == {"ep1": "info"}
+        for host in ("ep2", "ap", "cm"):
+            switch("condor_off -fast", host, daemons[host])
+        assert turned_off() == dict.fromkeys(daemons, "warning")
+    finally:
+        for host, daemon in daemons.items():
+            switch("condor_on", host, daemon)
+    assert turned_off() == {}
+
+
 def test_host_missing_from_the_inventory_is_told_from_one_left_out(pool):
     inventory = pool.inventory()
     assert check(inventory, "--limit", "cm.pool.test")["findings"] == []

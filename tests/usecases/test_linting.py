@@ -12,8 +12,8 @@ from condorlint.render import render
 from condorlint.render.terminal import Style
 from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.lint import lint
-from tests.rig.cli import condorlint
 from tests.condor.source.corpus import IGNORED
+from tests.rig.cli import condorlint
 
 SOURCES = JudgeOptions(select=["sources"])
 TWICE = "NUM_CPUS = 4\n{}NUM_CPUS = 2\n"
@@ -161,6 +161,15 @@ def test_a_template_is_named_and_its_plain_lines_are_checked(name, tags, languag
 def test_an_include_into_a_drive_is_one_finding(write):
     name = write("a.conf", "include command into C:\\x\\cache.conf : gen.bat\n")
     assert found(name) == [("config-parse-error", "a.conf:1")]
+
+
+@pytest.mark.parametrize("first", ["x", ""])
+def test_a_doubling_chain_of_macros_is_one_finding(first, write):
+    chain = "".join(f"A{number + 1} = $(A{number})$(A{number})\n" for number in range(18))
+    report = lint(write("a.conf", f"A0 = {first}\n{chain}"))
+    assert [(each.rule, each.locations[0].line) for each in report.findings] == [
+        ("macro-expansion-hangs", 18)
+    ]
 
 
 def test_nested_lists_and_a_banner_are_no_template(write):

@@ -182,7 +182,10 @@ def source_has_nul_bytes(host: Host) -> Iterator[Problem]:
         if "\0" not in text or (document := parse(text, host.version)).errors:
             continue
         if starts_with_nul(text):
-            line, effect = 1, "is saved as UTF-16, so HTCondor takes it for empty and none of its settings apply"
+            line, effect = (
+                1,
+                "is saved as UTF-16, so HTCondor takes it for empty and none of its settings apply",
+            )
         elif "\0" in text.rstrip("\0\r\n"):
             line = document.nul_lines[0]
             effect = "has a NUL byte on this line, so HTCondor drops the rest of the line and joins the next one to it"

@@ -10,12 +10,16 @@ from condorlint.analysis.reading import documents
 from condorlint.checks import Evidence, Marked, Observed, Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.condor.macro_chain import with_its_macros
+from condorlint.condor.source.growth import first_to_exceed
 from condorlint.condor.source.macros import Reference, find_cycles
 from condorlint.condor.source.reader import read
 from condorlint.condor.transforms import is_read_unexpanded
 from condorlint.model.host import Basis, Host
 from condorlint.model.remembering import remembered
 from condorlint.model.settings import Config, Origin, Setting, plain_name
+
+# HTCondor needs seconds for this many, and its time grows with their square.
+_MOST_SUBSTITUTIONS = 250_000
 
 
 @remembered
@@ -70,6 +74,22 @@ def _cycle(loop: list[Setting]) -> Problem:
             Marked(each, plain_name(after.name)) for each, after in zip(loop[:20], following, strict=False)
         ],
     )
+
+
+@config_check("macro-expansion-hangs", needs=Evidence.SOURCES, lint=True)
+def macro_expansion_hangs(host: Host) -> Iterator[Problem]:
+    blamed: dict[Setting, None] = {}
+    for view in _with_prefixes(_views(host)):
+        names = {plain_name(key) for key, each in view.configured.items() if "$" in each.raw}
+        raw_by_name = {name: view[name].raw for name in sorted(names)}
+        blamed.update((view[name], None) for name in first_to_exceed(raw_by_name, _MOST_SUBSTITUTIONS))
+    for setting in blamed:
+        yield Problem(
+            f"{setting.name} takes more than {_MOST_SUBSTITUTIONS:,} substitutions to expand, because the macros "
+            "behind it each use the next several times. A daemon or tool that looks it up, or a knob that uses "
+            "it, stalls or hangs.",
+            blame=[setting],
+        )
 
 
 @config_check("macro-expansion-aborts", needs=Evidence.SOURCES, lint=True)

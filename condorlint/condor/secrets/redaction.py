@@ -43,7 +43,9 @@ class Redactor:
         self._redacted: dict[Setting, Setting] = {}
         # An earlier redaction may have left only the start of a file in UTF-16.
         whole = {
-            name: text for name, text in texts.items() if len(text) > _UTF16_SAMPLE or not starts_with_nul(text)
+            name: text
+            for name, text in texts.items()
+            if len(text) > _UTF16_SAMPLE or not starts_with_nul(text)
         }
         self._foreign = {name for name, text in whole.items() if not content_of(text).is_configuration}
         self._secrets = HostSecrets(
