@@ -44,3 +44,7 @@ examples:
         config: |
           NEGOTIATOR_INTERVALS = 30
     not_evaluated: true
+  - title: a real knob with a word added, beside the knob itself
+    hosts:
+      ep: "FILESYSTEM_DOMAIN = example.org\nFILESYSTEM_DOMAIN_NAME = example.org\n"
+    fires: {hosts: [ep], knob: FILESYSTEM_DOMAIN_NAME, at: "50-site.conf:2", says: Write FILESYSTEM_DOMAIN.}

@@ -63,8 +63,13 @@ def apply_waivers(report: Report, snapshot: Snapshot, rules: Collection[str], to
 class _InventoryWaivers:
     def __init__(self, snapshot: Snapshot, today: date) -> None:
         self._snapshot, self._today = snapshot, today
-        index = HostIndex({host.name: host.groups for host in snapshot.hosts})
-        self._hosts = {waiver: index.select(waiver.hosts) for waiver in snapshot.policy.waivers}
+        # Hosts that `--limit` left out still make a short name ambiguous.
+        groups = {host.name: host.groups for host in snapshot.hosts}
+        index = HostIndex(dict.fromkeys(snapshot.omitted, ()) | groups)
+        self._hosts = {
+            waiver: tuple(name for name in index.select(waiver.hosts) if name in groups)
+            for waiver in snapshot.policy.waivers
+        }
         self._used: set[Waiver] = set()
         self._in_force: dict[tuple[str, str], list[Waiver]] = {}
         for waiver, hosts in self._hosts.items():
