@@ -1,6 +1,8 @@
+import contextlib
 import itertools
 import logging
 import os
+from pathlib import Path
 
 import pytest
 
@@ -71,18 +73,18 @@ def _share_out(items):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
     components.running_test = item
-    return (yield)
+    with _turn_of(item):
+        return (yield)
 
 
-@pytest.fixture(autouse=True)
-def _takes_its_turn(request, tmp_path_factory, worker_id):
-    workers = [f"gw{number}" for number in range(int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 0)))]
-    if not workers:
-        yield
-        return
-    shared = tmp_path_factory.getbasetemp().parent
-    with turn(shared, worker_id, workers, alone=request.node.get_closest_marker("alone")):
-        yield
+def _turn_of(item):
+    """Not a fixture, because the wait would then count as the test's own time."""
+    worker = getattr(item.config, "workerinput", None)
+    if not worker:
+        return contextlib.nullcontext()
+    workers = [f"gw{number}" for number in range(worker["workercount"])]
+    shared = Path(item.config.option.basetemp).parent
+    return turn(shared, worker["workerid"], workers, alone=item.get_closest_marker("alone"))
 
 
 @pytest.fixture(scope="session")
