@@ -40,12 +40,14 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         for name in _components(item):
             item.add_marker(name)
-        needed = COMPONENTS.keys() & {marker.name for marker in item.iter_markers()}
-        is_rule_example = item.path.is_relative_to(config.rootpath / "tests/rules")
-        if needed <= ({"htcondor"} if is_rule_example else set()):
+        if _is_first_example(item) or not any(map(item.get_closest_marker, COMPONENTS)):
             item.add_marker("quick")
     if hasattr(config, "workerinput"):
         _share_out(items)
+
+
+def _is_first_example(item):
+    return item.originalname == "test_example" and item.name.endswith("-1]")
 
 
 def _fixtures(item):
