@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
+from pathlib import Path
 
 from condorlint.checks.change import ROLE_LOST
 from condorlint.checks.declaration import Check
 from condorlint.checks.table import CHECKS
-from condorlint.engine.baselines import apply_baseline
+from condorlint.engine.baselines import apply_baseline, baseline_of
 from condorlint.engine.catalogue import matching, rule_ids
 from condorlint.engine.causes import causes_only
 from condorlint.engine.running import run_checks
 from condorlint.engine.waivers import apply_ignore_comments, apply_waivers
+from condorlint.files.atomic import check_writable
 from condorlint.model.baseline import Baseline
 from condorlint.model.host import Version
 from condorlint.model.inventory import Policy
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Report
+from condorlint.storage.baseline_file import read_baseline, write_baseline
 
 
 @dataclass(frozen=True)
@@ -53,3 +57,16 @@ def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequenc
     report = apply_waivers(report, snapshot, rules if more else rules - {ROLE_LOST}, options.today)
     # A baseline holds causes only, so their effects must not come out from behind it.
     return apply_baseline(causes_only(report), options.baseline)
+
+
+def earlier_baseline(path: Path) -> Baseline:
+    """Refuses a destination that holds anything but a baseline."""
+    check_writable(path)
+    return read_baseline(path) if os.path.isfile(path) and path.stat().st_size else ()
+
+
+def adopt(snapshot: Snapshot, path: Path, options: JudgeOptions | None = None) -> Baseline:
+    options = replace(options or JudgeOptions(), baseline=())
+    baseline = baseline_of(judge(snapshot, options), options.rules(snapshot.policy), earlier_baseline(path))
+    write_baseline(path, baseline)
+    return baseline

@@ -10,8 +10,7 @@ from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
 from condorlint.render import render
 from condorlint.storage import read_snapshot
-from condorlint.usecases.adopting import adopt, earlier_baseline
-from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.check import JudgeOptions, adopt, earlier_baseline, judge
 from condorlint.usecases.collect import collect
 from condorlint.usecases.verdict import Thresholds
 
