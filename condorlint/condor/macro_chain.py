@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import inf
 
 from condorlint.condor.knobs import knob
-from condorlint.condor.source.expansion import Budget, Lookup, Unknown, expand, substitute
+from condorlint.condor.source.expansion import CharacterBudget, Lookup, Unknown, expand, substitute
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_EXPANSION_DEPTH
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.settings import Config, Setting
@@ -27,7 +27,7 @@ def macros_in(raw: str, expanded: Lookup) -> tuple[str, ...]:
         return expand(f"${reference.function}({reference.body})", expanded)
 
     with suppress(Unknown):
-        substitute(raw, value_of, Budget(MAX_CHARACTERS))
+        substitute(raw, value_of, CharacterBudget(MAX_CHARACTERS))
     return tuple(dict.fromkeys(names))
 
 

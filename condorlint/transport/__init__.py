@@ -1,1 +1,1 @@
-"""Running one script on one host. Nothing here knows HTCondor."""
+"""Ways to run one script on one host, none of which knows HTCondor."""

@@ -34,7 +34,7 @@ class Attempt:
             raise self.timed_out()
 
     def wait_for(self, outcome: Future[Any]) -> bool:
-        """Whether it is done before the deadline or an abort."""
+        """Wait, and return whether the outcome came before the deadline or an abort."""
         wait([outcome, self._aborted], self.deadline.remaining, FIRST_COMPLETED)
         return outcome.done()
 
@@ -78,7 +78,7 @@ def raise_if_shortage(error: BaseException) -> None:
 
 
 def require_descriptor() -> None:
-    """Name look-up and the agent's client blame something else when they cannot open a file."""
+    """Raise ControllerBusy if no file can be opened, which name look-up and the agent misreport."""
     try:
         socket.socket().close()
     except OSError as error:

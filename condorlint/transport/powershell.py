@@ -34,11 +34,9 @@ _DECORATION = re.compile(r"At line:\d+ char:\d+$|\+ |Line \|$|\d+ \||\|\s+~+$")
 
 
 def with_parameters(program: str, parameters: Mapping[str, str]) -> bytes:
-    """A script that finds the parameters in the table `$P`.
-
-    They are data and are never compiled, since PowerShell may write what it compiles to the event log.
-    They come first, so that a program never runs with only some of them.
-    """
+    """Return a script that finds the parameters in the table `$P`."""
+    # They are never compiled, since PowerShell may write what it compiles to the event log. They come
+    # first, so that a program never runs with only some of them.
     parts: list[bytes] = []
     for name, value in parameters.items():
         parts += name.encode("ascii"), base64.b64encode(value.encode("utf-8", "surrogateescape"))
@@ -51,7 +49,7 @@ def encode_script(script: bytes) -> bytes:
 
 
 def error_text(stderr: bytes) -> str:
-    """The messages in PowerShell's stderr, which may mix plain text with serialised records."""
+    """Return the messages in PowerShell's stderr, which may mix plain text with serialised records."""
     text = stderr.decode("utf-8-sig", errors="replace").replace("#< CLIXML", "")
     text = _COLOUR.sub("", _CLIXML_BLOCK.sub(_errors_in, text))
     lines = (line.strip() for line in text.splitlines())

@@ -17,6 +17,10 @@ from typing import IO
 from condorlint.transport.attempts import TICK, Attempt, start_thread
 from condorlint.transport.base import ControllerBusy, TransportError
 
+if sys.platform == "win32":
+    import _winapi
+    import msvcrt
+
 _CHUNK = 65536
 _CHUNKS_AHEAD = 16
 # How long a child of the ended program may hold its output open in silence.
@@ -94,11 +98,9 @@ class Process:
         return self._process.returncode is not None
 
     def _awaits_output(self, pipe: IO[bytes]) -> bool:
-        """False when the program has ended and left the pipe empty, though a child of its holds it open.
-
-        Only the thread that empties the pipe can tell. To any other, a reader that waits for its turn on
-        a busy controller looks just like an empty pipe.
-        """
+        """Wait for output, and return False if the program has ended and left the pipe empty."""
+        # Only the thread that empties the pipe can tell. To any other, a reader that waits for its turn on
+        # a busy controller looks just like an empty pipe.
         silent_ticks = 0
         while silent_ticks < _LINGER_TICKS:
             had_ended = self._process.poll() is not None
@@ -130,9 +132,6 @@ class Process:
 def _is_readable(pipe: IO[bytes], seconds: float) -> bool:
     """Whether data or the end of the pipe comes within that time."""
     if sys.platform == "win32":
-        import _winapi
-        import msvcrt
-
         give_up_at = time.monotonic() + seconds
         while not _winapi.PeekNamedPipe(msvcrt.get_osfhandle(pipe.fileno()))[0]:
             if time.monotonic() > give_up_at:

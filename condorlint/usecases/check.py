@@ -1,4 +1,4 @@
-"""From a snapshot to a report."""
+"""The `check` command: run the rules on a snapshot, and write a baseline."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from condorlint.storage.baseline_file import read_baseline, write_baseline
 
 @dataclass(frozen=True)
 class JudgeOptions:
-    """How to judge a snapshot, with rules selected and ignored by id, glob or family."""
+    """Which rules run, by ids, globs or family names, and what their findings are held against."""
 
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
@@ -60,12 +60,13 @@ def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequenc
 
 
 def earlier_baseline(path: Path) -> Baseline:
-    """Refuses a destination that holds anything but a baseline."""
+    """Return the baseline that the path holds, and refuse a path that holds anything else."""
     check_writable(path)
     return read_baseline(path) if os.path.isfile(path) and path.stat().st_size else ()
 
 
 def adopt(snapshot: Snapshot, path: Path, options: JudgeOptions | None = None) -> Baseline:
+    """Write the snapshot's findings to the path as its baseline, and return that."""
     options = replace(options or JudgeOptions(), baseline=())
     baseline = baseline_of(judge(snapshot, options), options.rules(snapshot.policy), earlier_baseline(path))
     write_baseline(path, baseline)

@@ -1,4 +1,4 @@
-"""From a report to an exit code."""
+"""The exit codes, and the limits that decide which one a report gets."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Exit(IntEnum):
 
 @dataclass(frozen=True)
 class Thresholds:
-    """How severe a finding, and how many unread hosts, make a run fail."""
+    """The severity that fails a run, and the number or percentage of hosts that may be unread."""
 
     # A severity, or "never".
     fail_on: str = "warning"

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from condorlint.condor.knobs import is_builtin, knob, knob_names
 from condorlint.condor.knobs.tables import table
-from condorlint.condor.source.expansion import Budget, Lookup, expand
+from condorlint.condor.source.expansion import CharacterBudget, Lookup, expand
 from condorlint.condor.source.limits import MAX_CHARACTERS_READ
 from condorlint.condor.source.macros import NAME
 from condorlint.condor.source.reader import Reading
@@ -87,7 +87,7 @@ def tables_of(reading: Reading, start: StartingValues) -> list[Table]:
             if step.state == "taken" and not step.template:
                 rivals.clear()
             rivals.append(step)
-    budget = Budget(MAX_CHARACTERS_READ)
+    budget = CharacterBudget(MAX_CHARACTERS_READ)
     # Final values, so that a chain of macros is followed once and not once for each link.
     settled: dict[str, str | None] = {}
 

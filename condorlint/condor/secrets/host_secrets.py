@@ -19,7 +19,7 @@ from condorlint.condor.secrets.names import holds_no_secret, is_condor_knob, is_
 from condorlint.condor.secrets.shapes import looks_random
 from condorlint.condor.secrets.spans import Phrases, Span
 from condorlint.condor.source import parse
-from condorlint.condor.source.expansion import Budget, Lookup, expand
+from condorlint.condor.source.expansion import CharacterBudget, Lookup, expand
 from condorlint.condor.source.limits import MAX_CHARACTERS
 from condorlint.model.secrets import is_redacted
 from condorlint.model.settings import DEFAULT, Origin, Setting, plain_name
@@ -123,7 +123,7 @@ def _secret_parts(setting: Setting) -> tuple[str, ...]:
 def _as_written(texts: Iterable[str]) -> dict[str, Setting]:
     """Stands in for the settings of a host whose configuration was not evaluated."""
     raw = {each.name.upper(): each.value for text in texts for each in parse(text).assignments}
-    budget, origin = Budget(MAX_CHARACTERS), Origin("a file")
+    budget, origin = CharacterBudget(MAX_CHARACTERS), Origin("a file")
     return {
         name: Setting(name, value, expand(value, raw.get, budget), None, origin)
         for name, value in raw.items()

@@ -32,7 +32,7 @@ class Content(Enum):
         return self in (Content.CONFIGURATION, Content.MACROS)
 
 
-class _Line(Enum):
+class _LineKind(Enum):
     HTCONDOR = "names a knob or template"
     SETTING = "could be a setting"
     FOREIGN = "is something else"
@@ -69,10 +69,10 @@ def content_of(text: str) -> Content:
     rows = text.split("\n")
     lines = _classified(parse(text), rows)
     kinds = list(lines.values())
-    if _is_binary(text[:_SAMPLE]) and _Line.HTCONDOR not in kinds:
+    if _is_binary(text[:_SAMPLE]) and _LineKind.HTCONDOR not in kinds:
         return Content.BINARY
-    foreign = [rows[number - 1] for number, kind in lines.items() if kind is _Line.FOREIGN]
-    if text.startswith("#!") and (foreign or _Line.HTCONDOR not in kinds):
+    foreign = [rows[number - 1] for number, kind in lines.items() if kind is _LineKind.FOREIGN]
+    if text.startswith("#!") and (foreign or _LineKind.HTCONDOR not in kinds):
         return Content.SCRIPT
     first = rows[min(lines) - 1].lstrip() if lines else ""
     if opened := next((content for content, opening in _OPENINGS.items() if opening.match(first)), None):
@@ -81,7 +81,7 @@ def content_of(text: str) -> Content:
         return other
     if not _mostly_settings(kinds):
         return Content.OTHER
-    return Content.CONFIGURATION if _Line.HTCONDOR in kinds else Content.MACROS
+    return Content.CONFIGURATION if _LineKind.HTCONDOR in kinds else Content.MACROS
 
 
 def _is_binary(head: str) -> bool:
@@ -89,15 +89,15 @@ def _is_binary(head: str) -> bool:
     return controls > max(2, len(head) // 50) or (undecodable > len(head) // 3 and not head.startswith("# "))
 
 
-def _other_format(document: Document, kinds: list[_Line], foreign: list[str]) -> Content | None:
+def _other_format(document: Document, kinds: list[_LineKind], foreign: list[str]) -> Content | None:
     """One stray line of another format, such as `queue`, leaves configuration what it is."""
-    own = kinds.count(_Line.HTCONDOR)
+    own = kinds.count(_LineKind.HTCONDOR)
     scripted = sum(bool(_SCRIPT_LINE.match(line)) for line in foreign)
-    if scripted and (kinds[0] is not _Line.HTCONDOR or scripted > own):
+    if scripted and (kinds[0] is not _LineKind.HTCONDOR or scripted > own):
         return Content.SCRIPT
     if (
         any(map(_MARKUP_LINE.match, foreign[1:]))
-        and kinds[0] is _Line.FOREIGN
+        and kinds[0] is _LineKind.FOREIGN
         and not _MARKUP_LINE.match(foreign[0])
     ):
         return Content.OTHER
@@ -110,24 +110,26 @@ def _other_format(document: Document, kinds: list[_Line], foreign: list[str]) ->
     return None
 
 
-def _mostly_settings(kinds: list[_Line]) -> bool:
+def _mostly_settings(kinds: list[_LineKind]) -> bool:
     """A list that lacks its backslashes has many foreign lines, so a file that opens with a knob passes."""
-    foreign = kinds.count(_Line.FOREIGN)
+    foreign = kinds.count(_LineKind.FOREIGN)
     settings = len(kinds) - foreign
-    if not foreign or kinds[0] is _Line.HTCONDOR:
+    if not foreign or kinds[0] is _LineKind.HTCONDOR:
         return True
-    if kinds[0] is _Line.SETTING:
-        return settings >= foreign or (_Line.HTCONDOR in kinds and settings * 3 >= foreign)
+    if kinds[0] is _LineKind.SETTING:
+        return settings >= foreign or (_LineKind.HTCONDOR in kinds and settings * 3 >= foreign)
     return settings >= 3 * (foreign - 1) + 1
 
 
-def _classified(document: Document, rows: list[str]) -> dict[int, _Line]:
+def _classified(document: Document, rows: list[str]) -> dict[int, _LineKind]:
     """By line number, in order. Conditionals are left out, since scripts have them too."""
     lines = {}
     for statement in document.statements:
         row = rows[statement.line - 1]
         if isinstance(statement, Use | Include):
-            lines[statement.line] = _Line.HTCONDOR if _USE.match(row) or "$(" in row else _Line.SETTING
+            lines[statement.line] = (
+                _LineKind.HTCONDOR if _USE.match(row) or "$(" in row else _LineKind.SETTING
+            )
         elif isinstance(statement, Assignment):
             lines[statement.line] = _of_assignment(statement, row)
     for error in (*document.errors, *document.conditional_errors):
@@ -136,23 +138,23 @@ def _classified(document: Document, rows: list[str]) -> dict[int, _Line]:
     return dict(sorted(lines.items()))
 
 
-def _of_assignment(assignment: Assignment, row: str) -> _Line:
+def _of_assignment(assignment: Assignment, row: str) -> _LineKind:
     if assignment.junk:
         return _of_misshapen(row)
     if assignment.operator == ":" and row.lstrip().startswith(f"{assignment.name}:"):
         # YAML has these too, mostly in small letters or indented.
         is_own = not assignment.name.islower() and assignment.column == 1 and _is_knob(assignment.name)
-        return _Line.HTCONDOR if is_own else _Line.FOREIGN
+        return _LineKind.HTCONDOR if is_own else _LineKind.FOREIGN
     if _is_knob(assignment.name):
-        return _Line.HTCONDOR
-    return _Line.FOREIGN if _BASE64_LINE.fullmatch(row) and not row.isupper() else _Line.SETTING
+        return _LineKind.HTCONDOR
+    return _LineKind.FOREIGN if _BASE64_LINE.fullmatch(row) and not row.isupper() else _LineKind.SETTING
 
 
-def _of_misshapen(row: str) -> _Line:
+def _of_misshapen(row: str) -> _LineKind:
     first = _FIRST_WORD.match(row)
     if _USE.match(row) or (first and first[1].isupper() and _is_knob(first[1])):
-        return _Line.HTCONDOR
-    return _Line.SETTING if _LIKE_A_SETTING.match(row) or "@=" in row else _Line.FOREIGN
+        return _LineKind.HTCONDOR
+    return _LineKind.SETTING if _LIKE_A_SETTING.match(row) or "@=" in row else _LineKind.FOREIGN
 
 
 def _is_knob(name: str) -> bool:

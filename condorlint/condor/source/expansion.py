@@ -17,7 +17,7 @@ class Unknown(Exception):
     pass
 
 
-class Budget:
+class CharacterBudget:
     """How many characters may still be read or written."""
 
     def __init__(self, characters: int) -> None:
@@ -30,7 +30,7 @@ class Budget:
 
 
 def substitute(
-    text: str, value_of: Callable[[Reference], str | None], budget: Budget, *, nested: bool = False
+    text: str, value_of: Callable[[Reference], str | None], budget: CharacterBudget, *, nested: bool = False
 ) -> str:
     """Replace references until none is left for which `value_of` has a value. Raises Unknown."""
     for _ in range(MAX_MACRO_NESTING + 1):
@@ -55,7 +55,7 @@ def is_macro(reference: Reference) -> bool:
     return reference.kind == "macro" or (reference.kind == "argument" and reference.name.isdigit())
 
 
-def expand(raw: str, lookup: Lookup, budget: Budget | None = None) -> str | None:
+def expand(raw: str, lookup: Lookup, budget: CharacterBudget | None = None) -> str | None:
     """The expanded value, or None when anything in it is unknown, cyclic or too large.
 
     `lookup` gets an upper-cased name, and gives "" for an unset macro and None for an unknown one.
@@ -63,7 +63,7 @@ def expand(raw: str, lookup: Lookup, budget: Budget | None = None) -> str | None
     """
     if "$" not in raw:
         return raw
-    budget = budget or Budget(4 * MAX_CHARACTERS)
+    budget = budget or CharacterBudget(4 * MAX_CHARACTERS)
     try:
         text = substitute(_Expansion(lookup, budget).text(raw), _dollar, budget)
     except Unknown:
@@ -76,7 +76,7 @@ def _dollar(reference: Reference) -> str | None:
 
 
 class _Expansion:
-    def __init__(self, lookup: Lookup, budget: Budget) -> None:
+    def __init__(self, lookup: Lookup, budget: CharacterBudget) -> None:
         self._lookup = lookup
         self._budget = budget
         self._active: set[str] = set()

@@ -20,7 +20,7 @@ from condorlint.condor.source.document import (
     Statement,
     Use,
 )
-from condorlint.condor.source.expansion import Budget, Lookup, Unknown, expand
+from condorlint.condor.source.expansion import CharacterBudget, Lookup, Unknown, expand
 from condorlint.condor.source.grammar import name_fault, quote
 from condorlint.condor.source.limits import MAX_CHARACTERS_READ, MAX_INCLUDE_DEPTH, MAX_STATEMENTS_READ
 from condorlint.condor.source.macros import NAME
@@ -120,7 +120,7 @@ class Reader:
         template: Callable[[str, str], str | None],
     ) -> None:
         self._version, self._include_file, self._template_body = version, include, template
-        self._budget = Budget(MAX_CHARACTERS_READ)
+        self._budget = CharacterBudget(MAX_CHARACTERS_READ)
         self._table = MacroTable(default, subsystem, self._budget)
         self._steps: list[Step] = []
         self._failures: list[Failure] = []

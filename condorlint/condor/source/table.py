@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from condorlint.condor.source.document import Assignment
-from condorlint.condor.source.expansion import Budget, Lookup, is_macro, substitute
+from condorlint.condor.source.expansion import CharacterBudget, Lookup, is_macro, substitute
 from condorlint.condor.source.macros import Reference
 
 
@@ -13,7 +13,7 @@ class Value(NamedTuple):
 
 
 class MacroTable:
-    def __init__(self, default: Lookup, subsystem: str | None, budget: Budget) -> None:
+    def __init__(self, default: Lookup, subsystem: str | None, budget: CharacterBudget) -> None:
         self.raw: dict[str, str] = {}
         self._default = default
         self._prefix = f"{subsystem.upper()}." if subsystem else ""

@@ -3,7 +3,7 @@
 import re
 
 from condorlint.condor.source.document import Use
-from condorlint.condor.source.expansion import Budget, substitute
+from condorlint.condor.source.expansion import CharacterBudget, substitute
 from condorlint.condor.source.lines import SPACE
 from condorlint.condor.source.macros import Reference
 
@@ -20,7 +20,7 @@ def applications(use: Use) -> list[tuple[str, str]]:
     return applied + applied[-1:] if use.trailing_comma else applied
 
 
-def fill_arguments(body: str, arguments: str, budget: Budget) -> str:
+def fill_arguments(body: str, arguments: str, budget: CharacterBudget) -> str:
     """Replace $(1) and its kin. Raises Unknown if that never ends."""
     budget.spend(len(arguments))
     words = list(re.finditer(r"[^,\s][^,]*", arguments, re.ASCII))

@@ -238,7 +238,7 @@ class _Channel:
         return self._channel.exit_status
 
     def close(self) -> None:
-        """The end of the connection closes the channel, without a write that could block."""
+        """Do nothing, since ending the connection closes the channel without a write that could block."""
 
     def _flush(self) -> None:
         try:

@@ -34,7 +34,7 @@ def severities(findings: Iterable[Finding]) -> dict[Key, Severity]:
 
 
 class Coverage:
-    """What one run could see, given the last good readings of the hosts that it lacks."""
+    """What one run could see, with the last good readings standing in for the hosts that it lacks."""
 
     def __init__(
         self, report: Report, snapshot: Snapshot, judging: JudgeOptions, stand_ins: Sequence[Host] = ()
@@ -61,7 +61,7 @@ class Coverage:
         return tuple(sorted({gap for host in hosts for gap in self._gaps.get(host, ())}))
 
     def in_doubt(self, earlier: OpenFinding, missing: set[Key]) -> set[Key]:
-        """Where the absence of a finding does not show that its cause is gone."""
+        """Return the missing keys whose absence does not show that the cause is gone."""
         finding = earlier.finding
         if not missing or finding.rule not in self._rules:
             return missing
@@ -84,7 +84,7 @@ class Coverage:
         return doubtful
 
     def made_by_silence(self, finding: Finding, fresh: set[Key], unconfirmed: Causes) -> set[Key]:
-        """Where it appears only because a majority has lost votes, or its cause is out of sight."""
+        """Return the fresh keys that appear only because hosts, or the real cause, were not read."""
         if not fresh:
             return fresh
         explained = unconfirmed.explain(finding)
@@ -92,7 +92,7 @@ class Coverage:
         return {key for key in fresh if key[1] in explained or (whole is not None and key not in whole)}
 
     def _behind_new_gaps(self, earlier: OpenFinding) -> set[str]:
-        """The hosts that have lost evidence of the finding's rule since it was last seen."""
+        """Return the hosts that have lost evidence of the finding's rule since it was last seen."""
         read, harmless = evidence_of(earlier.finding.rule), set(earlier.seen_despite_gaps)
         return {
             host
@@ -101,7 +101,7 @@ class Coverage:
         }
 
     def _if_all_answered(self, rule: str) -> dict[Key, Severity] | None:
-        """What a rule that compares hosts finds if the unread ones are still as they were."""
+        """Return what a rule that compares hosts finds if the unread ones are still as they were."""
         if self._completed is None or not compares_hosts(rule):
             return None
         if rule not in self._with_stand_ins:
@@ -110,14 +110,14 @@ class Coverage:
         return self._with_stand_ins[rule]
 
     def _sides(self, finding: Finding) -> Iterator[Sequence[str]]:
-        """The groups of hosts that were compared."""
+        """Yield the groups of hosts that were compared."""
         if compares_hosts(finding.rule):
             yield finding.affected
             yield from (fact.hosts for fact in finding.facts)
             yield self._collectors_behind(finding)
 
     def _collectors_behind(self, finding: Finding) -> list[str]:
-        """The collectors without ads, if the finding may rest on their ads without naming them."""
+        """Return the collectors without ads, if the finding may rest on their ads without naming them."""
         hosts = self._mute_collectors if Evidence.COLLECTOR_ADS in evidence_of(finding.rule) else ()
         return [host.name for host in hosts if host.pool == finding.pool]
 
@@ -128,7 +128,7 @@ def _is_mute_collector(host: Host) -> bool:
 
 
 def _gaps_of(host: Host) -> dict[str, Evidence]:
-    """What each gap hides, by the name that the state keeps for the gap."""
+    """Return the evidence that each gap hides, by the gap's key in the state."""
     gaps = {gap.key: gap.hides for gap in host.gaps}
     if _is_mute_collector(host):
         gaps[_NO_ADS] = Evidence.COLLECTOR_ADS

@@ -1,4 +1,4 @@
-"""Follows findings from run to run, by fault and affected host."""
+"""Follow findings from run to run, by fault and affected host."""
 
 from __future__ import annotations
 
@@ -81,7 +81,7 @@ def _successions(
     known: Collection[Key],
     present: Collection[Key],
 ) -> Iterator[tuple[Key, Key, bool]]:
-    """The old key and the new of each finding that gained or lost a knob, and whether it gained."""
+    """Yield the old and new key of each finding whose knobs changed, and whether it gained one."""
     vanished: dict[Key, list[Fault]] = {}
     for old, host in (key for each in earlier for key in keys_of(each.finding) if key not in present):
         for part in old.by_knob():
@@ -92,7 +92,7 @@ def _successions(
 
 
 def _rejoined(parts: Iterable[OpenFinding]) -> list[OpenFinding]:
-    """The open findings, with the parts on silent hosts joined to the rest."""
+    """Return the parts of each cause as one finding, even if some of its hosts were not read."""
     causes: dict[Hashable, OpenFinding] = {}
     for part in parts:
         key = part.finding.diagnosis
