@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -54,6 +55,16 @@ def test_check_names_the_rule_and_reports_the_rest(run, snapshot, caplog):
     assert "invalid-expression" in {each["rule"] for each in report["findings"]}
     assert [each["hosts"] for each in report["not_evaluated"] if each["rule"] == BROKEN] == [["ep1"]]
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_sarif_does_not_call_the_run_successful(run, snapshot):
+    [invocation] = json.loads(run("check", snapshot, "--format", "sarif").out)["runs"][0]["invocations"]
+    assert not invocation["executionSuccessful"]
+
+
+def test_the_page_shows_the_crash_unfolded(run, snapshot):
+    page = run("check", snapshot, "--format", "html").out
+    assert re.search(r"<details open>\s*<summary>[^<]*not evaluated.*a bug in condorlint", page, re.S)
 
 
 def test_lint(run, tmp_path):

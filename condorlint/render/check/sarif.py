@@ -27,10 +27,9 @@ def render(report: Report, style: Style) -> str:
         _result(each.finding) | {"suppressions": [{"kind": "external", "justification": each.waiver.reason}]}
         for each in report.waived
     ]
-    notices = [
-        {"level": "error", "message": _message(f"{entry.host}: {entry.reason}")}
-        for entry in report.incomplete
-    ]
+    failures = [f"{entry.host}: {entry.reason}" for entry in report.incomplete]
+    failures += (f"{entry.rule}: {entry.reason}" for entry in report.crashes)
+    notices = [{"level": "error", "message": _message(text)} for text in failures]
     run = {
         "tool": {"driver": {"name": "condorlint", "version": __version__, "rules": list(rules.values())}},
         "invocations": [{"executionSuccessful": not notices, "toolExecutionNotifications": notices}],

@@ -30,7 +30,7 @@ EXAMPLES = """
 
 RETURN = """
 exit_code:
-  description: As condorlint has it. 0 is clean, 1 findings and 3 incomplete.
+  description: As condorlint has it. 0 is clean, 1 findings, 3 incomplete and 4 a bug in condorlint.
   returned: when the hosts were judged
   type: int
 steps:
