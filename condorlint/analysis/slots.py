@@ -55,3 +55,11 @@ def on_offer(pool: Pool, read: Callable[[Ad], str | None]) -> set[str | None]:
     """The values that known slots have for one attribute, which cover the pool only if a collector answered."""
     own = (ad for host in pool.running("STARTD") for ad in slot_ads(host))
     return {*map(read, own), *map(read, other_slot_ads(pool))}
+
+
+@remembered
+def has_other_slots(pool: Pool) -> bool:
+    """Whether a collector knows slots of hosts that are not in the inventory, such as pilots."""
+    known = {host.full_hostname for host in pool.hosts}
+    ads = (ad for ads in pool.collectors.values() for ad in ads if ad.kind == "machine")
+    return any((ad.text("Machine") or "").lower() not in known and not ad.is_true("Absent") for ad in ads)

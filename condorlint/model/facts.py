@@ -104,6 +104,10 @@ class Daemon:
     # In a large queue a job may stand for `JobCount` jobs, and has only the attributes that they share.
     jobs: tuple[Ad, ...] | None = None
     jobs_truncated: bool = False
+    # For the rehearsal: kinds of queued jobs, and recent jobs that have left, with the attributes asked for.
+    job_shapes: tuple[Ad, ...] | None = None
+    past_jobs: tuple[Ad, ...] = ()
+    shape_attributes: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

@@ -73,6 +73,17 @@ class Waiver:
 
 
 @dataclass(frozen=True, slots=True)
+class DeclaredJob:
+    """Work that must be able to run on at least one host of `runs_on`. `submit` holds submit commands."""
+
+    name: str
+    submit: str = ""
+    runs_on: str = "all"
+    owner: str | None = None
+    place: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Policy:
     """What the inventory says about judging the pool."""
 
@@ -80,6 +91,7 @@ class Policy:
     # A severity or "off", by rule.
     severities: Mapping[str, str] = field(default_factory=dict)
     waivers: tuple[Waiver, ...] = ()
+    jobs: tuple[DeclaredJob, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,10 +10,12 @@ from condorlint.condor.classad.nodes import Expr, clauses, walk
 from condorlint.condor.classad.parser import UNITS_REMOVED_IN, ignored_tail, parse
 from condorlint.condor.classad.references import Reference, attributes, function_calls
 from condorlint.condor.classad.values import (
+    ANY_NUMBER,
     ANYTHING,
     ERROR,
     UNDEFINED,
     UNKNOWN,
+    OpenAd,
     Outcome,
     Partial,
     Special,
@@ -22,6 +24,7 @@ from condorlint.condor.classad.values import (
 
 __all__ = [
     "ANYTHING",
+    "ANY_NUMBER",
     "ERROR",
     "FUNCTION_NAMES",
     "MAX_LENGTH",
@@ -33,6 +36,7 @@ __all__ = [
     "Expr",
     "ExpressionError",
     "ExpressionLimitError",
+    "OpenAd",
     "Outcome",
     "Partial",
     "Reference",

@@ -20,6 +20,7 @@ from condorlint.condor.classad.values import (
     UNDEFINED,
     UNKNOWN,
     Ad,
+    OpenAd,
     Outcome,
     Partial,
     Result,
@@ -69,11 +70,21 @@ def _result(
     version: Version | None,
     now: int | None,
 ) -> Result:
-    scope = Ad({fold(name): value for name, value in (my or {}).items()})
+    scope = Ad(_folded({} if my is None else my))
     if target is not None:
-        scope.target = Ad({fold(name): value for name, value in target.items()}, target=scope)
+        scope.target = Ad(_folded(target), target=scope)
     tree = parse(expr, version) if isinstance(expr, str) else expr
     return run(_Evaluation(version, now).value(tree, scope), 2 * MAX_STEPS + 2)
+
+
+def _folded(ad: Attributes) -> Attributes:
+    return ad if isinstance(ad, OpenAd) else {fold(name): value for name, value in ad.items()}
+
+
+def _missing(name: str, *ads: Ad | None) -> Result:
+    """The value of an attribute that none of the ads lists."""
+    listed = (ad.attributes for ad in ads if ad is not None)
+    return ANYTHING if any(isinstance(each, OpenAd) and each.hides(name) for each in listed) else UNDEFINED
 
 
 class _Evaluation:
@@ -155,7 +166,7 @@ class _Evaluation:
         found = yield from self._look_up(scope, name)
         if found is None and scope.target is not None:
             found = yield from self._look_up(scope.target, name)
-        return UNDEFINED if found is None else found
+        return _missing(name, scope, scope.target) if found is None else found
 
     def _root(self, scope: Ad) -> Result:
         while scope.parent is not None:
@@ -184,6 +195,8 @@ class _Evaluation:
         given = scope.attributes[name]
         if isinstance(given, Special | Partial):
             return ANY_DEFINED if given is UNKNOWN else given
+        if isinstance(given, OpenAd):
+            return Ad(given)
         tree = given if isinstance(given, Expr) else self._tree(str(given))
         if tree is None:
             return ANYTHING
@@ -209,7 +222,7 @@ class _Evaluation:
     def _select(self, base: Result, name: str) -> Task[Result]:
         if isinstance(base, Ad):
             found = yield from self._look_up(base, name)
-            return UNDEFINED if found is None else found
+            return _missing(name, base) if found is None else found
         if isinstance(base, tuple):
             return ANY_OTHER
         if isinstance(base, Partial):
@@ -221,7 +234,7 @@ class _Evaluation:
         if not isinstance(base, Ad) or not isinstance(index, str):
             return operators.binary("[]", base, index)
         if fold(index) not in base.attributes:
-            return UNDEFINED
+            return _missing(fold(index), base)
         result = yield from self._attribute(base, fold(index))
         # HTCondor can lose a list or an ad that is reached this way.
         return ANYTHING if Outcome.OTHER in outcomes_of(result) and not isinstance(result, str) else result

@@ -6,7 +6,7 @@ import string
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
-from typing import Final, TypeAlias
+from typing import Any, Final, TypeAlias
 
 INT_MIN, INT_MAX = -(2**63), 2**63 - 1
 
@@ -36,6 +36,14 @@ class Outcome(Enum):
     UNDEFINED = "undefined"
     ERROR = "error"
     OTHER = "other"
+
+
+class OpenAd(dict[str, Any]):
+    """An ad whose names are already in lower case, and which may have attributes that it does not list."""
+
+    def hides(self, name: str) -> bool:
+        """Whether the real ad may have this attribute all the same."""
+        return False
 
 
 @dataclass(eq=False, repr=False, slots=True)

@@ -3,6 +3,7 @@
     JobRequest()                     an ordinary job: a small program that asks for nothing
     parse_request(text)              a declared job, from submit commands; raises RequestError
     request_behind(queued, point)    what the user of a queued job asked for, to submit it again elsewhere
+    as_new(as_submitted(queued))     the ad of a queued job before it has run
     AccessPoint.of(host)             the views, version and OS that matter
     submit(request, point)           -> Submission: the ad after `condor_submit` and the schedd's transforms
 
@@ -15,7 +16,7 @@ unless the request names one.
 """
 
 from condorlint.condor.submit.access_point import AccessPoint
-from condorlint.condor.submit.queued import ATTRIBUTES_NEEDED, request_behind
+from condorlint.condor.submit.queued import ATTRIBUTES_NEEDED, as_new, as_submitted, request_behind
 from condorlint.condor.submit.request import JobRequest, RequestError, parse_request
 from condorlint.condor.submit.submission import submit
 
@@ -24,6 +25,8 @@ __all__ = [
     "AccessPoint",
     "JobRequest",
     "RequestError",
+    "as_new",
+    "as_submitted",
     "parse_request",
     "request_behind",
     "submit",

@@ -27,9 +27,10 @@ NEW_JOB = JobAd.of(
         "ExitBySignal": "false",
     }
 )
+SMALL_PROGRAM_KB = 100
 _SMALL_PROGRAM = JobAd.of(
     {
-        **dict.fromkeys(("ImageSize", "ExecutableSize", "DiskUsage"), "100"),
+        **dict.fromkeys(("ImageSize", "ExecutableSize", "DiskUsage"), str(SMALL_PROGRAM_KB)),
         **dict.fromkeys(("TransferInputSizeMB", "JobPrio", "JobSubmitMethod"), "0"),
         **dict.fromkeys(("MinHosts", "MaxHosts", "TotalSubmitProcs"), "1"),
         "MyType": '"Job"',

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 
 from condorlint.condor import classad
 from condorlint.condor.job_ad import Expression, JobAd, JobAttribute
 from condorlint.condor.submit.access_point import AccessPoint
-from condorlint.condor.submit.draft import NEW_JOB
+from condorlint.condor.submit.draft import NEW_JOB, SMALL_PROGRAM_KB
 from condorlint.condor.submit.request import UNIVERSES, JobRequest
 from condorlint.condor.submit.submission import condor_submit, submit
 
@@ -22,7 +23,7 @@ ATTRIBUTES_NEEDED = (
 )
 # Written by the daemons, not by the user.
 _FROM_DAEMONS = re.compile(
-    r"""owner|user|osuser|jobuniverse|requirements|servertime|autocluster.*|.*_raw|.*provisioned
+    r"""owner|user|osuser|jobuniverse|requirements|servertime|autocluster.*|jobcount|jobids|.*_raw|.*provisioned
       | memoryusage|residentsetsize|proportionalsetsizekb|cpususage|gpus(?:average|memory)?usage
       | remote(?:host|slotid|pool)|last(?:match|rejmatch|remote|vacate|hold|release|job|public).*
       | job(?:current|last)?start.*date|jobruncount|shadowbday|completiondate|exit(?:code|signal)
@@ -31,6 +32,28 @@ _FROM_DAEMONS = re.compile(
     re.VERBOSE,
 )
 _GROWS_WHILE_RUNNING = ("imagesize", "diskusage")
+_KEPT = ("owner", "user", "jobuniverse", "requirements")
+
+
+def as_submitted(queued: Mapping[str, str]) -> dict[str, str]:
+    """A job's attributes without those that its ids, its state and its runs have given it."""
+    has_run = queued.get("numjobstarts", "0") != "0"
+    return {
+        key: text
+        for key, text in queued.items()
+        if not _changes_in_the_queue(key) and not (has_run and key in _GROWS_WHILE_RUNNING)
+    }
+
+
+@cache
+def _changes_in_the_queue(key: str) -> bool:
+    return key not in _KEPT and bool(key in NEW_JOB or _FROM_DAEMONS.fullmatch(key))
+
+
+def as_new(submitted: Mapping[str, str]) -> JobAd:
+    """The ad of such a job before it has run."""
+    sizes = dict.fromkeys(_GROWS_WHILE_RUNNING, str(SMALL_PROGRAM_KB))
+    return JobAd.of({**sizes, **submitted}).with_attributes(*NEW_JOB.attributes.values())
 
 
 def request_behind(queued: Mapping[str, str], point: AccessPoint) -> JobRequest | None:

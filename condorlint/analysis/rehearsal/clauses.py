@@ -1,0 +1,226 @@
+"""Evaluates a policy on a pair of ads, and finds the smallest clause that decides it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from condorlint.analysis.rehearsal.ads import TracedAd, Written, names_in, tree_of
+from condorlint.analysis.rehearsal.verdicts import Cause, Input, Outcome, Source, Stage, Verdict
+from condorlint.analysis.rehearsal.week import CLOCK
+from condorlint.condor import classad
+from condorlint.condor.classad import Expr
+from condorlint.condor.classad import Outcome as Truth
+from condorlint.condor.classad.nodes import (
+    Attribute,
+    Binary,
+    Conditional,
+    FunctionCall,
+    Literal,
+    Select,
+    Unary,
+)
+
+Truths = frozenset[Truth]
+_TRUE = frozenset({Truth.TRUE})
+_FALSE = frozenset({Truth.FALSE})
+_WORDS = {
+    Truth.TRUE: "true",
+    Truth.FALSE: "false",
+    Truth.UNDEFINED: "undefined",
+    Truth.ERROR: "an error",
+    Truth.OTHER: "not a boolean",
+}
+# Attributes may refer to each other in a circle.
+_MOST_STEPS = 200
+
+
+class Match(NamedTuple):
+    """The ads that an expression sees as MY and TARGET, at some time."""
+
+    my: TracedAd
+    target: TracedAd | None = None
+    now: int | None = None
+
+    def truths(self, expression: Expr | Written) -> Truths:
+        tree = _tree(expression) if isinstance(expression, Written) else expression
+        try:
+            if tree is not None:
+                return classad.outcomes(tree, self.my, self.target, self.my.author.host.version, self.now)
+        except classad.ExpressionLimitError:
+            pass
+        return frozenset(Truth)
+
+    def value(self, expression: Expr | Written | str) -> classad.Value:
+        tree = _tree(expression) if isinstance(expression, Written) else expression
+        try:
+            if tree is not None:
+                return classad.evaluate(tree, self.my, self.target, self.my.author.host.version, self.now)
+        except classad.ExpressionLimitError:
+            pass
+        return classad.UNKNOWN
+
+    def number(self, expression: Written | str) -> float | None:
+        value = self.value(expression)
+        return value if isinstance(value, int | float) else None
+
+    def holds(self, policy: Written | None) -> bool | None:
+        """Whether the policy is true, or None if that is not known."""
+        truths = self.truths(policy) if policy else _FALSE
+        return True if truths == _TRUE else None if Truth.TRUE in truths else False
+
+    def demand(
+        self, policy: Written | None, stage: Stage, otherwise: Outcome = Outcome.NEVER_MATCHES
+    ) -> Verdict | None:
+        """The verdict on a job that does not, or may not, meet a policy."""
+        if policy is None or (holds := self.holds(policy)):
+            return None
+        return self.verdict(policy, stage, Outcome.UNKNOWN if holds is None else otherwise)
+
+    def trigger(self, policy: Written | None, stage: Stage, outcome: Outcome, age: int) -> Verdict | None:
+        """The verdict on a job on which a policy acts, or may act."""
+        if policy is None or (holds := self.holds(policy)) is False:
+            return None
+        return self.verdict(policy, stage, outcome if holds else Outcome.UNKNOWN, age)
+
+    def verdict(self, policy: Written, stage: Stage, outcome: Outcome, age: int = 0) -> Verdict:
+        cause = self.cause(policy)
+        if cause.value == "unknown":
+            reason = f"`{cause.clause}` in {cause.name} depends on what is not known"
+        else:
+            reason = f"`{cause.clause}` in {cause.name} is {cause.value}"
+        return Verdict(stage, outcome, reason, cause, age)
+
+    def cause(self, policy: Written) -> Cause:
+        tree = _tree(policy)
+        if tree is None:
+            return Cause(policy.name, policy.name, "unknown", sources=policy.sources)
+        clause = _Clause(self, policy, tree)
+        passed: list[Source] = []
+        for _ in range(_MOST_STEPS):
+            inner = clause.deciding_part()
+            if inner is None:
+                break
+            if inner.written is not clause.written:
+                passed = [*clause.sources, *passed]
+            clause = inner
+        return clause.as_cause(passed)
+
+
+def _tree(written: Written) -> Expr | None:
+    return tree_of(written.text.text, written.author.host.version) if written.is_known else None
+
+
+class _Clause(NamedTuple):
+    match: Match
+    written: Written
+    node: Expr
+
+    @property
+    def text(self) -> str:
+        return self.written.text.text[self.node.start : self.node.end]
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.written.author.sources(self.written.text[self.node.start : self.node.end].spans)
+
+    @property
+    def reads(self) -> frozenset[str]:
+        return self.match.my.reach(names_in(self.text, self.written.author.host.version), self.match.target)
+
+    def deciding_part(self) -> _Clause | None:
+        """The operand, branch or attribute that alone gives this clause its value."""
+        match self.node:
+            case Binary(operator="&&" | "||"):
+                return self._deciding_operand(self.node)
+            case Unary(operator="!", operand=Binary(operator="&&" | "||") as operand):
+                return self._replace(node=operand)
+            case Conditional(condition=condition, then=then, otherwise=otherwise):
+                return self._deciding_branch(condition, then, otherwise)
+            case FunctionCall(name=name, arguments=(condition, then, otherwise)) if (
+                name.lower() == "ifthenelse"
+            ):
+                return self._deciding_branch(condition, then, otherwise)
+            case Attribute() | Select() if holder := self._holder(self.node):
+                written = holder.my.written(self.node.name)
+                tree = _tree(written)
+                # HTCondor's own constants explain nothing.
+                if tree is not None and (written.sources or not isinstance(tree, Literal)):
+                    return _Clause(holder, written, tree)
+        return None
+
+    def _deciding_operand(self, node: Binary) -> _Clause | None:
+        whole = self.match.truths(node)
+        operands = [self._replace(node=each) for each in node.children()]
+        neutral = _TRUE if node.operator == "&&" else _FALSE
+        if whole == neutral:
+            # All operands count, but a constant that was there before something was appended says nothing.
+            variable = [each for each in operands if not isinstance(each.node, Literal)]
+            return variable[0] if len(variable) == 1 else None
+        if len(whole) == 1 and all(each.reads & CLOCK for each in operands):
+            return None  # Hours that exclude each other: neither is wrong alone.
+        for operand in operands:
+            truths = self.match.truths(operand.node)
+            if len(whole) > 1 and Truth.TRUE in whole:
+                decides = len(truths) > 1
+            elif whole == _TRUE:
+                decides = truths == _TRUE
+            else:
+                decides = Truth.TRUE not in truths and (node.operator == "&&" or truths != _FALSE)
+            if decides:
+                return operand
+        return None
+
+    def _deciding_branch(self, condition: Expr, then: Expr, otherwise: Expr) -> _Clause:
+        truths = self.match.truths(condition)
+        branch = then if truths == _TRUE else otherwise if truths == _FALSE else condition
+        return self._replace(node=condition if isinstance(branch, Literal) else branch)
+
+    def _holder(self, reference: Attribute | Select) -> Match | None:
+        """The match as the ad sees it in which the attribute is found."""
+        my, target, now = self.match
+        sides = [self.match, *([] if target is None else [Match(target, my, now)])]
+        if isinstance(reference, Select):
+            scope = reference.base.name.lower() if isinstance(reference.base, Attribute) else ""
+            if isinstance(nested := my.get(scope), TracedAd):
+                sides = [Match(nested, None, now)]
+            else:
+                sides = {"my": sides[:1], "target": sides[1:]}.get(scope, [])
+        return next((side for side in sides if reference.name.lower() in side.my), None)
+
+    def _references(self) -> Iterator[Attribute | Select]:
+        nodes = [node for node in classad.walk(self.node) if isinstance(node, Attribute | Select)]
+        scopes = {node.base for node in nodes if isinstance(node, Select)}
+        return (node for node in nodes if node not in scopes)
+
+    def as_cause(self, passed: list[Source]) -> Cause:
+        """`passed` are the references that led here from other attributes."""
+        inputs = {}
+        behind: list[Source] = []
+        for reference in self._references():
+            holder = self._holder(reference)
+            title = holder.my.title if holder else ""
+            inputs[title, reference.name] = _shown(self.match.value(reference))
+            if holder:
+                # A request that is too large is likelier than a machine that is too small.
+                sources = holder.my.written(reference.name).sources
+                behind = [*sources, *behind] if title == "job" else [*behind, *sources]
+        truths = self.match.truths(self.node)
+        words = sorted(_WORDS[each] for each in truths)
+        return Cause(
+            self.written.name,
+            " ".join(self.text.split()),
+            "unknown"
+            if len(truths) > 1 and Truth.TRUE in truths
+            else words[0]
+            if len(words) == 1
+            else "not true",
+            tuple(Input(*key, value) for key, value in inputs.items()),
+            (*self.sources, *passed, *behind),
+            is_policy=bool(self.sources or passed),
+            reads=self.reads,
+        )
+
+
+def _shown(value: classad.Value) -> str:
+    return value.value if isinstance(value, classad.Special) else classad.literal(value) or "unknown"

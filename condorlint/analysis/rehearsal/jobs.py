@@ -1,0 +1,145 @@
+"""The jobs that are rehearsed: ordinary, declared and real ones."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+
+from condorlint.analysis.equal_hosts import equal_hosts
+from condorlint.analysis.jobs import job_id
+from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written
+from condorlint.condor.job_ad import Submission
+from condorlint.condor.submit import (
+    AccessPoint,
+    JobRequest,
+    as_new,
+    as_submitted,
+    parse_request,
+    request_behind,
+    submit,
+)
+from condorlint.model.ads import Ad
+from condorlint.model.facts import Daemon
+from condorlint.model.host import Host
+from condorlint.model.hostnames import HostIndex
+from condorlint.model.inventory import DeclaredJob
+from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
+
+_WAITING_OR_RUNNING = (1, 2, 5, 6, 7)
+# The negotiator adds these to a job for the length of a match.
+_FROM_THE_NEGOTIATOR = ("submitter", "submittor", "negotiatormatchexpr")
+
+
+class JobKind(str, Enum):
+    ORDINARY = "ordinary"
+    DECLARED = "declared"
+    QUEUED = "queued"
+    # It has completed, or was removed.
+    PAST = "past"
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """One job, or all real jobs of one shape."""
+
+    kind: JobKind
+    # The declared name, or the id of the first real job.
+    name: str
+    schedd: Author
+    # What is submitted. None for a real job, which is taken as it stands in the queue.
+    request: JobRequest | None = None
+    # The real jobs, and the lower-case attributes that were fetched of them.
+    ads: Sequence[Ad] = ()
+    fetched: frozenset[str] | None = None
+    # The names of the hosts that count, or None for all.
+    runs_on: frozenset[str] | None = None
+
+    @property
+    def count(self) -> int:
+        return sum(int(ad.number("JobCount") or 1) for ad in self.ads)
+
+    @cached_property
+    def submission(self) -> Submission:
+        if self.request is None:
+            return Submission(as_new(as_submitted(self.ads[0].attributes)))
+        return submit(self.request, _access_point(self.schedd))
+
+    @cached_property
+    def ad(self) -> TracedAd:
+        ad = TracedAd("job", self.schedd, self._hides)
+        for key, attribute in self.submission.ad.attributes.items():
+            ad.write(key, Written(self.schedd, attribute.name, attribute.written, attribute.is_known))
+            ad[key] = attribute.expression
+        return ad
+
+    @cached_property
+    def again(self) -> Job | None:
+        """A real job as its user would submit it once more, if that can be told."""
+        request = request_behind(as_submitted(self.ads[0].attributes), _access_point(self.schedd))
+        return None if request is None else replace(self, request=request)
+
+    def _hides(self, name: str) -> bool:
+        is_unfetched = self.fetched is not None and name not in self.fetched
+        return (is_unfetched and bool(as_submitted({name: ""}))) or name.startswith(_FROM_THE_NEGOTIATOR)
+
+
+def _access_point(schedd: Author) -> AccessPoint:
+    return replace(AccessPoint.of(schedd.host), schedd=schedd.view)
+
+
+def _schedds(pool: Pool) -> Iterator[Author]:
+    for hosts in equal_hosts(pool):
+        for daemon in hosts[0].daemons_of("SCHEDD"):
+            yield Author(tuple(hosts), daemon.name)
+
+
+@remembered
+def ordinary_jobs(pool: Pool) -> list[Job]:
+    return [Job(JobKind.ORDINARY, "ordinary", schedd, JobRequest()) for schedd in _schedds(pool)]
+
+
+@remembered
+def declared_jobs(pool: Pool, declared: DeclaredJob) -> list[Job]:
+    """Empty if the job is meant for the hosts of another pool. Raises RequestError."""
+    index = HostIndex({host.name: host.groups for host in (*pool.hosts, *pool.unread)})
+    names = None if declared.runs_on == "all" else frozenset(index.select(declared.runs_on))
+    if names is not None and not names:
+        return []
+    request = parse_request(declared.submit, declared.owner)
+    return [Job(JobKind.DECLARED, declared.name, each, request, runs_on=names) for each in _schedds(pool)]
+
+
+@remembered
+def real_jobs(pool: Pool) -> list[Job]:
+    """One for each shape, the most common first."""
+    jobs = [job for host in pool.running("SCHEDD") for job in _shapes_of(host)]
+    return sorted(jobs, key=lambda job: -job.count)
+
+
+def real_job(host: Host, daemon: Daemon, ads: Sequence[Ad]) -> Job:
+    """The job that stands for some of a schedd's `job_shapes` or `past_jobs`."""
+    kind = JobKind.QUEUED if _is_queued(ads[0]) else JobKind.PAST
+    schedd = Author((host,), daemon.name)
+    return Job(kind, job_id(ads[0]), schedd, ads=ads, fetched=daemon.shape_attributes)
+
+
+@remembered
+def _shapes_of(host: Host) -> list[Job]:
+    jobs = []
+    for daemon in host.daemons_of("SCHEDD"):
+        shapes: dict[Hashable, list[Ad]] = {}
+        for ad in (*(daemon.job_shapes or ()), *daemon.past_jobs):
+            shapes.setdefault((_is_queued(ad), _shape(ad.attributes)), []).append(ad)
+        jobs += [real_job(host, daemon, ads) for ads in shapes.values()]
+    return jobs
+
+
+def _shape(attributes: Mapping[str, str]) -> Hashable:
+    return frozenset(as_submitted(attributes).items())
+
+
+def _is_queued(ad: Ad) -> bool:
+    return ad.number("JobStatus") in _WAITING_OR_RUNNING

@@ -1,0 +1,212 @@
+"""Takes a job through the stages, on each kind of slot."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+from condorlint.analysis.jobs import flocks
+from condorlint.analysis.rehearsal import running, schedd
+from condorlint.analysis.rehearsal.ads import TIME, TracedAd
+from condorlint.analysis.rehearsal.claiming import Claim
+from condorlint.analysis.rehearsal.clauses import Match
+from condorlint.analysis.rehearsal.jobs import Job
+from condorlint.analysis.rehearsal.negotiator import negotiators
+from condorlint.analysis.rehearsal.slot_kinds import SlotKind, slot_kinds
+from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict, decisive
+from condorlint.analysis.rehearsal.week import CLOCK, MINUTES, clock
+from condorlint.analysis.slots import has_other_slots
+from condorlint.condor.submit.request import UNIVERSES
+from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
+
+_FOLLOWED = (UNIVERSES["vanilla"], UNIVERSES["java"], UNIVERSES["local"], UNIVERSES["scheduler"])
+# A policy that names a date may let jobs in later, and one that does sums on the time may do so at other hours.
+_DELAYS = (0, *(hours * 3600 for hours in (6, 12, 18, 60, 108, 365 * 24)))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A job on one kind of slot, with a verdict for each stage up to the first that stops it."""
+
+    slot: SlotKind
+    steps: tuple[Verdict, ...]
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return decisive(Stage.RUNNING, self.steps[::-1])
+
+
+class Rehearsal:
+    def __init__(self, pool: Pool, job: Job) -> None:
+        self.job = job
+        self._pool = pool
+        self._now = _latest_collection(pool)
+        self._trials: dict[SlotKind, Trial] = {}
+
+    @cached_property
+    def steps(self) -> tuple[Verdict, ...]:
+        """The stages on the submit host."""
+        submitted = decisive(Stage.SUBMIT, schedd.submitting(self.job))
+        if submitted.outcome is not Outcome.RUNS:
+            return (submitted,)
+        job, ad, now = self.job, self._ad, self._now
+        if Match(ad).value("JobUniverse") not in _FOLLOWED:
+            return submitted, Verdict(
+                Stage.SCHEDD, Outcome.UNKNOWN, "jobs of this universe are not rehearsed"
+            )
+        admitting = schedd.admitting(job, ad, now) if job.request else ()
+        verdicts = chain(admitting, running.waiting(ad, now), schedd.starting(job, ad, now))
+        queued = decisive(Stage.SCHEDD, verdicts)
+        if queued.stops or schedd.needs_a_slot(ad):
+            return submitted, queued
+        return submitted, queued, self._under_the_schedd
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Empty if the job does not come as far as a slot, or needs none."""
+        return list(self._each_trial())
+
+    @cached_property
+    def may_run(self) -> bool:
+        if not self._reaches_slots:
+            return not self.steps[-1].stops
+        return any(not trial.verdict.stops for trial in self._each_trial()) or self.elsewhere is not None
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        if not self._reaches_slots:
+            return decisive(Stage.RUNNING, self.steps[::-1])
+        if not self.may_run:
+            return self._obstacle()
+        best = None
+        for verdict in (trial.verdict for trial in self._each_trial() if not trial.verdict.stops):
+            if best is None or best.outcome is Outcome.UNKNOWN or verdict.outcome is Outcome.RUNS:
+                best = verdict
+            if best.outcome is Outcome.RUNS:
+                break
+        return decisive(Stage.RUNNING, (best or self.elsewhere, *self.steps))
+
+    @cached_property
+    def elsewhere(self) -> Verdict | None:
+        """Why the job may run on slots that are not known."""
+        pool, job = self._pool, self.job
+        unseen = {host.name for host in pool.unread} | pool.omitted
+        if job.runs_on is not None:
+            reason = "some of its hosts were not read" if pool.omitted or unseen & job.runs_on else ""
+        elif flocks(job.schedd.host) or job.schedd.host.runs("JOB_ROUTER"):
+            reason = "the job may flock or be routed to another pool"
+        elif unseen or has_other_slots(pool):
+            reason = "the pool may have slots on hosts that were not read"
+        else:
+            reason = "" if pool.running("STARTD") else "the pool has no slots of its own now"
+        # A policy of the schedd follows the job to any slot, and a negotiator's to any slot of its pool.
+        if not reason or self._under_the_schedd.stops:
+            return None
+        return Verdict(Stage.SLOT, Outcome.UNKNOWN, reason)
+
+    def _obstacle(self) -> Verdict:
+        """Of the verdicts that stop the job, the one that is likeliest to be a mistake."""
+        hosts: Counter[str] = Counter()
+        for trial in self._each_trial():
+            hosts[trial.verdict.reason] += len(trial.slot.hosts)
+        none = Verdict(Stage.SLOT, Outcome.NEVER_MATCHES, "no host has a slot for it")
+        return max(
+            (trial.verdict for trial in self._each_trial()),
+            key=lambda verdict: (verdict.stage, bool(verdict.sources), hosts[verdict.reason]),
+            default=self._under_the_schedd if self._under_the_schedd.stops else none,
+        )
+
+    @cached_property
+    def _ad(self) -> TracedAd:
+        return running.queued_at(self.job.ad, self._now)
+
+    @cached_property
+    def _reaches_slots(self) -> bool:
+        if self.steps[0].outcome is not Outcome.RUNS or self.steps[-1].stops:
+            return False
+        return Match(self._ad).value("JobUniverse") in _FOLLOWED and schedd.needs_a_slot(self._ad)
+
+    @cached_property
+    def _under_the_schedd(self) -> Verdict:
+        return decisive(Stage.RUNNING, running.under_the_schedd(self._ad, self._now))
+
+    @cached_property
+    def _with_each_negotiator(self) -> list[Verdict]:
+        return [
+            decisive(Stage.NEGOTIATOR, each.on_job(self._ad, self._now)) for each in negotiators(self._pool)
+        ]
+
+    def _each_trial(self) -> Iterator[Trial]:
+        if not self._reaches_slots:
+            return
+        start = self.job.schedd.policy("START_VANILLA_UNIVERSE")
+        read = self._ad.reach(("requirements", "concurrencylimits")).union(
+            start.reads if start else (), *(each.reads for each in negotiators(self._pool))
+        )
+        for whole in slot_kinds(self._pool, self.job.runs_on):
+            for kind in whole.told_apart(read):
+                if kind not in self._trials:
+                    self._trials[kind] = self._at_the_best_time(kind)
+                yield self._trials[kind]
+
+    def _at_the_best_time(self, kind: SlotKind) -> Trial:
+        first = self._trial(kind, self._now, MINUTES[0])
+        reads = first.verdict.cause.reads if first.verdict.stops and first.verdict.cause else frozenset()
+        times: Iterable[tuple[int, int]] = ()
+        if reads & CLOCK:
+            times = ((self._now, minute) for minute in MINUTES[1:])
+        elif TIME in reads:
+            times = ((self._now + delay, MINUTES[0]) for delay in _DELAYS[1:])
+        for now, minute in times:
+            trial = self._trial(kind, now, minute)
+            if not trial.verdict.stops or not (
+                trial.verdict.cause and trial.verdict.cause.reads & {*CLOCK, TIME}
+            ):
+                return trial
+        return first
+
+    def _trial(self, kind: SlotKind, now: int, minute: int) -> Trial:
+        job = self._ad if now == self._now else running.queued_at(self.job.ad, now)
+        slot = kind.ad.changed(clock(minute))
+        steps = [self._negotiation(job, slot, now)]
+        claim = Claim(job, kind, slot, now)
+        if not steps[-1].stops:
+            steps.append(
+                decisive(Stage.SLOT, chain([schedd.accepting_slot(job, slot, now)], claim.verdicts()))
+            )
+        if not steps[-1].stops:
+            policies = chain([self._under_the_schedd], running.under_the_startd(job, claim.slot, now, minute))
+            steps.append(decisive(Stage.RUNNING, policies))
+        return Trial(kind, tuple(steps))
+
+    def _negotiation(self, job: TracedAd, slot: TracedAd, now: int) -> Verdict:
+        """One negotiator that makes the match is enough."""
+        verdicts = (
+            decisive(Stage.NEGOTIATOR, chain([on_job], each.on_slot(job, slot, now)))
+            for each, on_job in zip(negotiators(self._pool), self._with_each_negotiator, strict=True)
+        )
+        return min(
+            verdicts,
+            key=lambda verdict: (verdict.stops, verdict.outcome is Outcome.UNKNOWN),
+            default=Verdict(Stage.NEGOTIATOR),
+        )
+
+
+@remembered
+def rehearse(pool: Pool, job: Job) -> Rehearsal:
+    rehearsal = Rehearsal(pool, job)
+    if job.request is None and not rehearsal.may_run and not rehearsal.verdict.sources and job.again:
+        # A queued ad does not say which of its parts the site wrote. Submitting it again does.
+        again = Rehearsal(pool, job.again)
+        if not again.may_run and again.verdict.outcome is rehearsal.verdict.outcome:
+            return again
+    return rehearsal
+
+
+@remembered
+def _latest_collection(pool: Pool) -> int:
+    return int(max(host.collected_at for host in pool.hosts))

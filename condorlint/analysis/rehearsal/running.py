@@ -1,0 +1,168 @@
+"""What the schedd's and the startd's policies do to a job that behaves, as it waits and runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written
+from condorlint.analysis.rehearsal.clauses import Match
+from condorlint.analysis.rehearsal.verdicts import FIRST_MINUTES, Outcome, Stage, Verdict
+from condorlint.analysis.rehearsal.week import clock
+from condorlint.condor import classad
+from condorlint.condor.submit.request import UNIVERSES
+
+EARLY_AGES = (2, 60, FIRST_MINUTES)
+LATER_AGES = (3600, 86_400, 7 * 86_400)
+_PERIODIC = {"Hold": Outcome.HELD, "Remove": Outcome.REMOVED}
+_COUNTS_OF_TRIES = frozenset({"numjobstarts", "numshadowstarts", "jobruncount", "numholds", "numsystemholds"})
+_SMALL_USE_KB = "4000"
+_STARTED = {
+    "jobstatus": "2",
+    "lastjobstatus": "1",
+    "jobstate": '"Running"',
+    **dict.fromkeys(("numjobstarts", "numshadowstarts", "numjobmatches", "jobruncount", "currenthosts"), "1"),
+    **dict.fromkeys(("residentsetsize", "residentsetsize_raw", "imagesize", "imagesize_raw"), _SMALL_USE_KB),
+    "memoryusage": "(ResidentSetSize + 1023) / 1024",
+    "diskusage_raw": "DiskUsage",
+    **dict.fromkeys(("remoteusercpu", "remotesyscpu", "bytessent", "bytesrecvd"), classad.ANY_NUMBER),
+    "cpususage": "0.9",
+    **dict.fromkeys(("remotehost", "machineattrmachine0"), classad.UNKNOWN),
+}
+_START_TIMES = (
+    *("enteredcurrentstatus", "jobstartdate", "jobcurrentstartdate", "jobcurrentstartexecutingdate"),
+    *("shadowbday", "lastmatchtime"),
+)
+_COPIED_TO_THE_SLOT = ("jobuniverse", "imagesize", "residentsetsize", "memoryusage", "diskusage", "cpususage")
+_EXITED = {"exitcode": "0", "exitbysignal": "false"}
+
+
+def queued_at(job: TracedAd, now: int) -> TracedAd:
+    return job.changed({"qdate": str(now), "enteredcurrentstatus": str(now), "servertime": "time()"})
+
+
+def periodic_policies(job: TracedAd) -> list[tuple[Written, Outcome]]:
+    """The job's own and the schedd's, in the order in which the schedd tries them."""
+    found = []
+    for action, outcome in _PERIODIC.items():
+        own = (
+            [job.written(f"Periodic{action}")]
+            if job.get(f"periodic{action.lower()}", "false") != "false"
+            else []
+        )
+        found += [(policy, outcome) for policy in (*own, *system_policies(job.author, action))]
+    return found
+
+
+def system_policies(schedd: Author, action: str) -> list[Written]:
+    knob = f"SYSTEM_PERIODIC_{action.upper()}"
+    named = (f"{knob}_{name}" for name in schedd.items(f"{knob}_NAMES") if name.upper() != "NAMES")
+    return [policy for name in (*named, knob) if (policy := schedd.policy(name))]
+
+
+def waiting(job: TracedAd, now: int) -> Iterator[Verdict | None]:
+    for policy, outcome in periodic_policies(job):
+        for age in EARLY_AGES[:2]:
+            yield Match(job, None, now + age).trigger(policy, Stage.SCHEDD, outcome, age)
+
+
+def started(job: TracedAd, now: int) -> TracedAd:
+    provisioned = {f"{name}provisioned": classad.ANY_NUMBER for name in ("cpus", "memory", "disk", "gpus")}
+    return job.changed(_STARTED | provisioned | dict.fromkeys(_START_TIMES, str(now)))
+
+
+def under_the_schedd(job: TracedAd, now: int) -> Iterator[Verdict | None]:
+    """The periodic and on-exit policies, which see the job alone."""
+    policies, running = periodic_policies(job), started(job, now)
+    for age in (*EARLY_AGES, *LATER_AGES):
+        match = Match(running, None, now + age)
+        for policy, outcome in policies:
+            yield _unless_released(match.trigger(policy, Stage.RUNNING, outcome, age), job.author)
+        for name in ("AllowedJobDuration", "AllowedExecuteDuration"):
+            limit = match.number(name) if name.lower() in job else None
+            if limit is not None and age > limit:
+                cause = match.cause(job.written(name))
+                yield Verdict(Stage.RUNNING, Outcome.HELD, f"{name} is {limit:g} seconds", cause, age)
+    yield from _at_exit(running.changed(_EXITED), now)
+
+
+def _unless_released(verdict: Verdict | None, schedd: Author) -> Verdict | None:
+    """A hold that depends on the count of tries may not come again after a release."""
+    if verdict is None or verdict.outcome is not Outcome.HELD or not verdict.reads & _COUNTS_OF_TRIES:
+        return verdict
+    return replace(verdict, outcome=Outcome.UNKNOWN) if system_policies(schedd, "Release") else verdict
+
+
+def _at_exit(job: TracedAd, now: int) -> Iterator[Verdict | None]:
+    """For a job that succeeds, whether after minutes or after hours."""
+    matches = [Match(job, None, now + age) for age in (FIRST_MINUTES, LATER_AGES[1])]
+    if "onexithold" in job and all(match.holds(job.written("OnExitHold")) for match in matches):
+        yield matches[0].verdict(job.written("OnExitHold"), Stage.RUNNING, Outcome.HELD)
+    if "onexitremove" in job and all(match.value("OnExitRemove") in (False, 0) for match in matches):
+        verdict = matches[0].verdict(job.written("OnExitRemove"), Stage.RUNNING, Outcome.EVICTED)
+        if not verdict.reads & _COUNTS_OF_TRIES:
+            yield replace(verdict, reason=f"{verdict.reason}, so a job that succeeds runs again")
+
+
+def under_the_startd(job: TracedAd, slot: TracedAd, now: int, minute: int) -> Iterator[Verdict | None]:
+    """The slot's policy, for a job that starts at this minute of the week."""
+    names = ("preempt", "suspend", "preempt_vanilla", "suspend_vanilla")
+    if all(str(slot.get(name, "false")).lower() == "false" for name in names):
+        return
+    running = started(job, now)
+    for age in (*EARLY_AGES, *LATER_AGES):
+        busy = busy_slot(slot, running, now, age).changed(clock(minute + age // 60))
+        yield startd_policy(Match(busy, running, now + age), age)
+
+
+def busy_slot(slot: TracedAd, job: TracedAd, since: int, age: int) -> TracedAd:
+    copied = {name: f"TARGET.{name}" for name in _COPIED_TO_THE_SLOT if name not in slot and name in job}
+    times = dict.fromkeys(("jobstart", "enteredcurrentstate", "enteredcurrentactivity"), str(since))
+    ages = dict.fromkeys(("totaljobruntime", "totalclaimruntime"), str(age))
+    loads = dict.fromkeys(("loadavg", "condorloadavg", "totalloadavg", "totalcondorloadavg"), "0.9")
+    return slot.changed(copied | times | ages | loads | {"activity": '"Busy"', "jobid": classad.UNKNOWN})
+
+
+def startd_policy(match: Match, age: int) -> Verdict | None:
+    """What a busy slot does to its job now."""
+    wants_suspend = match.holds(_for_universe(match, "WANT_SUSPEND"))
+    verdicts = []
+    if wants_suspend is not False:
+        verdicts.append(_suspension(match, age))
+    if wants_suspend is not True:
+        verdicts.append(_preemption(match, age))
+    verdict = next(filter(None, verdicts), None)
+    return replace(verdict, outcome=Outcome.UNKNOWN) if verdict and not all(verdicts) else verdict
+
+
+def _for_universe(match: Match, name: str) -> Written:
+    special = f"{name}_VANILLA"
+    applies = special.lower() in match.my and match.value("TARGET.JobUniverse") == UNIVERSES["vanilla"]
+    is_usable = applies and match.value(special) not in (classad.UNDEFINED, classad.ERROR)
+    return match.my.written(special if is_usable else name)
+
+
+def _suspension(match: Match, age: int) -> Verdict | None:
+    verdict = match.trigger(_for_universe(match, "SUSPEND"), Stage.RUNNING, Outcome.SUSPENDED, age)
+    if verdict and match.holds(_for_universe(match, "CONTINUE")):
+        return Verdict(Stage.RUNNING, reason=f"{verdict.reason}, and CONTINUE resumes the job each time")
+    return verdict
+
+
+def _preemption(match: Match, age: int) -> Verdict | None:
+    verdict = match.trigger(_for_universe(match, "PREEMPT"), Stage.RUNNING, Outcome.EVICTED, age)
+    if verdict is None or verdict.outcome is Outcome.UNKNOWN:
+        return verdict
+    limits = [match.value(f"{side}.MaxJobRetirementTime") for side in ("MY", "TARGET")]
+    vacating = match.value("MY.MachineMaxVacateTime")
+    if limits[0] is classad.UNKNOWN or not isinstance(vacating, int | float):
+        return replace(verdict, outcome=Outcome.UNKNOWN)
+    promised, accepted = (each if isinstance(each, int | float) else None for each in limits)
+    retirement = min(promised or 0, (promised or 0) if accepted is None else accepted)
+    # The startd begins to vacate so that the job is gone when its retirement ends.
+    after = max(age, int(retirement - vacating))
+    is_held = match.holds(match.my.written("WANT_HOLD"))
+    if is_held and verdict.cause:
+        sources = (*verdict.sources, *match.cause(match.my.written("WANT_HOLD")).sources)
+        verdict = replace(verdict, outcome=Outcome.HELD, cause=replace(verdict.cause, sources=sources))
+    return replace(verdict, after=after)

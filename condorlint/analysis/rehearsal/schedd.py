@@ -1,0 +1,143 @@
+"""Whether a job gets into the queue, and whether its schedd will start it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.analysis.rehearsal.ads import Author, TracedAd, quoted
+from condorlint.analysis.rehearsal.clauses import Match
+from condorlint.analysis.rehearsal.jobs import Job
+from condorlint.analysis.rehearsal.verdicts import Cause, Outcome, Stage, Verdict
+from condorlint.condor import classad
+from condorlint.condor.classad import Outcome as Truth
+from condorlint.condor.job_ad import Reason
+from condorlint.condor.knobs import ALWAYS_IN_JOB, attributes_of, is_attribute
+from condorlint.condor.security import CLIENT, endpoint, peer_of
+from condorlint.condor.submit.request import UNIVERSES
+
+_QUEUE_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_OWNER", "MAX_JOBS_PER_SUBMISSION")
+_ON_THE_SUBMIT_HOST = {
+    UNIVERSES["local"]: "START_LOCAL_UNIVERSE",
+    UNIVERSES["scheduler"]: "START_SCHEDULER_UNIVERSE",
+}
+_NO_USERS = ("condor", "condor_pool", "root")
+_NOT_BOOLEAN = frozenset({Truth.UNDEFINED, Truth.ERROR, Truth.OTHER})
+
+
+def submitting(job: Job) -> Iterator[Verdict]:
+    """What condor_submit and the schedd's transforms say."""
+    submission = job.submission
+    if submission.refusal:
+        yield _because(job, Outcome.REFUSED, submission.refusal)
+    for doubt in submission.doubts:
+        yield _because(job, Outcome.UNKNOWN, doubt)
+
+
+def _because(job: Job, outcome: Outcome, reason: Reason) -> Verdict:
+    span = reason.span
+    cause = span and Cause(span.setting.name, span.text, sources=job.schedd.sources([span]))
+    return Verdict(Stage.SUBMIT, outcome, reason.message, cause)
+
+
+def admitting(job: Job, ad: TracedAd, now: int) -> Iterator[Verdict | None]:
+    """The tests that a new job must pass."""
+    schedd = job.schedd
+    yield _may_write(schedd, Match(ad).value("Owner"))
+    for name in _QUEUE_LIMITS:
+        yield _limit(schedd, name, Outcome.REFUSED)
+    match = Match(schedd_ad(schedd).changed({"job": ad, "schedd": schedd_ad(schedd)}), ad, now)
+    for name in schedd.items("SUBMIT_REQUIREMENT_NAMES"):
+        requirement = schedd.policy(f"SUBMIT_REQUIREMENT_{name}") if name.upper() != "NAMES" else None
+        if requirement is None:
+            continue
+        is_warning = schedd.flag(f"SUBMIT_REQUIREMENT_{name}_IS_WARNING") is not False
+        # Even a warning refuses the job if it is neither true nor false.
+        if not is_warning or match.truths(requirement) <= _NOT_BOOLEAN:
+            yield match.demand(requirement, Stage.SCHEDD, Outcome.REFUSED)
+
+
+def needs_a_slot(ad: TracedAd) -> bool:
+    return Match(ad).value("JobUniverse") not in _ON_THE_SUBMIT_HOST
+
+
+def starting(job: Job, ad: TracedAd, now: int) -> Iterator[Verdict | None]:
+    """The limits and policies under which the schedd asks for a slot, or runs the job itself."""
+    schedd, universe = job.schedd, Match(ad).value("JobUniverse")
+    if universe == UNIVERSES["scheduler"]:
+        yield _limit(schedd, "MAX_RUNNING_SCHEDULER_JOBS_PER_OWNER", Outcome.NEVER_MATCHES, unlimited=-1)
+    if isinstance(universe, int) and universe in _ON_THE_SUBMIT_HOST:
+        yield Match(schedd_ad(schedd), ad, now).demand(
+            schedd.policy(_ON_THE_SUBMIT_HOST[universe]), Stage.SCHEDD
+        )
+        return
+    yield _limit(schedd, "MAX_JOBS_RUNNING", Outcome.NEVER_MATCHES)
+    curb, own = schedd.policy("CURB_MATCHMAKING"), Match(schedd_ad(schedd), None, now)
+    if curb and own.holds(curb):
+        yield own.verdict(curb, Stage.SCHEDD, Outcome.NEVER_MATCHES)
+
+
+def accepting_slot(job: TracedAd, slot: TracedAd, now: int) -> Verdict | None:
+    """START_VANILLA_UNIVERSE, which finds an attribute only behind JOB., SLOT., OWNER. or SCHEDD."""
+    policy = job.author.policy("START_VANILLA_UNIVERSE")
+    if policy is None:
+        return None
+    scopes = TracedAd("", job.author)
+    owner = TracedAd("owner", job.author, hides=lambda name: True)
+    scopes.update(job=job, slot=slot, owner=owner, schedd=schedd_ad(job.author))
+    return Match(scopes, None, now).demand(policy, Stage.SCHEDD)
+
+
+def schedd_ad(schedd: Author) -> TracedAd:
+    """While none of its jobs runs."""
+    runs_programs = bool(schedd.items("SCHEDD_CRON_JOBLIST"))
+
+    def hides(name: str) -> bool:
+        is_of_jobs = name in attributes_of("job") and name not in attributes_of("daemon")
+        return (
+            not is_of_jobs
+            and name not in attributes_of(ALWAYS_IN_JOB)
+            and (runs_programs or is_attribute(name))
+        )
+
+    ad = TracedAd("schedd", schedd, hides)
+    ad.update(dict.fromkeys(("totalrunningjobs", "totallocaljobsrunning", "totalschedulerjobsrunning"), "0"))
+    ad["mytype"] = '"Scheduler"'
+    ad["machine"] = quoted(schedd.host.full_hostname) if len(schedd.hosts) == 1 else classad.UNKNOWN
+    ad["name"] = classad.UNKNOWN if schedd.setting("SCHEDD_NAME") else ad["machine"]
+    for name in (*schedd.items("SCHEDD_ATTRS"), *schedd.items("SCHEDD_EXPRS")):
+        if written := schedd.policy(name):
+            ad.write(name, written)
+    return ad
+
+
+def _limit(schedd: Author, name: str, outcome: Outcome, unlimited: int | None = None) -> Verdict | None:
+    setting = schedd.setting(name)
+    limit = schedd.number(setting)
+    if setting is None or limit is None or limit >= 1 or limit == unlimited:
+        return None
+    return Verdict(Stage.SCHEDD, outcome, f"{setting.name} comes to {int(limit)}", schedd.blame(setting))
+
+
+def _may_write(schedd: Author, owner: classad.Value) -> Verdict | None:
+    """Whether a user who is logged in on the submit host passes the schedd's WRITE lists."""
+    host = schedd.host
+    server, client = endpoint(host, schedd.daemon, "WRITE"), endpoint(host, "SUBMIT", CLIENT)
+    shared = [name for name in server.policy.methods.names if name in client.policy.methods.names]
+    domain, access = server.uid_domain.expanded, server.access
+    # Any other method, or a map file, may give the user any name. Without a list, the package's files are missing.
+    if (
+        host.is_windows
+        or shared[:1] != ["FS"]
+        or server.maps_names
+        or not domain
+        or not access.allow.is_configured
+    ):
+        return None
+    listed = {entry.user.partition("@")[0].replace("*", "user") for entry in access.allowed}
+    users = [owner] if isinstance(owner, str) else sorted({"user", *listed}.difference(_NO_USERS))
+    identities, peer = [f"{user}@{domain.strip()}" for user in users], peer_of(host)
+    if any(access.permits(identity, peer) is not False for identity in identities):
+        return None
+    setting = access.deny if access.denies(identities[0], peer) else access.allow
+    who = identities[0] if isinstance(owner, str) else f"the users of {domain.strip()}"
+    return Verdict(Stage.SCHEDD, Outcome.REFUSED, f"{setting.name} shuts out {who}", schedd.blame(setting))

@@ -1,0 +1,214 @@
+"""The ad that a configuration gives a free slot on a machine that nobody is using."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+
+from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written, quoted, tree_of
+from condorlint.analysis.rehearsal.slot_sizes import sizes, totals
+from condorlint.analysis.slots import host_layout
+from condorlint.condor import classad
+from condorlint.condor.knobs import attributes_of, is_attribute
+from condorlint.condor.slots import SlotType
+from condorlint.condor.traced import Piece, Span, Traced
+from condorlint.condor.versions import dotted
+from condorlint.model.host import Basis
+
+# By attribute, with the value that the startd assumes.
+POLICIES = {
+    **dict.fromkeys(("START", "CONTINUE"), "true"),
+    **dict.fromkeys(("SUSPEND", "PREEMPT", "WANT_SUSPEND", "WANT_HOLD"), "false"),
+    **dict.fromkeys(("MaxJobRetirementTime", "MachineMaxVacateTime", "Rank"), "0"),
+    **dict.fromkeys(("KILL", "WANT_VACATE", "CpuBusy"), None),
+    **dict.fromkeys(("SUSPEND_VANILLA", "CONTINUE_VANILLA", "PREEMPT_VANILLA", "WANT_SUSPEND_VANILLA"), None),
+}
+# A free slot lacks these, whatever the one that was seen had.
+OF_A_CLAIM = frozenset(
+    """
+    remoteowner remoteuser remotegroup remotenegotiatinggroup remoteautoregroup remotescheddname accountinggroup
+    clientmachine concurrencylimits jobid globaljobid jobstart totaljobruntime totalclaimruntime totaljobsuspendtime
+    totalclaimsuspendtime preemptingowner preemptinguser preemptingrank imagesize executablesize jobuniverse niceuser
+    cpususage residentsetsize proportionalsetsizekb memoryusage diskusage scratchdirfilecount
+    """.split()
+)
+_OF_SOME_SLOTS = frozenset(
+    "partitionableslot dynamicslot backfillslot dslotid parentslotid numdynamicslots offline absent draining".split()
+)
+_A_MONTH = str(30 * 86_400)
+_QUIET = {
+    "mytype": '"Machine"',
+    "targettype": '"Job"',
+    "state": '"Unclaimed"',
+    "activity": '"Idle"',
+    "hasfiletransfer": "true",
+    "mycurrenttime": "time()",
+    "currentrank": "0.0",
+    **dict.fromkeys(("keyboardidle", "consoleidle"), _A_MONTH),
+    **dict.fromkeys(("loadavg", "condorloadavg", "totalloadavg", "totalcondorloadavg"), "0.0"),
+    **dict.fromkeys(("enteredcurrentstate", "enteredcurrentactivity", "totalslots"), classad.ANY_NUMBER),
+    # The collector adds these.
+    **dict.fromkeys(("lastheardfrom", "authenticatedidentity", "authenticationmethod"), classad.ANYTHING),
+}
+_PLATFORM = "Arch OpSys OpSysAndVer OpSysLegacy OpSysLongName OpSysName OpSysShortName".split()
+# Attributes that a slot may gain through a knob, or only some time after its start.
+_FEATURES = {
+    re.compile(r".*docker.*|hascontainer"): "DOCKER",
+    re.compile(r".*singularity.*|has(container|sif|sandboximage|dockerurl)"): "SINGULARITY",
+    re.compile(r"hasjava|java.*"): "JAVA",
+    re.compile(r"hasvm|vm_.*"): "VM_",
+    re.compile(r".*gpu.*|cuda.*|ocl.*"): "GPU",
+    re.compile(r"slot\d+_.*"): "STARTD_SLOT_",
+    re.compile(r".*(value|time)"): "_LATCH_",
+}
+_ALWAYS_HIDDEN = ("mips", "kflops", "localcredd", "haswindowsrunasowner", "hasencryptexecutedirectory")
+
+
+def slot_ad(startd: Author, kind: SlotType, ids: range | None) -> TracedAd:
+    """For the slots of one type that have these numbers, on each of the startd's hosts."""
+    ad = TracedAd("slot", startd, _hidden_attributes(startd))
+    ad.update(_QUIET)
+    slot_id = ids[0] if ids and len(ids) == 1 else None
+    _describe_host(ad, slot_id)
+    _describe_type(ad, kind)
+    for name, default in POLICIES.items():
+        if policy := slot_policy(startd, kind, name):
+            ad.write(name, policy)
+        elif default:
+            ad[name.lower()] = default
+    for name, knobs in (("IsOwner", ("IsOwner", "IS_OWNER")), ("SlotWeight", ("SLOT_WEIGHT", "SlotWeight"))):
+        if policy := slot_policy(startd, kind, *knobs):
+            ad.write(name, policy)
+    _add_site_attributes(ad, kind, slot_id)
+    _add_resources(ad, kind)
+    return ad
+
+
+def slot_policy(startd: Author, kind: SlotType, *names: str) -> Written | None:
+    """A knob that a slot type may override."""
+    return startd.policy(*(f"SLOT_TYPE_{kind.number}_{name}" for name in names), *names)
+
+
+def _describe_host(ad: TracedAd, slot_id: int | None) -> None:
+    startd, host = ad.author, ad.author.host
+    is_one = len(startd.hosts) == 1
+    ad["machine"] = quoted(host.full_hostname) if is_one else classad.UNKNOWN
+    has_plain_name = (
+        is_one
+        and slot_id
+        and not any(
+            key.endswith(("_NAME_PREFIX", "STARTD_NAME", "RESOURCE_PREFIX")) for key in startd.view.configured
+        )
+    )
+    ad["name"] = quoted(f"slot{slot_id}@{host.full_hostname}") if has_plain_name else classad.UNKNOWN
+    ad["slotid"] = str(slot_id) if slot_id else classad.ANY_NUMBER
+    if host.version:
+        ad["condorversion"] = f'strcat("$CondorVersion: {dotted(host.version)} ", CondorPlatform)'
+    ad["condorplatform"] = classad.UNKNOWN
+    for name, knob in (("UidDomain", "UID_DOMAIN"), ("FileSystemDomain", "FILESYSTEM_DOMAIN")):
+        if domain := startd.policy(knob):
+            ad.write(name, domain._replace(text=domain.text.becomes(str(quoted(domain.text.text)))))
+    for name in _PLATFORM:
+        value = startd.view[name].expanded if host.basis is Basis.LIVE else None
+        ad[name.lower()] = quoted(value) if value else classad.UNKNOWN
+    for name in ("opsysver", "opsysmajorver", "detectedcpus", "detectedmemory"):
+        number = startd.number(startd.view[name.replace("detected", "detected_")])
+        ad[name] = _number(number if host.basis is Basis.LIVE else None)
+
+
+def _describe_type(ad: TracedAd, kind: SlotType) -> None:
+    ad["slottypeid"] = str(kind.number)
+    if kind.partitionable is None:
+        ad.update(slottype=classad.UNKNOWN, partitionableslot=classad.ANYTHING)
+    elif kind.partitionable:
+        ad.update(slottype='"Partitionable"', partitionableslot="true", numdynamicslots=classad.ANY_NUMBER)
+    else:
+        ad["slottype"] = '"Static"'
+    if kind.backfill:
+        ad["backfillslot"] = "true"
+
+
+def _add_site_attributes(ad: TracedAd, kind: SlotType, slot_id: int | None) -> None:
+    startd = ad.author
+    prefixes = [*([f"SLOT{slot_id}_"] if slot_id else []), f"SLOT_TYPE_{kind.number}_", ""]
+    lists = [f"{prefix}STARTD_{word}" for prefix in prefixes for word in ("ATTRS", "EXPRS")]
+    for list_name in (*lists, "SYSTEM_STARTD_ATTRS", "STARTD_LATCH_EXPRS"):
+        for name in startd.items(list_name):
+            written = startd.policy(*(prefix + name for prefix in prefixes))
+            # The startd leaves out what does not parse.
+            if written and (not written.is_known or tree_of(written.text.text, startd.host.version)):
+                ad.write(name, written)
+    for name in startd.items("STARTD_LATCH_EXPRS"):
+        ad[f"{name.lower()}value"] = f"int({name})"
+
+
+def _add_resources(ad: TracedAd, kind: SlotType) -> None:
+    startd = ad.author
+    for resource, total in totals(startd).items():
+        ad[f"total{resource}"] = _number(total)
+    limits = []
+    for resource, size in sizes(startd, kind).items():
+        ad[resource] = ad[f"totalslot{resource}"] = _number(size.amount)
+        if size.amount is not None:
+            spans = (Traced.expanded(each).span for each in size.settings)
+            ad.write(resource, Written(startd, resource, _traced_to(ad[resource], *spans)))
+        name = resource.capitalize()
+        if resource in ("cpus", "memory", "disk"):
+            limits.append(f"MY.{name} > 0 && TARGET.Request{name} <= MY.{name}")
+        else:
+            limits.append(f"(TARGET.Request{name} is undefined || MY.{name} >= TARGET.Request{name})")
+    own = slot_policy(startd, kind, "WithinResourceLimits")
+    ad.write(
+        "WithinResourceLimits", own or Written(startd, "WithinResourceLimits", Traced.of(" && ".join(limits)))
+    )
+    clauses = [name for name in startd.items("SLOT_REQUIREMENTS_CLAUSES") if slot_policy(startd, kind, name)]
+    for name in clauses:
+        if policy := slot_policy(startd, kind, name):
+            ad.write(name, policy)
+    ad["requirements"] = " && ".join((*clauses, "START", "WithinResourceLimits"))
+
+
+def _traced_to(text: str, *spans: Span | None) -> Traced:
+    """A text that several settings decide together."""
+    return Traced((Piece(text), *(Piece("", span) for span in spans)))
+
+
+def _number(amount: float | None) -> str | classad.Partial:
+    return classad.ANY_NUMBER if amount is None else str(int(amount))
+
+
+def _hidden_attributes(startd: Author) -> Callable[[str], bool]:
+    """Tells whether a real slot may have an attribute that its configuration does not give it."""
+    daemon = startd.host.daemons[startd.daemon]
+    seen = daemon.attribute_names
+    # The names are those of the first slot, and a change of configuration may add to them.
+    is_all_seen = bool(seen and daemon.ads) and len(host_layout(startd.host, startd.daemon).types) == 1
+    prefixes = _prefixes_of_programs(startd)
+    configured = " ".join(startd.view.configured)
+    features = [pattern for pattern, word in _FEATURES.items() if word in configured]
+
+    def hides(name: str) -> bool:
+        if name in OF_A_CLAIM or name in _OF_SOME_SLOTS:
+            return False
+        if name in seen or name in _ALWAYS_HIDDEN or any(each.fullmatch(name) for each in features):
+            return True
+        if name in attributes_of("job") and name not in attributes_of("machine"):
+            return False
+        if not seen and (is_attribute(name) or name.startswith(("has_", "gpus_", "cuda"))):
+            return True
+        return name.startswith(prefixes) and not is_all_seen
+
+    return hides
+
+
+def _prefixes_of_programs(startd: Author) -> tuple[str, ...]:
+    """How the attributes start that cron jobs, inventories and remote settings may add."""
+    prefixes = [
+        (startd.view[f"STARTD_CRON_{job}_PREFIX"].expanded or "").strip().lower()
+        for job in startd.items("STARTD_CRON_JOBLIST")
+    ]
+    settings: Mapping[str, object] = startd.view.configured
+    if any("MACHINE_RESOURCE_INVENTORY_" in key or "SETTABLE_ATTRS" in key for key in settings):
+        prefixes.append("")
+    lists = (startd.view[name] for name in ("STARTD_ATTRS", "STARTD_CRON_JOBLIST"))
+    return tuple(prefixes) if all(map(startd.knows, lists)) else ("",)

@@ -1,0 +1,128 @@
+"""A pool's slots, in kinds that treat any job alike."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from condorlint.analysis.equal_hosts import templates_of
+from condorlint.analysis.rehearsal.ads import Author, TracedAd
+from condorlint.analysis.rehearsal.slot_ads import POLICIES, slot_ad
+from condorlint.analysis.slots import host_layout
+from condorlint.condor.own_names import OwnNames
+from condorlint.condor.slots import SlotType
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
+
+_HOST_NAMES = frozenset({"machine", "name"})
+_SLOT_NAMES = frozenset({"slotid", "name"})
+_HARDWARE = ("DETECTED_CPUS", "DETECTED_MEMORY", "ARCH", "OPSYSANDVER", "OPSYSVER")
+_POLICY_NAMES = frozenset({"requirements", "isowner", *map(str.lower, POLICIES)})
+_MOST_SLOTS_APART = 256
+
+
+@dataclass(frozen=True, eq=False)
+class SlotKind:
+    """Slots of one type, on hosts of equal configuration and hardware."""
+
+    startd: Author
+    type: SlotType
+    # Their SlotIDs, if the counts are known.
+    ids: range | None
+
+    @property
+    def hosts(self) -> tuple[Host, ...]:
+        return self.startd.hosts
+
+    @property
+    def title(self) -> str:
+        """Such as "static slots of type 2"."""
+        form = {True: "partitionable ", False: "static ", None: ""}[self.type.partitionable]
+        if self.ids and len(self.ids) == 1 and self.type.count != 1:
+            return f"{form}slot {self.ids[0]}"
+        return f"{form}slots" + (f" of type {self.type.number}" if self.type.number else "")
+
+    @property
+    def count(self) -> int | None:
+        """On each host."""
+        return len(self.ids) if self.ids else self.type.count
+
+    @cached_property
+    def ad(self) -> TracedAd:
+        return slot_ad(self.startd, self.type, self.ids)
+
+    def told_apart(self, names: frozenset[str]) -> Iterator[SlotKind]:
+        """The kind, or its single hosts and slots where they differ in these attributes or in their own policy."""
+        read = self._read_by_policy | names
+        by_host = len(self.hosts) > 1 and not read.isdisjoint(self._own_attributes)
+        by_slot = self._has_settings_by_slot or not read.isdisjoint(_SLOT_NAMES)
+        for kind in self._hosts_apart if by_host else [self]:
+            yield from kind._slots_apart if by_slot else [kind]
+
+    @cached_property
+    def _read_by_policy(self) -> frozenset[str]:
+        return self.ad.reach(_POLICY_NAMES)
+
+    @cached_property
+    def _own_attributes(self) -> frozenset[str]:
+        """Those that hold the host's own name, and those that refer to one."""
+        names = OwnNames(self.startd.host.config)
+        own = {key for key, text in self.ad.items() if isinstance(text, str) and names.occur_in(text.lower())}
+        # Nearly every job reads this one, which matters only on a host that shares it with a submit host.
+        own = (own | _HOST_NAMES) - {"filesystemdomain"}
+        return frozenset(own | {key for key in self.ad if not self.ad.reach([key]).isdisjoint(own)})
+
+    @cached_property
+    def _has_settings_by_slot(self) -> bool:
+        return any(
+            key[:4] == "SLOT" and key[4:5].isdigit() and not key.endswith("_USER")
+            for key in self.startd.view.configured
+        )
+
+    @cached_property
+    def _hosts_apart(self) -> list[SlotKind]:
+        return [SlotKind(Author((host,), self.startd.daemon), self.type, self.ids) for host in self.hosts]
+
+    @cached_property
+    def _slots_apart(self) -> list[SlotKind]:
+        if self.ids is None or not 1 < len(self.ids) <= _MOST_SLOTS_APART:
+            return [self]
+        return [SlotKind(self.startd, self.type, range(each, each + 1)) for each in self.ids]
+
+
+@remembered
+def slot_kinds(pool: Pool, only: frozenset[str] | None = None, /) -> list[SlotKind]:
+    """Of all hosts, or of those with these names. The kind with the most hosts is first."""
+    kinds: list[SlotKind] = []
+    for groups in templates_of(pool):
+        if not groups[0][0].runs("STARTD"):
+            continue
+        alike: dict[Hashable, list[Host]] = {}
+        for host in (host for hosts in groups for host in hosts if only is None or host.name in only):
+            alike.setdefault(_machine(host), []).append(host)
+        for hosts in alike.values():
+            for daemon in hosts[0].daemons_of("STARTD"):
+                kinds += _kinds_of(Author(tuple(hosts), daemon.name))
+    return sorted(kinds, key=lambda kind: -len(kind.hosts))
+
+
+def _machine(host: Host) -> Hashable:
+    """What hosts of equal configuration must also share."""
+    return (
+        tuple(host.config[name].expanded for name in _HARDWARE),
+        host.system and host.system.execute_disk_mb,
+        tuple((daemon.attribute_names, not daemon.ads) for daemon in host.daemons_of("STARTD")),
+        tuple(source.name for source in host.sources),
+        host.name if host.runs("SCHEDD") else None,
+    )
+
+
+def _kinds_of(startd: Author) -> Iterator[SlotKind]:
+    first: int | None = 1
+    for kind in host_layout(startd.host, startd.daemon).types:
+        ids = None if first is None or kind.count is None else range(first, first + kind.count)
+        first = None if ids is None else ids.stop
+        if kind.count is None or kind.count > 0:
+            yield SlotKind(startd, kind, ids)

@@ -1,0 +1,116 @@
+"""How much of a host's resources each of its slots gets."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from condorlint.analysis.rehearsal.ads import Author
+from condorlint.analysis.slots import host_layout
+from condorlint.condor.slots import Layout, Share, SlotType
+from condorlint.model.host import Basis
+from condorlint.model.settings import Setting
+
+Amounts = Mapping[str, float | None]
+_SIGNS_OF_A_GPU = ("assignedgpus", "availablegpus", "gpus_", "cuda", "ocl")
+_KNOBS = {"cpus": ("NUM_CPUS",), "memory": ("RESERVED_MEMORY", "MEMORY"), "disk": ("RESERVED_DISK",)}
+
+
+class Size(NamedTuple):
+    """An amount of a resource, and the settings that decide it."""
+
+    amount: float | None
+    settings: tuple[Setting, ...]
+
+
+def totals(startd: Author) -> dict[str, float | None]:
+    """Cores, memory in MB, disk in KB and custom resources. Of the disk, the whole volume counts."""
+    layout = host_layout(startd.host, startd.daemon)
+    found = {"cpus": layout.cpus, "memory": layout.memory, "disk": _disk(startd), **layout.custom}
+    if "gpus" in found and found["gpus"] is None and _has_no_gpu(startd):
+        found["gpus"] = 0
+    return found
+
+
+def hardware(startd: Author) -> dict[str, float | None]:
+    """The most that any configuration could sensibly give one slot of the host."""
+    found = totals(startd)
+    for resource in ("cpus", "memory"):
+        detected = startd.number(startd.view[f"DETECTED_{resource}"])
+        found[resource] = detected and max(detected, found[resource] or 0)
+    return found | {"disk": _volume(startd)}
+
+
+def sizes(startd: Author, kind: SlotType) -> dict[str, Size]:
+    layout = host_layout(startd.host, startd.daemon)
+    dividing = [startd.view[f"SLOT_TYPE_{kind.number}"], startd.view[kind.count_knob]]
+    found = {}
+    for resource, total in totals(startd).items():
+        amount = _amount(layout, kind, resource, total)
+        knobs = _KNOBS.get(resource, (f"MACHINE_RESOURCE_{resource}",))
+        settings = [*(dividing if amount != total else ()), *(startd.view[name] for name in knobs)]
+        found[resource] = Size(amount, tuple(each for each in settings if each.is_configured))
+    return found
+
+
+def _amount(layout: Layout, kind: SlotType, resource: str, total: float | None) -> float | None:
+    if kind.shares is None or kind.shares.refused:
+        return None
+    share = kind.shares.of(resource)
+    amount = _what_is_left(layout, kind, resource, total) if share.auto else _stated(share, total)
+    if amount is None:
+        return None
+    return max(math.floor(amount), 1) if resource == "cpus" else max(math.floor(amount), 0)
+
+
+def _stated(share: Share, total: float | None) -> float | None:
+    if share.fraction is None:
+        return share.amount
+    return None if total is None else share.fraction * total
+
+
+def _what_is_left(layout: Layout, kind: SlotType, resource: str, total: float | None) -> float | None:
+    """An equal part of what the slots with a stated share leave over."""
+    takers = 0
+    for each in layout.types:
+        if each.backfill != kind.backfill:
+            continue
+        if total is None or each.shares is None or each.count is None:
+            return None
+        share = each.shares.of(resource)
+        if share.auto:
+            takers += each.count
+        elif (taken := _stated(share, total)) is None:
+            return None
+        else:
+            total -= taken * each.count
+    return total / takers if total is not None and takers else None
+
+
+def _volume(startd: Author) -> float | None:
+    system = startd.host.system
+    has_one_folder = not any(
+        key.startswith("SLOT") and key.endswith("_EXECUTE") for key in startd.view.configured
+    )
+    return system.execute_disk_mb * 1024 if system and system.execute_disk_mb and has_one_folder else None
+
+
+def _disk(startd: Author) -> float | None:
+    if startd.setting("DISK", "LVM_VOLUME_GROUP_NAME", "THINPOOL_VOLUME_GROUP_NAME"):
+        return None
+    volume, reserved = _volume(startd), startd.setting("RESERVED_DISK")
+    megabytes = 0 if reserved is None else startd.number(reserved)
+    return None if volume is None or megabytes is None else max(volume - megabytes * 1024, 0)
+
+
+def _has_no_gpu(startd: Author) -> bool:
+    """Whether the running startd found none, and no setting could make it find one."""
+    names = startd.host.daemons[startd.daemon].attribute_names
+    if (
+        startd.host.basis is not Basis.LIVE
+        or not names
+        or any(name.startswith(_SIGNS_OF_A_GPU) for name in names)
+    ):
+        return False
+    return not any("GPU" in f"{key} {each.raw}".upper() for key, each in startd.view.configured.items())

@@ -1,0 +1,15 @@
+"""The hours of the week, which a slot's policy reads as ClockDay and ClockMin."""
+
+from __future__ import annotations
+
+CLOCK = frozenset({"clockday", "clockmin"})
+_DAY = 24 * 60
+_WEEK = 7 * _DAY
+_HALF_HOURS = _WEEK // 30
+# Minutes since Sunday began: the middle of every half hour, in steps that soon reach any night and any weekend.
+MINUTES = tuple((step * 113 % _HALF_HOURS) * 30 + 15 for step in range(_HALF_HOURS))
+
+
+def clock(minute: int) -> dict[str, str]:
+    day, of_day = divmod(minute % _WEEK, _DAY)
+    return {"clockday": str(day), "clockmin": str(of_day)}
