@@ -32,10 +32,17 @@ FORMS = [
     "A№_PASSWORD : ¶",
     'A№_PASSWORD = ifThenElse(A == 1, "¶", "¶")',
     "export DB_PASSWORD=¶",
+    "A№_DB_PASS_ADMIN = ¶",
+    "A№_PASSWORD_OF_USER = ¶",
+    "ES№_AUTH = elastic:¶",
+    'A№_LOGIN = "admin:¶"',
     # Where the line stands
     "A№_PASSWORD = ¶\nA№_PASSWORD = ¶",
     "# A№_PASSWORD = ¶",
     "# the old password was §",
+    "# old pool password: ¶",
+    "A№ = 4 # password: ¶",
+    "# condor_store_cred -c add -p ¶",
     "if false\nA№_PASSWORD = ¶\nendif",
     "A№_PASSWORD = \\\n  ¶ \\\n  ¶",
     "A№_SECRET @=end\n¶ ¶\n¶\n@end",
@@ -74,6 +81,8 @@ FORMS = [
     "A№_ARGS = --user a --password ¶ --api-key=¶ -token '¶ ¶'",
     "A№_ARGS = --password \\\n  ¶",
     'A№ = {"--token", "¶"}',
+    "A№_ARGS = /user:me /pass:¶",
+    "A№ = ConvertTo-SecureString '¶' -AsPlainText",
     "STARTD_CRON_A№_ARGS = -u me -p¶ -p ¶ §",
     'STARTD_CRON_A№_ARGS = "-h db -p ¶"',
     "JAVA_EXTRA_ARGUMENTS = -Djavax.net.ssl.keyStorePassword=¶",
@@ -122,6 +131,9 @@ BOX_CLIENT_SECRET_FILE = /etc/box
 MY_SECRETS = /var/lib/condor
 SITE_KEY = $(LOCAL_DIR)/site
 SORT_KEY = Memory
+SITE_LOGIN = login01.example.org:22
+POOL_LOGIN = frontend01
+PROXY_AUTH = kerberos
 TOKEN_SCOPE = compute.read
 TOKEN_OWNERS = alice, bob
 MAX_TOKENS = 4096

@@ -26,7 +26,8 @@ _LINE_START = re.compile(r"(^|[\r\n])[ \t#\ufeff-]*$")
 _SCHEME = re.compile(r"(Bearer|Basic|Token|Negotiate|ApiKey) +", re.I)
 
 _QUOTED = re.compile(
-    r"""\\"((?:[^\\\n]|\\[^"])*) | ""([^"\s][^"\n]*)"" | "((?:[^"\\\n]|\\\r?\n|\\.)*) | '((?:[^'\n]|(?<=\\)\n|'')*)
+    r""" "(<redacted[\w:-]*>"[^\s"',;)\]}](?:[^"\\\n]|\\.)*)(?=")  # Format 1 ended a secret at an escaped quote.
+    | \\"((?:[^\\\n]|\\[^"])*) | ""([^"\s][^"\n]*)"" | "((?:[^"\\\n]|\\\r?\n|\\.)*) | '((?:[^'\n]|(?<=\\)\n|'')*)
     | \[\s*(["'][^\]]*) | [|>][+-]?\r?\n[ \t]*([^\n]*(?:\n(?![ \t]*(?:[\w-]+:|@))[^\n]+)*)""",
     re.X,
 )
@@ -43,6 +44,7 @@ _TO_CLOSER = {
     "{": re.compile(r"([^,}\n]+)"),
 }
 _TO_LINE_END = re.compile(r"((?:[^\r\n;]|;(?![\s\]]|$))+)")
+_LAST_WORD = re.compile(r"(\S{1,200})[ \t\r]*$", re.M)
 
 _STRING = r'"((?:[^"\\\n]|\\.){1,1000})"'
 _COMPARES = r" {0,9}(?:[=!]=|=[?!]=| is | isnt ) {0,9}"
@@ -125,6 +127,10 @@ def _after_colon(text: str, at: int, before: str) -> Span | None:
         return _span(_TO_CLOSER["{" if in_json else opener].match(text, at))
     if _LINE_START.search(before) and text[at - 1] != ":":
         return _span(_TO_LINE_END.match(text, at))
+    if before.endswith(" /"):  # an option of a Windows program
+        return _span(_WORD.match(text, at))
+    if "#" in before.rpartition("\n")[2] and (last := _LAST_WORD.match(text, at)):
+        return _span(last)
     return _word_in_prose(text, at)
 
 

@@ -24,6 +24,7 @@ _CERTAIN = re.compile(
     r"PASS_?(WORD|WD|PHRASE|CODE)|SECRET(?!AR)|WEB_?HOOK"
     r"|(TOKENS?|CREDENTIALS?|(API|ACCESS|ACCOUNT|APP|AUTH|PRIV|PRIVATE|LICEN[SC]E|MASTER|SIGNING|SSH)_?KEYS?)$"
     r"|(^|_|DB|PG|SQL|SSH|ADMIN|USER|ROOT|BIND|STORE|KEY|SMTP)(PASS|PWD|PW)$"
+    r"|(DB|SQL|LDAP|SMTP|ADMIN|ROOT|BIND)_?(PASS|PWD|PW)_"
     r"|(^|_)(AUTHORIZATION|BEARER|COOKIE|CREDS?|JWT|PSK)$|_(KEY|PAT|SALT)$"
 )
 _POSSIBLE = re.compile(
@@ -36,7 +37,7 @@ _OTHER_USE = re.compile(
 _ABOUT_A_SECRET = re.compile(
     r"((?<!PRO)FILES?|DIR|DIRECTORY|PATH|(?<!HOOK_)UR[LI]|METHODS?|DOMAIN|NAMES?|TIMEOUT|EXECUTABLE|LENGTH"
     r"|AUTHENTICATION|ENABLED?|REQUIRED|INTERVAL|LIFETIME|ISSUERS?|AUDIENCE|SUBJECT|SCOPES?|GROUPS"
-    r"|(?<!_FOR)_(USERS?|HOSTS?|SERVERS?)|(?<!SECRET)_ID"
+    r"|(?<!_FOR)(?<!_OF)_(USERS?|HOSTS?|SERVERS?)|(?<!SECRET)_ID"
     r"|_(AGE|DAYS|PORT|TYPE|MODE|LIMIT|COUNT|SIZE|TTL|PERIOD|EXPIRY|ENDPOINT|LOCATION|STDIN|PROMPT|POLICY"
     r"|CMD|COMMAND|SCRIPT|HELPER|PROVIDER|ARGS|ARGUMENTS|OPTS|ENV|ENVIRONMENT|LOG|EXPR))$"
     r"|(^|_)PUB(LIC)?_?KEY$|^(ALLOW|DENY)_"
@@ -55,6 +56,8 @@ _PATH = re.compile(
 _COMPARISON = re.compile(r'(?:[=!]=|=[?!]=) *"[^"]*"')
 _OPERATOR = re.compile(r" (&&|\|\||[=!<>]=|[<>]) |=[?!]=")
 _HOST_NAME = re.compile(r"[a-z0-9.@-]+\.[a-z]{2,}(:[0-9]+)?")
+_LOGIN_NAME = re.compile(r"(AUTH|LOGIN)$", re.I)
+_USER_AND_PASSWORD = re.compile(r"[\w.@\\-]+:(?![0-9]{1,5}$)[^\s/]\S*")
 _LONGEST_NAME = 200
 
 
@@ -64,7 +67,8 @@ def secrecy_of(name: str) -> Secrecy:
     name = name[-_LONGEST_NAME:]
     words = _VARIANT.sub("", "_".join(_WORD.findall(name)).upper())
     certain = _CERTAIN.search(words)
-    if not (certain or _POSSIBLE.search(words)) or _ABOUT_A_SECRET.search(words) or is_condor_knob(name):
+    possible = _POSSIBLE.search(words) or _LOGIN_NAME.search(words)
+    if not (certain or possible) or _ABOUT_A_SECRET.search(words) or is_condor_knob(name):
         return Secrecy.NONE
     return Secrecy.CERTAIN if certain and not _OTHER_USE.search(words) else Secrecy.POSSIBLE
 
@@ -73,7 +77,10 @@ def is_secret(name: str, value: str) -> bool:
     secrecy = secrecy_of(name)
     if secrecy is Secrecy.NONE or holds_no_secret(value):
         return False
-    return secrecy is Secrecy.CERTAIN or looks_like_credential(unquoted(value.partition(" #")[0]))
+    word = unquoted(value.partition(" #")[0])
+    if _LOGIN_NAME.search(name) and _USER_AND_PASSWORD.fullmatch(word):
+        return True
+    return secrecy is Secrecy.CERTAIN or (not name.upper().endswith("LOGIN") and looks_like_credential(word))
 
 
 def holds_no_secret(value: str) -> bool:
