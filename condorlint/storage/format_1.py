@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from condorlint.model.gaps import Gap, GapKind
+from condorlint.model.host import Host
 from condorlint.model.notices import OpenFinding, Outage
 
 _SENTENCES = {
@@ -45,6 +46,16 @@ def gap_of(sentence: str) -> Gap:
             gap = Gap(kind, sentence, match[1])
             return replace(gap, subject=gap.subject.upper()) if gap.is_about_a_daemon else gap
     return Gap(GapKind.CONFIG_DOES_NOT_LOAD, sentence)
+
+
+def with_queue_gaps(host: Host) -> Host:
+    """Format 1 had no gap for a queue that was cut short."""
+    gaps = (
+        Gap(GapKind.QUEUE, f"the {name.lower()} did not give all of its job queue", name)
+        for name, daemon in host.daemons.items()
+        if daemon.jobs_truncated
+    )
+    return replace(host, gaps=(*host.gaps, *gaps))
 
 
 def migrated_outage(outage: Outage) -> Outage:

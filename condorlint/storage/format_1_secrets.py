@@ -25,6 +25,8 @@ _PROGRAM_OUTPUT = "output of "
 # These quoted lines of any file, and their subject or message named a program with its arguments.
 _QUOTING_RULES = ("config-parse-error", "pseudo-assignment", "non-ascii-character")
 _PROGRAM_RULES = ("config-from-program", "config-cache-stale")
+# `export DB_PASSWORD=x` sets `export`, and a record does not keep the name that was meant.
+_SHELL_WORDS = ("EXPORT", "SET", "SETX", "ENV")
 _QUOTATION = re.compile(r"(?<!\w)'.*'|(?<!\w)\".*\"")
 
 
@@ -181,6 +183,8 @@ class _Texts:
         return without_digests(self._redactor.lines(line))
 
     def value(self, name: str, raw: str | None, expanded: str | None) -> str | None:
+        if expanded and name.upper() in _SHELL_WORDS:
+            return "<redacted>"
         return expanded and without_digests(self._redactor.setting(_setting(name, raw, expanded)).value)
 
 

@@ -110,6 +110,8 @@ def _snapshot_from(lines: Iterator[Any], budget: Budget, path: Path) -> Snapshot
             gaps = map(format_1.gap_of, line["host"].get("gaps", ()))
             line["host"]["gaps"] = list(map(codecs.of(Gap).encode, gaps))
         host = decode_host(line["host"])
+        if header["format"] == 1:
+            host = format_1.with_queue_gaps(host)
         if hosts.setdefault(host.name, host) is not host:
             raise ValueError(f"{host.name} is in it twice")
         if len(hosts) > header["hosts"]:

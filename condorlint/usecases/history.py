@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from condorlint.condor.knobs import suggest
+from condorlint.condor.secrets.names import holds_no_secret, unquoted
 from condorlint.model.changes import Change
 from condorlint.model.errors import InputError
+from condorlint.model.host import Host
 from condorlint.model.hostnames import HostIndex
 from condorlint.model.notices import History
+from condorlint.model.secrets import MARK
 from condorlint.model.settings import plain_name, split_list
 from condorlint.storage.state import Kept
 from condorlint.storage.state_folder import StateFolder
@@ -40,6 +43,7 @@ def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) ->
             for time, change in found
             if (hosts := tuple(host for host in change.hosts if host in selected))
         ]
+    found = _without_known_secrets(found, folder.last_readings(state).values()) if found else []
     unmatched = (name for name in knobs if not any(_is_meant(change.knob, [name]) for _, change in found))
     meant = tuple(filter(None, (suggest(name) for name in unmatched if not set(name) & set("*?["))))
     return History(tuple(knobs), state.history_since, state.last_run, tuple(found), meant)
@@ -54,6 +58,28 @@ def _changes(folder: StateFolder, kept: Kept) -> Iterator[Change]:
             raise
         return
     yield from (*difference.changes, *difference.defaults)
+
+
+def _without_known_secrets(
+    found: list[tuple[float, Change]], hosts: Iterable[Host]
+) -> list[tuple[float, Change]]:
+    """A value may have been recorded before anything showed that it is a secret, such as the program it feeds."""
+    layers = {id(host.config.own): host.config.own for host in hosts}
+    secret = {
+        name
+        for layer in layers.values()
+        for name in {change.knob.upper() for _, change in found}.intersection(layer)
+        if (setting := layer[name]) and MARK.fullmatch(unquoted(setting.raw))
+    }
+    return [(time, _hidden(change) if change.knob.upper() in secret else change) for time, change in found]
+
+
+def _hidden(change: Change) -> Change:
+    old, new, old_raw, new_raw = (
+        value if value is None or holds_no_secret(value) else "<redacted>"
+        for value in (change.old, change.new, change.old_raw, change.new_raw)
+    )
+    return replace(change, old=old, new=new, old_raw=old_raw, new_raw=new_raw)
 
 
 def _is_meant(knob: str, patterns: Sequence[str]) -> bool:

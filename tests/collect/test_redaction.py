@@ -213,3 +213,13 @@ def test_secrets_can_still_be_compared(tmp_path):
     assert one == marked("one", KEY)
     assert known_to_differ(one, marked("two", KEY))
     assert not known_to_differ(one, marked("one", DigestKey(b"of another run")))
+
+
+def test_history_hides_a_value_that_turned_out_to_be_a_secret(tmp_path):
+    inventory, state = tmp_path / "inventory.yml", tmp_path / "state"
+    inventory.write_text(json.dumps({"hosts": {"here": local_entry(tmp_path / "condor_config")}}))
+    for text in ("", "A = swordfish\nB = 5\n", "A = swordfish\ninclude command : /bin/true -p $(A)\n"):
+        write_config(tmp_path, text)
+        condorlint("report", inventory, "--state", state)
+    shown = condorlint("history", "--state", state, "*").stdout
+    assert ("swordfish" in shown, "+ 5" in shown) == (False, True)

@@ -7,7 +7,7 @@ import pytest
 
 from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.changes import Change, Difference
-from condorlint.model.facts import Source
+from condorlint.model.facts import Daemon, Source
 from condorlint.model.host import Host
 from condorlint.model.notices import OpenFinding
 from condorlint.model.pool import Snapshot
@@ -98,3 +98,23 @@ def test_open_findings_are_redacted_again(tmp_path):
     )
     assert "Sw0rd" not in repr(state)
     assert [each.finding.subject for each in state.findings] == ["gen -p<redacted>", "/key"]
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "shown"),
+    [
+        ("J", '{"password": "<redacted>"Sw0rd", "x": 1}', '{"password": "<redacted>", "x": 1}'),
+        ("J", '{"password": "<redacted>","x": "y"}', '{"password": "<redacted>","x": "y"}'),
+        ("export", "Sw0rd", "<redacted>"),
+    ],
+)
+def test_what_a_record_left_of_a_secret_is_hidden(name, value, shown, tmp_path):
+    difference = reread(Difference((Change(name, ("a",), None, value, new_raw=value),)), tmp_path)
+    assert (difference.changes[0].new, difference.changes[0].new_raw) == (shown, shown)
+
+
+def test_a_queue_that_was_cut_short_becomes_a_gap(tmp_path):
+    host = replace(host_with({}), daemons={"SCHEDD": Daemon("SCHEDD", "SCHEDD", jobs_truncated=True)})
+    data = as_format_1(gzip.decompress(encode_snapshot(Snapshot((host,)))))
+    (tmp_path / "old").write_bytes(gzip.compress(data))
+    assert [gap.key for gap in read_snapshot(tmp_path / "old").hosts[0].gaps] == ["queue:SCHEDD"]
