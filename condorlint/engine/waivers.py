@@ -17,18 +17,37 @@ from condorlint.model.report import NO_HOST, Fact, Finding, Report, Severity, Wa
 from condorlint.model.settings import plain_name
 
 STALE = "waiver-stale"
+MOST_PEERS = 20
 
 
 def waive(report: Report, waivers_of: Callable[[Finding], Mapping[str, Waiver]]) -> Report:
     """The report with each finding waived on the hosts for which the function gives a waiver."""
     kept, waived = [], list(report.waived)
     for finding in report.findings:
-        for waiver, part in finding.split(waivers_of(finding).get).items():
-            if waiver is None:
-                kept.append(part)
-            else:
-                waived.append(Waived(part, waiver))
+        waivers = waivers_of(finding)
+        parts = finding.split(waivers.__contains__)
+        if False in parts:
+            kept.append(parts[False])
+        if True in parts:
+            covered = _with_few_peers(parts[True]) if len(set(waivers.values())) > 1 else parts[True]
+            waived += (Waived(part, waiver) for waiver, part in covered.split(waivers.__getitem__).items())
     return replace(report, findings=tuple(kept), waived=tuple(waived))
+
+
+def _with_few_peers(finding: Finding) -> Finding:
+    """Each waiver's part repeats the hosts that are not at fault, so all of them would make it quadratic."""
+    affected = set(finding.affected)
+    dropped = set([host for host in finding.hosts if host not in affected][MOST_PEERS:])
+
+    def rest(hosts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(host for host in hosts if host not in dropped)
+
+    return replace(
+        finding,
+        hosts=rest(finding.hosts),
+        facts=tuple(replace(fact, hosts=rest(fact.hosts)) for fact in finding.facts if rest(fact.hosts)),
+        locations=tuple(at for at in finding.locations if at.host not in dropped),
+    )
 
 
 def apply_ignore_comments(report: Report, snapshot: Snapshot) -> Report:

@@ -6,9 +6,10 @@ import pytest
 
 from condorlint.engine.baselines import baseline_of
 from condorlint.engine.causes import causes_only
+from condorlint.engine.waivers import MOST_PEERS, waive
 from condorlint.model.inventory import Policy, Waiver
 from condorlint.model.pool import Snapshot
-from condorlint.model.report import Finding, Report, Severity
+from condorlint.model.report import Fact, Finding, Report, Severity
 from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.lint import lint
 from tests.report.site import synthetic_host
@@ -104,3 +105,14 @@ def test_each_host_gets_its_first_waiver_and_only_its_own_rows():
         assert (
             [fact.hosts for fact in part.facts] == [tuple(at.host for at in part.locations)] == [part.hosts]
         )
+
+
+def test_many_waivers_of_one_finding_do_not_each_repeat_all_peers():
+    odd, peers = (tuple(f"{kind}{number}" for number in range(100)) for kind in ("odd", "peer"))
+    facts = Fact(odd, "START", "False"), Fact(peers, "START", "True")
+    drift = replace(finding("peer-drift", hosts=odd, facts=facts), hosts=odd + peers)
+    report = waive(Report((), (drift,)), lambda _: {host: Waiver("peer-drift", host) for host in odd[1:]})
+    assert [each.hosts for each in report.findings] == [(odd[0], *peers)]
+    assert [[fact.hosts for fact in each.finding.facts] for each in report.waived] == [
+        [(host,), peers[:MOST_PEERS]] for host in odd[1:]
+    ]
