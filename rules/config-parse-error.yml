@@ -25,6 +25,13 @@ examples:
     hosts:
       ep: {encoding: utf-8-sig, config: "NUM_CPUS = 4\n"}
     fires: {hosts: [ep], knob: null, at: "50-site.conf:1", says: Save the file as ASCII}
+  - title: a file that is no configuration
+    hosts:
+      ep: |
+        #!/bin/sh
+        echo "NUM_CPUS = $(nproc)"
+        exit 0
+    fires: {hosts: [ep], knob: null, at: "50-site.conf:1", says: it looks like a script}
   - title: CRLF line ends and a section heading are accepted
     hosts:
       ep: "[HTCONDOR]\r\nNUM_CPUS = 4\r\n"

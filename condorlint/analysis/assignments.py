@@ -32,6 +32,12 @@ def is_deferred(name: str) -> bool:
     return bool(_DEFERRED.fullmatch(plain_name(name)))
 
 
+# Checks ask once for each macro of a line.
+@lru_cache(maxsize=16)
+def _is_for_a_program(name: str, value: str) -> bool:
+    return bool(_FOR_A_PROGRAM.search(plain_name(name)) or _SHELL.search(value))
+
+
 class ConfigLine(NamedTuple):
     """An assignment and its file."""
 
@@ -53,7 +59,7 @@ class ConfigLine(NamedTuple):
     @property
     def is_for_a_program(self) -> bool:
         """Whether the value is arguments, an environment or shell text, in which `#`, `$` and `=` are data."""
-        return bool(_FOR_A_PROGRAM.search(plain_name(self.name)) or _SHELL.search(self.value))
+        return _is_for_a_program(self.name, self.value)
 
     @property
     def start(self) -> Location:
