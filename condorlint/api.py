@@ -9,7 +9,7 @@ from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Report, Severity
 from condorlint.render import render
 from condorlint.storage import read_snapshot, write_snapshot
-from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.check import JudgeOptions, judge, read_policy_file
 from condorlint.usecases.collect import StrPath, collect
 from condorlint.usecases.diff import diff_snapshots as diff
 from condorlint.usecases.lint import lint
@@ -34,6 +34,7 @@ __all__ = [
     "judge",
     "lint",
     "plan",
+    "read_policy_file",
     "read_snapshot",
     "render",
     "write_snapshot",

@@ -1,12 +1,15 @@
 family: inventory
 severity: error
-summary: A host breaks an `expect` entry of the inventory
+summary: A host breaks an `expect` entry of the policy
 why: >
   An `expect` entry states the site's policy for a knob. Values are compared by meaning, as the daemons that
   read the knob see it, or as the entry's `daemon` does. `unset` holds while the site leaves the knob empty or
   at its default. `same` blames the hosts outside the largest group, and all of them in a tie.
 
   A secret is never collected. `unset` and `same` work on one; the other tests are then not evaluated.
+
+  An entry with a misspelt knob or daemon would guard nothing. Such a name is reported when neither HTCondor nor any
+  host knows it, and it is close to one that they do know. That also fails a plan.
 fix: Correct the setting and run condor_reconfig, or change the `expect` entry.
 versions: all
 evidence: [src/condor_utils/condor_config.cpp]
@@ -47,11 +50,48 @@ examples:
     inventory: {expect: [{knob: DB_PASSWORD, equals: sesame-1}]}
     hosts: {ep: "DB_PASSWORD = sesame-1\n"}
     not_evaluated: true
-  - title: the entry's knob is misspelt
-    inventory: {expect: [{knob: UID_DOMIAN, equals: example.org}]}
-    hosts: {ep: ""}
-    fires: {hosts: [ep], knob: UID_DOMIAN, at: null, says: means UID_DOMAIN}
+  - title: a number above its bound, with the entry's reason and severity
+    inventory:
+      expect: [{knob: CLAIM_WORKLIFE, at_least: 0, at_most: 60 * 60, severity: warning, reason: fair share}]
+    hosts: {ep1: "CLAIM_WORKLIFE = 3600\n", ep2: "CLAIM_WORKLIFE = 2 * 3600\n"}
+    ignore: [peer-drift]
+    fires: {hosts: [ep2], knob: CLAIM_WORKLIFE, at: "50-site.conf:1", severity: warning, says: fair share}
+  - title: one knob of a glob has a forbidden item
+    inventory: {expect: [{knob: "STARTD_*", not_contains: [D_ALL, D_FULLDEBUG], daemon: [STARTD, SCHEDD]}]}
+    hosts: {cm: "STARTD_DEBUG = D_ALL\n", ep: "STARTD_DEBUG = D_PID D_FULLDEBUG\n"}
+    fires: {hosts: [ep], knob: STARTD_DEBUG, at: "50-site.conf:1"}
+  - title: a value with a forbidden match
+    inventory: {expect: [{knob: EXECUTE, not_matches: ^/tmp}]}
+    hosts: {ep: "EXECUTE = /tmp/execute\n"}
+    fires: {hosts: [ep], knob: EXECUTE, at: "50-site.conf:1"}
+  - title: an expression over two knobs is false
+    inventory: {expect: [{holds: $(MEMORY) > 2 * $(RESERVED_MEMORY)}]}
+    hosts: {ep1: "MEMORY = 900\nRESERVED_MEMORY = 100\n", ep2: "MEMORY = 150\nRESERVED_MEMORY = 100\n"}
+    fires: {hosts: [ep2], knob: MEMORY, at: "50-site.conf:1"}
   - title: a flag is expected to be off, and its default is in the daemon's code
     inventory: {expect: [{knob: TRUST_UID_DOMAIN, equals: false}]}
     hosts: {ep: ""}
     not_evaluated: true
+  - title: a misspelt knob, which is unset everywhere
+    inventory: {expect: [{knob: CLAIM_WORKLIF, same: true}]}
+    hosts: {ep: ""}
+    fires: {hosts: [ep], knob: CLAIM_WORKLIF, at: null, says: mean CLAIM_WORKLIFE}
+  - title: a misspelt macro of the site, in an expression
+    inventory: {expect: [{holds: '"$(SITE_NAEM)" != "test"'}]}
+    hosts: {ep: "SITE_NAME = test\nCOLLECTOR_NAME = $(SITE_NAME)\n"}
+    fires: {hosts: [ep], knob: SITE_NAEM, at: null, says: mean SITE_NAME}
+  - title: a misspelt glob
+    inventory: {expect: [{knob: SEC_*_AUTHENTICATON, equals: REQUIRED}]}
+    hosts: {ep: ""}
+    fires: {hosts: [ep], knob: null, at: null, says: AUTHENTICATION}
+  - title: a misspelt daemon
+    inventory: {expect: [{knob: START, daemon: STRATD, unset: true}]}
+    hosts: {ep: ""}
+    fires: {hosts: [ep], knob: null, at: null, says: mean STARTD}
+  - title: names that are only unused here
+    inventory:
+      expect:
+        - {knob: OLD_CLUSTER_FLAG, unset: true}
+        - {knob: SLOT_TYPE_*, unset: true}
+        - {knob: CLAIM_WORKLIFE, daemon: CREDD, at_most: 0}
+    hosts: {ep: ""}

@@ -19,7 +19,7 @@ from condorlint.model.errors import InputError
 from condorlint.model.inventory import Policy
 from condorlint.render import FORMATS
 from condorlint.storage.baseline_file import read_baseline
-from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.check import JudgeOptions, read_policy_file
 from condorlint.usecases.verdict import Thresholds
 
 Command = Callable[..., Any]
@@ -95,15 +95,32 @@ def _collect_options(jobs: int, timeout: float, queue: bool, run_programs: bool)
 def _judge_options(
     select: Sequence[str],
     ignore: Sequence[str],
+    policy: Path | None = None,
     target_version: str | None = None,
     baseline: Path | None = None,
 ) -> JudgeOptions:
     options = JudgeOptions(select, ignore, parse_version(target_version) if target_version else None)
     if not options.rules(Policy()):
         click.echo("condorlint: --select and --ignore leave no rule to run", err=True)
+    if policy is not None:
+        options = replace(options, policy=read_policy_file(policy))
     if baseline is None:
         return options
     return replace(options, baseline=read_baseline(baseline))
+
+
+def _repository_policy() -> Path | None:
+    """Return the nearest .condorlint.yml, from the current folder up to the top of its repository."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if (folder / ".condorlint.yml").is_file():
+            return Path(os.path.relpath(folder / ".condorlint.yml"))
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def _policy_option(text: str, default: Callable[[], Path | None] | None = None) -> Decorator:
+    return click.option("--policy", type=PATH, metavar="FILE", default=default, help=text)
 
 
 def _rule_option(flag: str, text: str) -> Decorator:
@@ -149,10 +166,19 @@ _RULE_CHOICE = {
     "ignore": _rule_option("--ignore", "All but these rules."),
 }
 choosing_rules = grouped("judging", _judge_options, **_RULE_CHOICE)
+linting = grouped(
+    "judging",
+    _judge_options,
+    **_RULE_CHOICE,
+    policy=_policy_option(
+        "The site's policy.  [default: the repository's .condorlint.yml]", _repository_policy
+    ),
+)
 judging = grouped(
     "judging",
     _judge_options,
     **_RULE_CHOICE,
+    policy=_policy_option("The site's policy, which adds to the inventory's."),
     target_version=click.option(
         "--target-version", metavar="VERSION", help="Also say what an upgrade to it would break."
     ),

@@ -26,6 +26,7 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[-+]?[0-9]{1,18}\.[0-9]{1,18}")
 _DATE = re.compile(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})")
+_OTHER_SCHEMA = re.compile(r"(\w+)\.schema\.json#/properties/(\w+)")
 _TYPE_NAMES = {
     "object": "a mapping (key: value)",
     "array": "a list",
@@ -52,8 +53,10 @@ def load_schema(name: str) -> Schema:
         if not isinstance(node, dict):
             return node
         reference = node.get("$ref", "")
+        beside = {key: value for key, value in node.items() if key != "$ref"}
+        if other := _OTHER_SCHEMA.fullmatch(reference):
+            return load_schema(other[1])["properties"][other[2]] | beside
         if reference.startswith("#/$defs/") and reference not in within:
-            beside = {key: value for key, value in node.items() if key != "$ref"}
             return written_out(
                 root["$defs"][reference.removeprefix("#/$defs/")] | beside, (*within, reference)
             )

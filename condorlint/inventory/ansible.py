@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from condorlint.inventory.ansible_policy import policy_in_variables
 from condorlint.inventory.ansible_tools import changed_settings, list_inventory
-from condorlint.inventory.ansible_variables import host_settings, text_of
+from condorlint.inventory.ansible_variables import host_settings, policy_values, text_of
 from condorlint.inventory.targets import SettingError, make_target
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Inventory, Target
 
 
-def read_ansible_inventory(path: Path) -> Inventory:
+def read_ansible_inventory(path: Path, known_rules: Collection[str] | None) -> Inventory:
     with ThreadPoolExecutor(max_workers=1) as pool:
         pending = pool.submit(changed_settings, path)
         listing = list_inventory(path)
@@ -24,6 +26,7 @@ def read_ansible_inventory(path: Path) -> Inventory:
     absolute = Path(os.path.abspath(path))
     folder = absolute if absolute.is_dir() else absolute.parent
     targets: dict[str, Target] = {}
+    policies: dict[str, dict[str, Any]] = {}
     for name, groups in _memberships(listing).items():
         shown = name if name.isprintable() else ascii(name)
         try:
@@ -38,11 +41,15 @@ def read_ansible_inventory(path: Path) -> Inventory:
                 # Ansible would hand the name to ssh as written, and ssh_config tells the cases apart.
                 settings.setdefault("address", name)
             targets[name.lower()] = make_target(name, settings | {"groups": groups}, folder)
+            policies[name.lower()] = policy_values(variables.get(name, {}))
         except SettingError as error:
             raise InputError(": ".join(filter(None, [str(path), shown, error.key, str(error)]))) from None
     if not targets:
         raise InputError(f"{path}: the inventory has no hosts")
-    return Inventory(tuple(targets.values()))
+    groups_by_host = {name: target.groups for name, target in targets.items()}
+    defined = [text_of(child).lower() for group in listing.values() for child in group.get("children", ())]
+    policy = policy_in_variables(policies, groups_by_host, defined, [folder, Path.cwd()], known_rules)
+    return Inventory(tuple(targets.values()), policy)
 
 
 def _memberships(listing: dict[str, Any]) -> dict[str, tuple[str, ...]]:

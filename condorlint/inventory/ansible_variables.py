@@ -10,15 +10,16 @@ from functools import lru_cache
 from typing import Any
 
 from condorlint.files.schema_check import conform, load_schema
+from condorlint.inventory.ansible_policy import policy_variables
 from condorlint.inventory.targets import SettingError, split_arguments
 from condorlint.model.spelling import closest
 
 _PREFIX = "condorlint_"
 # The gate role's variables share the prefix.
-_ROLE_VARIABLES = (
-    "changes waivers fail_on select ignore timeout run_programs rules expect allow_incomplete peers "
-    "save_snapshot save_report executable"
-).split()
+_ROLE_VARIABLES = [
+    *"changes fail_on select ignore timeout run_programs allow_incomplete peers".split(),
+    *"save_snapshot save_report executable".split(),
+]
 _CONNECTIONS = {
     **dict.fromkeys(("ssh", "smart", "paramiko", "paramiko_ssh"), "ssh"),
     **dict.fromkeys(("winrm", "psrp"), "winrm"),
@@ -62,6 +63,27 @@ def host_settings(variables: Mapping[str, Any], config: Mapping[str, Any]) -> di
     return host.settings
 
 
+def policy_values(variables: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the host's variables that hold a policy."""
+    return {name: _literal(variables[name], name) for name in policy_variables() if name in variables}
+
+
+def _literal(value: Any, name: str) -> Any:
+    if isinstance(value, list):
+        return [_literal(item, name) for item in value]
+    if isinstance(value, dict) and "__ansible_unsafe" in value:
+        return text_of(value)
+    if isinstance(value, dict) and "__ansible_vault" not in value:
+        return {key: _literal(item, name) for key, item in value.items()}
+    if isinstance(value, dict) or _TEMPLATE.search(str(value)):
+        raise SettingError(
+            name,
+            "holds a template or a vault value, which ansible-inventory does not resolve; "
+            "write the value out, or set the variable in the play, for the gate alone",
+        )
+    return value
+
+
 class _Host:
     """One host's variables, read only when needed so that a template in another does no harm."""
 
@@ -74,7 +96,7 @@ class _Host:
         known = load_schema("inventory")["$defs"]["host"]["properties"]
         for name in self._variables:
             key = name.removeprefix(_PREFIX)
-            if key == name or key in ("groups", "skip", *_ROLE_VARIABLES):
+            if key == name or key in ("groups", "skip", *_ROLE_VARIABLES) or name in policy_variables():
                 continue
             if key in known:
                 self.take(key, name)
@@ -151,7 +173,8 @@ def _conformed(key: str, value: str) -> tuple[Any, str | None]:
 def _refuse_typo(name: str, key: str) -> None:
     """Refuse a name that is close to one of ours, and allow others, which may be a playbook's own."""
     known = load_schema("inventory")["$defs"]["host"]["properties"]
-    if near := closest(key, known, 0.85):
+    ours = [*known, *(each.removeprefix(_PREFIX) for each in policy_variables())]
+    if near := closest(key, ours, 0.85):
         raise SettingError(name, f"unknown variable; did you mean '{_PREFIX}{near}'?")
 
 

@@ -26,19 +26,19 @@ def load_inventory(path: Path, known_rules: Collection[str] | None = None) -> In
     """Return the inventory at a path, and check its rule ids if `known_rules` is given."""
     if os.path.isdir(path):
         refuse_other_folder(path)
-        return read_ansible_inventory(path)
+        return read_ansible_inventory(path, known_rules)
     data = read_bytes(path, MAX_BYTES)
     text = decode_text(data, str(path))
     if text.startswith("$ANSIBLE_VAULT") or _is_script(path, text):
-        return read_ansible_inventory(path)
+        return read_ansible_inventory(path, known_rules)
     if first := _FIRST_STATEMENT.search(text):
         refuse_other_text(path, first[1])
     if _is_ini(path, text):
-        return read_ansible_inventory(path)
+        return read_ansible_inventory(path, known_rules)
     document = parse_document(data, str(path))
     refuse_other_document(path, document.raw)
     if _is_ansible_yaml(document):
-        return read_ansible_inventory(path)
+        return read_ansible_inventory(path, known_rules)
     return read_inventory(document, Path(os.path.abspath(path)).parent, known_rules)
 
 

@@ -15,6 +15,7 @@ _BY_KEYS = (
     ({"schema", "findings"}, "a report"),
     ({"$schema", "runs"}, "a SARIF report"),
     ({"kind", "findings"}, "a baseline, for --baseline"),
+    *(({key}, "a policy, for --policy") for key in ("expect", "waivers")),
     ({"changes"}, "a change file, for `plan --changes`"),
 )
 _CONFIG = "HTCondor configuration, for `condorlint lint`"

@@ -9,7 +9,7 @@ from typing import Any
 
 from condorlint.files.schema_check import Keys
 from condorlint.files.yaml_document import YamlDocument
-from condorlint.inventory.policy import read_policy
+from condorlint.inventory.policy import check_patterns, read_policy
 from condorlint.inventory.targets import SettingError, make_target
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import expand_range
@@ -56,8 +56,9 @@ def read_inventory(document: YamlDocument, folder: Path, known_rules: Collection
                 raise document.error((*origins[error.key], error.key), f"{error} (host {name})") from None
     if not targets:
         raise document.error(("hosts",), "the inventory has no hosts")
-    hosts = tuple(targets.values())
-    return Inventory(hosts, read_policy(document, data, hosts, layers.group_names, known_rules))
+    policy = read_policy(document, data, known_rules)
+    check_patterns(policy, {name: target.groups for name, target in targets.items()}, layers.group_names)
+    return Inventory(tuple(targets.values()), policy)
 
 
 def _entries(hosts: Any) -> Iterator[tuple[str, Keys, dict[str, Any]]]:

@@ -1,29 +1,38 @@
-"""The `expect`, `rules` and `waivers` sections of an inventory."""
+"""Read a policy, whose keys `policy.schema.json` defines for a file, an inventory and Ansible's variables."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
+from condorlint.condor import classad
 from condorlint.condor.secrets.finding import without_secret
-from condorlint.files.schema_check import Keys
-from condorlint.files.yaml_document import YamlDocument
+from condorlint.condor.source.expansion import expand
+from condorlint.condor.source.macros import scan
+from condorlint.files.schema_check import Keys, load_schema
+from condorlint.files.yaml_document import YamlDocument, load_document
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import HostIndex, compile_pattern
-from condorlint.model.inventory import Expectation, Policy, Target, Waiver
-from condorlint.model.spelling import did_you_mean
+from condorlint.model.inventory import Expectation, Policy, Waiver
+from condorlint.model.spelling import closest, did_you_mean, differ_in_digits_only
 
-_TESTS = ("equals", "one_of", "matches", "contains", "unset", "same")
+_TESTS = "equals one_of at_least at_most matches not_matches contains not_contains unset same holds".split()
 
 
-def read_policy(
-    document: YamlDocument,
-    data: dict[str, Any],
-    targets: Sequence[Target],
-    groups: Collection[str],
-    known_rules: Collection[str] | None,
-) -> Policy:
+def policy_keys() -> list[str]:
+    return list(load_schema("policy")["properties"])
+
+
+def load_policy(path: Path, known_rules: Collection[str] | None) -> Policy:
+    document = load_document(path)
+    return read_policy(document, {} if document.raw is None else document.validated("policy"), known_rules)
+
+
+def read_policy(document: YamlDocument, data: dict[str, Any], known_rules: Collection[str] | None) -> Policy:
+    """Return the policy in a document's validated data."""
+
     def rule_id(written: str, keys: Keys) -> str:
         rule = written.lower()
         if known_rules is not None and rule not in known_rules:
@@ -31,10 +40,11 @@ def read_policy(
             raise document.error(keys, f"there is no rule {written!r}{hint}")
         return rule
 
-    expectations = []
-    for index, entry in enumerate(data.get("expect") or ()):
-        expectations.append(_expectation(document, ("expect", index), entry))
-        _check_selects(document, ("expect", index, "hosts"), expectations[-1].hosts, targets, groups)
+    expectations = [
+        expectation
+        for index, entry in enumerate(data.get("expect") or ())
+        for expectation in _expectations(document, ("expect", index), entry)
+    ]
     severities = {
         rule_id(rule, ("rules", rule)): setting if isinstance(setting, str) else setting["severity"]
         for rule, setting in (data.get("rules") or {}).items()
@@ -53,42 +63,87 @@ def read_policy(
     return Policy(tuple(expectations), severities, tuple(waivers))
 
 
-def _expectation(document: YamlDocument, keys: Keys, entry: dict[str, Any]) -> Expectation:
+def check_patterns(
+    policy: Policy,
+    groups_by_host: Mapping[str, Collection[str]],
+    empty_groups: Collection[str] = (),
+    *,
+    only_typos: bool = False,
+) -> None:
+    """Refuse an `expect` entry whose pattern selects no host, since it would always pass."""
+    places = {each.hosts: each.place for each in policy.expectations if each.hosts != "all"}
+    if not places:
+        return
+    index = HostIndex(groups_by_host)
+    groups = {*empty_groups, *(group for own in groups_by_host.values() for group in own)}
+    for pattern, place in places.items():
+        if pattern.lower() in groups or index.select(pattern):
+            continue
+        names = sorted({*groups, *groups_by_host})
+        near = closest(pattern, names, 0.85)
+        if not only_typos or (near and not differ_in_digits_only(pattern.lower(), near)):
+            raise InputError(f"{place}: hosts: {pattern!r} selects no host{did_you_mean(pattern, names)}")
+
+
+def _expectations(document: YamlDocument, keys: Keys, entry: dict[str, Any]) -> Iterator[Expectation]:
+    """Yield one expectation for each test and daemon of the entry."""
     tests = [test for test in _TESTS if test in entry]
-    if len(tests) != 1:
-        raise document.error(keys, f"an entry needs exactly one of {', '.join(_TESTS)}")
-    test, value = tests[0], entry[tests[0]]
-    if test == "matches":
+    if not tests:
+        raise document.error(keys, f"an entry needs one of {', '.join(_TESTS)}")
+    if "knob" not in entry and tests != ["holds"]:
+        raise document.error(keys, "'knob' is missing")
+    for test in tests:
+        values = _listed(entry[test])
+        if flaw := _flaw(test, values):
+            raise document.error((*keys, test), flaw)
+        knob = "" if test == "holds" else entry["knob"]
+        for daemon in _listed(entry.get("daemon")) or ("",):
+            yield Expectation(
+                knob=knob,
+                test=test,
+                values=tuple(without_secret(knob, test.removeprefix("not_"), text) for text in values),
+                hosts=_pattern(document, keys, entry),
+                daemon=daemon.upper() or None,
+                place=document.place(*keys),
+                reason=" ".join(entry.get("reason", "").split()),
+                severity=entry.get("severity"),
+            )
+
+
+def _listed(value: str | list[str] | bool | None) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else tuple(value) if isinstance(value, list) else ()
+
+
+def _flaw(test: str, values: tuple[str, ...]) -> str | None:
+    if test in ("matches", "not_matches"):
         try:
-            re.compile(value)
+            re.compile(values[0])
         except (re.error, OverflowError, RecursionError) as error:
-            raise document.error((*keys, test), f"not a valid regular expression: {error}") from None
-    values = () if value is True else (value,) if isinstance(value, str) else tuple(value)
-    return Expectation(
-        knob=entry["knob"],
-        test=test,
-        values=tuple(without_secret(entry["knob"], test, text) for text in values),
-        hosts=_pattern(document, keys, entry),
-        daemon=entry["daemon"].upper() if "daemon" in entry else None,
-        place=document.place(*keys),
-    )
+            return f"not a valid regular expression: {error}"
+    if test in ("at_least", "at_most") and not isinstance(classad.read_number(values[0]), int | float):
+        return "must be a number, or arithmetic such as 12 * 3600"
+    return _expression_flaw(values[0]) if test == "holds" else None
+
+
+def _expression_flaw(text: str) -> str | None:
+    names = [name for reference in scan(text) for name in reference.names]
+    if secret := next((name for name in names if without_secret(name, "matches", text) != text), None):
+        return f"{secret} is a secret, which is never collected"
+    try:
+        tree = classad.parse(expand(text, lambda name: "1") or "$")
+    except (classad.ExpressionError, classad.ExpressionLimitError):
+        return "not a ClassAd expression over knobs, such as $(MEMORY) > 2 * $(RESERVED_MEMORY)"
+    if bare := classad.attributes(tree):
+        return f"write a knob as $({bare[0].name}), and text in double quotes"
+    if unknown := [call.name for call in classad.function_calls(tree) if not classad.is_function(call.name)]:
+        return f"there is no function {unknown[0]}{did_you_mean(unknown[0], classad.FUNCTION_NAMES)}"
+    return None if names else "names no knob; write one as $(NAME)"
 
 
 def _pattern(document: YamlDocument, keys: Keys, entry: dict[str, Any]) -> str:
-    hosts = entry.get("hosts", "all")
-    pattern = hosts if isinstance(hosts, str) else ",".join(hosts)
+    pattern = ",".join(_listed(entry.get("hosts", "all")))
     try:
         compile_pattern(pattern)
     except InputError as error:
         raise document.error((*keys, "hosts"), str(error)) from None
     return pattern
-
-
-def _check_selects(
-    document: YamlDocument, keys: Keys, pattern: str, targets: Sequence[Target], groups: Collection[str]
-) -> None:
-    """Refuse a pattern that fits no host or defined group, since its expectation would always pass."""
-    if pattern.lower() in groups or HostIndex({host.name: host.groups for host in targets}).select(pattern):
-        return
-    hint = did_you_mean(pattern, groups) or did_you_mean(pattern, [host.name for host in targets])
-    raise document.error(keys, f"{pattern!r} selects no host{hint}")

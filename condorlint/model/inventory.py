@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
 from datetime import date
 from pathlib import Path
 
@@ -52,14 +52,17 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Expectation:
-    """One `expect` entry, whose test is equals, one_of, matches, contains, unset or same."""
+    """One test of an `expect` entry, by its key in the policy's schema."""
 
+    # A name or a glob. Empty for `holds`, whose expression names its knobs.
     knob: str
     test: str
     values: tuple[str, ...] = ()
     hosts: str = "all"
     daemon: str | None = None
     place: str = ""
+    reason: str = ""
+    severity: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,13 +88,24 @@ class DeclaredJob:
 
 @dataclass(frozen=True, slots=True)
 class Policy:
-    """What the inventory says about judging the pool."""
+    """What a site says about judging the pool."""
 
     expectations: tuple[Expectation, ...] = ()
     # A severity or "off", by rule.
     severities: Mapping[str, str] = field(default_factory=dict)
     waivers: tuple[Waiver, ...] = ()
     jobs: tuple[DeclaredJob, ...] = ()
+
+
+def merged_policy(policies: Iterable[Policy]) -> Policy:
+    """Return the entries of all the policies, of which the last decides a rule's severity."""
+    merged = {each.name: getattr(Policy(), each.name) for each in fields(Policy)}
+    for policy in policies:
+        for name, earlier in merged.items():
+            later = getattr(policy, name)
+            is_mapping = isinstance(earlier, Mapping)
+            merged[name] = {**earlier, **later} if is_mapping else tuple(dict.fromkeys((*earlier, *later)))
+    return Policy(**merged)
 
 
 @dataclass(frozen=True, slots=True)

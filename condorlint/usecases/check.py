@@ -17,9 +17,10 @@ from condorlint.engine.causes import causes_only
 from condorlint.engine.running import run_checks
 from condorlint.engine.waivers import apply_ignore_comments, apply_waivers
 from condorlint.files.atomic import check_writable
+from condorlint.inventory.policy import check_patterns, load_policy
 from condorlint.model.baseline import Baseline
 from condorlint.model.host import Version
-from condorlint.model.inventory import Policy
+from condorlint.model.inventory import Policy, merged_policy
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Report
 from condorlint.storage.baseline_file import read_baseline, write_baseline
@@ -37,19 +38,34 @@ class JudgeOptions:
     today: date = field(default_factory=date.today)
     # What `changed-since` compares with.
     earlier: Snapshot | None = None
+    # It adds to the policy of the inventory or snapshot, and its severities win.
+    policy: Policy = field(default_factory=Policy)
 
     def __post_init__(self) -> None:
         # A misspelt rule should stop the run before any host is contacted.
         matching((*self.select, *self.ignore))
 
     def rules(self, policy: Policy) -> frozenset[str]:
-        off = {rule for rule, severity in policy.severities.items() if severity == "off"}
+        severities = {**policy.severities, **self.policy.severities}
+        off = {rule for rule, severity in severities.items() if severity == "off"}
         chosen = matching(self.select) if self.select else frozenset(rule_ids()) - off
         return chosen - matching(self.ignore)
+
+    def applied_to(self, snapshot: Snapshot) -> Snapshot:
+        """Return the snapshot with this policy added to its own."""
+        if not snapshot.omitted:
+            # One policy may serve several inventories, so a group that this one lacks is no fault.
+            check_patterns(self.policy, {host.name: host.groups for host in snapshot.hosts}, only_typos=True)
+        return replace(snapshot, policy=merged_policy((snapshot.policy, self.policy)))
+
+
+def read_policy_file(path: str | os.PathLike[str]) -> Policy:
+    return load_policy(Path(path), rule_ids())
 
 
 def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequence[Check] = ()) -> Report:
     options = options or JudgeOptions()
+    snapshot = options.applied_to(snapshot)
     rules = options.rules(snapshot.policy)
     checks = [check for check in (*CHECKS, *more) if check.rule in rules]
     report = run_checks(snapshot, checks, options.target_version, options.earlier)

@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 
+from condorlint.checks.declaration import Check
 from condorlint.checks.table import CHECKS
 from condorlint.collect.lint.host import read_unit
 from condorlint.collect.lint.loose_files import units_of
 from condorlint.collect.options import default_key
 from condorlint.engine.causes import causes_only
 from condorlint.engine.running import run_checks
-from condorlint.engine.waivers import apply_ignore_comments
+from condorlint.engine.waivers import apply_ignore_comments, apply_waivers
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host, Version
 from condorlint.model.inventory import Policy
@@ -32,7 +33,8 @@ def lint(
     """Return the findings in each path alone, or in all as one host's configuration if `whole` is set."""
     if system not in (None, *SYSTEMS):
         raise InputError(f"the system is {system!r}; use one of {', '.join(SYSTEMS)}")
-    rules = (options or JudgeOptions()).rules(Policy())
+    options = options or JudgeOptions()
+    rules = options.rules(Policy())
     checks = [check for check in CHECKS if check.lint and check.rule in rules]
     key = default_key()
     hosts: list[Host] = []
@@ -44,8 +46,7 @@ def lint(
             read.update(
                 os.path.abspath(path) for path, fact in host.files.items() if fact.entries is not None
             )
-    units = (Snapshot((host,)) for host in hosts)
-    reports = [causes_only(apply_ignore_comments(run_checks(unit, checks), unit)) for unit in units]
+    reports = [_judged(Snapshot((host,), options.policy), checks, options) for host in hosts]
     # A file that two others include is reported once.
     findings = {_content(finding): finding for report in reports for finding in report.findings}
     waived = {_content(each.finding): each for report in reports for each in report.waived}
@@ -57,6 +58,12 @@ def lint(
         waived=tuple(sorted(waived.values(), key=lambda each: _position(each.finding))),
         snapshot=Snapshot(tuple(hosts)),
     )
+
+
+def _judged(unit: Snapshot, checks: list[Check], options: JudgeOptions) -> Report:
+    report = apply_ignore_comments(run_checks(unit, checks), unit)
+    # A waiver that fits nothing here may be for the live pool, so none is stale.
+    return causes_only(apply_waivers(report, unit, (), options.today))
 
 
 def _content(finding: Finding) -> object:

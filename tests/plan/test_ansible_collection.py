@@ -7,6 +7,7 @@ import sys
 import pytest
 from ruamel.yaml import YAML
 
+from condorlint.inventory.ansible_policy import policy_variables
 from condorlint.inventory.ansible_variables import _ROLE_VARIABLES
 from condorlint.version import __version__
 from tests.rig.ansible import CHECKOUT, ansible, gated_play, playbook
@@ -109,7 +110,7 @@ def test_the_roles_variables_and_version_are_known_everywhere():
     options = YAML().load(COLLECTION / "roles/gate/meta/argument_specs.yml")["argument_specs"]["main"][
         "options"
     ]
-    assert set(options) == {f"condorlint_{name}" for name in _ROLE_VARIABLES}
+    assert set(options) == {f"condorlint_{name}" for name in _ROLE_VARIABLES} | set(policy_variables())
     manual = (CHECKOUT / "docs/ansible.md").read_text()
     assert [name for name in _ROLE_VARIABLES if f"`{name}`" not in manual] == []
     assert YAML().load(COLLECTION / "galaxy.yml")["version"] == __version__

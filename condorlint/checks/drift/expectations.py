@@ -1,119 +1,166 @@
-"""The inventory's `expect` entries."""
+"""The policy's `expect` entries."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+import fnmatch
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from condorlint.checks import On, Problem, Result, Unknown, pool_check
-from condorlint.condor.comparison import meaning, values_differ
-from condorlint.condor.knobs import Kind, Trait, knob, suggest, traits
+from condorlint.checks.drift.expected_values import knobs_named, passes
+from condorlint.condor.comparison import meaning
+from condorlint.condor.knobs import knob, knob_names, suggest
+from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.hostnames import HostIndex
 from condorlint.model.inventory import Expectation
 from condorlint.model.pool import Pool
-from condorlint.model.report import HOST_VS_POLICY
+from condorlint.model.report import HOST_VS_POLICY, Severity
 from condorlint.model.secrets import known_to_differ
-from condorlint.model.settings import Setting, split_list
+from condorlint.model.settings import Setting, plain_name
+from condorlint.model.spelling import Speller, closest, within
 
+# A problem with this subject is about the entry, and not about a host.
+MISSPELT = "misspelt entry"
 _WORDING = {
     "equals": "be {}",
     "one_of": "be one of {}",
+    "at_least": "be at least {}",
+    "at_most": "be at most {}",
     "matches": "match {}",
+    "not_matches": "have no match of {}",
     "contains": "contain {}",
+    "not_contains": "be without {}",
     "unset": "be unset",
     "same": "have one and the same value",
 }
-# The hosts that have one setting, by view.
+_DAEMONS = "MASTER COLLECTOR NEGOTIATOR SCHEDD SHADOW STARTD STARTER CREDD SUBMIT TOOL".split()
+# The hosts that have the same settings, by view.
 _Holders = dict[str, list[Host]]
 
 
-@pool_check("expectation-unmet")
+@pool_check("expectation-unmet", lint=True)
 def expectation_unmet(pool: Pool) -> Iterator[Result]:
+    for entry, hosts in _entries(pool):
+        if hosts and (misspelling := _misspelling(entry, pool)):
+            written, meant = misspelling
+            yield Problem(
+                f"An `expect` entry names {written}, which no host has, so the entry guards nothing. "
+                f"Did you mean {meant}?",
+                hosts=hosts,
+                knobs=[written],
+                fix=f"Correct the name at {entry.place}.",
+                subject=MISSPELT,
+            )
+            continue
+        for expected in _for_each_knob(entry, hosts):
+            # Hosts that are to be the same differ also where one leaves the knob out.
+            found = _settings(expected, hosts, only_set=_is_glob(entry.knob) and entry.test != "same")
+            yield from _not_same(expected, found) if entry.test == "same" else _unmet(expected, found)
+
+
+def _entries(pool: Pool) -> Iterator[tuple[Expectation, list[Host]]]:
+    """Yield each entry with the hosts that it selects."""
     if not pool.policy.expectations:
         return
     groups = {host.name: host.groups for host in (*pool.hosts, *pool.unread)}
     index = HostIndex(dict.fromkeys(pool.omitted, ()) | groups)
-    for expected in pool.policy.expectations:
-        found: dict[Setting, _Holders] = {}
-        selected = set(index.select(expected.hosts))
-        for host in pool.hosts:
-            if host.name in selected:
-                for setting, view in _settings(host, expected).items():
-                    found.setdefault(setting, {}).setdefault(view, []).append(host)
-        for setting in [each for each in found if each.expanded is None and expected.test != "unset"]:
-            yield Unknown(f"the value of {expected.knob} could not be expanded", _hosts([found.pop(setting)]))
-        yield from _not_same(expected, found) if expected.test == "same" else _unmet(expected, found)
+    for entry in pool.policy.expectations:
+        selected = set(index.select(entry.hosts))
+        yield entry, [host for host in pool.hosts if host.name in selected]
 
 
-def _settings(host: Host, expected: Expectation) -> dict[Setting, str]:
-    """The knob as the entry's daemon sees it, or else as each daemon that reads it does."""
-    if expected.daemon:
-        views = [expected.daemon] if expected.daemon in host.views or host.runs(expected.daemon) else []
-    else:
-        facts = knob(expected.knob)
-        readers = (facts.read_by or host.roles) if facts else frozenset()
-        views = [name for name, view in host.views.items() if view.subsystem in readers] or [TOOL_VIEW]
-    return {host.seen_by(view)[expected.knob]: view for view in reversed(views)}
+def _misspelling(entry: Expectation, pool: Pool) -> tuple[str, str] | None:
+    """Return a name in the entry that neither HTCondor nor a host knows, and the name that it is close to."""
+    daemon = entry.daemon
+    if daemon and not any(daemon in host.views or host.runs(daemon) for host in pool.hosts):
+        meant = closest(daemon, _DAEMONS, 0.8)
+        if meant not in (None, daemon):
+            return daemon, meant
+    for name in knobs_named(entry):
+        if meant := _knob_meant(name, pool.hosts):
+            return name, meant
+    return None
 
 
-def _unmet(expected: Expectation, found: dict[Setting, _Holders]) -> Iterator[Result]:
+def _knob_meant(name: str, hosts: Sequence[Host]) -> str | None:
+    if _is_glob(name):
+        if _matching(name, hosts) or fnmatch.filter(map(str.upper, knob_names()), plain_name(name)):
+            return None
+        return next(
+            filter(None, (suggest(name.replace("*", word)) for word in ("DEFAULT", "READ", ""))), None
+        )
+    if knob(name) and not suggest(name):
+        return None
+    if any(name in view for host in hosts for view in host.views.values()):
+        return None
+    site_macros = Speller({key for host in hosts for key in host.config.configured})
+    meant = suggest(name) or next(iter(site_macros.near(name.upper(), 1)), None)
+    # Another file may define a macro of this name, so in a fragment only a plain slip of the hand counts.
+    if meant and hosts[0].is_fragment and not (knob(meant) and within(name.upper(), meant.upper(), 1)):
+        return None
+    return meant
+
+
+def _is_glob(name: str) -> bool:
+    return "*" in name or "?" in name
+
+
+def _matching(glob: str, hosts: Sequence[Host]) -> list[str]:
+    """Return the knobs that fit the glob and are set on any of the hosts."""
+    names = {setting.name.upper() for host in hosts for _, setting in host.configured()}
+    return sorted(fnmatch.filter(names if "." in glob else set(map(plain_name, names)), glob.upper()))
+
+
+def _for_each_knob(entry: Expectation, hosts: Sequence[Host]) -> list[Expectation]:
+    if not _is_glob(entry.knob):
+        return [entry]
+    return [replace(entry, knob=name) for name in _matching(entry.knob, hosts)]
+
+
+def _settings(
+    expected: Expectation, hosts: Sequence[Host], only_set: bool
+) -> dict[tuple[Setting, ...], _Holders]:
+    """Return the hosts by their settings of the entry's knobs."""
+    names = knobs_named(expected)
+    found: dict[tuple[Setting, ...], _Holders] = {}
+    for host in hosts:
+        views = reversed(_views(host, expected.daemon, names[0]))
+        for settings, view in {tuple(host.seen_by(v)[name] for name in names): v for v in views}.items():
+            # Another file may set what a fragment leaves out.
+            if not (only_set or host.is_fragment) or all(setting.is_configured for setting in settings):
+                found.setdefault(settings, {}).setdefault(view, []).append(host)
+    return found
+
+
+def _views(host: Host, daemon: str | None, name: str) -> list[str]:
+    """Return the view of the entry's daemon, or else that of each daemon that reads the knob."""
+    if daemon:
+        return [daemon] if daemon in host.views or host.runs(daemon) else []
+    facts = knob(name)
+    readers = (facts.read_by or host.roles) if facts else frozenset()
+    return [key for key, view in host.views.items() if view.subsystem in readers] or [TOOL_VIEW]
+
+
+def _unmet(expected: Expectation, found: dict[tuple[Setting, ...], _Holders]) -> Iterator[Result]:
     failing = []
-    for setting, holders in found.items():
-        if _holds(expected, setting):
-            continue
-        if setting.is_redacted and expected.test != "unset":
-            yield Unknown(f"{expected.knob} holds a secret, which is never collected", _hosts([holders]))
-        elif _may_be_off_by_default(expected, setting):
-            yield Unknown(
-                f"{expected.knob} is not set, and HTCondor does not show its default", _hosts([holders])
-            )
-        else:
-            failing.append(holders)
+    for settings, holders in found.items():
+        try:
+            if not passes(expected, settings):
+                failing.append(holders)
+        except UnknownEvidence as missing:
+            yield Unknown(str(missing), _hosts([holders]))
     if failing:
         yield _problem(expected, failing, [])
 
 
-def _may_be_off_by_default(expected: Expectation, setting: Setting) -> bool:
-    """Whether this may be a flag whose default is in a daemon's code, which the tools show as empty."""
-    facts = knob(expected.knob)
-    if facts is None or not facts.kind.is_boolean or expected.test not in ("equals", "one_of"):
-        return False
-    return not setting.raw and any(meaning(expected.knob, value) == "false" for value in expected.values)
-
-
-def _holds(expected: Expectation, setting: Setting) -> bool:
-    name = expected.knob
-    if expected.test == "unset":
-        return not setting.is_configured or not setting.raw.strip()
-    if expected.test == "matches":
-        flags = re.IGNORECASE if Trait.CASE_INSENSITIVE in traits(name) else 0
-        return not setting.is_redacted and re.search(expected.values[0], setting.value, flags) is not None
-    if expected.test == "contains":
-        return all(_contains(setting, wanted) for wanted in expected.values)
-    return any(
-        not values_differ(name, text, wanted) for wanted in expected.values for text in _texts(setting)
-    )
-
-
-def _texts(setting: Setting) -> tuple[str, str]:
-    """The two forms in which an entry may give the value: expanded, and as written."""
-    return setting.value, setting.raw
-
-
-def _contains(setting: Setting, wanted: str) -> bool:
-    facts = knob(setting.name)
-    if facts is not None and facts.kind is Kind.EXPRESSION:
-        clause = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", wanted)))
-        return any(re.search(rf"(?<!\w){clause}(?!\w)", text, re.IGNORECASE) for text in _texts(setting))
-    items = {meaning(setting.name, item) for item in setting.items}
-    return all(meaning(setting.name, item) in items for item in split_list(wanted))
-
-
-def _not_same(expected: Expectation, found: dict[Setting, _Holders]) -> Iterator[Result]:
+def _not_same(expected: Expectation, found: dict[tuple[Setting, ...], _Holders]) -> Iterator[Result]:
     by_value: dict[str, list[_Holders]] = {}
-    for setting, holders in found.items():
-        by_value.setdefault(meaning(expected.knob, setting.value), []).append(holders)
+    for (setting,), holders in found.items():
+        if setting.expanded is None:
+            yield Unknown(f"the value of {expected.knob} could not be expanded", _hosts([holders]))
+        else:
+            by_value.setdefault(meaning(expected.knob, setting.value), []).append(holders)
     if len(by_value) < 2:
         return
     sizes = {value: len(_hosts(holders)) for value, holders in by_value.items()}
@@ -134,19 +181,27 @@ def _hosts(holders: list[_Holders]) -> list[Host]:
 
 def _problem(expected: Expectation, failing: list[_Holders], others: list[_Holders]) -> Problem:
     def rows(holders: list[_Holders]) -> list[On]:
-        return [On(hosts, expected.knob, view) for each in holders for view, hosts in each.items()]
+        seen = [(view, hosts) for each in holders for view, hosts in each.items()]
+        return [On(hosts, name, view) for name in knobs_named(expected) for view, hosts in seen]
 
-    wanted = _WORDING[expected.test].format(", ".join(f"`{value}`" for value in expected.values))
-    whose = f"the {expected.daemon.lower()}'s " if expected.daemon else ""
+    where = "all hosts" if expected.hosts == "all" else expected.hosts
+    reason = f": {expected.reason.rstrip('.')}" if expected.reason else ""
     entry = f" at {expected.place}" if expected.place else ""
-    meant = suggest(expected.knob)
-    hint = f" HTCondor has no such knob: if the entry means {meant}, write that." if meant else ""
     return Problem(
-        f"On {'all hosts' if expected.hosts == 'all' else expected.hosts}, the inventory expects "
-        f"{whose}{expected.knob} to {wanted}.",
+        f"On {where}, the policy expects {_demand(expected)}{reason}.",
         blame=rows(failing),
         context=rows(others),
-        fix=f"Correct the setting and run condor_reconfig, or change the `expect` entry{entry}.{hint}",
+        severity=Severity.named(expected.severity) if expected.severity else None,
+        fix=f"Correct the setting and run condor_reconfig, or change the `expect` entry{entry}.",
         subject=" ".join((expected.test, expected.hosts, expected.daemon or "", *expected.values)),
         drift=HOST_VS_POLICY,
     )
+
+
+def _demand(expected: Expectation) -> str:
+    values = ", ".join(f"`{value}`" for value in expected.values)
+    daemon = f"the {expected.daemon.lower()}" if expected.daemon else ""
+    if expected.test == "holds":
+        return f"{values} to hold{daemon and ' for ' + daemon}"
+    whose = f"{daemon}'s " if daemon else ""
+    return f"{whose}{expected.knob} to {_WORDING[expected.test].format(values)}"

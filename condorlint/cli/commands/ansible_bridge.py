@@ -33,4 +33,5 @@ def command() -> None:
     request = _receive()
     if request.get("version") != __version__:
         raise InputError(f"this is condorlint {__version__}; use the collection at `condorlint ansible-path`")
-    _send({"result": collect_host(request, _ask) if request["job"] == "collect" else judge_hosts(request)})
+    serve = collect_host if request["job"] == "collect" else judge_hosts
+    _send({"result": serve(request, _ask)})

@@ -18,7 +18,7 @@ from condorlint.usecases.verdict import Thresholds
 @click.option("--os", "system", type=click.Choice(SYSTEMS, case_sensitive=False), help="The hosts' system.")
 @click.option("--whole", is_flag=True, help="The paths, in this order, are all of one host's configuration.")
 @options.destination()
-@options.choosing_rules
+@options.linting
 @options.thresholds
 def command(
     paths: tuple[str, ...],

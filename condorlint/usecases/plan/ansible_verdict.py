@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import json
-import re
 from pathlib import Path
 
 from condorlint.engine.catalogue import rule_ids
 from condorlint.files.atomic import write_atomically
-from condorlint.files.yaml_document import parse_document
-from condorlint.inventory.policy import read_policy
-from condorlint.model.errors import InputError
-from condorlint.model.inventory import DEFAULT_POOL, Policy, Target
+from condorlint.inventory.ansible_policy import policy_in_variables, policy_variables
+from condorlint.model.inventory import DEFAULT_POOL, Policy
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Report
 from condorlint.render import render
@@ -20,18 +16,17 @@ from condorlint.render.plan.json import plan_data
 from condorlint.render.terminal import Style
 from condorlint.storage import write_snapshot
 from condorlint.usecases.check import JudgeOptions, judge
-from condorlint.usecases.plan.ansible_bridge import Message, saved_forecasts
+from condorlint.usecases.plan.ansible_bridge import Ask, Message, saved_forecasts
 from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
 from condorlint.usecases.verdict import Exit, Thresholds
 
-_VARIABLES = "the gate's variables"
 _MOST_REASONS = 10
 
 
-def judge_hosts(request: Message) -> Message:
+def judge_hosts(request: Message, ask: Ask) -> Message:
     thresholds = Thresholds(str(request["fail_on"]).lower(), str(request["allow_incomplete"]))
     options = JudgeOptions(request["select"], request["ignore"])
-    policy = _policy(request)
+    policy = _policy(request, ask)
     forecasts, proposes = saved_forecasts(Path(request["folder"]), request["hosts"])
     omitted = {host["name"].lower(): host.get("pool") or DEFAULT_POOL for host in request["omitted"]}
     live = Snapshot(tuple(each.live for each in forecasts), policy, omitted)
@@ -66,15 +61,12 @@ def _reasons(report: Report, thresholds: Thresholds, style: Style) -> list[str]:
     return list(dict.fromkeys(reasons)) or [incomplete]
 
 
-def _policy(request: Message) -> Policy:
-    """Return the policy in the role's variables, checked like the same sections of an inventory."""
+def _policy(request: Message, ask: Ask) -> Policy:
+    """Return the policy in the variables of the gate's hosts."""
     every = (*request["hosts"], *request["omitted"])
-    targets = [Target(host["name"].lower(), groups=tuple(map(str.lower, host["groups"]))) for host in every]
-    sections = {name: request[name] for name in ("waivers", "rules", "expect") if request[name]}
-    try:
-        document = parse_document(json.dumps({"hosts": ["any"], **sections}).encode(), _VARIABLES)
-        groups = [group.lower() for group in request["groups"]]
-        return read_policy(document, document.validated("inventory"), targets, groups, rule_ids())
-    except InputError as error:
-        where = "condorlint_" + " or condorlint_".join(sections)
-        raise InputError(re.sub(rf"{_VARIABLES}:\d+", where, str(error))) from None
+    groups_by_host = {host["name"].lower(): [group.lower() for group in host["groups"]] for host in every}
+    variables = {name.lower(): own for name, own in ask({"run": policy_variables()}).items()}
+    groups = [group.lower() for group in request["groups"]]
+    return policy_in_variables(
+        variables, groups_by_host, groups, [*map(Path, request["folders"])], rule_ids()
+    )

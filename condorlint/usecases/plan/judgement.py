@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from condorlint.checks.change import ROLE_LOST, change_checks
 from condorlint.checks.declaration import Check
+from condorlint.checks.drift.expectations import MISSPELT
 from condorlint.checks.table import compares_hosts
 from condorlint.model.changes import Change
 from condorlint.model.host import Host
@@ -61,7 +62,8 @@ def judge_forecasts(
         return finding.rule != ROLE_LOST and was_hidden(finding, before, changed)
 
     def fresh(finding: Finding, host: str) -> bool:
-        return is_new(finding, host, before, changed)
+        # With a misspelt entry, the change was not held against the policy.
+        return finding.subject == MISSPELT or is_new(finding, host, before, changed)
 
     appeared = list(where(new.findings, fresh))
     unproven = tuple(doubts(forecasts))

@@ -60,7 +60,7 @@ def run_report(
         last_readings = folder.last_readings(state)
         key = folder.key()
         now = time()
-        snapshot = gather(replace(collecting, key=key))
+        snapshot = judging.applied_to(gather(replace(collecting, key=key)))
         readings = compare_readings(last_readings, state.hosts, snapshot)
         del last_readings
         notice, following = _advance(state, snapshot, readings, options, judging, now)

@@ -23,8 +23,12 @@ class ActionModule(GateAction):
         if (folder / "verdict").exists():
             return json.loads((folder / "verdict").read_bytes())
 
+        def values_by_host(names):
+            every = (host["name"] for host in (*roster["hosts"], *roster["omitted"]))
+            return {host: self.variables_of(host, task_vars).those_set(names) for host in every}
+
         variables = Variables(task_vars, self._templar)
-        verdict = self.ask(variables, self._request(folder, roster, variables))
+        verdict = self.ask(variables, self._request(folder, roster, variables), values_by_host)
         result = {"changed": False, "exit_code": verdict["exit_code"], "steps": verdict["steps"]}
         if "json" in constants.DEFAULT_STDOUT_CALLBACK:
             result["report"] = verdict["text"]
@@ -55,10 +59,8 @@ class ActionModule(GateAction):
             "fail_on": variables.get("condorlint_fail_on", "warning"),
             "allow_incomplete": variables.get("condorlint_allow_incomplete", 0),
             **{name: variables.words(f"condorlint_{name}") for name in ("select", "ignore")},
-            **{name: variables.get(f"condorlint_{name}") for name in ("waivers", "expect")},
-            # YAML reads `off` as false.
-            "rules": {
-                rule: setting or "off" for rule, setting in variables.get("condorlint_rules", {}).items()
-            },
+            "folders": [
+                path for path in (variables.get("inventory_dir"), self._loader.get_basedir()) if path
+            ],
             **{name: on_controller(f"condorlint_{name}") for name in ("save_snapshot", "save_report")},
         }

@@ -29,6 +29,9 @@ class Variables:
         value = self.templar.template(self.raw[name]) if name in self.raw else None
         return default if value is None else value
 
+    def those_set(self, names):
+        return {name: self.get(name) for name in names if name in self.raw}
+
     def words(self, name):
         value = self.get(name, [])
         return [value] if isinstance(value, str) else [str(word) for word in value]
@@ -61,7 +64,7 @@ class GateAction(ActionBase):
         return Variables(raw, self._templar)
 
     def ask(self, variables, request, run=None):
-        """Gives condorlint's result. On the way, `run` carries out its orders for the host."""
+        """Gives condorlint's result. On the way, `run` carries out its orders."""
         command = [*_command(variables.get("condorlint_executable")), "ansible-bridge"]
         with tempfile.TemporaryFile() as errors:
             try:

@@ -48,15 +48,18 @@ argument_specs:
           - A host pattern. Its hosts are read too, whatever C(--limit) says, so that pool-wide rules see them.
           - By default the play's own pattern. V(!all) reads no others.
         type: str
+      condorlint_policy:
+        description: A policy file, from the inventory's folder or else the playbook's. The variables below add to it.
+        type: str
       condorlint_waivers:
         description: Accepted findings, each with C(rule) and C(reason), and optionally C(hosts), C(knob) and C(expires).
         type: list
         elements: dict
       condorlint_rules:
-        description: Severities by rule, as in the C(rules) section of a condorlint inventory.
+        description: Severities by rule, as in the C(rules) section of a policy.
         type: dict
       condorlint_expect:
-        description: Expected values, as in the C(expect) section of a condorlint inventory.
+        description: Expected values, as in the C(expect) section of a policy.
         type: list
         elements: dict
       condorlint_select:
