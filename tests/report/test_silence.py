@@ -7,7 +7,9 @@ import pytest
 from condorlint.model.facts import Daemon
 from condorlint.model.gaps import Gap, GapKind
 from condorlint.model.pool import Snapshot
-from condorlint.model.report import Finding, Severity
+from condorlint.model.report import Finding, Report, Severity
+from condorlint.storage.state import BLANK
+from condorlint.usecases.report.grace import hold_back
 from tests.report.site import START, Site, follow, synthetic_host
 
 SILENCE = (0, {})
@@ -118,6 +120,14 @@ def test_the_grace_covers_a_host_whose_sshd_is_up_before_htcondor(site):
     site.stopped.add("ep1")
     stopped = [("daemon-not-advertised", "ep1")]
     assert [site.news(*grace) for _ in range(4)] == [SILENCE, SILENCE, (1, {"findings": stopped}), SILENCE]
+
+
+def test_the_grace_covers_ads_that_a_rebooted_collector_still_lacks():
+    pool = Snapshot((synthetic_host("ep1"),))
+    report = Report(("ep1",), (finding("daemon-not-advertised", "COLLECTOR_HOST"),))
+    held, waiting = hold_back(report, pool, BLANK, START, 5400)
+    later, _ = hold_back(report, pool, replace(BLANK, waiting=waiting), START + 5400, 5400)
+    assert (held.findings, later.findings) == ((), report.findings)
 
 
 def test_a_stopped_host_is_announced_at_once_without_a_grace(site):

@@ -14,6 +14,8 @@ from condorlint.model.report import Report
 from condorlint.storage.state import State, Waiting
 
 _FROM_DAEMONS = Evidence.RUNNING_VALUES | Evidence.ADS | Evidence.COLLECTOR_ADS
+# After the central manager's reboot all daemons run, and their ads take a while to come back.
+_UNHEARD = "daemon-not-advertised"
 
 
 def hold_back(
@@ -29,7 +31,8 @@ def hold_back(
     findings = []
     for finding in report.findings:
         held = set()
-        if evidence_of(finding.rule) & _FROM_DAEMONS and not down.isdisjoint(finding.hosts):
+        involves_down = evidence_of(finding.rule) & _FROM_DAEMONS and not down.isdisjoint(finding.hosts)
+        if involves_down or finding.rule == _UNHEARD:
             for host in finding.affected:
                 first_seen = min(since.get((finding.rule, host), now), now)
                 if (finding.fault, host) not in announced and now - first_seen < grace:
