@@ -109,6 +109,24 @@ def test_daemons_that_were_turned_off(pool):
     assert turned_off() == {}
 
 
+def test_a_plain_condor_off_is_told_from_a_crash(pool):
+    def found():
+        pool.wait_until(lambda: "startd" not in pool.daemons("ep1"))
+        report = report_of("check", pool.inventory(), "--select", "daemon-turned-off,daemon-not-advertised")[
+            1
+        ]
+        return [(each["rule"], each["severity"]) for each in report["findings"]]
+
+    try:
+        pool.run("ep1", "condor_off -fast")
+        assert found() == [("daemon-turned-off", "info")]
+        pool.run("ep1", "condor_on")
+        pool.run("ep1", f"kill -KILL {pool.wait_until(lambda: pool.daemons('ep1').get('startd'))}")
+        assert found() == [("daemon-not-advertised", "error")]
+    finally:
+        pool.reset("ep1")
+
+
 def test_host_missing_from_the_inventory_is_told_from_one_left_out(pool):
     inventory = pool.inventory()
     assert check(inventory, "--limit", "cm.pool.test")["findings"] == []

@@ -107,7 +107,10 @@ class DaemonReader:
 
     def _state_of_silent(self, name: str) -> DaemonState:
         if self._master_says.text("MASTER") == "Alive":
-            state = _STATES_BY_MASTER.get(self._master_says.text(name) or "", DaemonState.STOPPED)
+            said = self._master_says.text(name) or ""
+            if said == "Dead" and self._reply.first("all_off"):
+                return DaemonState.HELD
+            state = _STATES_BY_MASTER.get(said, DaemonState.STOPPED)
             was_asked = self._reply.first("address", name) is not None
             return DaemonState.UNKNOWN if was_asked and state is DaemonState.RUNNING else state
         path, _, address = self._address_file(name)
