@@ -54,7 +54,21 @@ def read_dumps(reply: Reply) -> Dumps:
             dumps.tables[view] = table
     for frame in reply.every("value"):
         _restore_white_space(frame, dumps.tables)
+    if (unposed := reply.first("unposed")) and _has_files_of_its_own(unposed.lines, tool_table):
+        reason = (
+            "the master may read config files that no tool reads, and they were not evaluated, "
+            "since a program that they name could act as it does for the master"
+        )
+        dumps.gaps.append(Gap(GapKind.UNEXPANDED_VALUES, reason, "MASTER"))
     return dumps
+
+
+def _has_files_of_its_own(differing: list[str], tool: Table) -> bool:
+    """Whether a plain file or folder, and not only a program, is among what may differ for the master."""
+    local = tool.get("LOCAL_CONFIG_FILE")
+    if "LOCAL_CONFIG_FILE" in differing and not (local and local.value.endswith("|")):
+        return True
+    return any(name.startswith("file:") or name == "LOCAL_CONFIG_DIR" for name in differing)
 
 
 def _whole(sent: Table, tool: Table, lacking: Frame | None) -> Table:

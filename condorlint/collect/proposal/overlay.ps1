@@ -8,6 +8,11 @@ function Send-Daemons {}
 function Find-UsualDaemons {}
 function Get-ListedByMaster {}
 
+function Test-FilesNameNoProgram {
+    $texts = [IO.Directory]::GetFiles($Overlay) | ForEach-Object { [IO.File]::ReadAllText($_) }
+    return -not (@($texts) -cmatch '(?m)^include command')
+}
+
 function Complete-Run {
     if ([IO.Directory]::Exists($Overlay)) { [IO.Directory]::Delete($Overlay, $true) }
 }

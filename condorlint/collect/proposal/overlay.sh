@@ -6,6 +6,8 @@ read_daemons() { :; }
 guess_daemons() { :; }
 listed_by_master() { :; }
 
+files_name_no_program() { grep -rq '^include command' "$overlay"; [ $? = 1 ]; }
+
 leave() {
   trap '' TERM HUP INT PIPE
   rm -rf "$overlay"
