@@ -44,3 +44,10 @@ examples:
     hosts:
       ep: |
         START = TARGET.IsGpuJob =?= True
+  - title: a slip from an attribute of the site's own
+    hosts:
+      ep: |
+        StartJobs = True
+        STARTD_ATTRS = $(STARTD_ATTRS) StartJobs
+        START = StratJobs =!= False
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:3:9", says: StartJobs}

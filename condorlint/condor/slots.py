@@ -12,6 +12,7 @@ from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Version
 from condorlint.model.secrets import is_redacted
 from condorlint.model.settings import Config, Setting
+from condorlint.model.spelling import closest
 
 PARTITIONABLE_BY_DEFAULT_SINCE = (23, 0, 0)
 STANDARD_RESOURCES = ("cpus", "memory", "disk", "swap")
@@ -20,6 +21,7 @@ _PLAIN_GRAMMAR_BEFORE = (24, 1, 0)
 _UNITS_SINCE = (25, 14, 0)
 _SPELLINGS = {"ram": "memory", "virtualmemory": "swap"} | {name: name for name in STANDARD_RESOURCES}
 _LEADING_NUMBER = re.compile(r"\s*([-+]?(?:[0-9]{1,18}\.?[0-9]*|\.[0-9]+))\s*([kmgtp]?)", re.IGNORECASE)
+_WHOLE_SIZE = re.compile(r"auto(?:matic)?|min(?:imal)?|[-+]?[0-9.]+\s*(?:%|/\s*[0-9.]+|[kmgtp]i?b?)?")
 _COUNT_KNOB = re.compile(r"(?:.*\.)?NUM_SLOTS_TYPE_([1-9][0-9]{0,8})")
 _RESOURCE_KNOB = re.compile(r"(?:.*\.)?(MACHINE_RESOURCE_(INVENTORY_)?(?!NAMES$)(\w+))")
 
@@ -42,6 +44,8 @@ class Shares:
     fractional_cpus: bool = False
     # The item that the startd refuses, and why.
     refused: tuple[str, str] | None = None
+    # An item that the startd takes and reads only in part, and what it makes of it.
+    misread: tuple[str, str] | None = None
 
     def of(self, resource: str) -> Share:
         return self.named.get(resource, self.default)
@@ -162,11 +166,12 @@ def parse_shares(text: str, version: Version, custom: frozenset[str] = frozenset
     plain = version < _PLAIN_GRAMMAR_BEFORE
     separator = "\n" if "\n" in text else "," if "," in text and not plain else r"[,\s]"
     named: dict[str, Share] = {}
-    default, fractional = Share(auto=True), False
+    default, fractional, misread = Share(auto=True), False, None
     for item in filter(None, map(str.strip, re.split(separator, text))):
         name, equals, value = (part.strip().lower() for part in item.partition("="))
         resource = name if name in custom else _standard_resource(name, version)
-        share = _share(value.partition(":")[0].strip() if equals else name, resource, version)
+        size = value.partition(":")[0].strip() if equals else name
+        share = _share(size, resource, version)
         if share is None or (equals and not value):
             return Shares({}, refused=(item, "has no valid size"))
         if not equals:
@@ -180,7 +185,23 @@ def parse_shares(text: str, version: Version, custom: frozenset[str] = frozenset
             return Shares({}, refused=(item, "must be a percentage or a fraction in this version"))
         else:
             named[resource] = share
-    return Shares(named, default, fractional)
+        if equals and (reading := _misreading(name, resource, size, share, version)):
+            misread = misread or (item, reading)
+    return Shares(named, default, fractional, misread=misread)
+
+
+def _misreading(name: str, resource: str | None, size: str, share: Share, version: Version) -> str | None:
+    """What the startd makes of an item that it does not use whole."""
+    if resource is None:
+        return (
+            "no resource, and skipped" if closest(name, STANDARD_RESOURCES, 0.8) and name != "gpus" else None
+        )
+    lacks_units = version < _PLAIN_GRAMMAR_BEFORE and _leading_number(size)[1] in ("k", "g", "t", "p")
+    if _WHOLE_SIZE.fullmatch(size) and not (lacks_units and resource == "memory"):
+        return None
+    if share.fraction is not None:
+        return f"{share.fraction:.0%} of the {resource}"
+    return None if share.amount is None else f"{resource}={share.amount:g}"
 
 
 def _standard_resource(name: str, version: Version) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from condorlint.analysis.assignments import defined_names
 from condorlint.analysis.equal_hosts import templates_of
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
-from condorlint.analysis.site_attributes import Provided, provided_in
+from condorlint.analysis.site_attributes import Provided, advertised_names, provided_in
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.advertised import advertised_values
@@ -19,7 +19,7 @@ from condorlint.condor.knobs import Kind, is_attribute, is_builtin, newer_than_f
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
-from condorlint.model.spelling import within
+from condorlint.model.spelling import differ_in_digits_only, within
 
 _LOOK_ALIKES = {
     "defined": "Write `X isnt undefined` for an attribute that is there, and `X is undefined` for one that is not.",
@@ -115,11 +115,28 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
             message = f"names {name}, which no job or machine has; {meant} is probably meant. That part is "
             message += "undefined for every job."
             fix = f"Write {meant}."
+        elif meant := _site_attribute_near(host, name):
+            message = f"names {name}, which nothing advertises; the site's own {meant} is probably meant."
+            fix = f"Write {meant}."
         else:
             continue
         written = written_at(host, value, offset, len(name))
         if written.is_site_written:
             yield Fault(value, written, message, fix, subject=name.lower())
+
+
+def _site_attribute_near(host: Host, name: str) -> str | None:
+    """The attribute in one of the host's own lists that the name is one slip from."""
+    key = name.upper()
+    # Short names, and numbered or lettered ones such as HasLicenseA, lie close to each other on purpose.
+    near = (
+        other
+        for other in sorted(advertised_names(host))
+        if len(other) >= 6 and within(key, other, 1) and not differ_in_digits_only(key, other)
+        if (len(key), key[:-1]) != (len(other), other[:-1])
+        and key.replace("GPU", "CPU") != other.replace("GPU", "CPU")
+    )
+    return next((host.config[other].name for other in near if host.config[other].is_site_written), None)
 
 
 def _is_slip(name: str, keyword: str) -> bool:

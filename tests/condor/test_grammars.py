@@ -1,0 +1,58 @@
+import pytest
+
+from condorlint.condor.grammars import GRAMMARS, misfit
+from condorlint.condor.knobs import knob
+from condorlint.condor.knobs.meanings import harm_of, syntax_of
+from condorlint.condor.knobs.tables import table
+
+
+@pytest.mark.parametrize(
+    ("name", "fitting", "unfit"),
+    [
+        (
+            "MAX_SCHEDD_LOG",
+            ["0", "64000000", "10 Mb", "1Gb", "5M", "2 hours", "30 min"],
+            ["1.5 Gb", "-1", "1,000", "5 megs"],
+        ),
+        ("MAX_DEFAULT_LOG", ["50 Mb", "10M", "1 MiB"], ["1 day", "10m", "5 min"]),
+        ("CONDOR_IDS", ["991.988"], ["condor.condor", "991", "991:988"]),
+        (
+            "COLLECTOR_HOST",
+            [
+                "cm",
+                "cm.example.org:9618?sock=c1, cm2:0",
+                "<192.0.2.1:9618?addrs=192.0.2.1-9618>",
+                "[::1]:9618",
+                "::1",
+            ],
+            ["cm:", "cm:96180", "cm:9618:9618", "cm1;cm2", "https://cm", "cm 9618", "<192.0.2.1:9618"],
+        ),
+        ("TCP_FORWARDING_HOST", ["gate.example.org", "2001:db8::1"], ["gate:9618", "a, b"]),
+        ("STARTD.STARTD_DEBUG", ["D_ALWAYS:2 D_cat", "D_NEWER"], ["D_FULDEBUG", "FULLDEBUG"]),
+        (
+            "STARTER_JOB_ENVIRONMENT",
+            ["A=1;B=2", '''"A='x y' B=""z"""'''],
+            ['"A=1 B"', '"A=1" "B=2"', '"A=\'x"'],
+        ),
+        ("QUEUE_SUPER_USER_MAY_IMPERSONATE", [".*"], ["*"]),
+        ("QUEUE_SUPER_USERS", ["root, bob@example.org"], ["root, bob@*"]),
+        ("CRED_SUPER_USERS", ["portal*"], ["portal@example.org"]),
+        ("JOB_DEFAULT_NOTIFICATION", ["NEVER"], ["None"]),
+    ],
+)
+def test_a_value_is_used_whole_or_is_a_misfit(name, fitting, unfit):
+    syntax = syntax_of(name)
+    assert [text for text in (*fitting, *unfit) if misfit(syntax.grammar, text, syntax.words)] == unfit
+
+
+def test_the_facts_name_real_grammars_and_numeric_knobs():
+    assert set(table("curated/grammars").column(1)) == set(GRAMMARS)
+    for name in (*table("curated/numbers").keys, *table("curated/harmful").keys):
+        assert knob(name).kind.is_number, name
+
+
+def test_no_default_is_harmful():
+    for name in table("curated/harmful").keys:
+        harm, default = harm_of(name), knob(name).default or ""
+        if default.isdigit():
+            assert not harm.lowest <= int(default) <= harm.highest, name
