@@ -5,11 +5,13 @@ from __future__ import annotations
 import contextlib
 import threading
 import time
+from concurrent.futures import Future, wait
 from typing import Any
 
 from winrm.exceptions import InvalidCredentialsError, WinRMOperationTimeoutError, WSManFaultError
 
-from condorlint.transport.base import Dialect, Limits, Output, TransportError
+from condorlint.transport.attempts import Attempt, start_thread
+from condorlint.transport.base import Dialect, Output, TransportError
 from condorlint.transport.memory import REPLIES
 from condorlint.transport.powershell import COMMAND
 from condorlint.transport.winrm.endpoint import Endpoint
@@ -21,18 +23,20 @@ _CHUNK_BYTES = 64_000  # fits the smallest envelope, 150 KB, after base64
 _UTF8_CODE_PAGE = 65001
 _BUSY = 170
 _BUSY_RETRIES = 5
+# How long a stopped script may take to delete its shell.
+_CLEANUP_SECONDS = 3.0
 # The host itself deletes a shell that we cannot reach any more after this long.
 _IDLE_TIMEOUT = "PT180S"
 
 
 class RemoteShell:
-    """A shell whose `converse` blocks one thread, while others may `stop` it or `hang_up`."""
+    """A shell that talks to its host in a thread, since look-ups and connects cannot be interrupted."""
 
-    def __init__(self, endpoint: Endpoint, account: Account | None, stdin: bytes, limits: Limits) -> None:
+    def __init__(self, endpoint: Endpoint, account: Account | None, stdin: bytes, attempt: Attempt) -> None:
         self._endpoint = endpoint
         self._account = account
         self._stdin = stdin
-        self._limits = limits
+        self._attempt = attempt
         self._adapter = HostAdapter(endpoint.context, self._begin_login)
         self._cleanup_adapter = HostAdapter(endpoint.context, lambda: None)
         self._protocol: Any = None
@@ -40,34 +44,48 @@ class RemoteShell:
         self._command_id: str | None = None
         self._stopped = threading.Event()
         self._closing = False
-        self.progress = f"no answer on port {endpoint.port}{endpoint.port_advice}"
-        self.output: Output | None = None
-        self.failure: str | None = None
-        self.finished = threading.Event()
+        self._attempt.waiting_for = f"no answer on port {endpoint.port}{endpoint.port_advice}"
+        self._output: Output | None = None
+        self._failure: str | None = None
+        self._finished: Future[None] = Future()
 
-    @property
-    def may_exist(self) -> bool:
-        return self._adapter.login_began
+    def run(self) -> Output:
+        start_thread(threading.Thread(target=self._converse))
+        try:
+            while not self._attempt.wait_for(self._finished):
+                self._attempt.check()
+        except TransportError as error:
+            self._failure = self._failure or str(error)
+        finally:
+            if not self._finished.done():
+                self._stop()
+        if self._output is None:
+            raise TransportError(self._failure)
+        return self._output
 
-    def stop(self, reason: str) -> None:
-        self.failure = self.failure or reason
+    def _stop(self) -> None:
         self._stopped.set()
         # A shell that is being created must give its id first, or it could not be deleted.
         creating = self._adapter.login_began and self._shell_id is None
         if not creating and not self._closing:
             self._adapter.cut()
+        if wait([self._finished], _CLEANUP_SECONDS if self._adapter.login_began else 0).not_done:
+            # A slow clean-up may still succeed in the background, but not hold its thread for ever.
+            timer = threading.Timer(10 * _CLEANUP_SECONDS, self._hang_up)
+            timer.daemon = True
+            timer.start()
 
-    def hang_up(self) -> None:
+    def _hang_up(self) -> None:
         self._adapter.cut()
         self._cleanup_adapter.cut()
 
-    def converse(self) -> None:
+    def _converse(self) -> None:
         connection_works = True
         try:
             self._open_shell()
-            self.output = self._run()
+            self._output = self._run_script()
         except Exception as error:  # odd replies raise all kinds of error in pywinrm and its libraries
-            self.failure = self.failure or reason_for(error, self._endpoint, self._adapter.login_began)
+            self._failure = self._failure or reason_for(error, self._endpoint, self._adapter.login_began)
             connection_works = False
         finally:
             REPLIES.release(self)
@@ -75,18 +93,18 @@ class RemoteShell:
             self._close_shell(connection_works)
             self._adapter.close()
             self._cleanup_adapter.close()
-            self.finished.set()
+            self._finished.set_result(None)
 
     def _check_stopped(self) -> None:
         if self._stopped.is_set():
-            raise TransportError(self.failure)
+            raise TransportError(self._failure)
 
     def _begin_login(self) -> None:
         # This comes after the host has answered, so a silent one never keeps the others waiting.
         if self._account:
-            self.progress = "still waiting to see whether other hosts accept the password"
+            self._attempt.waiting_for = "still waiting to see whether other hosts accept the password"
             self._account.begin_login(self._check_stopped)
-        self.progress = "the host stalled before it gave a shell"
+        self._attempt.waiting_for = "the host stalled before it gave a shell"
 
     def _open_shell(self) -> None:
         while True:
@@ -95,7 +113,7 @@ class RemoteShell:
             except OSError as error:
                 if self._adapter.login_began or not out_of_descriptors(error) or self._stopped.wait(0.2):
                     raise
-                self.progress = "the controller has too many open files"
+                self._attempt.waiting_for = "the controller has too many open files"
 
     def _log_in_and_create(self) -> None:
         try:
@@ -118,9 +136,9 @@ class RemoteShell:
             self._account.end_login(accepted)
             self._account = None
 
-    def _run(self) -> Output:
+    def _run_script(self) -> Output:
         self._check_stopped()
-        self.progress = "the host stalled before the script started"
+        self._attempt.waiting_for = "the host stalled before the script started"
         self._command_id = self._protocol.run_command(self._shell_id, COMMAND, console_mode_stdin=False)
         sent_at, refusal = time.time(), None
         try:
@@ -132,7 +150,7 @@ class RemoteShell:
         except WSManFaultError as fault:
             # PowerShell may have ended without reading, and then its stderr says why.
             refusal = fault
-        self.progress = "the script gave no output"
+        self._attempt.waiting_for = "the script gave no output"
         output = self._receive(sent_at, refusal)
         if refusal and not output.stderr:
             raise refusal
@@ -165,12 +183,12 @@ class RemoteShell:
                 continue
             if out and answered_at is None:
                 answered_at = time.time()
-                self.progress = "the script did not finish"
+                self._attempt.waiting_for = "the script did not finish"
             stdout += out
             stderr += err
-            if len(stdout) + len(stderr) > self._limits.max_bytes:
+            if len(stdout) + len(stderr) > self._attempt.limits.max_bytes:
                 raise TransportError(
-                    f"the output is larger than the limit of {self._limits.max_bytes:,} bytes"
+                    f"the output is larger than the limit of {self._attempt.limits.max_bytes:,} bytes"
                 )
         answered_at = answered_at or time.time()
         return Output(bytes(stdout), bytes(stderr), status, Dialect.POWERSHELL, sent_at, answered_at)
