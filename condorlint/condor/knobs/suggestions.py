@@ -31,23 +31,6 @@ _MISTAKEN = {
     "RUNASOWNER": "STARTER_ALLOW_RUNAS_OWNER",
     "CLASSADUSERMAPNAMES": "SCHEDD_CLASSAD_USER_MAP_NAMES",
 }
-# Words that people write for one another.
-_ALIKE = (
-    ("AUTH", "AUTHENTICATION"),
-    ("ADMIN", "ADMINISTRATOR"),
-    ("CRYPTO", "ENCRYPTION"),
-    ("DIR", "DIRECTORY"),
-    ("ENV", "ENVIRONMENT"),
-    ("ARGS", "ARGUMENTS"),
-    ("ATTRS", "ATTRIBUTES"),
-    ("EXPR", "EXPRESSION"),
-    ("MAX", "MAXIMUM"),
-    ("NAMES", "LIST"),
-    ("INTERVAL", "PERIOD"),
-    ("ENABLE", "USE"),
-    ("MEMORY", "MEM", "RAM"),
-    ("USER", "OWNER"),
-)
 # How telling the words shared with a real knob must be: the sum of their -log(share of knobs with the word).
 _TELLING = 9.0
 _VERY_TELLING = 10.5
@@ -214,8 +197,9 @@ def _regrouped(name: str) -> Iterator[str]:
 
 
 def _reworded(words: Words) -> Iterator[str]:
+    synonyms = [" ".join(row).split() for row in table("curated/synonyms").rows()]
     for at, word in enumerate(words):
-        for alike in _ALIKE:
+        for alike in synonyms:
             if word in alike:
                 yield from (_with(words, at, other) for other in alike)
 
