@@ -42,6 +42,18 @@ examples:
       ep: {os: windows, config: "CREDD_HOST = cm.example.org:9621\n"}
     fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: port 9621}
     also: [runas-owner-not-allowed]
+  - title: a port that is no number
+    hosts:
+      cm: *cm
+      ep: {os: windows, config: "CREDD_HOST = cm.example.org:CREDD_PORT\n"}
+    fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: no number}
+    also: [runas-owner-not-allowed]
+  - title: a bare IPv6 address is no name for the collector to know
+    live: true
+    hosts:
+      cm: *cm
+      ep: {os: windows, config: "CREDD_HOST = fd00::\n"}
+    also: [runas-owner-not-allowed]
   - title: CREDD_PORT has lost its default
     hosts:
       ep: &by-port {os: windows, config: "CREDD_HOST = $(CONDOR_HOST):$(CREDD_PORT)\n"}

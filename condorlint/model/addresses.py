@@ -31,6 +31,12 @@ def parse_address(text: str) -> Address | None:
     return Address((match[1] or match[2]).lower().rstrip("."), port, options.get("sock"))
 
 
+def host_in(text: str) -> str:
+    """The host of an address in lower case, also where the port after it is missing or no number."""
+    address = parse_address(text) or parse_address(text.partition(":")[0])
+    return address.host if address else text.lower()
+
+
 @lru_cache(maxsize=1024)
 def parse_addresses(text: str) -> tuple[Address, ...]:
     """The members of a list such as COLLECTOR_HOST, taking one that is no address for a host name."""

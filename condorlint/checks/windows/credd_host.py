@@ -11,6 +11,7 @@ from condorlint.analysis.slots import on_offer, other_slot_ads
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.citing import host_names, jobs_row, unseen_jobs
 from condorlint.checks.windows.local_credd import advertised_credd, configured_credd
+from condorlint.model.addresses import host_in
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -18,15 +19,7 @@ from condorlint.model.report import Severity
 from condorlint.model.secrets import known_to_differ
 
 _ANOTHER_HOST = "they name different hosts"
-_HOST_AND_PORT = re.compile(r"<?(\[[^\]]*\]|[^:?>]*)(?::([^?>]*))?")
 _ASKED_FOR = re.compile(r'\bLocalCredd\s*(?:=\?=|is)\s*"([^"]*)"', re.I)
-
-
-def host_and_port(address: str) -> tuple[str, str | None]:
-    """The host in lower case, and the port as written: empty after a bare colon, and None without one."""
-    match = _HOST_AND_PORT.match(address)
-    assert match is not None
-    return match[1].lower(), match[2]
 
 
 def _asked(host: Host) -> str:
@@ -67,7 +60,7 @@ def credd_host_mismatch(pool: Pool) -> Iterator[Result]:
 def _difference(pool: Pool, first: str, second: str) -> str:
     if first.lower() == second.lower():
         return "they differ only in letter case, which counts"
-    (one, _), (other, _) = host_and_port(first), host_and_port(second)
+    one, other = host_in(first), host_in(second)
     if one == other:
         return "they differ only in the port, which counts"
     if one.startswith(f"{other}.") or other.startswith(f"{one}."):

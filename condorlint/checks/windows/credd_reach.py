@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.checks import Citation, Evidence, Observed, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.windows.credd_host import host_and_port
-from condorlint.model.addresses import ip_of
+from condorlint.model.addresses import host_in, ip_of, parse_address
 from condorlint.model.ads import Ad
 from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host
@@ -15,7 +14,7 @@ from condorlint.model.pool import Pool
 from condorlint.model.secrets import is_redacted
 
 _EFFECT = "Execute hosts advertise no LocalCredd, run_as_owner jobs stay idle, and condor_store_cred fails."
-_PORT_ARGUMENT = re.compile(r"(?:^|\s)-p(?:ort)?\s+([0-9]+)")
+_PORT_ARGUMENT = re.compile(r"(?:^|\s)-p(?:ort)?\s+([0-9]{1,9})")
 _Cause = tuple[str, list[Citation]]
 
 
@@ -42,8 +41,8 @@ def credd_unreachable(pool: Pool) -> Iterator[Result]:
 
 
 def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad], is_local: bool) -> _Cause | None:
-    name, port = host_and_port(address)
-    if port == "":
+    name, parsed = host_in(address), parse_address(address)
+    if parsed is None and address.partition("?")[0].endswith((":", ":>")):
         return "CREDD_HOST ends in a colon: its port is empty, as $(CREDD_PORT) is by default from 25.0.", []
     if credd is not None:
         if not credd.runs("CREDD"):
@@ -55,11 +54,15 @@ def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad], is_local
             return "The credd that CREDD_HOST names is not running.", [
                 Observed("credd", "stopped", hosts=[credd])
             ]
-    if port is not None:
-        actual = _port_of(credd, ads) if credd is not None and "sock=" not in address else None
+        if parsed is None:
+            return "The port in CREDD_HOST is no number.", []
+    if parsed and (port := parsed.port) is not None:
+        actual = _port_of(credd, ads) if credd is not None and not parsed.sock else None
         if credd is None or actual in (None, port):
             return None
-        return f"The credd does not listen on port {port}.", [Observed("credd's port", actual, hosts=[credd])]
+        return f"The credd does not listen on port {port}.", [
+            Observed("credd's port", str(actual), hosts=[credd])
+        ]
     if is_local or not pool.collectors or ip_of(name) is not None:
         return None
     known = sorted({(ad.text("Name") or "").lower() for ad in ads})
@@ -74,13 +77,13 @@ def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad], is_local
     )
 
 
-def _port_of(credd: Host, ads: list[Ad]) -> str | None:
+def _port_of(credd: Host, ads: list[Ad]) -> int | None:
     """Where the credd listens, or else where its arguments will put it."""
     addresses = [each.address for each in credd.answering("CREDD")]
     addresses += [
         ad.text("MyAddress") for ad in ads if (ad.text("Machine") or "").lower() == credd.full_hostname
     ]
-    if address := next(filter(None, addresses), None):
-        return host_and_port(address)[1]
+    if address := parse_address(next(filter(None, addresses), "")):
+        return address.port
     argument = _PORT_ARGUMENT.search(credd.seen_by("MASTER")["CREDD_ARGS"].value)
-    return argument[1] if argument else None
+    return int(argument[1]) if argument else None

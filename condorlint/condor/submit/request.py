@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 from condorlint.condor.job_ad import JobAd
 from condorlint.condor.source.lines import LineReader
 from condorlint.condor.source.macros import scan
 from condorlint.model.errors import InputError
+from condorlint.model.spelling import closest
 
 UNIVERSES = {
     "vanilla": 5,
@@ -76,8 +76,8 @@ def parse_request(text: str, owner: str | None = None) -> JobRequest:
         if attribute := _ATTRIBUTE.fullmatch(match[1]):
             attributes[attribute[1]] = value or "undefined"
         elif name not in COMMANDS and not _RESOURCE.fullmatch(name):
-            near = get_close_matches(name, COMMANDS, 1, 0.8)
-            hint = f"did you mean {near[0]}?" if near else "give only the commands that bear on matching"
+            near = closest(name, COMMANDS, 0.8)
+            hint = f"did you mean {near}?" if near else "give only the commands that bear on matching"
             raise RequestError(f"{match[1]} is not supported: {hint}", line.first)
         elif name == "universe" and value and value.lower() not in UNIVERSES:
             raise RequestError(

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import lru_cache
 
 from condorlint.condor import classad
@@ -26,6 +25,7 @@ from condorlint.condor.transforms.statements import (
 from condorlint.model.host import Version
 from condorlint.model.secrets import is_redacted
 from condorlint.model.settings import Setting, plain_name
+from condorlint.model.spelling import closest
 
 _COMMANDS = ("SET", "DEFAULT", "EVALSET", "EVALMACRO", "COPY", "RENAME", "DELETE")
 _HEADINGS = ("NAME", "UNIVERSE", "REQUIREMENTS", "TRANSFORM")
@@ -151,8 +151,8 @@ def _command(line: Traced, version: Version | None) -> Statement:
     if word.startswith("$("):
         return _invalid(line, "a macro cannot stand for whole statements, only for a value")
     if word not in (*_COMMANDS, *_HEADINGS):
-        near = get_close_matches(word, (*_COMMANDS, *_HEADINGS), 1, 0.7)
-        hint = f" (did you mean {near[0]}?)" if near else ""
+        near = closest(word, (*_COMMANDS, *_HEADINGS))
+        hint = f" (did you mean {near}?)" if near else ""
         return _invalid(line, f"{quote(match[1])} is not a transform keyword{hint}", line[: match.end(1)])
     if not match[2]:
         return _invalid(line, f"nothing follows {word}")
