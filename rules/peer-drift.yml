@@ -23,6 +23,12 @@ examples:
       ep2: *usual
       ep3: "LIMIT = 409\nSTART = RequestMemory <= $(LIMIT)\nRANK = $(LIMIT)\n"
     fires: {hosts: [ep3], knob: LIMIT, at: "50-site.conf:1", severity: warning}
+  - title: a transform and the list that names it are one difference
+    hosts:
+      ap1: ""
+      ap2: ""
+      ap3: "JOB_TRANSFORM_NAMES = $(JOB_TRANSFORM_NAMES) Tag\nJOB_TRANSFORM_Tag = SET Tagged True\n"
+    fires: {hosts: [ap3], knob: JOB_TRANSFORM_Tag, at: "50-site.conf:1", severity: warning, count: 1}
   - title: one host lacks a knob
     hosts: {ep1: &one "KILL = True\n", ep2: *one, ep3: *one, ep4: ""}
     fires: {hosts: [ep4], knob: KILL, at: null, severity: warning}

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from condorlint.checks import Citation, Observed, On, Problem, pool_check
 from condorlint.checks.drift.kinds import SOURCE, Deviation, deviations, source_names
 from condorlint.condor.comparison import Delta, Differ, is_significant
+from condorlint.condor.knobs.patterns import matches
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import HOST_VS_PEERS, Severity
@@ -54,15 +55,28 @@ def _causes(deviation: Deviation, usual: Host, host: Host, deltas: tuple[Delta, 
             causes.setdefault(deviation.is_of_a_kind or file, _Cause()).sources[name] = name in ours
             files.add(file)
     names = {name for view, name in deviation.keys if view != SOURCE}
-    for delta in deltas:
-        if delta.via or delta.by_default or delta.knob.upper() not in names:
-            continue
-        origins = (delta.new.origin, delta.old.origin)
+    roots = [each for each in deltas if not each.via and not each.by_default and each.knob.upper() in names]
+    first = {each.knob.upper(): each for each in reversed(roots)}
+    for delta in roots:
+        # A knob goes with its list, and a daemon's view of it with the first view.
+        leader = _list_naming(delta, roots) or first[delta.knob.upper()]
+        origins = (leader.new.origin, leader.old.origin)
         file = next((origin.source for origin in origins if origin.source in files), None)
         template = next((origin[:2] for origin in origins if origin.template), None)
-        cause = deviation.is_of_a_kind or file or template or delta.knob.upper()
+        cause = deviation.is_of_a_kind or file or template or leader.knob.upper()
         causes.setdefault(cause, _Cause()).deltas.append(delta)
     return list(causes.values())
+
+
+def _list_naming(delta: Delta, deltas: list[Delta]) -> Delta | None:
+    """The list that gained or lost the member which this knob defines, as JOB_TRANSFORM_NAMES does a transform."""
+    for match in matches(plain_name(delta.knob)):
+        for placeholder, member in match.chosen:
+            for other in (each for each in deltas if plain_name(each.knob) in placeholder.lists):
+                before, after = (map(str.upper, side.known_items) for side in (other.old, other.new))
+                if (member in before) != (member in after):
+                    return other
+    return None
 
 
 def _one_a_line(deltas: list[Delta]) -> list[Delta]:
