@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from condorlint.model.inventory import Target
 from condorlint.transport.attempts import Attempt, Attempts
-from condorlint.transport.base import Deadline, Dialect, Limits, Output, ScriptFor, TransportError
+from condorlint.transport.base import Dialect, Limits, Output, ScriptFor
 from condorlint.transport.passwords import login_password
 from condorlint.transport.powershell import encode_script
 from condorlint.transport.winrm.logins import Account
