@@ -1,4 +1,4 @@
-"""The Python API. These names stay compatible between releases; the rest of the package is internal."""
+"""The Python API, which holds the only names that stay compatible between releases."""
 
 from __future__ import annotations
 
@@ -47,5 +47,5 @@ def check(
     collecting: CollectOptions | None = None,
     judging: JudgeOptions | None = None,
 ) -> Report:
-    """What `condorlint check` does. Raises InputError for bad input; an unread host is in the report."""
+    """Return the report of `condorlint check`, with any unread hosts, or raise InputError for bad input."""
     return judge(collect(*sources, limit=limit, options=collecting), judging)

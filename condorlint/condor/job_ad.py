@@ -36,7 +36,7 @@ class JobAttribute(NamedTuple):
 
 
 class JobAd(Mapping[str, Expression]):
-    """Expressions by name, in any case: an ad for `classad.evaluate`. It never changes."""
+    """An unchanging ad for `classad.evaluate`, with expressions by name in any case."""
 
     def __init__(self, attributes: Iterable[JobAttribute] = ()) -> None:
         self.attributes: Mapping[str, JobAttribute] = {each.name.lower(): each for each in attributes}
@@ -64,14 +64,14 @@ class JobAd(Mapping[str, Expression]):
         return JobAd(each for key, each in self.attributes.items() if key != name.lower())
 
     def evaluate(self, expression: str, version: Version | None = None) -> classad.Value:
-        """The value in this ad alone. UNKNOWN if the text does not parse, or is past the limits."""
+        """The value in this ad alone, or UNKNOWN if the text does not parse or is past the limits."""
         try:
             return classad.evaluate(expression, self, version=version)
         except (classad.ExpressionError, classad.ExpressionLimitError):
             return classad.UNKNOWN
 
     def clauses(self, name: str = "Requirements", version: Version | None = None) -> list[Traced]:
-        """The operands of the attribute's outermost `&&`s. Empty if it is missing or unknown."""
+        """The operands of the attribute's outermost `&&`s, or none if it is missing or unknown."""
         attribute = self.attribute(name)
         if attribute is None or not attribute.is_known:
             return []
@@ -83,7 +83,7 @@ class JobAd(Mapping[str, Expression]):
 
 
 class Reason(NamedTuple):
-    """Some words, and the configuration that they are about. With no span, the job itself is the cause."""
+    """Some words and the configuration that they are about, which is none if the job itself is the cause."""
 
     message: str
     span: Span | None = None

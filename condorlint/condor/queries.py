@@ -1,11 +1,10 @@
-"""What the probes ask running daemons for.
+"""What the probes ask running daemons for."""
 
-A daemon expands any knob that it is asked for, and a bad macro ends or hangs it. So a knob belongs here
-only if that daemon expands it by itself at start-up *and at every reconfig*. NUM_CPUS, for one, does not
-qualify: the startd reads it once. Two groups follow a reconfig by a moment: SEC_DEFAULT_* at the next new
-connection, and SYSTEM_PERIODIC_* at the next periodic evaluation. A lab test holds these lists against the
-daemons' own use counts.
-"""
+# A daemon expands any knob that it is asked for, and a bad macro ends or hangs it. So a knob belongs here
+# only if that daemon expands it by itself at start-up *and at every reconfig*. NUM_CPUS, for one, does not
+# qualify: the startd reads it once. Two groups follow a reconfig by a moment: SEC_DEFAULT_* at the next new
+# connection, and SYSTEM_PERIODIC_* at the next periodic evaluation. A lab test holds these lists against the
+# daemons' own use counts.
 
 from __future__ import annotations
 
@@ -59,7 +58,7 @@ POOL_CONSTRAINT = (
 
 
 def daemon_knobs(windows: bool) -> dict[str, list[str]]:
-    """By subsystem. The probes add the members of the daemon's running `<SUBSYSTEM>_ATTRS`."""
+    """The knobs by subsystem, to which the probes add the members of the running `<SUBSYSTEM>_ATTRS`."""
     extra = _ON_WINDOWS if windows else {}
     return {
         subsystem: [*_EVERY_DAEMON, *knobs.split(), *extra.get(subsystem, "").split()]

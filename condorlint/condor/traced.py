@@ -41,7 +41,7 @@ class Span(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """`text` is a copy of the span, or was computed from it. With no span, a user or HTCondor wrote it."""
+    """Text that was copied or computed from its span, or that a user or HTCondor wrote if it has none."""
 
     text: str
     span: Span | None = None
@@ -55,7 +55,7 @@ class Piece(NamedTuple):
 
 @dataclass(frozen=True)
 class Traced:
-    """It is added and sliced like a string."""
+    """Text with its spans, which is added and sliced like a string."""
 
     pieces: tuple[Piece, ...] = ()
 

@@ -57,7 +57,7 @@ def _choices(pattern: str) -> list[list[str]]:
 
 
 @dataclass(frozen=True)
-class _Span:
+class _Range:
     values: range
     width: int | None  # None for letters
 
@@ -65,7 +65,7 @@ class _Span:
         return (chr(value) if self.width is None else str(value).zfill(self.width) for value in self.values)
 
 
-def _span(text: str, pattern: str) -> _Span:
+def _span(text: str, pattern: str) -> _Range:
     found = _SPAN.fullmatch(text)
     if not found:
         raise InputError(f"{pattern!r}: [{text}] is not a range such as [001:200], [1:9:2] or [a:f]")
@@ -82,7 +82,7 @@ def _span(text: str, pattern: str) -> _Span:
         raise InputError(f"{pattern!r}: [{text}] runs backwards")
     if step == 0:
         raise InputError(f"{pattern!r}: [{text}] has a step of zero")
-    return _Span(range(start, end + 1, step), width)
+    return _Range(range(start, end + 1, step), width)
 
 
 def fold(names: Iterable[str]) -> str:

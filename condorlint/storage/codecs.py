@@ -1,7 +1,4 @@
-"""The model as JSON and back, driven by its type annotations, which also give the published schema.
-
-Decoding checks every type, so a damaged file is refused here and cannot crash a rule later.
-"""
+"""The model as JSON and back, driven by its type annotations, which also give the published schema."""
 
 from __future__ import annotations
 
@@ -23,6 +20,8 @@ Schema = dict[str, Any]
 _SCALARS = {str: "string", int: "integer", bool: "boolean"}
 _INDEX = {"type": "integer", "minimum": 0}
 _LARGEST_NUMBER = 2**63
+# Decoding checks every type, so a broken file raises one of these and cannot crash a rule later.
+DECODING_ERRORS = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 
 class Codec(NamedTuple):
@@ -31,8 +30,8 @@ class Codec(NamedTuple):
     schema: Schema
 
 
-class Table:
-    """Values that many hosts share. Each is written once, and referred to by its position after that."""
+class SharedValues:
+    """Values that many hosts share, each written once and then referred to by its position."""
 
     def __init__(self, row: Codec, key: Callable[[Any], Hashable] = lambda value: value) -> None:
         self.row = row
@@ -55,17 +54,17 @@ class Table:
 
 
 class Codecs:
-    """The codecs and tables of one file. Tables are in the order in which they may refer to each other."""
+    """The codecs of one file, and its shared values in the order in which they may refer to each other."""
 
     def __init__(self) -> None:
         self._known: dict[Any, Codec] = {Ad: _ad()}
-        origins = Table(_origin(self._row(Origin)))
+        origins = SharedValues(_origin(self._row(Origin)))
         self._known[Origin] = origins.reference
-        settings = Table(self.of(tuple[str, Setting | None]))
-        layers = Table(_pairs(settings), key=_LayerKeys())
-        sources = Table(self.of(Source))
-        names = Table(self.of(frozenset[str]))
-        files = Table(self.of(tuple[str, FileFact]))
+        settings = SharedValues(self.of(tuple[str, Setting | None]))
+        layers = SharedValues(_pairs(settings), key=_LayerKeys())
+        sources = SharedValues(self.of(Source))
+        names = SharedValues(self.of(frozenset[str]))
+        files = SharedValues(self.of(tuple[str, FileFact]))
         self.tables = {
             "origins": origins,
             "settings": settings,
@@ -129,7 +128,7 @@ class Codecs:
         )
 
     def _record(self, kind: Any) -> Codec:
-        """Fields at their default are left out, so a field that is added later needs no new format."""
+        """A dataclass's codec, which leaves out fields at their default so that a new one needs no new format."""
         hints = typing.get_type_hints(kind)
         parts = {field.name: self.of(hints[field.name]) for field in dataclasses.fields(kind)}
         decoders = {name: codec.decode for name, codec in parts.items()}
@@ -153,7 +152,7 @@ class Codecs:
 
 
 class _LayerKeys:
-    """A layer's content as a key. The big layers are shared objects, so each object is looked through once."""
+    """Gives layers of equal content one key, and looks through each shared object only once."""
 
     def __init__(self) -> None:
         self._by_identity: dict[int, tuple[Layer, int]] = {}
@@ -215,7 +214,7 @@ def _mapping(item: Codec) -> Codec:
     )
 
 
-def _pairs(table: Table) -> Codec:
+def _pairs(table: SharedValues) -> Codec:
     """A mapping as positions in a table of (key, value) pairs."""
     return Codec(
         lambda mapping: list(map(table.position, mapping.items())),

@@ -49,7 +49,7 @@ def gap_of(sentence: str) -> Gap:
 
 
 def with_queue_gaps(host: Host) -> Host:
-    """Format 1 had no gap for a queue that was cut short."""
+    """The host with a gap for each queue that was cut short, which format 1 did not store."""
     gaps = (
         Gap(GapKind.QUEUE, f"the {name.lower()} did not give all of its job queue", name)
         for name, daemon in host.daemons.items()

@@ -1,4 +1,4 @@
-"""Format 1 knew fewer forms of secrets, so what it stored is redacted again as it is read."""
+"""Redacts again what format 1 stored, since it knew fewer forms of secrets."""
 
 from __future__ import annotations
 
@@ -133,7 +133,7 @@ def _table(layer: Layer) -> Mapping[str, Setting]:
 
 
 def _redacted_layer(layer: Layer, redactor: Redactor) -> Layer:
-    """A layer without secrets stays the object that hosts share."""
+    """The layer without its secrets, or the same shared object if it has none."""
     hidden = {key: None for key, setting in layer.items() if setting is None}
     redacted = {**hidden, **redactor.table(_table(layer))}
     return layer if redacted == layer else redacted
@@ -155,7 +155,7 @@ def _redacted_daemon(daemon: Daemon, redactor: Redactor) -> Daemon:
 
 
 def _without_quotations(finding: Finding) -> Finding:
-    """Nothing tells any more whether the file was configuration. If the finding stands, the next run has it whole."""
+    """The finding without text from its file, which may not have been configuration."""
     return replace(
         finding,
         message=_QUOTATION.sub("<redacted>", finding.message),

@@ -21,7 +21,7 @@ _PER_CONTAINER = 100
 _PER_SETTING_IN_A_VIEW = 16
 
 
-class Budget:
+class SizeLimits:
     def __init__(self, path: Path, file_size: int) -> None:
         self._path = path
         self._memory_left = _FREE + _PER_FILE_BYTE * file_size
@@ -32,7 +32,7 @@ class Budget:
             raise self._refusal(f"a snapshot may hold {MAX_HOSTS:,} hosts")
 
     def admit_line(self, line: bytes) -> None:
-        """Before it is parsed."""
+        """Refuse a line that is too large to parse."""
         self._unpacked += len(line)
         if len(line) > MAX_LINE_BYTES or self._unpacked > MAX_TOTAL_BYTES:
             limits = f"{MAX_TOTAL_BYTES >> 20} MiB in all and {MAX_LINE_BYTES >> 20} MiB a host"
@@ -44,7 +44,7 @@ class Budget:
         self._spend(len(line) + _PER_VALUE * values + _PER_CONTAINER * containers)
 
     def admit_host(self, host: Host) -> None:
-        """A few bytes can refer to a huge layer, which the rules then copy for each view."""
+        """Refuse a host that refers to more shared settings than the rules could copy for its views."""
         views = host.views.values()
         settings = sum(len(view.own) + len(view.overrides) for view in views)
         settings += sum(len(daemon.settings) for daemon in host.daemons.values())

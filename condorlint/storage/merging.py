@@ -10,7 +10,7 @@ from condorlint.model.pool import Snapshot
 
 
 def merge(snapshots: Sequence[Snapshot]) -> Snapshot:
-    """Of two records of a host, one that was read wins, so that each zone can fail to reach the others."""
+    """One snapshot, in which a host that was read wins over a failure to reach it from another zone."""
     if len(snapshots) == 1:
         return snapshots[0]
     records = (host for snapshot in snapshots for host in snapshot.hosts)

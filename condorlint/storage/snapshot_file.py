@@ -18,20 +18,19 @@ from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Policy
 from condorlint.model.pool import Snapshot
 from condorlint.storage import format_1
-from condorlint.storage.codecs import Codecs, Schema
+from condorlint.storage.codecs import DECODING_ERRORS, Codecs, Schema
 from condorlint.storage.format_1_secrets import redacted_snapshot
-from condorlint.storage.limits import MAX_LINE_BYTES, Budget
+from condorlint.storage.limits import MAX_LINE_BYTES, SizeLimits
 from condorlint.version import __version__
 
 FORMAT = 2
 
 _KIND = "condorlint-snapshot"
 _GZIP_MAGIC = b"\x1f\x8b"
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError)
 
 
 def is_snapshot(path: Path) -> bool:
-    """Whether the file is meant as one. A missing or unreadable file is left to the inventory's reader."""
+    """Whether the file can be read and is meant as a snapshot."""
     try:
         if not path.is_file():
             return False
@@ -58,8 +57,8 @@ def read_snapshot(path: Path) -> Snapshot:
         with path.open("rb") as packed, gzip.open(packed, "rb") as file:
             if not packed.peek(2).startswith(_GZIP_MAGIC):
                 raise InputError(f"{path}: not a condorlint snapshot; `condorlint collect` makes one")
-            budget = Budget(path, path.stat().st_size)
-            return _snapshot_from(_lines_in(file, budget), budget, path)
+            limits = SizeLimits(path, path.stat().st_size)
+            return _snapshot_from(_lines_in(file, limits), limits, path)
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path}: not a whole snapshot; it is cut off or damaged ({error})") from None
     except OSError as error:
@@ -68,7 +67,7 @@ def read_snapshot(path: Path) -> Snapshot:
         raise InputError(f"{path}: the snapshot is damaged (it is nested too deeply)") from None
     except MemoryError:
         raise InputError(f"{path}: too large for the memory that this process may use") from None
-    except _DAMAGE as error:
+    except DECODING_ERRORS as error:
         raise InputError(f"{path}: the snapshot is damaged ({str(error)[:200]})") from None
 
 
@@ -91,15 +90,15 @@ def _lines_of(snapshot: Snapshot) -> Iterator[dict[str, Any]]:
             table.unwritten = []
 
 
-def _lines_in(file: gzip.GzipFile, budget: Budget) -> Iterator[Any]:
+def _lines_in(file: gzip.GzipFile, limits: SizeLimits) -> Iterator[Any]:
     while line := file.readline(MAX_LINE_BYTES + 1):
-        budget.admit_line(line)
+        limits.admit_line(line)
         yield json.loads(line)
 
 
-def _snapshot_from(lines: Iterator[Any], budget: Budget, path: Path) -> Snapshot:
+def _snapshot_from(lines: Iterator[Any], limits: SizeLimits, path: Path) -> Snapshot:
     header = _header(lines, path)
-    budget.admit_count(header["hosts"])
+    limits.admit_count(header["hosts"])
     codecs = Codecs()
     decode_host = codecs.of(Host).decode
     hosts: dict[str, Host] = {}
@@ -116,7 +115,7 @@ def _snapshot_from(lines: Iterator[Any], budget: Budget, path: Path) -> Snapshot
             raise ValueError(f"{host.name} is in it twice")
         if len(hosts) > header["hosts"]:
             raise ValueError(f"it should hold {header['hosts']} hosts and holds more")
-        budget.admit_host(host)
+        limits.admit_host(host)
     if len(hosts) != header["hosts"] or not hosts:
         raise ValueError(f"it should hold {header['hosts']} hosts and holds {len(hosts)}")
     snapshot = Snapshot(

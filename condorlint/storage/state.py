@@ -12,7 +12,7 @@ from condorlint.model.changes import Difference
 from condorlint.model.errors import InputError
 from condorlint.model.notices import OpenFinding, Outage, Tally
 from condorlint.storage import format_1
-from condorlint.storage.codecs import Codecs
+from condorlint.storage.codecs import DECODING_ERRORS, Codecs
 from condorlint.storage.format_1_secrets import redacted_difference, redacted_finding, redacted_outage
 from condorlint.version import __version__
 
@@ -23,12 +23,11 @@ Record = TypeVar("Record")
 
 _KIND = "condorlint-state"
 _YEAR_3000 = 32_503_680_000
-_DAMAGE = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
 
 @dataclass(frozen=True, slots=True)
 class Kept:
-    """A run that left a file. Files are named by number alone, so that no text can become a path."""
+    """A run that left a file, which is named by its number so that no text can become a path."""
 
     number: int
     time: float
@@ -45,7 +44,7 @@ class Waiting:
 
 @dataclass(frozen=True)
 class State:
-    """As of the last run whose notice was delivered."""
+    """What was known at the last run whose notice was delivered."""
 
     runs: int
     last_run: float
@@ -105,7 +104,7 @@ def read_record(path: Path, kind: type[Record]) -> Record:
             record = cast(Record, redacted_difference(record))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    except _DAMAGE as error:
+    except (*DECODING_ERRORS, RecursionError) as error:
         cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
         raise damaged(f"{path}: the file is damaged ({cause[:200]})") from None
     return record

@@ -1,8 +1,4 @@
-"""The folder of the periodic report.
-
-Replacing `state.json` is the one step that makes a run count. A numbered file that it does not list is
-either past retention or left by a killed run.
-"""
+"""The folder of the periodic report."""
 
 from __future__ import annotations
 
@@ -36,7 +32,7 @@ class StateFolder:
         self._runs = path / "runs"
 
     def read(self) -> State:
-        """Needs no lock."""
+        """The last committed state, which can be read without the lock."""
         with self._explained():
             if not self._state_file.exists():
                 raise InputError(f"{self.path} holds no state; `condorlint report --state` makes it")
@@ -44,7 +40,7 @@ class StateFolder:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[State]:
-        """Makes the folder if need be. The system drops the lock when the process ends, however it ends."""
+        """Make the folder if need be, and yield its state under a lock that ends with the process."""
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.path / _LOCK, timeout=0, mode=PRIVATE)
@@ -68,7 +64,7 @@ class StateFolder:
             lock.release()
 
     def key(self) -> DigestKey:
-        """It stays beside the snapshots and never in them, so a snapshot is safe to pass on."""
+        """The key that marks secrets, which is kept apart so that a snapshot is safe to pass on."""
         with self._explained():
             if not self._key_file.exists():
                 write_atomically(self._key_file, secrets.token_hex(32).encode("ascii") + b"\n")
@@ -107,11 +103,12 @@ class StateFolder:
         write_atomically(self.path / name, text.encode("utf-8", "backslashreplace"))
 
     def commit(self, state: State) -> None:
+        """Replace `state.json`, which is the one step that makes a run count."""
         write_atomically(self._state_file, encode_record(state))
         self.sweep(state)
 
     def sweep(self, state: State) -> None:
-        """Removes the files of ours that the state does not need. Only under the lock."""
+        """Remove our files that the state does not list, which is safe only under the lock."""
         needed = {
             *(self._file(each.number, "snapshot") for each in state.snapshots),
             *(self._file(each.number, "held") for each in state.snapshots[-1:]),
@@ -130,7 +127,7 @@ class StateFolder:
         return self._runs / f"{number:08d}.{kind}"
 
     def _claim(self) -> None:
-        """Writes nothing into a folder that is someone else's."""
+        """Make the folder, or refuse one that holds someone else's files."""
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"--state {self.path} is not a folder")
         self.path.mkdir(_PRIVATE_FOLDER, parents=True, exist_ok=True)

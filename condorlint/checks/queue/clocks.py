@@ -37,7 +37,7 @@ def _measured(host: Host, reference: Host) -> _Skew | None:
 
 
 def _from_ads(pool: Pool, host: Host, collector: Host) -> _Skew | None:
-    """An ad has the sender's clock and the collector's. One that was forwarded or kept offline misleads."""
+    """The skew between the two clocks in the master's ad, unless it was forwarded or kept offline."""
     forwarded_to = (each.seen_by("COLLECTOR")["CONDOR_VIEW_HOST"].items for each in pool.running("COLLECTOR"))
     if any(pool.find(name) is collector for names in forwarded_to for name in names):
         return None

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 
 from condorlint.collect.live.reply import Reply
-from condorlint.collect.live.views import Table
+from condorlint.collect.live.views import Settings
 from condorlint.model.host import TOOL_VIEW
 
 
 def with_told_master(
-    tables: Mapping[str, Table], reply: Reply, running: Table, sources: Collection[str]
-) -> Mapping[str, Table]:
+    tables: Mapping[str, Settings], reply: Reply, running: Settings, sources: Collection[str]
+) -> Mapping[str, Settings]:
     """The tool's view stands in, with the running master's values where its own sources may explain them."""
     unposed, tool = reply.first("unposed"), tables.get(TOOL_VIEW)
     if unposed is None or tool is None:

@@ -1,8 +1,7 @@
-"""A probe's reply, split into frames.
+"""A probe's reply, split into frames."""
 
-A frame is a line `NONCE KIND ARGUMENT` and the bytes up to the next such line. A `status` frame gives the
-exit status and error text of the tool in the frame before it. PowerShell sends arguments and bodies as base64.
-"""
+# A frame is a line `NONCE KIND ARGUMENT` and the bytes up to the next such line. A `status` frame gives the
+# exit status and error text of the tool in the frame before it. PowerShell sends arguments and bodies as base64.
 
 from __future__ import annotations
 
@@ -104,7 +103,7 @@ class Reply:
 
 
 def _pieces(data: bytes, nonce: str) -> Iterator[bytes]:
-    """Whatever a login script prints comes before the first frame."""
+    """The bytes of each frame, without what a login script printed before the first."""
     mark = f"\n{nonce} ".encode()
     if data.startswith(mark[1:]):
         data = b"\n" + data

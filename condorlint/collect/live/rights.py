@@ -32,7 +32,7 @@ def failed_program(error: ConfigError, system: System) -> Gap | None:
 def withheld_values(
     sources: Sequence[str], views: Mapping[str, Config], daemons: Mapping[str, Daemon], system: System
 ) -> Iterator[Gap]:
-    """Without its rights a program may also print less, and still succeed."""
+    """The gaps where a program succeeds without its rights, but prints less than for the daemons."""
     programs = {name for name in sources if name.endswith("|")}
     if not programs or not views:
         return

@@ -14,13 +14,13 @@ from condorlint.model.gaps import Gap, GapKind
 from condorlint.model.host import TOOL_VIEW
 from condorlint.model.settings import DEFAULT, DETECTED, Config, Layer, Setting
 
-Table = dict[str, Setting]
-Redact = Callable[[Table], Table]
+Settings = dict[str, Setting]
+Redact = Callable[[Settings], Settings]
 
 
 @dataclass
 class Dumps:
-    tables: dict[str, Table] = field(default_factory=dict)
+    tables: dict[str, Settings] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
     unstable: tuple[str, ...] = ()
     error: ConfigError | None = None
@@ -34,9 +34,9 @@ def read_dumps(reply: Reply) -> Dumps:
         return dumps
     tool_raw = dump.parse_raw(plain.text)
     spilt: frozenset[str] = frozenset()
-    tool_table: Table = {}
+    tool_table: Settings = {}
     for view in dict.fromkeys(frame.argument for frame in (*reply.every("dump"), *reply.every("raw"))):
-        table: Table = {}
+        table: Settings = {}
         frame = reply.first("dump", view)
         if frame is not None and frame.status == 0:
             verbose = dump.VerboseDump(frame.text)
@@ -63,7 +63,7 @@ def read_dumps(reply: Reply) -> Dumps:
     return dumps
 
 
-def _has_files_of_its_own(differing: list[str], tool: Table) -> bool:
+def _has_files_of_its_own(differing: list[str], tool: Settings) -> bool:
     """Whether a plain file or folder, and not only a program, is among what may differ for the master."""
     local = tool.get("LOCAL_CONFIG_FILE")
     if "LOCAL_CONFIG_FILE" in differing and not (local and local.value.endswith("|")):
@@ -71,8 +71,8 @@ def _has_files_of_its_own(differing: list[str], tool: Table) -> bool:
     return any(name.startswith("file:") or name == "LOCAL_CONFIG_DIR" for name in differing)
 
 
-def _whole(sent: Table, tool: Table, lacking: Frame | None) -> Table:
-    """With a `lacks` frame, the probe sent only what differs from the tool's view."""
+def _whole(sent: Settings, tool: Settings, lacking: Frame | None) -> Settings:
+    """A view's settings, of which the probe sent only the differences if there is a `lacks` frame."""
     if lacking is None:
         return sent
     table = tool.copy()
@@ -81,7 +81,7 @@ def _whole(sent: Table, tool: Table, lacking: Frame | None) -> Table:
     return table | sent
 
 
-def _restore_white_space(by_name: Frame, tables: Mapping[str, Table]) -> None:
+def _restore_white_space(by_name: Frame, tables: Mapping[str, Settings]) -> None:
     key, exact = by_name.argument.upper(), by_name.text.removesuffix("\n")
     for table in tables.values():
         if key in table and not by_name.status and (table[key].expanded or "").split() == exact.split():
@@ -96,7 +96,7 @@ def _note_failure(frame: Frame, dumps: Dumps) -> None:
     dumps.gaps.append(Gap(GapKind.UNEXPANDED_VALUES, reason, frame.argument))
 
 
-def _unstable(table: Table, earlier: Mapping[str, tuple[str, str]]) -> tuple[str, ...]:
+def _unstable(table: Settings, earlier: Mapping[str, tuple[str, str]]) -> tuple[str, ...]:
     return tuple(
         setting.name
         for key, setting in table.items()
@@ -104,8 +104,8 @@ def _unstable(table: Table, earlier: Mapping[str, tuple[str, str]]) -> tuple[str
     )
 
 
-def _add_unexpanded(table: Table, plain: Frame | None, written: Frame | None) -> None:
-    """Knobs that were left out of the expanding dump still have a raw value and an origin."""
+def _add_unexpanded(table: Settings, plain: Frame | None, written: Frame | None) -> None:
+    """Add the raw value and origin of each knob that was left out of the expanding dump."""
     if plain is None or written is None or plain.status or written.status:
         return
     origins = dump.parse_origins(written.text)
@@ -115,14 +115,14 @@ def _add_unexpanded(table: Table, plain: Frame | None, written: Frame | None) ->
 
 
 class Layering:
-    """Stores what hosts and views have in common once. One instance serves a run, from many threads."""
+    """Stores once what the hosts and views of a run have in common, from any thread."""
 
     def __init__(self) -> None:
         self._defaults: dict[Hashable, Layer] = {}
         self._overrides: dict[Hashable, Layer] = {}
 
     def views(
-        self, build: Hashable, tables: Mapping[str, Table], daemons: Mapping[str, Daemon], redact: Redact
+        self, build: Hashable, tables: Mapping[str, Settings], daemons: Mapping[str, Daemon], redact: Redact
     ) -> dict[str, Config]:
         tool = tables.get(TOOL_VIEW)
         if tool is None:
@@ -145,11 +145,11 @@ class Layering:
         return views
 
 
-def _changed(below: Layer, table: Table) -> Table:
+def _changed(below: Layer, table: Settings) -> Settings:
     # Equal settings are nearly always one object, and this finds the others without a loop in Python.
     others = compress(table.items(), map(is_not, table.values(), map(below.get, table)))
     return {key: setting for key, setting in others if setting != below.get(key)}
 
 
-def _lacking(below: Layer, table: Table) -> dict[str, None]:
+def _lacking(below: Layer, table: Settings) -> dict[str, None]:
     return dict.fromkeys(sorted(below.keys() - table.keys()))

@@ -1,4 +1,4 @@
-"""A host as it would be after a change, evaluated by its own condor_config_val. docs/plan.md has the method."""
+"""A host as it would be after a change, evaluated by its own condor_config_val as docs/plan.md describes."""
 
 from condorlint.collect.proposal.forecasting import Forecaster
 

@@ -80,7 +80,7 @@ class Restorer:
             frame.errors = self._errors(frame.errors) if frame.errors else ""
 
     def _reordered(self, sources: list[str]) -> Iterator[str]:
-        """HTCondor lists a folder's file after what that includes."""
+        """The sources in HTCondor's order, which lists a folder's file after what that includes."""
         overlay, held = self._overlay, list[str]()
         for source in sources:
             name = self.copy_named(source) or ""

@@ -34,7 +34,7 @@ def canonical(text: str, version: Version | None = None) -> str | None:
 
 
 def literal(value: Value) -> str | None:
-    """An expression that has this value. None for UNKNOWN and for an ad."""
+    """An expression that has this value, or None for UNKNOWN and for an ad."""
     if isinstance(value, tuple):
         items = [literal(item) for item in value]
         return None if None in items else "{ " + ",".join(filter(None, items)) + " }"

@@ -1,4 +1,4 @@
-"""The text of HTCondor's config files. On a live host, effective values come from HTCondor, not from here."""
+"""The text of HTCondor's config files, which never gives the effective values of a live host."""
 
 from condorlint.condor.source.document import (
     Assignment,

@@ -1,4 +1,4 @@
-"""The conditions of if and elif. A result of None means that it cannot be decided."""
+"""Decides the conditions of if and elif."""
 
 import re
 from collections.abc import Callable
@@ -22,7 +22,7 @@ class InvalidCondition(Exception):
 
 
 class _Has:
-    """HTCondor tells the forms apart by the classes of character in them."""
+    """The classes of character by which HTCondor tells the forms of a condition apart."""
 
     SPACE = 1
     DIGIT = 2
@@ -82,7 +82,8 @@ def decide(
     expand: Callable[[str], str | None] = lambda _: None,
     is_defined: Callable[[str], bool | None] = lambda _: None,
 ) -> bool | None:
-    """`is_defined` gets a macro's name, or "use CATEGORY:Name". Raises InvalidCondition."""
+    """Return the condition's truth, or None if it cannot be decided, or raise InvalidCondition."""
+    # `is_defined` gets a macro's name, or "use CATEGORY:Name".
     text = expand(condition) if "$" in condition else condition
     if text is None:
         _reject_hopeless(condition)

@@ -13,7 +13,7 @@ def cycles_in(graph: Graph) -> tuple[tuple[str, ...], ...]:
 
 
 def _groups(graph: Graph) -> Iterator[set[str]]:
-    """Tarjan's algorithm."""
+    """The strongly connected groups, by Tarjan's algorithm."""
     order: dict[str, int] = {}
     lowest: dict[str, int] = {}  # only for nodes that have no group yet
     waiting: list[str] = []

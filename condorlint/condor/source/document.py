@@ -1,4 +1,4 @@
-"""What the parser makes of a file. Lines and columns start at 1, and columns count characters."""
+"""What the parser makes of a file, with lines and character columns that start at 1."""
 
 import re
 from bisect import bisect_right
@@ -30,7 +30,7 @@ ErrorKind = Literal[
 
 
 class Piece(NamedTuple):
-    """From `offset` on, joined text comes from this place in the file."""
+    """The place in the file that joined text comes from, starting at `offset`."""
 
     offset: int
     line: int
@@ -75,7 +75,7 @@ class Continuation:
 
 @dataclass(frozen=True, slots=True)
 class Branch:
-    """One arm of a conditional. The arms of one conditional share `if_line`."""
+    """One arm of the conditional that starts at `if_line`."""
 
     keyword: Literal["if", "elif", "else"]
     condition: str  # empty for else

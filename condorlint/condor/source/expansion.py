@@ -32,7 +32,7 @@ class CharacterBudget:
 def substitute(
     text: str, value_of: Callable[[Reference], str | None], budget: CharacterBudget, *, nested: bool = False
 ) -> str:
-    """Replace references until none is left for which `value_of` has a value. Raises Unknown."""
+    """Replace references until `value_of` has a value for none, or raise Unknown."""
     for _ in range(MAX_MACRO_NESTING + 1):
         # A reference takes far longer to handle than a character takes to copy.
         budget.spend(len(text) + 10 * text.count("$"))
@@ -51,16 +51,14 @@ def substitute(
 
 
 def is_macro(reference: Reference) -> bool:
-    """Outside a template, $(1) is an ordinary macro."""
+    """Whether the reference is to a macro, as $(1) is outside a template."""
     return reference.kind == "macro" or (reference.kind == "argument" and reference.name.isdigit())
 
 
 def expand(raw: str, lookup: Lookup, budget: CharacterBudget | None = None) -> str | None:
-    """The expanded value, or None when anything in it is unknown, cyclic or too large.
-
-    `lookup` gets an upper-cased name, and gives "" for an unset macro and None for an unknown one.
-    Of the functions it knows $INT, $SUBSTR and $CHOICE on whole numbers. The others give None.
-    """
+    """The expanded value, or None when anything in it is unknown, cyclic or too large."""
+    # `lookup` gets an upper-cased name, and gives "" for an unset macro and None for an unknown one.
+    # Functions are unknown, except $INT, $SUBSTR and $CHOICE on whole numbers.
     if "$" not in raw:
         return raw
     budget = budget or CharacterBudget(4 * MAX_CHARACTERS)
@@ -94,7 +92,7 @@ class _Expansion:
         return (reference.default or "") if value is None else value
 
     def _macro(self, name: str) -> str | None:
-        """None if it is unset or empty, which is when a default applies."""
+        """The macro's expanded value, or None if it is unset or empty, so that a default applies."""
         name = name.upper()
         if name not in self._done:
             raw = self._lookup(name)

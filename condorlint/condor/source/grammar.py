@@ -36,14 +36,14 @@ class Refused(Exception):
 
 
 def quote(text: str) -> str:
-    """Short, and with every unusual character made visible."""
+    """The text in quotes, cut short and with every unusual character made visible."""
     return ascii(text if len(text) <= 60 else text[:57] + "...")
 
 
 def statement_of(
     line: LogicalLine, start: int, branches: tuple[Branch, ...], version: Version | None
 ) -> Statement | None:
-    """None for a "[section]" line. Raises Refused."""
+    """Return the line's statement, or None for a "[section]" line, or raise Refused."""
     head = _HEAD.match(line.text, start)
     assert head  # every part is optional
     name, between, operator = head.groups()

@@ -1,4 +1,4 @@
-"""Past these limits the input is refused. Below them, time grows in step with its size."""
+"""The limits past which a file is refused, and below which time grows in step with its size."""
 
 MAX_CHARACTERS = 4_000_000  # in a file, and in a value
 MAX_LINES = 200_000

@@ -32,10 +32,8 @@ _BOM = ParseError(1, 1, "bom", "the file starts with a UTF-8 byte-order mark (BO
 
 
 def parse(text: str, version: Version | None = None) -> Document:
-    """Parse bytes that were decoded as UTF-8 with surrogateescape. Faults go in `errors`; it never raises.
-
-    With no version, the grammar is the newest and `if version` is undecided.
-    """
+    """The document, with any faults in its `errors`, of UTF-8 that was decoded with surrogateescape."""
+    # With no version, the grammar is the newest and `if version` is undecided.
     if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         message = (
             f"the file is past condorlint's limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines"

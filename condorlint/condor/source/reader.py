@@ -84,12 +84,10 @@ def read(
     include: Callable[[str, str], tuple[str, Document] | None] = lambda target, parent: None,
     template: Callable[[str, str], str | None] = lambda category, name: None,
 ) -> Reading:
-    """Read (path, document) pairs. Every callback may give None for "unknown".
-
-    `default(NAME)` gives the value before any file is read, or "" if there is none.
-    `include(target, including_path)` gives a file, and is never asked about a program.
-    `template(category, name)` gives a template's body. These two may raise Missing.
-    """
+    """The reading of (path, document) pairs, for which every callback may give None for "unknown"."""
+    # `default(NAME)` gives the value before any file is read, or "" if there is none.
+    # `include(target, including_path)` gives a file, and is never asked about a program.
+    # `template(category, name)` gives a template's body. These two may raise Missing.
     reader = Reader(version=version, subsystem=subsystem, default=default, include=include, template=template)
     for path, document in sources:
         reader.read(path, document)

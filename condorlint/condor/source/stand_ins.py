@@ -15,7 +15,7 @@ _PROCESS_SWITCH = re.compile(
 
 
 def differs_by_process(name: str) -> bool:
-    """Such a built-in macro has no one value on a host."""
+    """Whether this built-in macro has no one value on a host."""
     return _PROCESS_SWITCH.fullmatch(name) is not None
 
 

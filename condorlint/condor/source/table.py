@@ -46,7 +46,7 @@ class MacroTable:
             self._certain.discard(name)
 
     def result_of(self, name: str, assignment: Assignment) -> Value:
-        """The raw value after "+=" and self-references. Raises Unknown past the limits."""
+        """Return the raw value after "+=" and self-references, or raise Unknown past the limits."""
         name = name.upper()
         raw, certain = assignment.value, True
         if assignment.appends:

@@ -11,7 +11,7 @@ _ARGUMENT = re.compile(r"([0-9]{1,9})([?#+]?)")
 
 
 def applications(use: Use) -> list[tuple[str, str]]:
-    """Each template's name and arguments. One without parentheses inherits those of the one before it."""
+    """Each template's name, and its arguments or, without parentheses, those of the one before it."""
     applied = []
     arguments = ""
     for template in use.templates:
@@ -21,7 +21,7 @@ def applications(use: Use) -> list[tuple[str, str]]:
 
 
 def fill_arguments(body: str, arguments: str, budget: CharacterBudget) -> str:
-    """Replace $(1) and its kin. Raises Unknown if that never ends."""
+    """Replace $(1) and the other references to arguments, or raise Unknown if that never ends."""
     budget.spend(len(arguments))
     words = list(re.finditer(r"[^,\s][^,]*", arguments, re.ASCII))
 
