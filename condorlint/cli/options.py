@@ -88,10 +88,6 @@ def destination(formats: Sequence[str] = FORMATS) -> Decorator:
     )
 
 
-def _collect_options(jobs: int, timeout: float, queue: bool, run_programs: bool) -> CollectOptions:
-    return CollectOptions(jobs, timeout, queue, run_programs)
-
-
 def _judge_options(
     select: Sequence[str],
     ignore: Sequence[str],
@@ -142,7 +138,7 @@ timeout = click.option(
 
 collecting = grouped(
     "collecting",
-    _collect_options,
+    CollectOptions,
     jobs=click.option(
         "-j",
         "--jobs",

@@ -16,17 +16,6 @@ from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.settings import DETECTED, Config, Layer, Setting
 
-__all__ = [
-    "Delta",
-    "Differ",
-    "Entry",
-    "is_noise",
-    "is_significant",
-    "meaning",
-    "profile",
-    "values_differ",
-]
-
 _MAX_DEPTH = 50
 _Pair = tuple[Setting, Setting]
 # A view, an upper-case knob, and the meaning of its raw value.

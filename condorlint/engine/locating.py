@@ -6,7 +6,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from condorlint.condor.source import Statement, parse
+from condorlint.analysis.reading import document
+from condorlint.condor.source import Statement
 from condorlint.condor.source.document import Assignment
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.report import Location
@@ -71,7 +72,7 @@ def _find(marked: str, value: str) -> int | None:
 
 @lru_cache(maxsize=512)
 def _by_last_line(text: str, version: Version | None) -> dict[int, Statement]:
-    return {statement.last_line: statement for statement in parse(text, version).statements}
+    return {statement.last_line: statement for statement in document(text, version).statements}
 
 
 @lru_cache(maxsize=512)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fnmatch import translate
 
-from condorlint.condor.comparison import values_differ
+from condorlint.condor.comparison_values import values_differ
 from condorlint.condor.knobs import knob, knob_names, suggest
 from condorlint.engine.locating import locate, shown_origin, shown_text
 from condorlint.engine.rows import Rows

@@ -1,6 +1,6 @@
 import pytest
 
-from condorlint.condor.comparison import values_differ
+from condorlint.condor.comparison_values import values_differ
 from condorlint.condor.own_names import OwnNames
 from condorlint.model.secrets import DigestKey
 from condorlint.model.settings import DETECTED, Config, Setting

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from condorlint.checks import On, Problem, Result, Unknown, pool_check
 from condorlint.checks.drift.expected_values import knobs_named, passes
-from condorlint.condor.comparison import meaning
+from condorlint.condor.comparison_values import meaning
 from condorlint.condor.knobs import knob, knob_names, suggest
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import TOOL_VIEW, Host

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from condorlint.condor import classad
-from condorlint.condor.comparison import meaning, values_differ
+from condorlint.condor.comparison_values import meaning, values_differ
 from condorlint.condor.knobs import Kind, Trait, knob, traits
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan

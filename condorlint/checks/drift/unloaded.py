@@ -8,7 +8,8 @@ from math import inf
 from typing import NamedTuple
 
 from condorlint.checks import Observed, Unknown
-from condorlint.condor.comparison import is_noise, values_differ
+from condorlint.condor.comparison import is_noise
+from condorlint.condor.comparison_values import values_differ
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import referenced_names, references
 from condorlint.model.facts import Daemon, DaemonState

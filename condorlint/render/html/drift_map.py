@@ -9,7 +9,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from condorlint.condor.comparison import meaning, profile
+from condorlint.condor.comparison import profile
+from condorlint.condor.comparison_values import meaning
 from condorlint.condor.own_names import OwnNames
 from condorlint.condor.versions import dotted
 from condorlint.model.host import TOOL_VIEW, Host
