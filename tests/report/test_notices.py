@@ -246,6 +246,21 @@ def test_hostile_values_stay_text(site):
         assert text.replace("\n", "").isprintable()
 
 
+def test_a_short_name_selects_its_host_unless_two_have_it(tmp_path):
+    site = Site(tmp_path, ("ep1.a.org", "ep10.a.org", "ep2.a.org", "ep2.b.org"))
+    site.run()
+    for knobs in site.knobs.values():
+        knobs["OTHER"] = "1"
+    site.run()
+    history = ("history", "--state", site.state, "--format", "json", "OTHER", "--limit")
+    diff = ("diff", tmp_path / "pool.snapshot", "--format", "json", "--hosts", "EP10")
+    changes = json.loads(in_process(*history, "ep1").out)["changes"]
+    assert [each["hosts"] for each in changes] == [["ep1.a.org"]]
+    assert json.loads(in_process(*diff, "ep1").out)["sides"] == ["ep10.a.org", "ep1.a.org"]
+    assert in_process(*history, "ep2").code == 2
+    assert "ep2.a.org or ep2.b.org" in in_process(*diff, "ep2").err
+
+
 def test_history_finds_knobs_by_glob_and_hosts_by_pattern(site):
     def history(*arguments):
         changes = json.loads(in_process("history", "--state", site.state, "--format", "json", *arguments).out)
