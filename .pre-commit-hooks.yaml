@@ -1,9 +1,7 @@
 - id: condorlint
   name: condorlint
-  description: Check HTCondor configuration files.
-  entry: condorlint lint
+  description: Check HTCondor configuration, also in templates, scripts and YAML files.
+  entry: condorlint lint --detect
   language: python
   types: [file]
-  files: (^|/)(condor_config[^/]*|(ht)?condor[^/]*/(.*/)?[^/]+\.(conf|config)|config\.d/[^/.][^/]*)$
-  exclude: (\.(j2|jinja2?|erb|epp|sh|py|pl|patch)|~)$
   require_serial: true

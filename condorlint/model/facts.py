@@ -16,7 +16,7 @@ class Source:
 
     name: str
     text: str | None = None
-    # Only under `lint`: a Jinja or ERB template, whose statements with tags are blanked in `text`.
+    # Only under `lint`: `text` was taken out of a template, script or YAML file.
     is_template: bool = False
     # For a file that is no configuration, and whose text is therefore not kept: "a script", for example.
     looks_like: str | None = None

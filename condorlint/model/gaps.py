@@ -14,7 +14,6 @@ class GapKind(str, Enum):
     # These are about a file or folder of the configuration.
     UNREADABLE_SOURCE = "unreadable-source"
     OVERSIZED_SOURCE = "oversized-source"
-    TEMPLATE = "template"
 
     CONFIG_DOES_NOT_LOAD = "config-does-not-load"
     CONFIG_NOT_EVALUATED = "config-not-evaluated"

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from condorlint.model.report import Finding, Incomplete, Report
-from condorlint.render.check.text import COLOURS, excerpt, summary
+from condorlint.model.lint_report import LintReport
+from condorlint.model.report import Finding, Incomplete
+from condorlint.render.check.text import COLOURS, counted, excerpt, summary
 from condorlint.render.terminal import Style, printable
 
 _MOST_EXCERPTS = 4
 
 
-def render(report: Report, style: Style) -> str:
+def render(report: LintReport, style: Style) -> str:
     hosts = report.snapshot.hosts if report.snapshot else ()
-    files = {source.name: None for host in hosts for source in host.sources}
+    sources = [source for host in hosts for source in host.sources]
+    files = list(dict.fromkeys(source.name for source in sources))
+    templates = {source.name for source in sources if source.is_template}
     # The summary counts files, and omits unevaluated rules because a fragment always has some.
     by_file = replace(
         report,
@@ -28,10 +31,21 @@ def render(report: Report, style: Style) -> str:
             f"{style.paint('incomplete', 'magenta', bold=True)}: {printable(e.reason)}"
             for e in report.incomplete
         ),
-        "\n".join(_details(report)) if style.verbose else "",
-        summary(by_file, style, "file"),
+        "\n".join(f"not followed: {printable(note)}" for note in report.not_followed),
+        "\n".join(_details(report, files, templates)) if style.verbose else "",
+        summary(by_file, style, "file", scope=_scope(len(files) - len(templates), len(templates))),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _scope(files: int, templates: int) -> str:
+    if not templates:
+        return counted(files, "file")
+    return (
+        f"{counted(files, 'file')} and {counted(templates, 'template')}"
+        if files
+        else counted(templates, "template")
+    )
 
 
 def _place(finding: Finding) -> str:
@@ -50,7 +64,11 @@ def _finding_lines(finding: Finding, style: Style) -> Iterator[str]:
     yield style.paragraph(f"Fix: {finding.fix}")
 
 
-def _details(report: Report) -> Iterator[str]:
+def _details(report: LintReport, files: Sequence[str], templates: Collection[str]) -> Iterator[str]:
+    for path in sorted(files):
+        yield printable(f"{path}: read as a template" if path in templates else f"{path}: read")
+    for path, reason in sorted(report.left_out.items()):
+        yield printable(f"{path}: left out: {reason}")
     for waived in report.waived:
         yield f"{_place(waived.finding)}: waived: {waived.finding.rule}: {printable(waived.waiver.reason)}"
     for entry in report.not_evaluated:

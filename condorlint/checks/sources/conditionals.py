@@ -44,10 +44,9 @@ class _Test:
 
 @config_check("conditional-before-definition", lint=True)
 def conditional_before_definition(host: Host) -> Iterator[Problem]:
-    templates = {source.name for source in host.sources if source.is_template}
     reading = reading_of(host)
     final = dict(reading.raw)
-    for test in _tests(host, [step for step in reading.steps if step.path not in templates]):
+    for test in _tests(host, reading.steps):
         late = [step for name, step in test.late.items() if set(test.conditional.sets) != {name}]
         now = ChainMap({step.name.upper(): step.raw for step in late}, test.seen, final)
         if not late or _outcome(host, test.condition, now)[0] in (None, test.holds):

@@ -51,7 +51,7 @@ def replaced_by_template(host: Host) -> Iterator[Problem]:
 
 
 def _pairs(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
-    not_the_sites = packaged_sources(host) | {source.name for source in host.sources if source.is_template}
+    not_the_sites = packaged_sources(host)
     in_force: dict[str, Assigned] = {}
     use: Step | None = None
     for step in reading_of(host).steps:

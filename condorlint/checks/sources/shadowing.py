@@ -36,7 +36,6 @@ def extends_itself(step: Assigned) -> bool:
 
 def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
     """Pairs of an assignment and the later one that discards it, unused."""
-    templates = {source.name for source in host.sources if source.is_template}
     in_force: dict[str, Assigned] = {}
     for step in reading_of(host).steps:
         if not isinstance(step, Assigned):
@@ -46,7 +45,7 @@ def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
             earlier = in_force.get(name := step.name.upper())
             if step.template:
                 in_force.pop(name, None)
-            elif step.path not in templates:
+            else:
                 in_force[name] = step
                 if earlier and _discards(step, earlier):
                     yield earlier, step

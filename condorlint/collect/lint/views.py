@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from condorlint.condor.config_folders import USUAL_ROOT
 from condorlint.condor.knobs import is_builtin, knob, knob_names
 from condorlint.condor.knobs.tables import table
 from condorlint.condor.source.expansion import CharacterBudget, Lookup, expand
@@ -18,7 +19,6 @@ from condorlint.model.facts import Daemon
 from condorlint.model.host import TOOL_VIEW
 from condorlint.model.settings import DEFAULT, DETECTED, Config, Origin, Setting, split_list
 
-USUAL_ROOT = "/etc/condor"
 _MAIN_DAEMONS = ("MASTER", "COLLECTOR", "NEGOTIATOR", "SCHEDD", "STARTD")
 _SYSTEMS = {"ISLINUX": "linux", "ISWINDOWS": "windows", "ISMACOS": "macos"}
 _MOST_ALTERNATIVES = 30

@@ -65,7 +65,7 @@ _BASE64_LINE = re.compile(r"[A-Za-z0-9+/]{15,}==?\s*")
 @lru_cache(maxsize=2048)
 def content_of(text: str) -> Content:
     """The text is decoded as for `parse`. A byte-order mark and UTF-16 make no difference."""
-    text = (text.replace("\0", "") if starts_with_nul(text) else text).lstrip(_MARKS)
+    text = readable(text)
     rows = text.split("\n")
     lines = _classified(parse(text), rows)
     kinds = list(lines.values())
@@ -82,6 +82,11 @@ def content_of(text: str) -> Content:
     if not _mostly_settings(kinds):
         return Content.OTHER
     return Content.CONFIGURATION if _LineKind.HTCONDOR in kinds else Content.MACROS
+
+
+def readable(text: str) -> str:
+    """The text without a byte-order mark, and without the NUL bytes of UTF-16."""
+    return (text.replace("\0", "") if starts_with_nul(text) else text).lstrip(_MARKS)
 
 
 def _is_binary(head: str) -> bool:
@@ -143,21 +148,21 @@ def _of_assignment(assignment: Assignment, row: str) -> _LineKind:
         return _of_misshapen(row)
     if assignment.operator == ":" and row.lstrip().startswith(f"{assignment.name}:"):
         # YAML has these too, mostly in small letters or indented.
-        is_own = not assignment.name.islower() and assignment.column == 1 and _is_knob(assignment.name)
+        is_own = not assignment.name.islower() and assignment.column == 1 and is_knob(assignment.name)
         return _LineKind.HTCONDOR if is_own else _LineKind.FOREIGN
-    if _is_knob(assignment.name):
+    if is_knob(assignment.name):
         return _LineKind.HTCONDOR
     return _LineKind.FOREIGN if _BASE64_LINE.fullmatch(row) and not row.isupper() else _LineKind.SETTING
 
 
 def _of_misshapen(row: str) -> _LineKind:
     first = _FIRST_WORD.match(row)
-    if _USE.match(row) or (first and first[1].isupper() and _is_knob(first[1])):
+    if _USE.match(row) or (first and first[1].isupper() and is_knob(first[1])):
         return _LineKind.HTCONDOR
     return _LineKind.SETTING if _LIKE_A_SETTING.match(row) or "@=" in row else _LineKind.FOREIGN
 
 
-def _is_knob(name: str) -> bool:
+def is_knob(name: str) -> bool:
     """Other programs have `log` and `memory` too, and some of HTCondor's patterns fit any name."""
     facts = knob(name) if "_" in name or name.isupper() else None
     return facts is not None and not (facts.pattern or "").startswith("<any>")

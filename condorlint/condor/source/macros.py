@@ -25,6 +25,8 @@ Kind = Literal[
 ]
 
 NAME = re.compile(r"[A-Za-z0-9_./]+")
+# Stands for what a template's tag prints. No file defines this macro, so its value is unknown.
+PLACEHOLDER = "$(...)"
 _OPENING = re.compile(r"\$(\$?\w*)(\(|\{[\w.]+\})?", re.ASCII)
 _NAME_RUN = re.compile(r"[A-Za-z0-9_./]*")
 _DEFAULT_RUN = re.compile(r"[A-Za-z0-9_./$ ,\\:]*")

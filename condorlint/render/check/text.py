@@ -115,7 +115,9 @@ def _details(report: Report, style: Style) -> Iterator[str]:
         yield f"{title}\n{style.paragraph(reason + ': ' + ', '.join(ids))}"
 
 
-def summary(report: Report, style: Style, unit: str = "host", unproven: Sequence[Incomplete] = ()) -> str:
+def summary(
+    report: Report, style: Style, unit: str = "host", unproven: Sequence[Incomplete] = (), scope: str = ""
+) -> str:
     counts = [
         style.paint(
             f"{count} info" if severity is Severity.INFO else counted(count, str(severity)), COLOURS[severity]
@@ -126,7 +128,7 @@ def summary(report: Report, style: Style, unit: str = "host", unproven: Sequence
     found = ", ".join(counts) or style.paint(
         "No findings", None if report.incomplete or report.crashes else "green"
     )
-    lines = [f"{found} in {counted(len(report.hosts), unit)}."]
+    lines = [f"{found} in {scope or counted(len(report.hosts), unit)}."]
     if unread := {entry.host for entry in set(report.incomplete).difference(unproven)}:
         lines.append(f"{counted(len(unread), unit)} could not be read, wholly or in part.")
     if crashed := dict.fromkeys(entry.rule for entry in report.crashes):

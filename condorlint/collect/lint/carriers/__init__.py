@@ -1,0 +1,24 @@
+"""Takes configuration out of the templates, scripts and YAML files that carry it. Nothing in them is run."""
+
+from __future__ import annotations
+
+from condorlint.collect.lint.carriers.extracts import Extract, extracts_of
+from condorlint.collect.lint.carriers.regions import Region, regions_of
+from condorlint.collect.lint.carriers.tags import UnreadableCarrier, language_of, without_template_suffix
+
+__all__ = ["Extract", "UnreadableCarrier", "as_template", "embedded_in", "without_template_suffix"]
+
+
+def as_template(path: str, text: str) -> list[Extract]:
+    """The whole file and then the branches that it cannot hold, or nothing if the file has no tags."""
+    language = language_of(path, text)
+    tags = list(language(text)) if language else []
+    return extracts_of(text, Region(path, ((0, len(text)),)), tags) if tags else []
+
+
+def embedded_in(path: str, text: str) -> list[Extract]:
+    """The here-documents, YAML blocks and long strings of a file, whatever they hold."""
+    language = language_of(path, text)
+    tags = list(language(text)) if language else []
+    regions = regions_of(without_template_suffix(path), text, tags)
+    return [extract for region in regions for extract in extracts_of(text, region, tags)]

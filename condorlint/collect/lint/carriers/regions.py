@@ -1,0 +1,117 @@
+"""The parts of a script or YAML file that may be written to a file of their own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from condorlint.collect.lint.carriers import tags as languages
+from condorlint.collect.lint.carriers.tags import Language, Tag, UnreadableCarrier
+
+Span = tuple[int, int]
+
+
+class Region(NamedTuple):
+    # The line or key that introduces it, which often holds the name of the file that it becomes.
+    label: str
+    spans: tuple[Span, ...]
+    # What the carrier itself replaces in it.
+    language: Language | None = None
+
+
+_HERE_DOCUMENT = re.compile(
+    r"""(?<!<)<<[-~]?[ \t]*(?P<quote>['"\\]?)(?P<end>[A-Za-z_][\w-]*)|@\("?(?P<puppet>\w+)"?[/:)]"""
+)
+_HERE_STRING = re.compile(r"""@(['"])\r?\n(.*?\n)\1@""", re.S)
+_LONG_STRING = re.compile(r"""("{3}|'{3})(?:\\\r?\n)?(.*?)\1""", re.S)
+_ECHO = re.compile(
+    r"""\becho +(?:-e +)?(?:"(?P<double>(?:[^"\\]|\\[^n])*)"|'(?P<single>(?:[^'\\]|\\[^n])*)')"""
+    r"[ \t]*(?:>>?|\|[ \t]*(?:sudo +)?tee(?: +-a)?)[ \t]*(?P<target>[^\s;&]+)"
+)
+_IN_HERE_DOCUMENTS = {"tf": None, "rb": languages.ruby, "pp": languages.ruby}
+_ONE_LINE_KEYS = ("line", "content")
+
+
+def regions_of(name: str, text: str, tags: Sequence[Tag]) -> Iterator[Region]:
+    suffix = name.rpartition(".")[2].lower()
+    if suffix in ("yml", "yaml", "sls"):
+        yield from _yaml_scalars(text, tags)
+    if suffix == "py":
+        for string in _LONG_STRING.finditer(text):
+            yield Region(_line_at(text, string.start()), (string.span(2),), languages.python)
+        return
+    yield from _here_documents(text, _IN_HERE_DOCUMENTS.get(suffix, languages.shell))
+    yield from _echoed(text)
+    for string in _HERE_STRING.finditer(text):
+        language = languages.powershell if string[1] == '"' else None
+        yield Region(_line_at(text, string.start()), (string.span(2),), language)
+
+
+def _line_at(text: str, offset: int) -> str:
+    end = text.find("\n", offset)
+    return text[text.rfind("\n", 0, offset) + 1 : end if end >= 0 else None]
+
+
+def _here_documents(text: str, language: Language | None) -> Iterator[Region]:
+    for opening in _HERE_DOCUMENT.finditer(text):
+        start = text.find("\n", opening.end()) + 1
+        closing = re.compile(rf"(?m)^[ \t|-]*{opening['end'] or opening['puppet']}[ \t\r'\")]*$")
+        label = _line_at(text, opening.start())
+        if start and not label.lstrip().startswith("#") and (end := closing.search(text, start)):
+            yield Region(label, ((start, end.start()),), languages.markers if opening["quote"] else language)
+
+
+def _echoed(text: str) -> Iterator[Region]:
+    """Commands on consecutive lines that write to one file make one region."""
+    runs: list[list[re.Match[str]]] = []
+    for echo in _ECHO.finditer(text):
+        if _line_at(text, echo.start()).lstrip().startswith("#"):
+            continue
+        last = runs[-1][-1] if runs else None
+        between = text[last.end() : echo.start()] if last else ""
+        if (
+            last
+            and last["target"] == echo["target"]
+            and re.fullmatch(r"[ \t\r;&\\]*\n\s*(&&|RUN)?\s*", between)
+        ):
+            runs[-1].append(echo)
+        else:
+            runs.append([echo])
+    for run in runs:
+        spans = tuple(echo.span("single" if echo["double"] is None else "double") for echo in run)
+        language = languages.shell_string if any(echo["double"] for echo in run) else None
+        yield Region(run[0]["target"], spans, language)
+
+
+def _yaml_scalars(text: str, tags: Sequence[Tag]) -> Iterator[Region]:
+    """Literal blocks, and the one-line values that Ansible writes to files."""
+    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml.tokens import ScalarToken
+
+    key = ""
+    try:
+        for token in YAML(typ="safe", pure=True).scan(_without_tags(text, tags)):
+            if not isinstance(token, ScalarToken):
+                continue
+            start, end = token.start_mark.index, token.end_mark.index
+            quote = token.style in ("'", '"')
+            if token.style == "|":
+                yield Region(key, ((text.find("\n", start, end) + 1 or end, end),))
+            elif key in _ONE_LINE_KEYS and len(token.value) == end - start - 2 * quote:
+                yield Region(key, ((start + quote, end - quote),))
+            key = token.value
+    except YAMLError:
+        raise UnreadableCarrier("it is not valid YAML") from None
+
+
+def _without_tags(text: str, tags: Sequence[Tag]) -> str:
+    """Text of the same length that is YAML: a tag is a word, and a line of nothing but tags is empty."""
+    parts, at = [], 0
+    for tag in tags:
+        filler = "\1" if tag.kind is languages.Kind.VALUE else "\2"
+        parts += [text[at : tag.start], re.sub(".", filler, text[tag.start : tag.end])]
+        at = tag.end
+    masked = "".join([*parts, text[at:]])
+    masked = re.sub(r"(?m)^[ \t]*[\1\2][\1\2 \t\r]*$", lambda line: "\n" * len(line[0]), masked)
+    return masked.replace("\1", "x").replace("\2", " ")

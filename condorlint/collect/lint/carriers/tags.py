@@ -1,0 +1,171 @@
+"""Where the tags of each template language are, and what each does to the text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from enum import Enum
+from typing import NamedTuple
+
+
+class Kind(Enum):
+    VALUE = "prints text"
+    OPEN = "starts a conditional or a loop"
+    ARM = "starts another branch"
+    CLOSE = "ends a conditional or a loop"
+    NOTHING = "prints nothing"
+
+
+class Tag(NamedTuple):
+    start: int
+    end: int
+    kind: Kind
+
+
+Language = Callable[[str], Iterator[Tag]]
+
+
+class UnreadableCarrier(Exception):
+    """The file breaks the rules of its own language."""
+
+    def reason_for(self, path: str) -> str:
+        return f"{path}: not checked, since {self}"
+
+
+def _kinds(opens: str, arms: str, closes: str, nothing: str) -> Callable[[str], Kind]:
+    """Tells a tag's kind by how its code starts."""
+    patterns = {Kind.ARM: arms, Kind.CLOSE: closes, Kind.OPEN: opens, Kind.NOTHING: nothing}
+
+    def kind_of(code: str) -> Kind:
+        code = code.strip("-+~ \t\r\n")
+        return next((kind for kind, start in patterns.items() if re.match(start, code, re.S)), Kind.VALUE)
+
+    return kind_of
+
+
+_JINJA_KIND = _kinds(
+    r"(if|for|macro|call|filter)\b|set\b[^=]*$",
+    r"(elif|else)\b",
+    r"end(if|for|macro|call|filter|set)\b",
+    r"(?!include\b)",
+)
+_GO_KIND = _kinds(r"(if|range|with|define|block)\b", r"else\b", r"end\b", r"/\*|\$\w+\s*:?=|fail\b")
+_RUBY_KIND = _kinds(
+    r"(if|unless|case|for|while)\b(?!.*(\bend|\})$)|[^#].*(\bdo|\{)\s*(\|[^|]*\|)?$",
+    r"(\}\s*)?(else|elsif|when)\b",
+    r"end\b|\}",
+    "",
+)
+_TERRAFORM_KIND = _kinds(r"(if|for)\b", r"else\b", r"end(if|for)\b", "")
+
+_BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_PARENTHESISED = r"\((?:[^()]|\([^()]*\))*\)"
+
+
+def jinja(text: str) -> Iterator[Tag]:
+    from jinja2 import Environment, TemplateSyntaxError
+
+    # The lexer gives no offsets and would rewrite line ends.
+    text = text.replace("\r", " ")
+    at = start = code = 0
+    is_open = False
+    try:
+        for _, token, value in Environment(keep_trailing_newline=True).lex(text):
+            found = text.index(value, at)
+            at = found + len(value)
+            end = found + len(value.rstrip())
+            if token.endswith(("_begin", "_end")):
+                is_open = token.endswith("_begin")
+            if token in ("raw_begin", "raw_end"):
+                yield Tag(found, end, Kind.NOTHING)
+            elif token.endswith("_begin"):
+                start, code = found, at
+            elif token == "block_end":
+                yield Tag(start, end, _JINJA_KIND(text[code:found]))
+            elif token.endswith("_end"):
+                yield Tag(start, end, Kind.VALUE if token == "variable_end" else Kind.NOTHING)
+    except TemplateSyntaxError as error:
+        raise UnreadableCarrier(f"line {error.lineno} is not valid Jinja") from None
+    if is_open:
+        raise UnreadableCarrier("its last Jinja tag is not closed")
+
+
+def go(text: str) -> Iterator[Tag]:
+    for tag in re.finditer(r'\{\{(-? ?/\*.*?\*/ ?-?|(?:"[^"\n]*"|`[^`]*`|[^{}"`])*)\}\}', text, re.S):
+        yield Tag(*tag.span(), _GO_KIND(tag[1]))
+
+
+def erb(text: str) -> Iterator[Tag]:
+    """Puppet's EPP has the same tags."""
+    for tag in re.finditer(r"<%(?!%)((?:(?!<%|%>).)*)%>", text, re.S):
+        yield Tag(*tag.span(), Kind.VALUE if tag[1].startswith("=") else _RUBY_KIND(tag[1]))
+
+
+def terraform(text: str) -> Iterator[Tag]:
+    for tag in re.finditer(rf"([$%])(?:\1(?=\{{)|({_BRACED}))", text):
+        if not tag[2]:
+            yield Tag(tag.start() + 1, tag.end(), Kind.NOTHING)
+        else:
+            yield Tag(*tag.span(), Kind.VALUE if tag[1] == "$" else _TERRAFORM_KIND(tag[2][1:-1]))
+
+
+def _substituting(placeholder: str, escape: str = "(?!)") -> Language:
+    """A language without branches, in which the first character of an escape is dropped."""
+
+    def tags(text: str) -> Iterator[Tag]:
+        for tag in re.finditer(f"(?P<escape>{escape})|{placeholder}", text):
+            start, end = tag.span()
+            yield Tag(start, start + 1, Kind.NOTHING) if tag["escape"] else Tag(start, end, Kind.VALUE)
+
+    return tags
+
+
+# What sed or configure replaces.
+_MARKER = r"@[A-Za-z_]\w+@(?!\w)|@@\w+@@|%%?[A-Z_][A-Z0-9_]+%%?|\b__[A-Z][A-Z0-9_]*__\b"
+_VARIABLE = rf"\${_BRACED}|\$[A-Za-z_]\w*\b(?!\()"
+_FIELD = r"\{[\w.\[\]'\"]*(?:\([^()\n]*\))?(?:[!:][^{}\n]*)?\}|%(?:\(\w+\))?[sdif]\b"
+
+variables = _substituting(f"{_VARIABLE}|{_MARKER}|{_FIELD}|<[A-Za-z][\\w -]*>")
+markers = _substituting(_MARKER)
+shell = _substituting(rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`|{_MARKER}", r"\\[$`\\]")
+shell_string = _substituting(rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`", r'\\[$`\\"]')
+powershell = _substituting(rf"\${_BRACED}|\${_PARENTHESISED}|\$[\w:]+", r'`[$`"]')
+python = _substituting(f"{_VARIABLE}|{_FIELD}|\\\\n", r"\{\{|\}\}|%%|\\[\\\"']")
+ruby = _substituting(f"#{_BRACED}|{_VARIABLE}", r"\\[$\\]")
+
+_BY_SUFFIX: dict[str, Language] = {
+    **dict.fromkeys((".j2", ".jinja", ".jinja2"), jinja),
+    **dict.fromkeys((".erb", ".epp"), erb),
+    ".gotmpl": go,
+    ".tftpl": terraform,
+    **dict.fromkeys((".template", ".templ", ".tmpl", ".tpl", ".in", ".envsubst"), variables),
+}
+# A ClassAd list of lists, such as {{1, 2}, {3}} or {{"a"}}, is no tag.
+_BY_CONTENT: dict[Language, re.Pattern[str]] = {
+    erb: re.compile(r"<%[-=# ].*%>"),
+    go: re.compile(r"\{\{-?\s*(?:[.$]\w|(?:if|range|with|include|template|toYaml) [^|}]|end\s*-?\}\})"),
+    jinja: re.compile(
+        r"\{\{-?\s*(?:[A-Za-z_(']|\"[^{}|]*\|)[^{}]*\}\}|\{%[-+]?\s*[a-z][^{}]*%\}|\{#\s[^{}]*#\}"
+    ),
+    terraform: re.compile(r"%\{~?\s*(?:if|for) "),
+}
+_MARKED_VALUE = re.compile(r"=[ \t]*(?:@[A-Z_]\w+@|@@\w+@@|__[A-Z]\w*__)\s")
+_COMMENT = re.compile(r"(?m)^[ \t]*#.*")
+
+
+def _suffix(name: str) -> str:
+    return "." + name.rpartition(".")[2].lower()
+
+
+def without_template_suffix(name: str) -> str:
+    return name.rpartition(".")[0] if _suffix(name) in _BY_SUFFIX else name
+
+
+def language_of(name: str, text: str) -> Language | None:
+    """A tag in a comment, such as Ansible's banner, does not make a file a template."""
+    named = terraform if _suffix(name) == ".tf" else _BY_SUFFIX.get(_suffix(name))
+    if named not in (None, variables):
+        return named
+    code = _COMMENT.sub("", text)
+    found = next((language for language, sign in _BY_CONTENT.items() if sign.search(code)), None)
+    return found or named or (markers if _MARKED_VALUE.search(code) else None)

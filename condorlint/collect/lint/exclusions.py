@@ -1,0 +1,62 @@
+"""Paths that a search leaves out: by the user's patterns, and by .gitignore."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from condorlint.collect.lint.loose_files import read_bytes
+from condorlint.model.errors import InputError
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+
+class Exclusions:
+    """The patterns are those of a .gitignore in the current folder."""
+
+    def __init__(self, patterns: Sequence[str] = ()) -> None:
+        self._patterns = _compiled(patterns, "exclude") if patterns else None
+        self._in_force: dict[Path, list[tuple[Path, GitIgnoreSpec]]] = {}
+
+    def is_excluded(self, path: str) -> bool:
+        full = Path(os.path.abspath(path))
+        start = Path.cwd() if full.is_relative_to(Path.cwd()) else Path(full.anchor)
+        return self._patterns is not None and self._patterns.match_file(_seen_from(start, full))
+
+    def reason(self, path: str) -> str | None:
+        """Why the path is left out, or None."""
+        if self.is_excluded(path):
+            return "excluded"
+        full = Path(os.path.abspath(path))
+        verdicts = (spec.check_file(_seen_from(top, full)).include for top, spec in self._over(full.parent))
+        return "in .gitignore" if next((each for each in verdicts if each is not None), False) else None
+
+    def _over(self, folder: Path) -> list[tuple[Path, GitIgnoreSpec]]:
+        """The .gitignore files that apply in a folder, the nearest first."""
+        if folder not in self._in_force:
+            found = []
+            if os.path.isfile(file := folder / ".gitignore"):
+                lines = read_bytes(str(file)).decode("utf-8-sig", "surrogateescape").splitlines()
+                found.append((folder, _compiled(lines, str(file))))
+            is_below_a_repository = any(os.path.exists(each / ".git") for each in folder.parents)
+            is_below_here = Path.cwd() in folder.parents
+            if (is_below_a_repository or is_below_here) and not os.path.exists(folder / ".git"):
+                found += self._over(folder.parent)
+            self._in_force[folder] = found
+        return self._in_force[folder]
+
+
+def _seen_from(folder: Path, path: Path) -> str:
+    return path.relative_to(folder).as_posix() + "/" * os.path.isdir(path)
+
+
+def _compiled(patterns: Sequence[str], origin: str) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns)
+    except ValueError as error:
+        raise InputError(f"{origin}: {error}") from None

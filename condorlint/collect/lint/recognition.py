@@ -1,0 +1,92 @@
+"""Which texts in a repository are HTCondor configuration. A name is only a hint to how much proof is needed."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+
+from condorlint.collect.lint.carriers import Extract, as_template, embedded_in, without_template_suffix
+from condorlint.condor.source import Use, parse
+from condorlint.condor.source.content import Content, content_of, is_knob, readable
+from condorlint.condor.source.macros import PLACEHOLDER
+
+_OWN_NAME = re.compile(r"condor[-_]config(?!_val)|condor[^/\s]*/config\.d/", re.I)
+_CONFIG_NAME = re.compile(
+    r"\.(conf|config|cfg|local)\b(?!\.d/)|(^|[/\s])[0-9]+[-_]?[A-Za-z][^./\s]*($|\s)", re.I
+)
+_DOCUMENT = re.compile(
+    r"(\.(md|rst|adoc|tex|html?|ipynb|patch|diff|log|out|json)|/(readme|changelog)[^/]*)$", re.I
+)
+_ANOTHER_LANGUAGE = re.compile(
+    r"(\.(sub|submit|jdl|job|dag|env|ini|toml|ya?ml|service|spec|properties|mk|am|tf|tfvars|ad|ads"
+    r"|(ba|c|z)?sh|ps1|bat|py|p[lmp]|rb|go|js|ts|java|c|h|cpp)|(^|/)(makefile|dockerfile)[^/]*)($|[\s'\"])",
+    re.I,
+)
+_FIRST_WORD = re.compile(r"""(?:^|["'}>]|line:)[ \t]*(?:([A-Z][A-Z0-9_.]+)[ \t]*[ =@]|use +\w+ *:)""", re.M)
+_TEMPLATE_CATEGORIES = ("ROLE", "FEATURE", "POLICY", "SECURITY")
+
+
+@dataclass(frozen=True)
+class Recognised:
+    """The configuration in a file."""
+
+    is_config_file: bool = False
+    # The parts that are judged alone: what a script or YAML file holds, and a template's one-line branches.
+    parts: tuple[Extract, ...] = ()
+
+
+def recognise(path: str, text: str) -> Recognised:
+    """Raises UnreadableCarrier for a template or YAML file that may hold settings, and is broken."""
+    where = os.path.abspath(path).replace(os.sep, "/")
+    name = without_template_suffix(where)
+    near_htcondor = "condor" in name.lower() or "condor" in text.lower()
+    is_hinted = near_htcondor and is_named_like_config(name)
+    if _DOCUMENT.search(name) or not (is_hinted or _mentions_a_knob(readable(text))):
+        return Recognised()
+    whole, *branches = as_template(path, text) or [None]
+    label = "/".join(name.split("/")[-3:]) if "/config.d/" in name else os.path.basename(name)
+    is_config_file = _is_htcondors(whole.text if whole else readable(text), label, near_htcondor)
+    candidates = branches if is_config_file else [*embedded_in(path, text), *branches]
+    parts = (each for each in candidates if each and _is_htcondors(each.text, each.label, near_htcondor))
+    return Recognised(is_config_file, tuple(parts))
+
+
+def is_named_like_config(path: str) -> bool:
+    return bool(_OWN_NAME.search(path) or _CONFIG_NAME.search(os.path.basename(path)))
+
+
+def _mentions_a_knob(text: str) -> bool:
+    """A quick test, which spares most files of a repository from being parsed."""
+    return any(not word or is_knob(word) for word in set(_FIRST_WORD.findall(text)))
+
+
+def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
+    content = content_of(text.lstrip())
+    if not content.is_configuration or _ANOTHER_LANGUAGE.search(label):
+        return False
+    document = parse(text + "\n")
+    settings = [each for each in document.assignments if not each.junk and each.name != PLACEHOLDER]
+    faults = len(document.errors) + sum(bool(each.junk) for each in document.assignments)
+    uses = sum(
+        isinstance(each, Use) and each.category.upper() in _TEMPLATE_CATEGORIES
+        for each in document.statements
+    )
+    knobs = [each for each in settings if is_knob(each.name)]
+    # Other programs have LOG and MEMORY too.
+    proofs = uses + len({each.name for each in knobs if "_" in each.name and each.operator != ":"})
+    if _OWN_NAME.search(label):
+        return content is Content.CONFIGURATION or bool(document.statements)
+    is_like_environment = not uses and all(
+        each.position()[1] == each.column + len(each.name) + 1 for each in settings
+    )
+    is_mostly_knobs = 2 * (len(knobs) + uses) >= len(settings)
+    if _CONFIG_NAME.search(label) or label.split("/")[-2:-1] == ["config.d"]:
+        if content is Content.MACROS:
+            return near_htcondor and not is_like_environment and all(each.name.isupper() for each in settings)
+        return is_mostly_knobs or proofs > 2 or (near_htcondor and not is_like_environment)
+    if content is Content.MACROS or 2 * faults > len(settings) + uses + 1:
+        return False
+    if is_like_environment:
+        return near_htcondor and proofs > 1 and is_mostly_knobs and not re.search(r"=[\"']|\$[{\w]", text)
+    return proofs > 2 or (is_mostly_knobs and proofs + near_htcondor > 1)
