@@ -47,5 +47,7 @@ examples:
         SCHEDD2.SCHEDD_NAME = second
         SCHEDD2.SPOOL = /var/lib/condor/spool2
         DAEMON_LIST = $(DAEMON_LIST) SCHEDD2
+  - title: one schedd name at two collectors
+    hosts: {ap1: "SCHEDD_NAME = queue@\n", ap2: "SCHEDD_NAME = queue@\nSCHEDD.COLLECTOR_HOST = other.example.org\n"}
   - title: names to which each host adds its own, and logs that go to syslog
     hosts: {ap1: "SCHEDD_NAME = queue\nMASTER_LOG = SYSLOG\nSCHEDD_LOG = SYSLOG\n", ap2: "SCHEDD_NAME = queue\n"}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.checks import Marked, Problem, config_check
 from condorlint.condor.macro_chain import macros_of
-from condorlint.condor.security import CLIENT, LEVELS, parse_entry
+from condorlint.condor.security import CLIENT, LEVELS, admits_everyone, parse_entry
 from condorlint.condor.security.policy import (
     CIPHERS,
     FEATURES,
@@ -20,7 +20,7 @@ from condorlint.condor.security.policy import (
 )
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Setting, split_list
 
 _LEVEL = f"(?:{'|'.join((*LEVELS, CLIENT, 'DEFAULT'))})"
 _PREFIX = r"(?:[^.]+\.)?"
@@ -96,6 +96,10 @@ def host_lists(host: Host) -> Iterator[Problem]:
         if not match or not setting.raw.strip() or _is_referred_to(host, setting.name):
             continue
         is_ignored = version_of(host) >= (8, 9, 1)
+        if why := _why_harmless(host, setting, match[1].upper(), match[2].upper()):
+            message = f"HTCondor 8.9.1 and later ignore {setting.name}. That changes nothing here: {why}."
+            yield Problem(message, blame=[setting], severity=Severity.INFO, fix="Delete the setting.")
+            continue
         effect = "the hosts that it denies are let in" if match[1].upper() == "DENY" else "it lets no host in"
         yield Problem(
             f"HTCondor {'ignores' if is_ignored else '8.9.1 and later will ignore'} {setting.name}, so {effect}.",
@@ -103,6 +107,19 @@ def host_lists(host: Host) -> Iterator[Problem]:
             severity=None if is_ignored else Severity.WARNING,
             fix=f"Move the entries to {match[1].upper()}_{match[2].upper()}.",
         )
+
+
+def _why_harmless(host: Host, old: Setting, verb: str, level: str) -> str | None:
+    if level == "OWNER":
+        return "they have no OWNER level either"
+    new = host.config[old.name[: old.name.upper().rindex("HOST" + verb)] + f"{verb}_{level}"]
+    if not new.is_configured:
+        return None
+    entries, new_entries = (
+        {entry.upper() for entry in split_list(each.expanded or each.raw)} for each in (old, new)
+    )
+    is_same = set(split_list(old.raw)) <= set(split_list(new.raw)) or entries <= new_entries
+    return f"{new.name} has the same hosts" if is_same or any(map(admits_everyone, new_entries)) else None
 
 
 def _is_referred_to(host: Host, name: str) -> bool:
@@ -122,14 +139,16 @@ def gsi(host: Host) -> Iterator[Problem]:
     for setting in lists:
         lack = _lack_of_methods(host, setting)
         effect = f"{lack}, and authentication fails" if lack else "peers that have only GSI fail"
+        reaches_others = set(usable_methods(setting.items, version, host.is_windows)) - {"FS"}
         yield Problem(
             f"GSI was removed in HTCondor 9.3.0, so {effect}.",
             blame=[Marked(setting, next(name for name in setting.items if name.upper() == "GSI"))],
             context=leftovers,
-            severity=Severity.ERROR if lack else None,
+            severity=Severity.ERROR if lack else Severity.INFO if reaches_others else None,
         )
     if leftovers and not lists:
-        yield Problem("GSI was removed in HTCondor 9.3.0, so these settings do nothing.", blame=leftovers)
+        message = "GSI was removed in HTCondor 9.3.0, so these settings do nothing."
+        yield Problem(message, blame=leftovers, severity=Severity.INFO)
 
 
 @config_check("allow-entry-never-matches", lint=True)

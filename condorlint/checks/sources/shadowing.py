@@ -9,6 +9,7 @@ from condorlint.analysis.reading import base_name, expanded, location_of, readin
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.citing import listed
 from condorlint.condor.knobs import knob
+from condorlint.condor.security import admits_everyone
 from condorlint.condor.source import Elif, If, Include, Use
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import Setting as Assigned
@@ -124,12 +125,12 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     kept = {
         member.upper() for raw in (later.raw, final) for member in split_list(f"{raw} {expanded(host, raw)}")
     }
-    if "*" in kept or "$" in expanded(host, later.raw):
+    if any(map(admits_everyone, kept)) or "$" in expanded(host, later.raw):
         return []
     if name == "DAEMON_LIST":
         kept |= {"MASTER", "SHARED_PORT"}  # These run without being listed.
     # Narrowing a bare "*" is never an accident.
-    before = dict.fromkeys(member for member in split_list(earlier.raw) if member != "*")
+    before = dict.fromkeys(member for member in split_list(earlier.raw) if not admits_everyone(member))
     return [
         member
         for member in before

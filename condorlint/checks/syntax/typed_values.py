@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from condorlint.analysis.assignments import WORD
+from condorlint.analysis.assignments import WORD, without_strings
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, config_check
@@ -53,7 +53,7 @@ def expression_flaw(text: str, version: Version | None, any_function: bool = Fal
     except classad.ExpressionError as error:
         word = WORD.match(text, error.offset)
         flaw = Flaw(error.offset, len(word[0]) if word else 1, error.message)
-        return None if _beside_unknown_macro(text, error.offset) else flaw
+        return None if _beside_unknown_macro(text, error.offset) and _brackets_balance(text) else flaw
     if tail is not None and not _beside_unknown_macro(text, tail):
         return Flaw(tail, 1, "HTCondor drops all that follows the whole `a ? b : c` before it", parses=True)
     for call in () if any_function else classad.function_calls(tree):
@@ -76,6 +76,11 @@ def _function_hint(name: str) -> str:
 def _beside_unknown_macro(text: str, offset: int) -> bool:
     """Whether the offset touches an unknown macro, which may be empty or bring its own operator."""
     return text.startswith(UNKNOWN_MACRO, offset) or text[:offset].rstrip().endswith(UNKNOWN_MACRO)
+
+
+def _brackets_balance(text: str) -> bool:
+    code = without_strings(text)
+    return code.count("(") == code.count(")")
 
 
 def flaw_in(host: Host, value: Value) -> Flaw | None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import ntpath
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from condorlint.analysis.collectors import is_standby_capable, means_own_machine, target_of
+from condorlint.analysis.collectors import collector_addresses, is_standby_capable, means_own_machine, target_of
 from condorlint.checks import On, Problem, config_check, pool_check
 from condorlint.model.addresses import parse_address
 from condorlint.model.facts import Daemon
@@ -94,8 +95,19 @@ def shared_ad_name(pool: Pool) -> Iterator[Problem]:
                 if "@" in name or (name and subsystem == "CREDD"):
                     claims.setdefault(name, []).append((host, daemon.name))
         for name, owners in claims.items():
-            if len({host for host, _ in owners}) > 1:
-                yield from _namesakes(pool, subsystem, knob, name, owners)
+            rivals = _sharing_a_collector(pool, owners)
+            if len({host for host, _ in rivals}) > 1:
+                yield from _namesakes(pool, subsystem, knob, name, rivals)
+
+
+def _sharing_a_collector(pool: Pool, daemons: list[tuple[Host, str]]) -> list[tuple[Host, str]]:
+    """The daemons that report to a collector to which another of them reports."""
+    collectors = {
+        (host, daemon): {target_of(pool, host, each) or each.host for each in collector_addresses(host, daemon)}
+        for host, daemon in daemons
+    }
+    reports = Counter(collector for each in collectors.values() for collector in each)
+    return [daemon for daemon, own in collectors.items() if any(reports[each] > 1 for each in own)]
 
 
 def _namesakes(

@@ -2,7 +2,7 @@
 
 from condorlint.condor.security.access import Access
 from condorlint.condor.security.endpoints import Endpoint, endpoint
-from condorlint.condor.security.entries import Entry, Peer, parse_entry, peer_of
+from condorlint.condor.security.entries import Entry, Peer, admits_everyone, parse_entry, peer_of
 from condorlint.condor.security.handshakes import Failure, Verdict, authorize, handshake, negotiate
 from condorlint.condor.security.identities import PASSWORD_IDENTITY, TokenFault
 from condorlint.condor.security.policy import CLIENT, LEVELS, Requirement, lookup
@@ -20,6 +20,7 @@ __all__ = [
     "Requirement",
     "TokenFault",
     "Verdict",
+    "admits_everyone",
     "authorize",
     "credentials_of",
     "endpoint",

@@ -217,3 +217,9 @@ def _number(address: str) -> tuple[int, int]:
         return version, int.from_bytes(socket.inet_pton(family, address.strip("[]")), "big")
     except (OSError, ValueError):
         return 0, 0
+
+
+def admits_everyone(entry: str) -> bool:
+    """Whether the entry stands for every user on every host."""
+    user, _, host = entry.partition("/")
+    return user in _ANY_USER and host in ("", "*")

@@ -26,10 +26,12 @@ _HERE_DOCUMENT = re.compile(
 _HERE_STRING = re.compile(r"""@(['"])\r?\n(.*?\n)\1@""", re.S)
 _LONG_STRING = re.compile(r"""("{3}|'{3})(?:\\\r?\n)?(.*?)\1""", re.S)
 _ECHO = re.compile(
-    r"""\becho +(?:-e +)?(?:"(?P<double>(?:[^"\\]|\\[^n])*)"|'(?P<single>(?:[^'\\]|\\[^n])*)')"""
-    r"[ \t]*(?:>>?|\|[ \t]*(?:sudo +)?tee(?: +-a)?)[ \t]*(?P<target>[^\s;&]+)"
+    r"""\becho +(?:-e +)?(?P<words>(?:"(?:[^"\\]|\\[^n])*"|'(?:[^'\\]|\\[^n])*'|[^\s"'<>|;&]| (?! *[>|]))+)"""
+    r" *(?:>>?|\| *(?:sudo +)?tee(?: +-a)?) *(?P<target>[^\s;&]+)"
 )
 _IN_HERE_DOCUMENTS = {"tf": None, "rb": languages.ruby, "pp": languages.ruby}
+# A line of nothing but tags, or one whose indentation a tag prints.
+_PRINTED_LINE = re.compile(r"(?m)^[ \t]*[\x01\x02][\x01\x02 \t\r]*$|^\x01+(?![\x01:]).*")
 _ONE_LINE_KEYS = ("line", "content")
 
 
@@ -39,13 +41,17 @@ def regions_of(name: str, text: str, tags: Sequence[Tag]) -> Iterator[Region]:
         yield from _yaml_scalars(text, tags)
     if suffix == "py":
         for string in _LONG_STRING.finditer(text):
-            yield Region(_line_at(text, string.start()), (string.span(2),), languages.python)
+            yield Region(_text_before(text, string.start()), (string.span(2),), languages.python)
         return
     yield from _here_documents(text, _IN_HERE_DOCUMENTS.get(suffix, languages.shell))
     yield from _echoed(text)
     for string in _HERE_STRING.finditer(text):
         language = languages.powershell if string[1] == '"' else None
         yield Region(_line_at(text, string.start()), (string.span(2),), language)
+
+
+def _text_before(text: str, offset: int) -> str:
+    return text[text.rfind("\n", 0, offset) + 1 : offset]
 
 
 def _line_at(text: str, offset: int) -> str:
@@ -79,9 +85,7 @@ def _echoed(text: str) -> Iterator[Region]:
         else:
             runs.append([echo])
     for run in runs:
-        spans = tuple(echo.span("single" if echo["double"] is None else "double") for echo in run)
-        language = languages.shell_string if any(echo["double"] for echo in run) else None
-        yield Region(run[0]["target"], spans, language)
+        yield Region(run[0]["target"], tuple(echo.span("words") for echo in run), languages.shell_words)
 
 
 def _yaml_scalars(text: str, tags: Sequence[Tag]) -> Iterator[Region]:
@@ -109,9 +113,9 @@ def _without_tags(text: str, tags: Sequence[Tag]) -> str:
     """Text of the same length that is YAML: a tag is a word, and a line of nothing but tags is empty."""
     parts, at = [], 0
     for tag in tags:
-        filler = "\1" if tag.kind is languages.Kind.VALUE else "\2"
+        filler = "\x01" if tag.kind is languages.Kind.VALUE else "\x02"
         parts += [text[at : tag.start], re.sub(".", filler, text[tag.start : tag.end])]
         at = tag.end
     masked = "".join([*parts, text[at:]])
-    masked = re.sub(r"(?m)^[ \t]*[\1\2][\1\2 \t\r]*$", lambda line: "\n" * len(line[0]), masked)
-    return masked.replace("\1", "x").replace("\2", " ")
+    masked = _PRINTED_LINE.sub(lambda line: "\n" * len(line[0]), masked)
+    return masked.replace("\x01", "x").replace("\x02", " ")

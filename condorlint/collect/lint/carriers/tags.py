@@ -127,11 +127,26 @@ _FIELD = r"\{[\w.\[\]'\"]*(?:\([^()\n]*\))?(?:[!:][^{}\n]*)?\}|%(?:\(\w+\))?[sdi
 
 variables = _substituting(f"{_VARIABLE}|{_MARKER}|{_FIELD}|<[A-Za-z][\\w -]*>")
 markers = _substituting(_MARKER)
-shell = _substituting(rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`|{_MARKER}", r"\\[$`\\]")
-shell_string = _substituting(rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`", r'\\[$`\\"]')
-powershell = _substituting(rf"\${_BRACED}|\${_PARENTHESISED}|\$[\w:]+", r'`[$`"]')
+_EXPANSION = rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`"
+shell = _substituting(f"{_EXPANSION}|{_MARKER}", r"\\[$`\\]")
+_in_words = _substituting(_EXPANSION, r'\\[$`\\"()]')
+power_EXPANSION = rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`"
+shell = _substituting(f"{_EXPANSION}|{_MARKER}", r"\\[$`\\]")
+_in_words = _substituting(_EXPANSION, r'\\[$`\\"()]')
 python = _substituting(f"{_VARIABLE}|{_FIELD}|\\\\n", r"\{\{|\}\}|%%|\\[\\\"']")
 ruby = _substituting(f"#{_BRACED}|{_VARIABLE}", r"\\[$\\]")
+
+
+
+def shell_words(text: str) -> Iterator[Tag]:
+    """The arguments of a command, whose quotes are not printed."""
+    for word in re.finditer(r"""'[^']*'|"(?:[^"\\]|\\.)*"|[^"']+""", text, re.S):
+        start, end = word.span()
+        if word[0][0] in "\"'":
+            yield from (Tag(start, start + 1, Kind.NOTHING), Tag(end - 1, end, Kind.NOTHING))
+        if word[0][0] != "'":
+            yield from (Tag(start + tag.start, start + tag.end, tag.kind) for tag in _in_words(word[0]))
+
 
 _BY_SUFFIX: dict[str, Language] = {
     **dict.fromkeys((".j2", ".jinja", ".jinja2"), jinja),
