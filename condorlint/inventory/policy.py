@@ -15,14 +15,15 @@ from condorlint.files.schema_check import Keys, load_schema
 from condorlint.files.yaml_document import YamlDocument, load_document
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import HostIndex, compile_pattern
-from condorlint.model.inventory import Expectation, Policy, Waiver
+from condorlint.model.inventory import Expectation, PathPattern, Policy, Waiver
 from condorlint.model.spelling import closest, did_you_mean, differ_in_digits_only
 
 _TESTS = "equals one_of at_least at_most matches not_matches contains not_contains unset same holds".split()
 
 
 def policy_keys() -> list[str]:
-    return list(load_schema("policy")["properties"])
+    """Return the keys that an inventory and Ansible's variables may have too."""
+    return [key for key in load_schema("policy")["properties"] if key != "exclude"]
 
 
 def load_policy(path: Path, known_rules: Collection[str] | None) -> Policy:
@@ -60,7 +61,9 @@ def read_policy(document: YamlDocument, data: dict[str, Any], known_rules: Colle
         )
         for index, entry in enumerate(data.get("waivers") or ())
     ]
-    return Policy(tuple(expectations), severities, tuple(waivers))
+    folder = Path(document.name).parent.as_posix()
+    excluded = tuple(PathPattern(folder, pattern) for pattern in data.get("exclude") or ())
+    return Policy(tuple(expectations), severities, tuple(waivers), excluded=excluded)
 
 
 def check_patterns(

@@ -87,6 +87,14 @@ class DeclaredJob:
 
 
 @dataclass(frozen=True, slots=True)
+class PathPattern:
+    """A pattern that means what it would in a .gitignore in the folder."""
+
+    folder: str
+    pattern: str
+
+
+@dataclass(frozen=True, slots=True)
 class Policy:
     """What a site says about judging the pool."""
 
@@ -95,6 +103,8 @@ class Policy:
     severities: Mapping[str, str] = field(default_factory=dict)
     waivers: tuple[Waiver, ...] = ()
     jobs: tuple[DeclaredJob, ...] = ()
+    # The paths that `lint` leaves out.
+    excluded: tuple[PathPattern, ...] = ()
 
 
 def merged_policy(policies: Iterable[Policy]) -> Policy:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from condorlint.model.lint_report import LintReport
 from condorlint.model.report import Finding, Incomplete
-from condorlint.render.check.text import COLOURS, counted, excerpt, summary
-from condorlint.render.terminal import Style, printable
+from condorlint.render.check.text import COLOURS, excerpt, summary
+from condorlint.render.terminal import Style, counted, printable
 
 _MOST_EXCERPTS = 4
 

@@ -18,7 +18,7 @@ from condorlint.engine.running import run_checks
 from condorlint.engine.waivers import apply_ignore_comments, apply_waivers
 from condorlint.model.errors import InputError
 from condorlint.model.host import Version
-from condorlint.model.inventory import Policy
+from condorlint.model.inventory import PathPattern, Policy
 from condorlint.model.lint_report import LintReport
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Incomplete, Report
@@ -42,7 +42,7 @@ def lint(
     options = options or JudgeOptions()
     rules = options.rules(Policy())
     checks = [check for check in CHECKS if check.lint and check.rule in rules]
-    exclusions = Exclusions(exclude)
+    exclusions = Exclusions([*options.policy.excluded, *(PathPattern(".", pattern) for pattern in exclude)])
     found = search([os.fspath(path) for path in paths], exclusions, whole=whole, detect=detect)
     units = list(_read_once(found.units, version, system, exclusions))
     reports = [_judge(unit, read, checks, options) for unit, read in units]

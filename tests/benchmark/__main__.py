@@ -4,12 +4,22 @@ import tempfile
 from pathlib import Path
 
 import condorlint
-from tests.benchmark import collection, config_folder, daemon_load, interrupt, memory, rules, waivers
+from tests.benchmark import (
+    collection,
+    config_folder,
+    daemon_load,
+    interrupt,
+    memory,
+    repository,
+    rules,
+    waivers,
+)
 
 PARTS = {
     "collection": collection,
     "config_folder": config_folder,
     "memory": memory,
+    "repository": repository,
     "rules": rules,
     "waivers": waivers,
     "daemon_load": daemon_load,

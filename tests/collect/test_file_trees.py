@@ -36,6 +36,7 @@ PROGRAMS = {
     "folder": {"condor_config": "D = $(CONFIG_ROOT)\nD = $(D)/d\nLOCAL_CONFIG_DIR = $(D)\n", "d/10": RUN},
     "per host": {"condor_config": "LOCAL_CONFIG_FILE = $(CONFIG_ROOT)/$(HOSTNAME).local\n", "ep1.local": RUN},
     "detected name": {"condor_config": "include : $(CONFIG_ROOT)/$(OPSYS).conf\n", "LINUX.conf": RUN},
+    "usual folder": {"condor_config": "LOCAL_CONFIG_DIR = /etc/condor/d\n", "d/10": RUN},
     "relative": {"condor_config": "include : a\n", "a": "include : b\n", "b": RUN},
     "computed name": {"condor_config": "N = FILE\nLOCAL_CONFIG_$(N) = $(CONFIG_ROOT)/a\n", "a": RUN},
 }
@@ -99,3 +100,19 @@ def test_check_honours_ignore_comments(tmp_path):
     assert [(each.finding.rule, each.waiver.reason) for each in report.waived] == [
         ("shadowed-setting", "a trial")
     ]
+
+
+@pytest.mark.parametrize("folder", ["/etc/condor/config.d", "$(ETC)/config.d"])
+def test_a_copy_of_the_usual_folder_reads_its_own_files(folder, tmp_path):
+    root = f"ETC = /etc/condor\nLOCAL_CONFIG_DIR = {folder}\n"
+    (host,) = tree(tmp_path, {"condor_config": root, "config.d/50-site.conf": "NUM_CPUS = 3\n"}).hosts
+    assert host.config["NUM_CPUS"].origin.source == f"{tmp_path}/config.d/50-site.conf"
+
+
+def test_a_tree_is_not_judged_by_this_machines_network(tmp_path):
+    root = "DAEMON_LIST = MASTER STARTD\nNETWORK_INTERFACE = 203.0.113.*\nENABLE_IPV4 = True\n"
+    (host,) = tree(tmp_path, {"condor_config": root}).hosts
+    assert not host.gaps
+    for view in ("TOOL", "MASTER", "STARTD"):
+        assert host.seen_by(view)["NETWORK_INTERFACE"].value == "203.0.113.*"
+        assert host.seen_by(view)["ENABLE_IPV4"].value == "True"

@@ -57,7 +57,7 @@ def test_a_clean_run_imports_no_heavy_library(write):
     printed = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     code, *modules = printed.stdout.splitlines()[-1].split()
     assert code == "0"
-    assert not {"paramiko", "jsonschema", "rich", "jinja2", "ruamel", "tabulate"} & set(modules)
+    assert not {"paramiko", "jsonschema", "rich", "jinja2", "pathspec", "ruamel", "tabulate"} & set(modules)
 
 
 @pytest.mark.parametrize(
@@ -144,20 +144,6 @@ def test_ignore_comments(comment, suppressed, write):
     assert [each.finding.rule for each in report.waived] == ["shadowed-setting"] * suppressed
 
 
-@pytest.mark.parametrize(
-    ("name", "tags", "language"),
-    [
-        ("a.conf.j2", "{% if gpu %}\nSTART = {{ start }} && \\\n  True\n{% endif %}\n", "Jinja"),
-        ("a.conf", "{% for x in y %}\nSLOT_{{ x }} = 1\n{% endfor %}\n{{ extra }}\n", "Jinja"),
-        ("a.conf", "<% if @gpu -%>\nMEMORY = <%= @m %>\n<% else %>\n<% end -%>\n", "ERB"),
-    ],
-)
-def test_a_template_is_named_and_its_plain_lines_are_checked(name, tags, language, write):
-    write(name, tags + "UID_DOMAIN = $ENV(D)\n")
-    assert found(name) == [("config-unstable", f"{name}:5")]
-    assert f"{language} template" in lint(name).incomplete[0].reason
-
-
 def test_an_include_into_a_drive_is_one_finding(write):
     name = write("a.conf", "include command into C:\\x\\cache.conf : gen.bat\n")
     assert found(name) == [("config-parse-error", "a.conf:1")]
@@ -173,7 +159,8 @@ def test_a_doubling_chain_of_macros_is_one_finding(first, write):
 
 
 def test_nested_lists_and_a_banner_are_no_template(write):
-    assert not lint(write("a.conf", '# {{ ansible_managed }}\nX = {{1, 2}, {"a"}}\n')).incomplete
+    (source,) = host_of(write("a.conf", '# {{ ansible_managed }}\nX = {{1, 2}, {"a"}}\n')).sources
+    assert not source.is_template
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])

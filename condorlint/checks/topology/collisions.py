@@ -8,7 +8,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from condorlint.analysis.collectors import collector_addresses, is_standby_capable, means_own_machine, target_of
+from condorlint.analysis.collectors import (
+    collector_addresses,
+    is_standby_capable,
+    means_own_machine,
+    target_of,
+)
 from condorlint.checks import On, Problem, config_check, pool_check
 from condorlint.model.addresses import parse_address
 from condorlint.model.facts import Daemon
@@ -103,7 +108,9 @@ def shared_ad_name(pool: Pool) -> Iterator[Problem]:
 def _sharing_a_collector(pool: Pool, daemons: list[tuple[Host, str]]) -> list[tuple[Host, str]]:
     """The daemons that report to a collector to which another of them reports."""
     collectors = {
-        (host, daemon): {target_of(pool, host, each) or each.host for each in collector_addresses(host, daemon)}
+        (host, daemon): {
+            target_of(pool, host, each) or each.host for each in collector_addresses(host, daemon)
+        }
         for host, daemon in daemons
     }
     reports = Counter(collector for each in collectors.values() for collector in each)

@@ -9,22 +9,26 @@ from typing import TYPE_CHECKING
 
 from condorlint.collect.lint.loose_files import read_bytes
 from condorlint.model.errors import InputError
+from condorlint.model.inventory import PathPattern
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
 class Exclusions:
-    """The patterns are those of a .gitignore in the current folder."""
-
-    def __init__(self, patterns: Sequence[str] = ()) -> None:
-        self._patterns = _compiled(patterns, "exclude") if patterns else None
+    def __init__(self, patterns: Sequence[PathPattern]) -> None:
+        by_folder: dict[Path, list[str]] = {}
+        for each in patterns:
+            by_folder.setdefault(Path(os.path.abspath(each.folder)), []).append(each.pattern)
+        self._patterns = {folder: _compiled(lines, "exclude") for folder, lines in by_folder.items()}
         self._in_force: dict[Path, list[tuple[Path, GitIgnoreSpec]]] = {}
 
     def is_excluded(self, path: str) -> bool:
         full = Path(os.path.abspath(path))
-        start = Path.cwd() if full.is_relative_to(Path.cwd()) else Path(full.anchor)
-        return self._patterns is not None and self._patterns.match_file(_seen_from(start, full))
+        return any(
+            spec.match_file(_seen_from(folder if full.is_relative_to(folder) else Path(full.anchor), full))
+            for folder, spec in self._patterns.items()
+        )
 
     def reason(self, path: str) -> str | None:
         """Why the path is left out, or None."""

@@ -35,6 +35,17 @@ _NAMES_LOCAL_SOURCES = re.compile(r"^[ \t]*LOCAL_CONFIG_(DIR|FILE)[ \t]*=[ \t]*\
 _LOCAL_KNOBS = ("LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE")
 
 
+def _listed_paths(raw: str, reading: Reading) -> list[tuple[str, str | None]]:
+    """Each path as written and as expanded, on the assumption that nothing unread has changed a macro."""
+
+    def lookup(name: str) -> str | None:
+        return USUAL_ROOT if name == "CONFIG_ROOT" else reading.raw.get(name, reading.lookup(name))
+
+    value = expand(raw, lookup)
+    listed = raw if value is None else value
+    return [] if "|" in listed else [(member, expand(member, lookup)) for member in split_list(listed)]
+
+
 class Files:
     """The texts of one unit, with what was learnt in reading them."""
 
@@ -86,10 +97,10 @@ class Files:
         last = {step.name.upper(): step for step in reading.settings if step.state != "skipped"}
         files_are_optional = reading.raw.get("REQUIRE_LOCAL_CONFIG_FILE", "").lower() == "false"
         for name, step in last.items():
-            if name in _LOCAL_KNOBS and "|" not in step.raw and not step.template:
+            if name in _LOCAL_KNOBS and not step.template:
                 optional = files_are_optional and name == "LOCAL_CONFIG_FILE"
-                for member in split_list(expand(step.raw, reading.lookup) or step.raw):
-                    if reason := self._why_not(expand(member, reading.lookup), self._base, optional=optional):
+                for member, target in _listed_paths(step.raw, reading):
+                    if reason := self._why_not(target, self._base, optional=optional):
                         yield step.path, step.line, f"the {name} {member} {reason}"
 
     def _why_not(self, target: str | None, folder: Path, *, optional: bool) -> str | None:
@@ -109,12 +120,11 @@ class Files:
 
     def _next_local(self, reader: Reader, done: set[str]) -> str | None:
         for name in _LOCAL_KNOBS:
-            value = reader.expand(f"$({name})")
-            if value is None or "|" in value:
-                self.found_all = False
-                continue
-            for member in split_list(value):
-                path = self._locate(member, self._base)
+            reading = reader.result()
+            value = reading.raw.get(name, "")
+            self.found_all &= reader.expand(f"$({name})") is not None and "|" not in value
+            for _, target in _listed_paths(value, reading):
+                path = self._locate(target, self._base) if target else None
                 self.found_all &= path is not None
                 if path is not None and path not in done:
                     return path

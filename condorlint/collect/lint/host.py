@@ -43,7 +43,7 @@ def read_unit(
     daemons = daemons_of(reading, whole=start.whole)
     not_followed = [
         without_digests(redactor.text(f"{path}:{line}: {why}"))
-        for path, line, why in files.not_followed(reading)
+        for path, line, why in sorted(files.not_followed(reading))
     ]
     unread = (*map(redactor.text, files.unread), *(not_followed if unit.declared_whole else ()))
     host = Host(

@@ -44,11 +44,12 @@ def recognise(path: str, text: str) -> Recognised:
     is_hinted = near_htcondor and is_named_like_config(name)
     if _DOCUMENT.search(name) or not (is_hinted or _mentions_a_knob(readable(text))):
         return Recognised()
-    whole, *branches = as_template(path, text) or [None]
+    template = as_template(path, text)
+    branches = template[1:]
     label = "/".join(name.split("/")[-3:]) if "/config.d/" in name else os.path.basename(name)
-    is_config_file = _is_htcondors(whole.text if whole else readable(text), label, near_htcondor)
+    is_config_file = _is_htcondors(template[0].text if template else readable(text), label, near_htcondor)
     candidates = branches if is_config_file else [*embedded_in(path, text), *branches]
-    parts = (each for each in candidates if each and _is_htcondors(each.text, each.label, near_htcondor))
+    parts = (each for each in candidates if _is_htcondors(each.text, each.label, near_htcondor))
     return Recognised(is_config_file, tuple(parts))
 
 

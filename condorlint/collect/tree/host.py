@@ -12,6 +12,7 @@ from condorlint.collect.live.host_reader import unread_host
 from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.tree.programs import scan_tree
+from condorlint.collect.tree.wrapper import given_values, is_network_stand_in, wrapper_text
 from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.facts import Source
 from condorlint.model.gaps import Gap, GapKind
@@ -19,12 +20,6 @@ from condorlint.model.host import Basis, Host
 from condorlint.model.inventory import Target
 from condorlint.model.settings import DETECTED, Config, Layer, Setting
 
-_AS_WINDOWS = {
-    "IsWindows": "true",
-    "IsLinux": "false",
-    "OPSYS": "WINDOWS",
-    "REQUIRE_LOCAL_CONFIG_FILE": "false",
-}
 # HTCondor splits lists of paths at spaces and commas, and takes a bar for a command.
 _UNFIT_FOR_CONFIG = re.compile(r"[\s,|$]")
 
@@ -37,7 +32,7 @@ def read_tree(target: Target, options: CollectOptions, run: Callable[[Target, Pr
         return unread_host(target, f"HTCondor cannot include a file named {root.name!r}")
     # The probe works in the root's folder, so "." serves where its path would be misread.
     folder = "." if _UNFIT_FOR_CONFIG.search(str(root.parent)) else str(root.parent)
-    given = _given(target, folder)
+    given = given_values(target, folder)
     scan = scan_tree(str(root), {name.upper(): value for name, value in given.items()})
     if scan.risk and not options.run_programs:
         reason = f"the configuration was not evaluated: {scan.risk}; --run-programs allows that"
@@ -48,27 +43,14 @@ def read_tree(target: Target, options: CollectOptions, run: Callable[[Target, Pr
     else:
         with tempfile.TemporaryDirectory(prefix="condorlint-") as scratch:
             wrapper = Path(scratch) / "condor_config"
-            lines = (
-                *(f"{name} = {value}" for name, value in given.items()),
-                f"include : {folder}/{root.name}\n",
+            wrapper.write_text(
+                wrapper_text(root, given, scan.texts), encoding="utf-8", errors="surrogateescape"
             )
-            wrapper.write_text("\n".join(lines), encoding="utf-8", errors="surrogateescape")
             probe = Probe(options, target.condor_bin, str(wrapper), str(root.parent), live=False)
             host = _without(str(wrapper), root.parent, run(replace(target, os=None, become=False), probe))
         if host.config_error:
             host = replace(host, sources=_with_naming_files(host, scan.texts, options))
     return replace(host, os=target.os or "linux", basis=Basis.FILES)
-
-
-def _given(target: Target, folder: str) -> dict[str, str]:
-    return {
-        "NETWORK_HOSTNAME": target.name,
-        "FULL_HOSTNAME": target.name,
-        "HOSTNAME": target.name.partition(".")[0],
-        "CONFIG_ROOT": folder,
-        "USER_CONFIG_FILE": "",
-        **(_AS_WINDOWS if target.os == "windows" else {}),
-    }
 
 
 def _sources(texts: Mapping[str, str], options: CollectOptions) -> tuple[Source, ...]:
@@ -103,7 +85,11 @@ def _without(wrapper: str, folder: Path, host: Host) -> Host:
         )
 
     def relabelled(layer: Layer) -> Layer:
-        return {key: None if setting is None else moved(setting) for key, setting in layer.items()}
+        return {
+            key: None if setting is None else moved(setting)
+            for key, setting in layer.items()
+            if not (is_network_stand_in(key) and (setting is None or setting.origin.source == wrapper))
+        }
 
     own = relabelled(host.config.own)
     error = host.config_error

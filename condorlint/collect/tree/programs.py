@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from condorlint.collect.lint.loose_files import read_bytes
-from condorlint.condor.config_folders import EXCLUSION_KNOB, in_reading_order
+from condorlint.condor.config_folders import EXCLUSION_KNOB, below_usual_root, in_reading_order
 from condorlint.condor.knobs import is_builtin, knob
 from condorlint.condor.source import Assignment, Include, parse
 from condorlint.condor.source.macros import Reference, scan
@@ -123,8 +123,12 @@ class _Scanner:
         return [os.path.join(folder, name) for name in in_reading_order(names, exclusion)]
 
     def _paths(self, target: str, folder: str | None = None) -> list[str]:
-        path = os.path.join(folder or os.path.dirname(self._root), target.strip())
-        found = sorted(glob.glob("*".join(map(glob.escape, path.split(_ANYTHING))))) if target.strip() else []
+        tree, target = os.path.dirname(self._root), target.strip()
+        paths = [os.path.join(folder or tree, target)] if target else []
+        if rest := below_usual_root(target):
+            paths.append(os.path.join(tree, rest))
+        patterns = ("*".join(map(glob.escape, path.split(_ANYTHING))) for path in paths)
+        found = sorted(each for pattern in patterns for each in glob.glob(pattern))
         return [os.path.normpath(each) if ".." not in each else each for each in found]
 
     def _targets(self, raw: str, place: str, active: frozenset[tuple[str, str]] = frozenset()) -> list[str]:

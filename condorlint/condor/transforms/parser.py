@@ -10,7 +10,7 @@ from functools import lru_cache
 from condorlint.condor import classad
 from condorlint.condor.source.conditions import InvalidCondition, decide
 from condorlint.condor.source.grammar import name_fault, quote
-from condorlint.condor.source.macros import NAME
+from condorlint.condor.source.macros import NAME, PLACEHOLDER
 from condorlint.condor.traced import Traced
 from condorlint.condor.transforms.classad_form import is_classad_form, parse_classad_form
 from condorlint.condor.transforms.evaluated_text import is_readable, leading_expression
@@ -148,6 +148,8 @@ def _command(line: Traced, version: Version | None) -> Statement:
     word = match[1].upper()
     if word in _HEADINGS and match[2]:
         return Statement(Keyword.MACRO, line)  # such as `NAME : x`, which does nothing
+    if word.startswith(PLACEHOLDER):
+        return Statement(Keyword.UNREADABLE, line)
     if word.startswith("$("):
         return _invalid(line, "a macro cannot stand for whole statements, only for a value")
     if word not in (*_COMMANDS, *_HEADINGS):

@@ -90,7 +90,8 @@ def _echoed(text: str) -> Iterator[Region]:
 
 def _yaml_scalars(text: str, tags: Sequence[Tag]) -> Iterator[Region]:
     """Literal blocks, and the one-line values that Ansible writes to files."""
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
     from ruamel.yaml.tokens import ScalarToken
 
     key = ""

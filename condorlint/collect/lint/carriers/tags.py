@@ -130,12 +130,9 @@ markers = _substituting(_MARKER)
 _EXPANSION = rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`"
 shell = _substituting(f"{_EXPANSION}|{_MARKER}", r"\\[$`\\]")
 _in_words = _substituting(_EXPANSION, r'\\[$`\\"()]')
-power_EXPANSION = rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`"
-shell = _substituting(f"{_EXPANSION}|{_MARKER}", r"\\[$`\\]")
-_in_words = _substituting(_EXPANSION, r'\\[$`\\"()]')
+powershell = _substituting(rf"\${_BRACED}|\${_PARENTHESISED}|\$[\w:]+", r'`[$`"]')
 python = _substituting(f"{_VARIABLE}|{_FIELD}|\\\\n", r"\{\{|\}\}|%%|\\[\\\"']")
 ruby = _substituting(f"#{_BRACED}|{_VARIABLE}", r"\\[$\\]")
-
 
 
 def shell_words(text: str) -> Iterator[Tag]:
