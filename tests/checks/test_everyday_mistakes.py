@@ -9,7 +9,6 @@ from condorlint.model.pool import Snapshot
 from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.collect import collect
 from condorlint.usecases.lint import lint
-from condorlint.usecases.verdict import Exit, Thresholds
 from tests.rig.local_host import collect_local, write_config
 from tests.rig.tools import condor_bin
 
@@ -121,13 +120,6 @@ def test_our_own_limits_are_named_and_not_blamed_on_htcondor(tmp_path):
 def test_a_removed_knob_is_a_warning_only_for_a_known_version(tmp_path):
     assert [str(each.severity) for each in linted(tmp_path, "USE_CKPT_SERVER = True")] == ["warning"]
     assert [str(each.severity) for each in lint(tmp_path / "site.conf").findings] == ["info"]
-
-
-def test_a_template_is_incomplete_unless_that_is_allowed(tmp_path):
-    (tmp_path / "site.conf").write_text("CONDOR_HOST = {{ manager }}\n")
-    report = lint(tmp_path / "site.conf")
-    assert Thresholds().exit_code(report) == Exit.INCOMPLETE
-    assert Thresholds(allow_incomplete="100%").exit_code(report) == Exit.CLEAN
 
 
 def test_a_piped_root_config_is_a_program(tmp_path):

@@ -28,7 +28,8 @@ def assert_policy_binds(report):
 
 def test_an_inventory_takes_every_key_of_a_policy():
     policy, inventory = (load_schema(name)["properties"] for name in ("policy", "inventory"))
-    assert {key: inventory.get(key) for key in policy_keys()} == policy
+    assert set(policy) - set(policy_keys()) == {"exclude"}
+    assert all(inventory.get(key) == policy[key] for key in policy_keys())
 
 
 def test_check_report_and_plan_take_a_policy_file(tmp_path):

@@ -11,6 +11,7 @@ from condorlint.condor.security import CLIENT, LEVELS, admits_everyone, parse_en
 from condorlint.condor.security.policy import (
     CIPHERS,
     FEATURES,
+    GSI_KNOB,
     GSI_REMOVED,
     METHODS,
     is_dropped_cipher,
@@ -29,7 +30,6 @@ _REQUIREMENT = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_(?:{'|'.join(FEATURES)})", re
 _METHOD_LIST = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_AUTHENTICATION_METHODS", re.I)
 _CIPHER_LIST = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_CRYPTO_METHODS", re.I)
 _HOST_LIST = re.compile(rf"{_PREFIX}HOST(ALLOW|DENY)_(\w+)", re.I)
-_GSI_KNOB = re.compile(rf"{_PREFIX}(?:GSI_DAEMON_\w+|GRIDMAP)", re.I)
 _WORDS = ("REQUIRED", "PREFERRED", "OPTIONAL", "NEVER", "YES", "TRUE", "NO", "FALSE")
 
 
@@ -135,7 +135,7 @@ def gsi(host: Host) -> Iterator[Problem]:
     if version < GSI_REMOVED:
         return
     lists = [each for each in settings_named(host, _METHOD_LIST) if "GSI" in map(str.upper, each.items)]
-    leftovers = list(settings_named(host, _GSI_KNOB))
+    leftovers = list(settings_named(host, GSI_KNOB))
     for setting in lists:
         lack = _lack_of_methods(host, setting)
         effect = f"{lack}, and authentication fails" if lack else "peers that have only GSI fail"

@@ -10,6 +10,7 @@ from condorlint.checks import Problem, Result, Unknown, config_check
 from condorlint.condor.knobs import fits_pattern, knob, newer_than_facts, suggest
 from condorlint.condor.knobs.patterns import matches, placeholders
 from condorlint.condor.knobs.suggestions import may_name_a_daemon
+from condorlint.condor.security.policy import GSI_KNOB
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, plain_name
@@ -96,6 +97,8 @@ def removed_knob(host: Host) -> Iterator[Problem]:
         removed = facts and facts.removed_in
         if not removed or (host.version and host.version < removed) or not setting.raw.strip():
             continue
+        if GSI_KNOB.fullmatch(setting.name):
+            continue  # `gsi-removed` says whether that matters.
         if setting.name in _PACKAGED and setting.origin.source.endswith("condor_config"):
             continue
         if host.version is None and _is_guarded_by_version(host, setting):

@@ -20,7 +20,7 @@ from condorlint.collect.lint.loose_files import (
 )
 from condorlint.collect.lint.search import Unit
 from condorlint.collect.lint.views import StartingValues
-from condorlint.condor.config_folders import EXCLUSION_KNOB, below_usual_root, in_reading_order
+from condorlint.condor.config_folders import EXCLUSION_KNOB, USUAL_ROOT, below_usual_root, in_reading_order
 from condorlint.condor.source import Document, Include, parse
 from condorlint.condor.source.content import content_of
 from condorlint.condor.source.expansion import expand

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ CLIENT = "CLIENT"
 ADVERTISING = ("ADVERTISE_MASTER", "ADVERTISE_SCHEDD", "ADVERTISE_STARTD")
 LEVELS = ("READ", "WRITE", "ADMINISTRATOR", "CONFIG", "NEGOTIATOR", "DAEMON", *ADVERTISING)
 FEATURES = ("AUTHENTICATION", "ENCRYPTION", "INTEGRITY", "NEGOTIATION")
+GSI_KNOB = re.compile(r"(?:[^.]+\.)?(?:GSI_DAEMON_\w+|GRIDMAP)", re.I)
 GSI_REMOVED = (9, 3, 0)
 _NEWEST = (9999, 0, 0)
 

@@ -148,7 +148,7 @@ def _command(line: Traced, version: Version | None) -> Statement:
     word = match[1].upper()
     if word in _HEADINGS and match[2]:
         return Statement(Keyword.MACRO, line)  # such as `NAME : x`, which does nothing
-    if word.startswith(PLACEHOLDER):
+    if PLACEHOLDER in word or PLACEHOLDER in (match[2] or ""):
         return Statement(Keyword.UNREADABLE, line)
     if word.startswith("$("):
         return _invalid(line, "a macro cannot stand for whole statements, only for a value")
