@@ -18,7 +18,7 @@ from condorlint.model.pool import Pool
 from condorlint.model.report import HOST_VS_POLICY, Severity
 from condorlint.model.secrets import known_to_differ
 from condorlint.model.settings import Setting, plain_name
-from condorlint.model.spelling import Speller, closest, within
+from condorlint.model.spelling import closest, near_words, within
 
 # A problem with this subject is about the entry, and not about a host.
 MISSPELT = "misspelt entry"
@@ -94,8 +94,8 @@ def _knob_meant(name: str, hosts: Sequence[Host]) -> str | None:
         return None
     if any(name in view for host in hosts for view in host.views.values()):
         return None
-    site_macros = Speller({key for host in hosts for key in host.config.configured})
-    meant = suggest(name) or next(iter(site_macros.near(name.upper(), 1)), None)
+    site_macros = {key for host in hosts for key in host.config.configured}
+    meant = suggest(name) or next(iter(near_words(name.upper(), site_macros, 1)), None)
     # Another file may define a macro of this name, so in a fragment only a plain slip of the hand counts.
     if meant and hosts[0].is_fragment and not (knob(meant) and within(name.upper(), meant.upper(), 1)):
         return None

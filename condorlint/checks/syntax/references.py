@@ -14,7 +14,7 @@ from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 from condorlint.model.settings import plain_name
-from condorlint.model.spelling import Speller
+from condorlint.model.spelling import near_words
 
 _FUNCTIONS = ("ENV", "INT", "REAL", "STRING", "EVAL", "SUBSTR", "CHOICE", "RANDOM_CHOICE", "RANDOM_INTEGER")
 _SET_AT_RUN_TIME = ("STARTER_SLOT_NAME", "LOCALNAME", "SUBSYSTEM", "CONFIG_ROOT", "TILDE", "DOLLAR")
@@ -62,14 +62,16 @@ def _is_in_effect(host: Host, line: ConfigLine, name: str) -> bool:
 
 
 @remembered
-def _own_names(host: Host) -> Speller:
-    return Speller(sorted(defined_names(host))[:500])
+def _own_names(host: Host) -> list[str]:
+    return sorted(defined_names(host))[:500]
 
 
 def _empty(host: Host, line: ConfigLine, reference: Reference) -> Problem:
     name, unreadable = reference.name, unreadable_knobs(host, line.name)
     key = name.upper()[:100]
-    slips = _own_names(host).near(key, 1) or (_own_names(host).near(key, 2) if len(key) > 8 else [])
+    slips = near_words(key, _own_names(host), 1) or (
+        near_words(key, _own_names(host), 2) if len(key) > 8 else []
+    )
     near = next((each for each in slips if each != plain_name(line.name)), None) or suggest(name)
     return line_problem(
         line,

@@ -6,7 +6,7 @@ import re
 from functools import cache
 
 from condorlint.condor.knobs.tables import table
-from condorlint.model.spelling import Speller
+from condorlint.model.spelling import near_words
 
 ALWAYS_IN_JOB = "every-job"
 ALWAYS_IN_MACHINE = "every-machine"
@@ -29,10 +29,6 @@ def job_attributes() -> frozenset[str]:
     return attributes_of("job")
 
 
-def machine_attributes() -> frozenset[str]:
-    return attributes_of("machine")
-
-
 def attribute_spelling(name: str) -> str | None:
     return next(filter(None, (table(source).row(name.upper())[0] for source in _TABLES)), None)
 
@@ -49,16 +45,6 @@ def is_attribute(name: str) -> bool:
     return derived is not None and _is_listed(derived[1] or derived[2])
 
 
-@cache
-def _speller() -> Speller:
-    return Speller(job_attributes() | machine_attributes())
-
-
-@cache
-def _daemon_speller() -> Speller:
-    return Speller(attributes_of("daemon"))
-
-
 def _reworded(name: str) -> str | None:
     """The request attribute that the name rewords, such as RequestMemory for MemoryRequest."""
     match = _REQUEST.fullmatch(name.lower().replace("_", ""))
@@ -72,13 +58,14 @@ def suggest_attribute(name: str) -> str | None:
     if is_attribute(key) or len(key) < 4:
         return None
     squeezed = key.replace("_", "")
-    if squeezed in job_attributes() | machine_attributes():
+    standard = job_attributes() | attributes_of("machine")
+    if squeezed in standard:
         return attribute_spelling(squeezed)
     if meant := _reworded(name):
         return meant
-    found = _speller().near(key, 1)
+    found = near_words(key, standard, 1)
     if not found and len(key) >= 12:
-        found = _daemon_speller().near(key, 1)
+        found = near_words(key, attributes_of("daemon"), 1)
     if len(key) < 6:
         # Short names lie close to each other by chance; a changed letter is then another word.
         undoubled = {key[:at] + key[at + 1 :] for at in range(1, len(key)) if key[at] == key[at - 1]}
@@ -86,7 +73,7 @@ def suggest_attribute(name: str) -> str | None:
     if not found and len(key) >= 10:
         # Sites add attributes in the style of the standard ones, so the start and end must hold.
         found = [
-            other for other in _speller().near(key, 2) if other[:3] == key[:3] and other[-3:] == key[-3:]
+            other for other in near_words(key, standard, 2) if other[:3] == key[:3] and other[-3:] == key[-3:]
         ]
     # GPUs and TPUs are resources of their own.
     found = [other for other in found if other[:-4] != key[:-4] or not key.endswith("pus")]

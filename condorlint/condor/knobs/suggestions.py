@@ -21,7 +21,7 @@ from condorlint.condor.knobs.patterns import (
 from condorlint.condor.knobs.series import newest_version
 from condorlint.condor.knobs.tables import table
 from condorlint.condor.knobs.templates import is_template_name
-from condorlint.model.spelling import Speller, differ_in_digits_only
+from condorlint.model.spelling import differ_in_digits_only, near_words
 
 Words = tuple[str, ...]
 _DAEMON = "<S>"  # the pattern for a daemon's own program, which any name fits
@@ -51,7 +51,6 @@ class _Index:
         fixed = [part for pattern in patterns() for part in pattern.parts[::2]]
         fixed += [word for each in placeholders().values() for word in each.words]
         self.vocabulary = {word for text in fixed for word in text.split("_") if word}.union(self.counts)
-        self.speller = Speller(self.vocabulary)
         self._holding: dict[str, list[tuple[str, Words]]] = {}
 
     def holding(self, words: Words) -> list[tuple[str, Words]]:
@@ -173,7 +172,7 @@ def _respelt(words: Words, slips: int, careful: bool) -> Iterator[str]:
         is_word = word in index.vocabulary
         if slips == 2 and (is_word or len(word) < 8):
             continue
-        for other in index.speller.near(word, slips):
+        for other in near_words(word, index.vocabulary, slips):
             swapped = sorted(word) == sorted(other)
             if len(words) == 1 and (is_word or len(other) < 6) and not (swapped and len(other) > 3):
                 continue

@@ -8,7 +8,7 @@ from functools import cache
 from condorlint.condor.knobs.series import Lifetime, lifetime
 from condorlint.condor.knobs.tables import table
 from condorlint.model.host import Version
-from condorlint.model.spelling import Speller
+from condorlint.model.spelling import near_words
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def suggest_template(category: str, name: str) -> Template | None:
     if template(category, name):
         return None
     by_key = {f"{each.category}:{each.name}".upper(): each for each in all_templates()}
-    speller, key = Speller(by_key), f"{category}:{name}".upper()
+    key = f"{category}:{name}".upper()
     moved = [other for other, each in by_key.items() if each.name.upper() == name.upper()]
-    found = moved or speller.near(key, 1) or speller.near(key, 2)
+    found = moved or near_words(key, by_key, 1) or near_words(key, by_key, 2)
     return by_key[found[0]] if found else None
