@@ -4,18 +4,3 @@ from condorlint.checks.declaration import check, config_check, pool_check
 from condorlint.checks.problems import Citation, Marked, Observed, On, Problem, Result, Unknown
 from condorlint.model.evidence import Evidence
 from condorlint.model.report import Location
-
-__all__ = [
-    "Citation",
-    "Evidence",
-    "Location",
-    "Marked",
-    "Observed",
-    "On",
-    "Problem",
-    "Result",
-    "Unknown",
-    "check",
-    "config_check",
-    "pool_check",
-]

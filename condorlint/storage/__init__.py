@@ -2,5 +2,3 @@
 
 from condorlint.storage.merging import merge
 from condorlint.storage.snapshot_file import is_snapshot, read_snapshot, write_snapshot
-
-__all__ = ["is_snapshot", "merge", "read_snapshot", "write_snapshot"]

@@ -29,21 +29,3 @@ from condorlint.analysis.rehearsal.jobs import (
 )
 from condorlint.analysis.rehearsal.rehearsing import Rehearsal, Trial, rehearse
 from condorlint.analysis.rehearsal.verdicts import Cause, Input, Outcome, Source, Stage, Verdict
-
-__all__ = [
-    "Cause",
-    "Input",
-    "Job",
-    "JobKind",
-    "Outcome",
-    "Rehearsal",
-    "Source",
-    "Stage",
-    "Trial",
-    "Verdict",
-    "declared_jobs",
-    "ordinary_jobs",
-    "real_job",
-    "real_jobs",
-    "rehearse",
-]

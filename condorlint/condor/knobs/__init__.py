@@ -13,30 +13,3 @@ from condorlint.condor.knobs.catalogue import Kind, Knob, is_builtin, knob, knob
 from condorlint.condor.knobs.series import newer_than_facts, newest_version
 from condorlint.condor.knobs.suggestions import fits_pattern, suggest
 from condorlint.condor.knobs.templates import all_templates, is_template_name, suggest_template, template
-
-__all__ = [
-    "ALWAYS_IN_JOB",
-    "ALWAYS_IN_MACHINE",
-    "Action",
-    "Change",
-    "Kind",
-    "Knob",
-    "Trait",
-    "all_templates",
-    "attributes_of",
-    "change_needs",
-    "fits_pattern",
-    "is_attribute",
-    "is_builtin",
-    "is_template_name",
-    "job_attributes",
-    "knob",
-    "knob_names",
-    "newer_than_facts",
-    "newest_version",
-    "suggest",
-    "suggest_attribute",
-    "suggest_template",
-    "template",
-    "traits",
-]

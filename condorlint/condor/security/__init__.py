@@ -7,27 +7,3 @@ from condorlint.condor.security.handshakes import Failure, Verdict, authorize, h
 from condorlint.condor.security.identities import PASSWORD_IDENTITY, TokenFault
 from condorlint.condor.security.policy import CLIENT, LEVELS, Requirement, lookup
 from condorlint.condor.security.profiles import credentials_of, security_profile
-
-__all__ = [
-    "CLIENT",
-    "LEVELS",
-    "PASSWORD_IDENTITY",
-    "Access",
-    "Endpoint",
-    "Entry",
-    "Failure",
-    "Peer",
-    "Requirement",
-    "TokenFault",
-    "Verdict",
-    "admits_everyone",
-    "authorize",
-    "credentials_of",
-    "endpoint",
-    "handshake",
-    "lookup",
-    "negotiate",
-    "parse_entry",
-    "peer_of",
-    "security_profile",
-]

@@ -14,18 +14,3 @@ from condorlint.condor.source.document import (
     Use,
 )
 from condorlint.condor.source.parser import parse
-
-__all__ = [
-    "Assignment",
-    "Continuation",
-    "Document",
-    "Elif",
-    "Else",
-    "Endif",
-    "If",
-    "Include",
-    "ParseError",
-    "Statement",
-    "Use",
-    "parse",
-]

@@ -19,15 +19,3 @@ from condorlint.condor.submit.access_point import AccessPoint
 from condorlint.condor.submit.queued import ATTRIBUTES_NEEDED, as_new, as_submitted, request_behind
 from condorlint.condor.submit.request import JobRequest, RequestError, parse_request
 from condorlint.condor.submit.submission import submit
-
-__all__ = [
-    "ATTRIBUTES_NEEDED",
-    "AccessPoint",
-    "JobRequest",
-    "RequestError",
-    "as_new",
-    "as_submitted",
-    "parse_request",
-    "request_behind",
-    "submit",
-]

@@ -15,18 +15,3 @@ from condorlint.condor.transforms.macros import BUILT_IN_MACROS
 from condorlint.condor.transforms.parser import is_read_unexpanded, is_transform, parse_transform
 from condorlint.condor.transforms.schedd import apply_transforms, attributes_read, schedd_transforms
 from condorlint.condor.transforms.statements import Effect, Fault, Keyword, Statement, Transform
-
-__all__ = [
-    "BUILT_IN_MACROS",
-    "Effect",
-    "Fault",
-    "Keyword",
-    "Statement",
-    "Transform",
-    "apply_transforms",
-    "attributes_read",
-    "is_read_unexpanded",
-    "is_transform",
-    "parse_transform",
-    "schedd_transforms",
-]

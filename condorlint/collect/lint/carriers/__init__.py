@@ -6,8 +6,6 @@ from condorlint.collect.lint.carriers.extracts import Extract, extracts_of
 from condorlint.collect.lint.carriers.regions import Region, regions_of
 from condorlint.collect.lint.carriers.tags import UnreadableCarrier, language_of, without_template_suffix
 
-__all__ = ["Extract", "UnreadableCarrier", "as_template", "embedded_in", "without_template_suffix"]
-
 
 def as_template(path: str, text: str) -> list[Extract]:
     """The whole file and then the branches that it cannot hold, or nothing if the file has no tags."""
