@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from condorlint.analysis.assignments import configured, lines_by_name
-from condorlint.condor.classad import Expr, ExpressionError, ExpressionLimitError, parse
+from condorlint.condor.classad import Expr, tree_of
 from condorlint.condor.knobs import Knob, knob
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.expansion import expand
@@ -31,10 +31,7 @@ class Value(NamedTuple):
         return self.setting.name
 
     def tree(self, version: Version | None) -> Expr | None:
-        try:
-            return parse(self.text, version)
-        except (ExpressionError, ExpressionLimitError):
-            return None
+        return tree_of(self.text, version)
 
 
 def value_of(host: Host, view: Config, setting: Setting) -> Value | None:

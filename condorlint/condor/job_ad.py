@@ -75,9 +75,8 @@ class JobAd(Mapping[str, Expression]):
         attribute = self.attribute(name)
         if attribute is None or not attribute.is_known:
             return []
-        try:
-            tree = classad.parse(attribute.written.text, version)
-        except (classad.ExpressionError, classad.ExpressionLimitError):
+        tree = classad.tree_of(attribute.written.text, version)
+        if tree is None:
             return []
         return [attribute.written[clause.start : clause.end] for clause in classad.clauses(tree)]
 

@@ -132,9 +132,8 @@ def _expression_flaw(text: str) -> str | None:
     names = [name for reference in scan(text) for name in reference.names]
     if secret := next((name for name in names if without_secret(name, "matches", text) != text), None):
         return f"{secret} is a secret, which is never collected"
-    try:
-        tree = classad.parse(expand(text, lambda name: "1") or "$")
-    except (classad.ExpressionError, classad.ExpressionLimitError):
+    tree = classad.tree_of(expand(text, lambda name: "1") or "$")
+    if tree is None:
         return "not a ClassAd expression over knobs, such as $(MEMORY) > 2 * $(RESERVED_MEMORY)"
     if bare := classad.attributes(tree):
         return f"write a knob as $({bare[0].name}), and text in double quotes"

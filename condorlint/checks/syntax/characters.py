@@ -204,9 +204,8 @@ def _logical_operands(tree: Expr) -> Iterator[Expr]:
 
 
 def _reads_as_expression(node: Expr, is_prose: bool) -> bool:
-    try:
-        inner = classad.parse(_string_in(node) or "")
-    except (classad.ExpressionError, classad.ExpressionLimitError):
+    inner = classad.tree_of(_string_in(node) or "")
+    if inner is None:
         return False
     if any(classad.is_function(call.name) for call in classad.function_calls(inner)):
         return True

@@ -10,10 +10,8 @@ from condorlint.checks import Marked, Problem
 from condorlint.checks.versions.crossing import upgrade_check
 from condorlint.condor.classad import (
     UNITS_REMOVED_IN,
-    ExpressionError,
-    ExpressionLimitError,
     attributes,
-    parse,
+    tree_of,
     walk,
 )
 from condorlint.condor.classad.nodes import Literal
@@ -83,10 +81,8 @@ def unit_suffix(host: Host, crossed: bool) -> Iterator[Problem]:
 
 
 def _first_with_unit(text: str) -> Literal | None:
-    try:
-        nodes = walk(parse(text, _BEFORE_UNITS_WENT))
-    except (ExpressionError, ExpressionLimitError):
-        return None
+    tree = tree_of(text, _BEFORE_UNITS_WENT)
+    nodes = walk(tree) if tree else ()
     return next((node for node in nodes if isinstance(node, Literal) and node.unit), None)
 
 
@@ -155,7 +151,5 @@ def startd_rank(host: Host, crossed: bool) -> Iterator[Problem]:
 
 
 def _depends_on_ads(text: str, host: Host) -> bool:
-    try:
-        return bool(attributes(parse(text, host.version)))
-    except (ExpressionError, ExpressionLimitError):
-        return False
+    tree = tree_of(text, host.version)
+    return tree is not None and bool(attributes(tree))

@@ -33,6 +33,14 @@ def parse(text: str, version: Version | None = None) -> Expr:
     return _parse_for(text, version)[0]
 
 
+def tree_of(text: str, version: Version | None = None) -> Expr | None:
+    """The tree, or None if the text does not parse or is past the limits."""
+    try:
+        return parse(text, version)
+    except (ExpressionError, ExpressionLimitError):
+        return None
+
+
 def ignored_tail(text: str, version: Version | None = None) -> int | None:
     """Where the text starts that HTCondor drops in silence after a whole `a ? b : c`, if there is any."""
     return _parse_for(text, version)[1]

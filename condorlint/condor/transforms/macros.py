@@ -55,10 +55,9 @@ class Macros:
         return Traced.raw(self.view[name]) or None
 
     def _unquoted(self, expression: Traced) -> Traced:
-        try:
-            tree = classad.parse(expression.text, self.version)
-        except (classad.ExpressionError, classad.ExpressionLimitError):
-            raise Unknown from None
+        tree = classad.tree_of(expression.text, self.version)
+        if tree is None:
+            raise Unknown
         if isinstance(tree, Literal) and isinstance(tree.value, str):
             return expression.becomes(tree.value)
         return expression

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from condorlint.model.notices import History, Notice
 from condorlint.model.report import Finding
@@ -17,7 +18,8 @@ def render(notice: Notice, style: Style) -> str:
     for title, parts in _sections(notice, style):
         if parts:
             blocks += (style.paint(f"== {title} ==", bold=True), *parts)
-    blocks.append("Now: " + summary(notice.standing.report, style).replace(" (--verbose lists them)", ""))
+    # A verbose summary does not offer --verbose, which lists no more in a notice.
+    blocks.append("Now: " + summary(notice.standing.report, replace(style, verbose=True)))
     return "\n\n".join(blocks) + "\n"
 
 
