@@ -1,4 +1,4 @@
-"""Configuration linter and drift detector for HTCondor pools. The Python API is `condorlint.api`."""
+"""A configuration linter and drift detector for HTCondor pools, whose Python API is `condorlint.api`."""
 
 from condorlint.version import __version__
 

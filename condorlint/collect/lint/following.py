@@ -1,4 +1,4 @@
-"""Reads a unit's files and those that they name. It runs nothing, and stays within the first file's folder."""
+"""Reads a unit's files and those that they name within the first file's folder, and runs nothing."""
 
 from __future__ import annotations
 

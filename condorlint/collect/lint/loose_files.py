@@ -48,7 +48,7 @@ def read_source(path: str) -> str:
 
 
 def refuse_a_slip(path: str, text: str) -> None:
-    """For a file that the user named, and cannot have meant."""
+    """Refuse a file that the user named, and cannot have meant."""
     if content_of(text) is Content.BINARY:
         raise InputError(f"{path}: a binary file, not HTCondor configuration")
     if Path(path).suffix.lower() in (".yml", ".yaml") and _INVENTORY_KEY.search(text):

@@ -40,7 +40,7 @@ class Found:
 def search(
     paths: Sequence[str], exclusions: Exclusions, *, whole: bool = False, detect: bool = False
 ) -> Found:
-    """With `detect`, a named file must be recognised as configuration, like a file in a folder."""
+    """What is found at the paths, where with `detect` even a named file must look like configuration."""
     names = list(dict.fromkeys(STDIN if path == "-" else Path(path).as_posix() for path in paths))
     if not names or "" in paths:
         raise InputError("give a file, a folder, or - for standard input")
@@ -135,7 +135,7 @@ class _Search:
         return not reason
 
     def _is_config_folder(self, folder: str) -> bool:
-        """Numbered names are no proof that files are read together: they are as often one for each role."""
+        """Whether the files are read together, which numbered names alone do not prove."""
         if not _is_named_like_a_config_folder(folder):
             return False
         names = in_reading_order(entries_of(folder))

@@ -1,4 +1,4 @@
-"""Views from a reading without HTCondor. What cannot be known has `expanded` None."""
+"""Views from a reading without HTCondor, in which an unknown value has `expanded` None."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _MAIN_DAEMONS = ("MASTER", "COLLECTOR", "NEGOTIATOR", "SCHEDD", "STARTD")
 _SYSTEMS = {"ISLINUX": "linux", "ISWINDOWS": "windows", "ISMACOS": "macos"}
 _MOST_ALTERNATIVES = 30
 
-Table = dict[str, Setting]
+Settings = dict[str, Setting]
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def is_detected(name: str) -> bool:
 
 
 class _Defaults(Mapping[str, Setting]):
-    """Made on demand: a lint run looks at a handful of the thousand."""
+    """HTCondor's defaults, made on demand because a lint run looks at few of them."""
 
     def __init__(self, start: StartingValues, lookup: Lookup) -> None:
         self._start, self._lookup = start, lookup
@@ -78,7 +78,7 @@ class _Defaults(Mapping[str, Setting]):
         return sum(1 for _ in iter(self))
 
 
-def tables_of(reading: Reading, start: StartingValues) -> list[Table]:
+def tables_of(reading: Reading, start: StartingValues) -> list[Settings]:
     """The last assignment of each name, then those that may win instead if other branches are taken."""
     candidates: dict[str, list[Assigned]] = {}
     for step in reading.settings:
@@ -130,7 +130,7 @@ def daemons_of(reading: Reading, *, whole: bool) -> dict[str, Daemon]:
 
 
 def views_of(
-    tables: list[Table], daemons: Mapping[str, Daemon], start: StartingValues, lookup: Lookup
+    tables: list[Settings], daemons: Mapping[str, Daemon], start: StartingValues, lookup: Lookup
 ) -> dict[str, Config]:
     defaults = _Defaults(start, lookup)
     own, *alternatives = tables

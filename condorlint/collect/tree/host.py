@@ -59,7 +59,7 @@ def _sources(texts: Mapping[str, str], options: CollectOptions) -> tuple[Source,
 
 
 def _with_naming_files(host: Host, texts: Mapping[str, str], options: CollectOptions) -> tuple[Source, ...]:
-    """After an error HTCondor names one file. The fault may be in the line that led to it."""
+    """The sources, with any whose lines may have led to the one file that HTCondor's error names."""
     # When it refuses a knob's value, it names no file at all.
     unplaced = host.config_error is not None and host.config_error.file is None
     naming = (

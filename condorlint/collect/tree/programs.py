@@ -1,7 +1,4 @@
-"""Whether a config tree may run a program, decided before HTCondor sees it.
-
-The scan errs on the safe side: it takes every branch, and every value that a macro has anywhere.
-"""
+"""Whether a config tree may run a program, in any branch and with any value that its macros have."""
 
 from __future__ import annotations
 
@@ -40,7 +37,7 @@ class Scan:
 
 
 def scan_tree(root: str, given: Mapping[str, str]) -> Scan:
-    """`given` holds the macros that are set before the root file is read."""
+    """What the tree may read and run, with the macros in `given` set before its root file."""
     return _Scanner(root, given).run()
 
 

@@ -37,7 +37,7 @@ def given_values(target: Target, folder: str) -> dict[str, str]:
 
 
 def wrapper_text(root: Path, given: Mapping[str, str], texts: Mapping[str, str]) -> str:
-    """`texts` are the files of the tree."""
+    """The text of the root file that HTCondor reads for a tree whose files are in `texts`."""
     lines = (
         *(f"{name} = {value}" for name, value in given.items()),
         *_any_network(texts),
@@ -61,7 +61,7 @@ def _any_network(texts: Mapping[str, str]) -> Iterator[str]:
 
 
 def _own_local_sources(root: Path, given: Mapping[str, str], text: str) -> Iterator[str]:
-    """In a copy of /etc/condor, the paths below that folder mean the copy's own files."""
+    """The lines that make paths below /etc/condor mean the files in a copy of that folder."""
     known = {name.upper(): value for name, value in given.items()}
     reading = read([(str(root), parse(text))], default=known.get)
 

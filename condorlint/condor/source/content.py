@@ -64,7 +64,7 @@ _BASE64_LINE = re.compile(r"[A-Za-z0-9+/]{15,}==?\s*")
 
 @lru_cache(maxsize=2048)
 def content_of(text: str) -> Content:
-    """The text is decoded as for `parse`. A byte-order mark and UTF-16 make no difference."""
+    """What a text holds that was decoded as for `parse`, whatever its byte-order mark or UTF-16."""
     text = readable(text)
     rows = text.split("\n")
     lines = _classified(parse(text), rows)
@@ -127,7 +127,7 @@ def _mostly_settings(kinds: list[_LineKind]) -> bool:
 
 
 def _classified(document: Document, rows: list[str]) -> dict[int, _LineKind]:
-    """By line number, in order. Conditionals are left out, since scripts have them too."""
+    """The classified lines by number, without conditionals, since scripts have those too."""
     lines = {}
     for statement in document.statements:
         row = rows[statement.line - 1]
@@ -163,6 +163,6 @@ def _of_misshapen(row: str) -> _LineKind:
 
 
 def is_knob(name: str) -> bool:
-    """Other programs have `log` and `memory` too, and some of HTCondor's patterns fit any name."""
+    """Whether the name is surely HTCondor's, unlike `log`, `memory` or one that only fits a loose pattern."""
     facts = knob(name) if "_" in name or name.isupper() else None
     return facts is not None and not (facts.pattern or "").startswith("<any>")

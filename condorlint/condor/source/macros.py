@@ -63,7 +63,7 @@ class Reference:
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The macros that it looks up, upper-cased. Most functions use the word itself if there is none."""
+        """The upper-cased macros that it looks up, for which most functions use the word itself if unset."""
         if self.kind == "macro":
             words: tuple[str, ...] = () if self.body.upper() == "DOLLAR" else (self.name,)
         elif self.kind != "function" or self.function in ("ENV", "RANDOM_INTEGER"):
@@ -140,7 +140,7 @@ class _Scanner:
 
 
 def scan(raw: str, *, nested: bool = True) -> Iterator[Reference]:
-    """The references in order of their start. Without `nested`, those that HTCondor expands first."""
+    """The references in order of their start, or without `nested` only those that HTCondor expands first."""
     if "$" not in raw:
         return
     scanner = _Scanner(raw)
@@ -186,10 +186,7 @@ def referenced_names(raw: str) -> tuple[str, ...]:
 
 
 def find_cycles(raw_by_name: Mapping[str, str]) -> tuple[tuple[str, ...], ...]:
-    """One loop for each knot of macros: upper-cased names, each of which refers to the next.
-
-    The values are those left after reading, so a macro that still names itself is a loop too.
-    """
+    """One loop of upper-cased names for each set of macros whose final values refer to each other."""
     table = {name.upper(): raw for name, raw in raw_by_name.items()}
     graph = {name: _names_reached(raw, table) for name, raw in table.items() if "$" in raw}
     return cycles_in(graph)

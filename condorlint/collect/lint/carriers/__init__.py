@@ -1,4 +1,4 @@
-"""Takes configuration out of the templates, scripts and YAML files that carry it. Nothing in them is run."""
+"""Takes configuration out of the templates, scripts and YAML files that carry it, without running them."""
 
 from __future__ import annotations
 

@@ -1,8 +1,7 @@
-"""Turns a region and its tags into config text with the same line numbers.
+"""Turns a region and its tags into config text with the same line numbers."""
 
-A placeholder becomes a macro that nothing defines, and a conditional becomes an `if` on that macro. So the
-rest of condorlint treats both as unknown, with no knowledge of templates.
-"""
+# A placeholder becomes a macro that nothing defines, and a conditional becomes an `if` on that macro. So the
+# rest of condorlint treats both as unknown, with no knowledge of templates.
 
 from __future__ import annotations
 

@@ -96,7 +96,7 @@ def go(text: str) -> Iterator[Tag]:
 
 
 def erb(text: str) -> Iterator[Tag]:
-    """Puppet's EPP has the same tags."""
+    """The tags of ERB, which Puppet's EPP shares."""
     for tag in re.finditer(r"<%(?!%)((?:(?!<%|%>).)*)%>", text, re.S):
         yield Tag(*tag.span(), Kind.VALUE if tag[1].startswith("=") else _RUBY_KIND(tag[1]))
 
