@@ -15,14 +15,17 @@ from condorlint.checks.identity import (
     trust,
     uid_domain,
 )
+from condorlint.checks.paths import execute_owner, unusable
 from condorlint.checks.queue import clocks, symptoms
 from condorlint.checks.security import (
     authorization,
+    expiry,
     negotiation,
     own_policy,
     password_identity,
     secret_files,
     spelling,
+    tokens,
     trust_domains,
 )
 from condorlint.checks.slots import hardware, quotas, slot_types
@@ -138,6 +141,7 @@ _BEHAVIOUR: _Rules = {
     "credd-host-mismatch": [credd_host.credd_host_mismatch, credd_host.jobs_ask_for_a_former_credd],
     "credd-host-missing": [credd_host.credd_host_missing],
     "credd-unreachable": [credd_reach.credd_unreachable],
+    "credential-expiring": [expiry.certificate_expiring, tokens.token_expiring],
     "crypto-methods-disjoint": [negotiation.ciphers_disjoint],
     "daemon-not-advertised": [daemons.ad_missing, daemons.daemon_stopped],
     "daemon-turned-off": [turned_off.services_off, turned_off.startds_off],
@@ -156,17 +160,22 @@ _BEHAVIOUR: _Rules = {
         encryption.encrypt_execute_without_runas_owner,
         encryption.jobs_encrypt_without_runas_owner,
     ],
-    "execute-directory-invalid": [hardware.execute_directory_invalid, hardware.execute_owner_at_upgrade],
+    "execute-directory-invalid": [
+        unusable.execute_folders,
+        execute_owner.wrong_owner,
+    ],
     "expression-never-true": [never_true.expression_never_true],
+    "file-unusable": [unusable.files],
     "filesystem-domain-mismatch": [
         file_systems.execute_host_is_left_out,
         file_systems.no_slot_shares_the_file_system,
     ],
+    "folder-unusable": [unusable.folders],
     "group-quota-invalid": [quotas.group_quota_invalid],
     "had-inconsistent": [high_availability.had_inconsistent],
     "localcredd-not-advertised": [local_credd.localcredd_not_advertised],
     "localcredd-stale-slot-ad": [local_credd.localcredd_stale_slot_ad],
-    "named-list-incomplete": [named_lists.cron_program_missing, named_lists.named_list_incomplete],
+    "named-list-incomplete": [unusable.cron_programs, named_lists.named_list_incomplete],
     "negotiator-count": [central_manager.no_negotiator, central_manager.rival_negotiators],
     "network-identity-invalid": [
         identity.host_name_shared,
@@ -180,6 +189,7 @@ _BEHAVIOUR: _Rules = {
         overrides.persistent_folder_unset,
     ],
     "port-range-too-small": [ports.port_range_too_small],
+    "program-unusable": [unusable.programs],
     "queue-orphaned-dag-nodes": [symptoms.queue_orphaned_dag_nodes],
     "queue-shadow-exceptions": [symptoms.queue_shadow_exceptions],
     "remote-config-exposed": [own_policy.remote_config],
@@ -195,6 +205,7 @@ _BEHAVIOUR: _Rules = {
     "slot-type-ignored": [slot_types.slot_type_ignored],
     "slot-user-invalid": [slot_users.slot_user_invalid],
     "slots-overcommitted": [slot_types.slots_overcommitted],
+    "token-refused": [tokens.token_refused],
     "trust-domain-mismatch": [trust_domains.default_changes_in_10, trust_domains.trust_domains_differ],
     "uid-domain-mismatch": [uid_domain.uid_domain_mismatch, uid_domain.uid_domain_mismatch_on_windows],
     "uid-domain-trusted-broadly": [trust.uid_domain_trusted_broadly],
@@ -290,6 +301,7 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
         "localcredd-drift",
         "restart-needed",
     ),
+    "token-refused": ("signing-key-mismatch",),
     "removed-knob": ("gsi-removed", "hostallow-ignored"),
     "restart-needed": ("network-identity-invalid", "slots-overcommitted"),
     "runas-owner-not-allowed": ("encrypt-execute-without-runas-owner",),

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from condorlint.collect.live.host_reader import HostReader, unread_host
 from condorlint.collect.live.script import Probe
+from condorlint.collect.live.signatures import accepts_tokens, tokens_of, with_signatures
 from condorlint.collect.options import MAX_REPLY_BYTES, CollectOptions
 from condorlint.collect.tree.host import read_tree
+from condorlint.model.facts import Token
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.storage import read_snapshot
@@ -42,7 +45,21 @@ class Collector:
         for path in {target.snapshot for target in targets if target.connection == "recorded"}:
             if path is not None and path not in self._recordings:
                 self._recordings[path] = {host.name: host for host in read_snapshot(path).hosts}
-        return self.each(targets, lambda target: self.host(target, self.probe), progress)
+        hosts = self.each(targets, lambda target: self.host(target, self.probe), progress)
+        tokens = tokens_of(hosts)
+        by_name = {host.name: host for host in hosts}
+        servers = [target for target in targets if accepts_tokens(by_name[target.name])]
+        signed = self.each(servers, lambda target: self.signed(target, by_name[target.name], tokens, {}))
+        by_name.update((host.name, host) for host in signed)
+        return [by_name[host.name] for host in hosts]
+
+    def signed(
+        self, target: Target, host: Host, tokens: Sequence[Token], brought: Mapping[str, bytes]
+    ) -> Host:
+        """The host, with the signatures that its keys give these tokens."""
+        if target.connection == "recorded":
+            return host
+        return with_signatures(host, tokens, partial(self.run, target), self.options, brought)
 
     def each(
         self, targets: Iterable[Target], work: Callable[[Target], Result], progress: Progress | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 from dataclasses import dataclass, field
 
@@ -34,6 +35,15 @@ class CollectOptions:
     # Programs that a local or proposed file names. A live host's own programs always run.
     run_programs: bool = False
     key: DigestKey = field(default_factory=default_key)
+
+    @property
+    def salt(self) -> str:
+        """What a host puts before a key or a signature, to make a digest that is of use only in this run."""
+        return self.key.derive("key files")
+
+    def digest(self, secret: bytes) -> str:
+        """The mark that the probe's digest of such a key or signature would get."""
+        return self.key.mark(hashlib.sha256(self.salt.encode() + secret).hexdigest())
 
     @property
     def tool_seconds(self) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
@@ -60,6 +61,14 @@ class FileFact:
     entries: tuple[str, ...] | None = None
     # A keyed digest of a signing key or pool password; compare with `secrets.known_to_differ`.
     digest: str | None = None
+    # For a signing key: each token's fingerprint, with a keyed digest of the signature that this key gives it.
+    signatures: tuple[tuple[str, str], ...] = ()
+    # For a program that is text: what its `#!` line names, a bare name after `env`, or "" without that line.
+    interpreter: str | None = None
+    # That line ends as on Windows, in a way that keeps the interpreter from starting.
+    has_carriage_return: bool = False
+    # For a certificate: the end of its validity.
+    expires: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +80,17 @@ class Token:
     key_id: str
     subject: str
     expires: int | None = None
+    issued: int | None = None
+    token_id: str = ""
+    scope: str = ""
+    # The encoded header and claims, which are what a key signs.
+    public_part: str = ""
+    # A keyed digest of the signature.
+    signature: str | None = None
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.public_part.encode()).hexdigest()[:16]
 
 
 class DaemonState(str, Enum):

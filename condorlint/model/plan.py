@@ -21,6 +21,8 @@ class Edit:
     owner: str | None = None
     group: str | None = None
     is_folder: bool = False
+    # The mode that it has on the controller. It stands in for `mode`, except in configuration.
+    source_mode: int | None = None
 
     @property
     def deletes(self) -> bool:
@@ -47,6 +49,10 @@ class Forecast:
     # The files and lines whose text is new, and the knobs whose assignments are added, changed or removed.
     new_lines: frozenset[tuple[str, int]] = frozenset()
     edited_knobs: frozenset[str] = frozenset()
+
+    @property
+    def states(self) -> tuple[Host, ...]:
+        return (self.live, self.future) if self.future else (self.live,)
 
 
 @dataclass(frozen=True, slots=True)

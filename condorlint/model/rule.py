@@ -11,6 +11,7 @@ FAMILIES = {
     "identity": "Identity",
     "sources": "Config sources",
     "syntax": "Syntax and values",
+    "paths": "Programs, files and folders",
     "security": "Security",
     "topology": "Topology and network",
     "slots": "Slots and resources",

@@ -82,13 +82,16 @@ def test_it_brings_back_what_the_sh_probe_does(server, tmp_path):
 
     def portable(host):
         return {
-            path: replace(fact, mode=None, uid=None, owner=None, group=None, size=None)
+            path: replace(fact, mode=None, uid=None, owner=None, group=None, size=None, interpreter=None)
             for path, fact in host.files.items()
+            # Other tests change the folders above this one.
+            if not tmp_path.parent.is_relative_to(path)
         }
 
     assert (by_powershell.failure, by_powershell.gaps) == (None, ())
     assert settings(by_powershell) == settings(by_sh)
     assert portable(by_powershell) == portable(by_sh)
+    assert by_powershell.files.keys() == by_sh.files.keys()
     assert by_sh.files[str(tmp_path / "keys/POOL")].digest
     assert str(tmp_path / "make") in by_sh.files
     for part in ("version", "platform", "sources", "aborts", "daemons"):

@@ -24,8 +24,10 @@ def test_a_healthy_pool_is_quiet_and_only_root_sees_the_keys(pool):
         {
             "auth-methods-disjoint",
             "authorization-missing",
+            "credential-expiring",
             "secret-file-permissions",
             "signing-key-mismatch",
+            "token-refused",
             "trust-domain-mismatch",
         },
     )

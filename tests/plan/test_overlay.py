@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from condorlint.collect.fanout import Collector
-from condorlint.collect.live.script import Probe
+from condorlint.collect.live.script import Probe, extension
 from condorlint.collect.options import CollectOptions
-from condorlint.collect.proposal import Forecaster
-from condorlint.collect.proposal.scripts import _extension
+from condorlint.collect.proposal import Forecaster, scripts
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit
 from condorlint.transport.base import Dialect, TransportError
@@ -136,7 +135,9 @@ def test_through_winrm_and_powershell(tree, name):
 
 @pytest.mark.parametrize("name", ["survey", "overlay"])
 def test_the_scripts_keep_to_windows_powershell_51(name):
-    script = Probe(CollectOptions()).script(Dialect.POWERSHELL, _extension(name, Dialect.POWERSHELL))
+    script = Probe(CollectOptions()).script(
+        Dialect.POWERSHELL, extension(name, Dialect.POWERSHELL, Path(scripts.__file__).parent)
+    )
     assert_powershell_51(program_in(script))
 
 

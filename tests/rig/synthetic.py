@@ -6,6 +6,7 @@ They stand in for what the lab cannot stage, above all Windows. docs/adding-a-ru
 import json
 from dataclasses import replace
 
+from condorlint.collect.live.signatures import tokens_of
 from condorlint.condor.queries import daemon_knobs
 from condorlint.condor.values import as_number
 from condorlint.condor.versions import dotted, parse_version
@@ -41,6 +42,8 @@ def bring_to_life(hosts_and_specs):
                 pool_ads += copies
             host = replace(host, daemons=daemons)
         hosts.append((host, (spec or {}).get("COLLECTOR", {}).get("other_ads", ())))
+    tokens = tokens_of(host for host, _ in hosts)
+    hosts = [(_with_signatures(host, tokens) if tokens else host, others) for host, others in hosts]
     return [_with_pool_ads(host, (*pool_ads, *(_ad({}, ad) for ad in others))) for host, others in hosts]
 
 
@@ -61,9 +64,7 @@ def _machine(host, spec, address):
     for name in ("accounts", "missing_accounts"):
         facts[name] = frozenset(facts.get(name, ()))
     if "tokens" in facts:
-        facts["tokens"] = tuple(
-            Token(**{"file": "token", "key_id": "POOL", **token}) for token in facts["tokens"]
-        )
+        facts["tokens"] = tuple(_token(**token) for token in facts["tokens"])
     facts["interfaces"] = tuple(map(tuple, facts.get("interfaces", (("lo", "127.0.0.1"), ("eth0", address)))))
     facts["condor_variables"] = tuple(facts.get("condor_variables", ()))
     system = System(**{"clock": NOW, "clock_error": 0.5, "utc_offset": 0, "user": "root", "uid": 0, **facts})
@@ -83,6 +84,27 @@ def _machine(host, spec, address):
     return replace(host, basis=Basis.LIVE, synthetic=True, collected_at=NOW, system=system, files=files)
 
 
+def _token(signed_with=None, **claims):
+    """`signed_with` is the `digest` of the key file that signed it."""
+    token = Token(**{"file": "token", "key_id": "POOL", "public_part": repr(claims), **claims})
+    return replace(token, signature=signed_with and _signature(KEY.mark(signed_with), token))
+
+
+def _signature(key_digest, token):
+    return KEY.mark(key_digest + token.public_part)
+
+
+def _with_signatures(host, tokens):
+    files = {
+        path: replace(
+            fact, signatures=tuple((each.fingerprint, _signature(fact.digest, each)) for each in tokens)
+        )
+        for path, fact in host.files.items()
+        if fact.digest
+    }
+    return replace(host, files={**host.files, **files})
+
+
 def _file(known, changes):
     converters = {
         "kind": FileKind,
@@ -94,7 +116,8 @@ def _file(known, changes):
     if changes.get("kind") in (FileKind.MISSING, FileKind.HIDDEN):
         return FileFact(changes["kind"])
     if known is None or known.kind is FileKind.MISSING:
-        known = FileFact(FileKind.FILE, True, 0o644, 0, "root", "root", _STARTED - 60, 100)
+        mode = 0o755 if changes.get("kind") is FileKind.DIRECTORY else 0o644
+        known = FileFact(FileKind.FILE, True, mode, 0, "root", "root", _STARTED - 60, 100)
     return replace(known, **changes)
 
 

@@ -36,7 +36,7 @@ def methods_disjoint(pool: Pool) -> Iterator[Result]:
         ):
             yield Problem(
                 f"Connections {link.route} fail, so {link.effect}: the daemons need a token, and have neither "
-                f"an unexpired one nor a signing key. {_HIDDEN}",
+                f"one nor a signing key. {_HIDDEN}",
                 blame=[On(link.clients, "SEC_TOKEN_SYSTEM_DIRECTORY", "MASTER")],
                 context=[link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)],
                 fix="Make a token with condor_token_create on the central manager, and save it in this folder.",
@@ -54,7 +54,7 @@ def _without_certificate(pool: Pool) -> Iterator[Problem]:
             sides = link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)
             yield Problem(
                 f"Connections {told.route} fail, so {told.effect}: the two sides share only SSL, and the "
-                f"server's certificate file is missing. {_HIDDEN}",
+                f"server's certificate or its key is missing. {_HIDDEN}",
                 blame=[
                     repeats.trimmed(told, On(link.servers, "AUTH_SSL_SERVER_CERTFILE", link.server_daemon))
                 ],

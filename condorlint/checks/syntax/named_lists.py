@@ -10,9 +10,8 @@ from typing import NamedTuple
 from condorlint.analysis.assignments import WORD, all_lines, skipped_lines, used_names
 from condorlint.analysis.knob_values import Value
 from condorlint.analysis.tracing import written_at
-from condorlint.checks import Citation, Evidence, Marked, Observed, Problem, check, config_check
+from condorlint.checks import Citation, Marked, Observed, Problem, config_check
 from condorlint.condor.knobs import knob
-from condorlint.model.facts import FileKind
 from condorlint.model.host import Basis, Host
 from condorlint.model.settings import Config, Setting, plain_name
 from condorlint.model.spelling import within
@@ -145,22 +144,3 @@ def _schedule(host: Host, view: Config, prefix: str, name: str) -> Iterator[Prob
             context=[view[f"{prefix}EXECUTABLE"]],
             fix="Give a whole number above zero, with s, m or h right after it, such as 5m.",
         )
-
-
-@check("named-list-incomplete", needs=Evidence.FILE_FACTS)
-def cron_program_missing(host: Host) -> Iterator[Problem]:
-    for family in _CRON:
-        view = host.seen_by(family.daemon) if host.runs(family.daemon) else None
-        for name in view[family.listing].known_items if view else ():
-            program = family.definition(view or host.config, name)
-            fact = host.files.get((program.expanded or "").strip())
-            if fact is None or not program.is_site_written:
-                continue
-            lacks_mode = fact.kind is FileKind.FILE and fact.mode is not None and not fact.mode & 0o111
-            if lacks_mode or fact.kind in (FileKind.MISSING, FileKind.DIRECTORY):
-                state = "does not exist" if fact.kind is FileKind.MISSING else "is not executable"
-                yield Problem(
-                    f"The program of the cron job {name} {state}, so its attributes never reach the ad.",
-                    blame=[program],
-                    fix="Install the program and make it executable, or correct the path.",
-                )

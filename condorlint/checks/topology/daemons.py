@@ -12,6 +12,7 @@ from condorlint.analysis.collectors import (
     is_standby_capable,
     target_of,
 )
+from condorlint.analysis.path_faults import path_fault
 from condorlint.checks import (
     Evidence,
     Marked,
@@ -24,6 +25,7 @@ from condorlint.checks import (
     config_check,
     pool_check,
 )
+from condorlint.condor.knobs.paths import PathKind, PathKnob
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.facts import Daemon, DaemonState, FileKind
 from condorlint.model.host import Host
@@ -62,12 +64,15 @@ def program_missing(host: Host) -> Iterator[Problem]:
     for name, daemon in host.daemons.items():
         if daemon.state in (DaemonState.ANSWERING, DaemonState.RUNNING):
             continue
-        fact = host.files.get(view[name].value)
-        if fact is not None and fact.kind in (FileKind.MISSING, FileKind.DIRECTORY):
+        path = view[name].value
+        fact = host.files.get(path)
+        if fact is None or fact.kind is FileKind.HIDDEN:
+            continue
+        if fault := path_fault(host, path, PathKnob(name, PathKind.PROGRAM)):
             yield Problem(
-                f"The program of {name} does not exist, so the master tries to start it again and again.",
+                f"The program of {name} {fault.text}, so the master tries to start it again and again.",
                 blame=[view[name], Marked(view["DAEMON_LIST"], name)],
-                fix=f"Install the package that has it, correct {name}, or take it out of DAEMON_LIST.",
+                fix=f"{fault.fix} Or take {name} out of DAEMON_LIST.",
                 subject=name,
             )
 

@@ -11,7 +11,7 @@ from condorlint.collect.options import CollectOptions
 from condorlint.model.plan import Edit, Proposal
 from condorlint.render.plan import render_plan
 from condorlint.usecases.check import JudgeOptions
-from condorlint.usecases.plan import plan, plan_exit_code, read_changes, read_content
+from condorlint.usecases.plan import plan, plan_exit_code, read_changes, read_edits
 from condorlint.usecases.verdict import Exit, Thresholds
 
 _ORDER = "condorlint.plan.order"
@@ -38,12 +38,8 @@ def _proposals(
         if name == "on":
             patterns = [*(patterns if previous == "on" else ()), next(on)]
             continue
-        if name == "put":
-            file, dest = next(put)
-            edit = Edit(dest, read_content(file))
-        else:
-            edit = Edit(next(delete))
-        yield from (Proposal(pattern, edit) for pattern in patterns)
+        edits = read_edits(*next(put)) if name == "put" else [Edit(next(delete))]
+        yield from (Proposal(pattern, edit) for pattern in patterns for edit in edits)
 
 
 @click.command("plan", cls=_OrderedCommand)
@@ -56,7 +52,7 @@ def _proposals(
     multiple=True,
     type=(options.PATH, str),
     metavar="FILE DEST",
-    help="Add or replace DEST with FILE.",
+    help="Add or replace DEST with FILE, which may be a script or a folder.",
 )
 @click.option("--delete", multiple=True, metavar="DEST", help="Delete DEST.")
 @click.option("--changes", multiple=True, type=options.PATH, metavar="FILE", help="Changes by host, in YAML.")

@@ -59,7 +59,7 @@ class HostReader:
     def _read(self, target: Target, probe: Probe, output: Output, reply: Reply) -> Host:
         banner, listing = _basics(reply, probe)
         version, os = version_in(banner), target.os or detected_os(reply)
-        system = read_system(reply, output)
+        system = read_system(reply, output, probe.options.key)
         dumps = read_dumps(reply)
         texts = {frame.argument: frame.text for frame in reply.every("text")}
         files = read_files(reply, probe.options.key)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from condorlint.collect.options import MAX_PROCESS_KIB, MAX_SOURCE_BYTES, MAX_VIEWS, CollectOptions
 from condorlint.condor import queries
+from condorlint.condor.file_contents import USUAL_PROGRAM_FOLDERS
+from condorlint.condor.knobs.paths import PathKind, PathKnob, path_knobs, pattern_for
 from condorlint.condor.schedd_queries import SCHEDD_QUERIES
 from condorlint.transport.base import Dialect
 from condorlint.transport.powershell import with_parameters
@@ -23,12 +25,6 @@ _SUBSYSTEMS = (
     "^(MASTER|STARTD|SCHEDD|COLLECTOR|NEGOTIATOR|CREDD|KBDD|HAD|REPLICATION|JOB_ROUTER|ROOSTER|SHARED_PORT"
     "|DEFRAG|GANGLIAD)$"
 )
-_PATH_KNOBS = (
-    "^(LOG|SPOOL|EXECUTE|SLOT[0-9_]+_EXECUTE|SEC_PASSWORD_FILE|SEC_TOKEN_POOL_SIGNING_KEY_FILE|USER_JOB_WRAPPER"
-    "|CERTIFICATE_MAPFILE|(STARTD_CRON|SCHEDD_CRON|BENCHMARKS)_.*_EXECUTABLE)$"
-)
-_PATH_LIST_KNOBS = "^(LOCAL_CONFIG_FILE|AUTH_SSL_SERVER_CERTFILE)$"
-_FOLDER_KNOBS = "^(LOCAL_CONFIG_DIR|PERSISTENT_CONFIG_DIR|SEC_PASSWORD_DIRECTORY|SEC_TOKEN_SYSTEM_DIRECTORY)$"
 
 
 @dataclass(frozen=True)
@@ -72,7 +68,7 @@ class Probe:
             "memory_limit": str(MAX_PROCESS_KIB),
             "text_limit": str(MAX_SOURCE_BYTES + 1),
             "view_limit": str(MAX_VIEWS),
-            "digest_key": self.options.key.derive("key files"),
+            "digest_key": self.options.salt,
             "daemon_knobs": "\n".join(f"{role} {' '.join(names)}" for role, names in knobs.items()),
             "ad_attributes": ",".join(queries.AD_ATTRIBUTES),
             "schedd_queries": "\n".join(
@@ -80,10 +76,38 @@ class Probe:
             ),
             "pool_constraint": queries.POOL_CONSTRAINT,
             "cl_subsystems": _SUBSYSTEMS,
-            "cl_paths": _PATH_KNOBS,
-            "cl_path_lists": _PATH_LIST_KNOBS,
-            "cl_folders": _FOLDER_KNOBS,
+            "usual_programs": " ".join(USUAL_PROGRAM_FOLDERS),
+            "cl_named": _named_paths(),
+            "cl_always": pattern_for(knob for knob in path_knobs() if "always" in knob.traits),
         }
+
+
+@cache
+def _named_paths() -> str:
+    """Lines of what to look at, how the value holds its paths, and the pattern of such knobs."""
+    groups: dict[str, list[PathKnob]] = {}
+    for knob in path_knobs():
+        form = next((each for each in ("list", "arguments") if each in knob.traits), "whole")
+        groups.setdefault(f"{_look(knob)} {form}", []).append(knob)
+    return "\n".join(f"{how} {pattern_for(knobs)}" for how, knobs in groups.items())
+
+
+def _look(knob: PathKnob) -> str:
+    if knob.kind.is_run:
+        return "program"
+    if knob.kind is PathKind.CERTIFICATE:
+        return "certificate"
+    return "folder" if "entries" in knob.traits else "named"
+
+
+@cache
+def probe_file(name: str, folder: Path = _PROBES) -> str:
+    return (folder / name).read_text(encoding="utf-8")
+
+
+def extension(name: str, dialect: Dialect, folder: Path = _PROBES) -> str:
+    """The code of this name that replaces some of the probe's functions."""
+    return probe_file(f"{name}.{'sh' if dialect is Dialect.POSIX else 'ps1'}", folder)
 
 
 @cache

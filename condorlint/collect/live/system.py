@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import json
 import re
 import stat
 from collections.abc import Iterator
@@ -11,6 +9,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from condorlint.collect.live.reply import BadReply, Reply
+from condorlint.condor.file_contents import certificate_expiry, with_interpreter
+from condorlint.condor.security.tokens import read_token
 from condorlint.model.facts import FileFact, FileKind, System, Token
 from condorlint.model.secrets import DigestKey
 from condorlint.transport.base import Output
@@ -19,6 +19,7 @@ _SYSTEMS = {"Darwin": "macos", "Windows": "windows"}
 _UTC_OFFSET = re.compile(r"([+-])([0-9]{2}):?([0-9]{2})")
 _IP_LINE = re.compile(r"^\d+: (\S+)\s+inet6? ([^/\s]+)", re.M)
 _IFCONFIG_LINE = re.compile(r"^([^\s:]+)|^[ \t]+inet6? (?:addr: ?)?([^/%\s]+)", re.M)
+_TOKEN_LINE = re.compile(r"([\w.-]+) ([0-9a-f]{64})?", re.ASCII)
 _DISK_SIZE = re.compile(r"\s([0-9]{1,20})\s+[0-9]+\s+[0-9]+\s+[0-9]+%")
 
 
@@ -26,7 +27,7 @@ def detected_os(reply: Reply) -> str:
     return _SYSTEMS.get(dict(reply.lines("system")).get("os", ""), "linux")
 
 
-def read_system(reply: Reply, output: Output) -> System:
+def read_system(reply: Reply, output: Output, key: DigestKey) -> System:
     lines = reply.lines("system")
     facts = dict(lines)
     clock = _integer(facts.get("clock", ""))
@@ -51,18 +52,22 @@ def read_system(reply: Reply, output: Output) -> System:
         missing_accounts=_shared(frozenset(name for word, name in accounts if word == "missing")),
         accounts_complete=("complete", "") in accounts,
         execute_disk_mb=int(size[1]) // 1024 if size else None,
-        tokens=_tokens(reply),
+        tokens=_tokens(reply, key),
     )
 
 
 def read_files(reply: Reply, key: DigestKey) -> dict[str, FileFact]:
     files: dict[str, FileFact] = {}
     listings: dict[str, list[str]] = {}
+    first_lines: dict[str, list[str]] = {}
+    certificates: dict[str, list[str]] = {}
+    # Each of these marks names a path, and the lines after it belong to that path.
+    headed = {"l": listings, "i": first_lines, "c": certificates}
     entries: list[str] = []
     for mark, text in reply.lines("access"):
-        if mark == "l":
-            entries = listings[text] = []
-        elif mark == "e":
+        if mark in headed:
+            entries = headed[mark][text] = []
+        elif mark in ("e", "#", "="):
             entries.append(text)
         else:
             kind = {"m": FileKind.MISSING, "h": FileKind.HIDDEN}.get(mark, FileKind.OTHER)
@@ -73,6 +78,10 @@ def read_files(reply: Reply, key: DigestKey) -> dict[str, FileFact]:
                 files[fields[6]] = _described(files[fields[6]].readable, *fields[:6])
     for folder in listings.keys() & files.keys():
         files[folder] = replace(files[folder], entries=tuple(sorted(listings[folder])))
+    for program in first_lines.keys() & files.keys():
+        files[program] = with_interpreter(files[program], "".join(first_lines[program]))
+    for path in certificates.keys() & files.keys():
+        files[path] = replace(files[path], expires=certificate_expiry("".join(certificates[path])))
     for frame in reply.every("key"):
         if frame.argument in files and (digest := re.match("[0-9a-f]{64}", frame.text)):
             files[frame.argument] = replace(files[frame.argument], digest=key.mark(digest[0]))
@@ -123,28 +132,18 @@ def _interfaces(reply: Reply) -> tuple[tuple[str, str], ...] | None:
     return tuple(found)
 
 
-def _tokens(reply: Reply) -> tuple[Token, ...] | None:
+def _tokens(reply: Reply, key: DigestKey) -> tuple[Token, ...] | None:
     lines = reply.lines("tokens")
     if reply.first("tokens") is None or ("unreadable", "") in lines:
         return None
-    return tuple(_valid_tokens(lines))
+    return tuple(_valid_tokens(lines, key))
 
 
-def _valid_tokens(lines: list[tuple[str, str]]) -> Iterator[Token]:
+def _valid_tokens(lines: list[tuple[str, str]], key: DigestKey) -> Iterator[Token]:
     file = ""
     for word, text in lines:
         if word == "file":
             file = text
-            continue
-        try:
-            header, claims = (json.loads(base64.urlsafe_b64decode(part + "==")) for part in text.split("."))
-            expires = claims.get("exp")
-            yield Token(
-                file,
-                str(claims.get("iss", "")),
-                str(header.get("kid", "")),
-                str(claims.get("sub", "")),
-                expires if isinstance(expires, int) else None,
-            )
-        except (ValueError, AttributeError, RecursionError):
-            continue  # HTCondor skips such a line too.
+        elif match := _TOKEN_LINE.match(text):
+            token = read_token(file, match[1], match[2] and key.mark(match[2]))
+            yield from [token] if token else []

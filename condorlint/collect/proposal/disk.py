@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ntpath
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from condorlint.collect.live.reply import Reply
-from condorlint.collect.options import MAX_SOURCE_BYTES
+from condorlint.collect.options import MAX_SOURCE_BYTES, CollectOptions
 from condorlint.model.plan import Edit
 
 
@@ -19,28 +19,40 @@ class Entry:
     # Why its content is unknown.
     obstacle: str | None = None
     data: bytes = b""
+    # A file that is no configuration may be a key, so only a keyed digest of it is fetched.
+    is_fetched: bool = True
+    digest: str = ""
     # Its own resolved name, then those of what it links to.
     names: tuple[str, ...] = ()
     members: set[str] = field(default_factory=set)
 
 
 class Disk:
-    def __init__(self, edits: Sequence[Edit], windows: bool) -> None:
-        self.edits = edits
+    def __init__(self, edits: Sequence[Edit], windows: bool, options: CollectOptions) -> None:
+        self.edits, self._options = edits, options
         self.root = ""
         # Paths that were asked for and have not been fetched.
         self.wanted: set[str] = set()
+        # Paths of which only the names, the kind and a digest are wanted.
+        self.located: set[str] = set()
         self.paths = ntpath if windows else posixpath
         self._entries: dict[str, Entry] = {"": Entry()}
 
     def learn(self, reply: Reply) -> None:
         # A name that no script can carry, such as one with a line break, counts as missing.
         self._entries.update({path: Entry() for path in self.wanted})
-        self.wanted.clear()
         self.root = next((frame.argument for frame in reply.every("root")), "")
+        members = {self.member(frame.argument, frame.text) for frame in reply.every("member")}
         for frame in reply.every("entry"):
             closed = "is not readable by this account" if frame.text[:1] in ("u", "h") else None
             self._entries[frame.argument] = Entry(frame.text != "m", frame.text.endswith("d"), closed)
+        for path in self.located - self.wanted:
+            entry = self._entries.setdefault(path, Entry())
+            entry.is_fetched = path in members or not entry.exists
+        self.wanted.clear()
+        self.located.clear()
+        for frame in reply.every("digest"):
+            self._entries[frame.argument].digest = self._options.key.mark(frame.text[:64])
         for frame in reply.every("names"):
             self._entries[frame.argument].names = tuple(map(self.paths.normcase, frame.lines))
         for frame in reply.every("member"):
@@ -53,13 +65,20 @@ class Disk:
 
     def live(self, path: str) -> Entry:
         """Until it has been fetched, a path is missing."""
-        if path not in self._entries:
+        if path not in self._entries or not self._entries[path].is_fetched:
             self.wanted.add(path)
         return self._entries.get(path, Entry())
 
     def proposed(self, path: str) -> Entry:
         edit = self.edit_of(path)
-        return self.live(path) if edit is None else Entry(edit.content is not None, data=edit.content or b"")
+        if edit is None:
+            return self.live(path)
+        # It is configuration, so its present text is wanted too.
+        self.live(edit.dest)
+        return Entry(not edit.deletes, edit.is_folder, data=edit.content or b"")
+
+    def known(self, path: str) -> Entry:
+        return self._entries.get(path, Entry())
 
     def edit_of(self, path: str) -> Edit | None:
         """An edit replaces a link at its destination, and does not follow it."""
@@ -67,18 +86,29 @@ class Disk:
         return next((by_name[name] for name in self._names(path) if name in by_name), None)
 
     def changes(self, edit: Edit) -> bool:
-        now = self.live(edit.dest)
+        """Whether the edit changes more than an owner or a mode."""
+        now = self.known(edit.dest)
         if edit.content is None:
-            return now.exists
+            return not now.is_folder if edit.is_folder else now.exists
+        if not now.is_fetched:
+            return now.digest != self._options.digest(edit.content)
         return not now.exists or now.is_folder or bool(now.obstacle) or now.data != edit.content
 
+    def holds_edits(self, folder: str) -> bool:
+        """Whether an edit puts something below the folder, which must then exist."""
+        inside = self.member(self._names(folder)[-1], "")
+        return any(not edit.deletes and self._names(edit.dest)[0].startswith(inside) for edit in self.edits)
+
     def members(self, folder: str) -> list[str]:
+        return self.with_edits(folder, self.live(folder).members)
+
+    def with_edits(self, folder: str, present: Iterable[str]) -> list[str]:
         """The names of the folder's files after the edits, in HTCondor's order."""
-        names = {self.paths.normcase(name): name for name in self.live(folder).members}
+        names = {self.paths.normcase(name): name for name in present}
         for edit in self.edits:
             above, name = self.paths.split(edit.dest)
-            if self._names(above)[-1] == self._names(folder)[-1]:
-                if edit.content is None:
+            if not edit.is_folder and self._names(above)[-1] == self._names(folder)[-1]:
+                if edit.deletes:
                     names.pop(self.paths.normcase(name), None)
                 else:
                     names.setdefault(self.paths.normcase(name), name)
@@ -89,5 +119,7 @@ class Disk:
         return folder.rstrip(separator) + separator + name
 
     def _names(self, path: str) -> tuple[str, ...]:
-        names = self.live(path).names or (self.paths.normcase(path),)
+        if path not in self._entries:
+            self.located.add(path)
+        names = self.known(path).names or (self.paths.normcase(path),)
         return tuple(map(self.paths.normpath, names))

@@ -9,6 +9,7 @@ from condorlint.condor.knobs import template
 from condorlint.condor.source import Assignment, Include, Statement, Use, parse
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import Host
+from condorlint.model.plan import Edit
 
 _STEERING = ("LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE", "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP")
 
@@ -17,17 +18,22 @@ def new_lines(disk: Disk, future: Host) -> Iterator[tuple[str, int]]:
     for source in future.sources:
         edit = disk.edit_of(source.name)
         if edit is not None and edit.content is not None:
-            old = set(_lines(disk.live(edit.dest).data))
+            old = set(_lines(disk.known(edit.dest).data))
             yield from ((source.name, n) for n, line in enumerate(_lines(edit.content), 1) if line not in old)
 
 
+def has_statements(data: bytes) -> bool:
+    return any(_statements(data))
+
+
 def edited_knobs(disk: Disk) -> frozenset[str]:
-    return frozenset(knob for statement in _edited(disk) for knob in _assigned(statement))
+    config = (edit for edit in disk.edits if disk.known(edit.dest).is_fetched)
+    return frozenset(knob for statement in _edited(disk, config) for knob in _assigned(statement))
 
 
 def cannot_add_programs(disk: Disk, sources: Iterable[bytes]) -> bool:
     """Whether the edits leave alone every include, and every knob that steers what is read."""
-    edited = list(_edited(disk))
+    edited = list(_edited(disk, disk.edits))
     every = [*edited, *(statement for data in sources for statement in _statements(data))]
     steering = set(_STEERING)
     for _ in every:
@@ -38,9 +44,9 @@ def cannot_add_programs(disk: Disk, sources: Iterable[bytes]) -> bool:
     return not any(_steers(statement, steering) for statement in edited)
 
 
-def _edited(disk: Disk) -> Iterator[Statement]:
-    for edit in disk.edits:
-        sides = disk.live(edit.dest).data, edit.content or b""
+def _edited(disk: Disk, edits: Iterable[Edit]) -> Iterator[Statement]:
+    for edit in edits:
+        sides = disk.known(edit.dest).data, edit.content or b""
         old, new = ({_essence(each): each for each in _statements(data)} for data in sides)
         yield from (old.get(essence) or new[essence] for essence in old.keys() ^ new.keys())
 

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.live.reply import BadReply, Reply
 from condorlint.collect.live.script import Probe
+from condorlint.collect.live.signatures import accepts_tokens, tokens_of
 from condorlint.collect.live.system import read_system
 from condorlint.collect.proposal.disk import Disk
 from condorlint.collect.proposal.edited_text import cannot_add_programs, edited_knobs, new_lines
-from condorlint.collect.proposal.file_facts import files_after
-from condorlint.collect.proposal.overlay import Overlay, is_excluded
+from condorlint.collect.proposal.file_facts import after_edits
+from condorlint.collect.proposal.overlay import Overlay
 from condorlint.collect.proposal.restoring import Restorer, take_traces
 from condorlint.collect.proposal.scripts import overlay_script, removal_script, survey_script
+from condorlint.collect.proposal.unread_edits import doubt_about, interpreters, is_named_by
 from condorlint.condor.dump import BadDump, VerboseDump, parse_sources
 from condorlint.condor.secrets.redaction import Redactor
+from condorlint.model.facts import Token
 from condorlint.model.gaps import GapKind
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
@@ -31,7 +34,6 @@ _GUESSED = (
 ).split()
 _MOST_ROUNDS = 30
 _TIDY_SECONDS = 10.0
-_NOT_A_SOURCE = "it is not the root file, in a LOCAL_CONFIG_DIR, a LOCAL_CONFIG_FILE or included"
 
 
 class Unfaithful(Exception):
@@ -50,6 +52,19 @@ class Forecaster:
         self, targets: Sequence[Target], edits: Mapping[str, Sequence[Edit]], progress: Progress | None = None
     ) -> list[Forecast]:
         """`edits` are by host name."""
+        by_name = {each.live.name: each for each in self.unsigned(targets, edits, progress)}
+        tokens = tokens_of(host for each in by_name.values() for host in each.states)
+        servers = [each for each in targets if any(map(accepts_tokens, by_name[each.name].states))]
+        signed = self.collector.each(
+            servers, lambda each: self.signed(each, by_name[each.name], edits.get(each.name, ()), tokens)
+        )
+        by_name.update((each.live.name, each) for each in signed)
+        return list(by_name.values())
+
+    def unsigned(
+        self, targets: Sequence[Target], edits: Mapping[str, Sequence[Edit]], progress: Progress | None = None
+    ) -> list[Forecast]:
+        """The forecasts before the keys' hosts are asked about the tokens."""
         recorded = [target for target in targets if target.connection == "recorded"]
         self.collector.collect(recorded)
         try:
@@ -58,6 +73,19 @@ class Forecaster:
             )
         finally:
             self._tidy()
+
+    def signed(
+        self, target: Target, forecast: Forecast, edits: Sequence[Edit], tokens: Sequence[Token]
+    ) -> Forecast:
+        """The forecast, with the signatures that the host's present and future keys give these tokens."""
+        brought = {
+            self.collector.options.digest(edit.content): edit.content for edit in edits if edit.content
+        }
+        return replace(
+            forecast,
+            live=self.collector.signed(target, forecast.live, tokens, {}),
+            future=forecast.future and self.collector.signed(target, forecast.future, tokens, brought),
+        )
 
     def forecast(self, target: Target, edits: Sequence[Edit]) -> Forecast:
         if not edits:
@@ -102,22 +130,26 @@ class _Rehearsal:
     def __init__(self, forecaster: Forecaster, live: Host, edits: Sequence[Edit]) -> None:
         self._forecaster, self._collector = forecaster, forecaster.collector
         self._live = live
-        self._disk = Disk(edits, windows="windows" in (live.platform or "").lower())
+        self._disk = Disk(
+            edits, windows="windows" in (live.platform or "").lower(), options=self._collector.options
+        )
         guesses = (live.config[knob] for knob in _GUESSED)
         self._values = {s.name.upper(): (s.expanded or "").strip() for s in guesses if not s.is_redacted}
         self._commands = {source.name.rstrip("| ") for source in live.sources if source.is_program}
         self._any_program = self._collector.options.run_programs
         self._doubts: list[str] = []
-        self._changes_files = True
+        self._notes: list[str] = []
 
     def forecast(self, live: Host, future: Host) -> Forecast:
-        edits = self._disk.edits
-        absent = [edit.dest for edit in edits if edit.content is None and not self._disk.changes(edit)]
+        disk = self._disk
+        absent = [edit.dest for edit in disk.edits if edit.deletes and not disk.changes(edit)]
+        edited = after_edits(live, future, disk, self._collector.options)
+        changes_rights = any(edited.files[path] != fact for path, fact in future.files.items())
         return Forecast(
             live,
-            replace(future, files=files_after(live, future, self._disk)) if self._changes_files else None,
+            edited if changes_rights or any(map(disk.changes, disk.edits)) else None,
             tuple(self._doubts),
-            tuple(f"{path} does not exist, so there is nothing to delete" for path in absent),
+            (*(f"{path} does not exist, so there is nothing to delete" for path in absent), *self._notes),
             frozenset(new_lines(self._disk, future)),
             edited_knobs(self._disk),
         )
@@ -125,24 +157,25 @@ class _Rehearsal:
     def evaluate(self, target: Target, probe: Probe) -> Host:
         disk = self._disk
         disk.wanted.update(source.name for source in self._live.sources if not source.is_program)
-        disk.wanted.update(path for edit in disk.edits for path in (edit.dest, disk.paths.dirname(edit.dest)))
+        disk.located.update(
+            path for edit in disk.edits for path in (edit.dest, disk.paths.dirname(edit.dest))
+        )
         disk.wanted.update(split_list(self._values.get("LOCAL_CONFIG_DIR", "")))
         for _ in range(_MOST_ROUNDS):
             overlay = self._overlay(target, probe)
             self._forecaster.littered[target.name] = target, probe
-            output = self._collector.run(target, overlay_script(probe, overlay))
+            output = self._collector.run(target, overlay_script(probe, overlay, [*interpreters(disk.edits)]))
             reply = Reply(output.stdout, probe.nonce, output.dialect)
             del self._forecaster.littered[target.name]
             if self._agrees(overlay, take_traces(reply)):
-                self._changes_files = any(map(disk.changes, disk.edits))
                 return self._host(target, probe, overlay, output, reply)
         raise Unfaithful("the list of config sources does not settle")
 
     def _overlay(self, target: Target, probe: Probe) -> Overlay:
         disk = self._disk
         while True:
-            if disk.wanted:
-                output = self._collector.run(target, survey_script(probe, sorted(disk.wanted)))
+            if disk.wanted or disk.located:
+                output = self._collector.run(target, survey_script(probe, disk))
                 disk.learn(Reply(output.stdout, probe.nonce, output.dialect))
             if not disk.root or disk.root.endswith("|") or disk.root.upper() == "ONLY_ENV":
                 raise Unfaithful("the host has no root config file; set root_config if it is elsewhere")
@@ -151,7 +184,7 @@ class _Rehearsal:
                 not self._live.views and cannot_add_programs(disk, overlay.originals.values())
             ):
                 overlay = Overlay(disk, self._values, lambda command: True, self._live.version)
-            if not disk.wanted:
+            if not disk.wanted and not disk.located:
                 return overlay
 
     def _runs_already(self, command: str) -> bool:
@@ -182,23 +215,33 @@ class _Rehearsal:
             said = " ".join(" ".join(frame.text for frame in reply.every("unwritable")).split())
             raise Unfaithful(f"no temporary folder could be made on the host: {said[:300]}")
         restorer = Restorer(overlay, folder.argument, self._disk.root)
+        unread: list[Edit] = []
         if listing.status == 0:
             dumps = (VerboseDump(frame.text).sources for frame in reply.every("dump") if frame.status == 0)
             read = {*parse_sources(listing.text), *(source for sources in dumps for source in sources)}
-            self._doubts += self._not_read(overlay, restorer, read, folder.argument)
+            unread = self._not_read(overlay, restorer, read, folder.argument)
         restorer.restore(reply)
         host = self._collector.reader.read(target, replace(probe, live=False), output, reply)
         if host.failure or (not host.views and host.config_error is None):
             raise Unfaithful("; ".join(host.why_incomplete))
+        for edit in unread:
+            if doubt := doubt_about(edit, self._disk, overlay, self._live, host):
+                self._doubts.append(doubt)
+            elif edit.content is not None and not is_named_by(host, edit, self._disk):
+                self._notes.append(
+                    f"no setting that condorlint knows names {edit.dest}, so it was not judged"
+                )
         for gap in self._live.gaps:
             if gap.kind is GapKind.PROGRAM_NEEDS_RIGHTS and _runs_a_program(host):
                 raise Unfaithful(gap.reason)
         return replace(
-            host, basis=self._live.basis, system=read_system(reply, output) if probe.live else None
+            host,
+            basis=self._live.basis,
+            system=read_system(reply, output, probe.options.key) if probe.live else None,
         )
 
-    def _not_read(self, overlay: Overlay, restorer: Restorer, read: set[str], folder: str) -> Iterator[str]:
-        """The proof, from HTCondor's own list of what it read."""
+    def _not_read(self, overlay: Overlay, restorer: Restorer, read: set[str], folder: str) -> list[Edit]:
+        """The edits of files that are no configuration, by HTCondor's own list of what it read."""
         disk = self._disk
         for source in read:
             if folder not in source and not source.endswith("|") and (edit := disk.edit_of(source)):
@@ -207,15 +250,4 @@ class _Rehearsal:
                 )
         proved = {overlay.copied_edits.get(restorer.copy_named(source) or "") for source in read}
         read_now = {disk.edit_of(source.name) for source in self._live.sources if not source.is_program}
-        for edit in disk.edits:
-            name = disk.paths.basename(edit.dest)
-            skipped = any(
-                is_excluded(name, pattern) and disk.edit_of(disk.member(listed, name)) == edit
-                for listed, pattern in overlay.folders.items()
-            )
-            if edit.content is not None and edit not in proved:
-                why = "its name matches LOCAL_CONFIG_DIR_EXCLUDE_REGEXP" if skipped else _NOT_A_SOURCE
-                yield f"HTCondor would not read {edit.dest}: {why}"
-            is_lost = edit.content is None and disk.changes(edit)
-            if is_lost and self._live.views and not skipped and edit not in read_now:
-                yield f"HTCondor does not read {edit.dest} as configuration, so its loss cannot be judged"
+        return [edit for edit in disk.edits if edit not in (read_now if edit.deletes else proved)]

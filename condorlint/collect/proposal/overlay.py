@@ -43,6 +43,8 @@ class Overlay:
         self.assumed: dict[str, str | None] = {}
         # The keys whose value is a command line.
         self.commands: set[str] = set()
+        # The command lines of the programs that print configuration.
+        self.programs: set[str] = set()
         # By key: why the overlay is not faithful, should HTCondor get there.
         self.obstacles: dict[str, str] = {}
         # Folders that HTCondor lists, each with the pattern of the names that it skips.
@@ -168,6 +170,7 @@ class Overlay:
 
     def _program(self, key: str, command: str, place: str, shown_as: str | None) -> Iterator[str]:
         command = command.rstrip("| ")
+        self.programs.add(command)
         if not self._may_run(command) or "\n" in command:
             # Its arguments may hold a secret.
             program = next(iter(command.split()), "")

@@ -5,14 +5,15 @@ from __future__ import annotations
 import base64
 import re
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 
-from condorlint.collect.live.script import Probe
+from condorlint.collect.live.script import Probe, extension
+from condorlint.collect.proposal.disk import Disk
 from condorlint.collect.proposal.overlay import Overlay
 from condorlint.transport.base import Dialect, ScriptFor
 from condorlint.transport.powershell import with_parameters
 
+_HERE = Path(__file__).parent
 _NEEDS_ESCAPE = re.compile(rb"[^ -\[\]-~]")
 _SH_REMOVAL = '{{\nrm -rf "${{TMPDIR:-/tmp}}/{name}"\nexit\n}}\n'
 _POWERSHELL_REMOVAL = """
@@ -21,19 +22,23 @@ if ([IO.Directory]::Exists($folder)) { [IO.Directory]::Delete($folder, $true) }
 """
 
 
-def survey_script(probe: Probe, paths: Iterable[str]) -> ScriptFor:
-    return lambda dialect: probe.script(dialect, _extension("survey", dialect), wanted="\n".join(paths))
+def survey_script(probe: Probe, disk: Disk) -> ScriptFor:
+    wanted, located = ("\n".join(sorted(paths)) for paths in (disk.wanted, disk.located - disk.wanted))
+    return lambda dialect: probe.script(
+        dialect, extension("survey", dialect, _HERE), wanted=wanted, located=located
+    )
 
 
-def overlay_script(probe: Probe, overlay: Overlay) -> ScriptFor:
+def overlay_script(probe: Probe, overlay: Overlay, more_paths: Iterable[str]) -> ScriptFor:
+    paths = (*overlay.real_paths(), *more_paths)
     return lambda dialect: probe.script(
         dialect,
-        _extension("overlay", dialect),
+        extension("overlay", dialect, _HERE),
         overlay_name=_folder_name(probe),
         overlay_files="\n".join(
             f"{name}\nx{_encoded(data, dialect)}" for name, data in overlay.files.items()
         ),
-        overlay_paths="\n".join(f"path {path}" for path in overlay.real_paths()),
+        overlay_paths="\n".join(f"path {path}" for path in paths),
         # The traces come as error text, about 200 bytes an include.
         error_limit=str(128 * 1024),
         final_dir=overlay.final("LOCAL_CONFIG_DIR"),
@@ -60,9 +65,3 @@ def _encoded(data: bytes, dialect: Dialect) -> str:
     if dialect is Dialect.POSIX:
         return _NEEDS_ESCAPE.sub(lambda byte: b"\\0%03o" % byte[0][0], data).decode("ascii")
     return base64.b64encode(data).decode("ascii")
-
-
-@cache
-def _extension(name: str, dialect: Dialect) -> str:
-    suffix = "sh" if dialect is Dialect.POSIX else "ps1"
-    return (Path(__file__).parent / f"{name}.{suffix}").read_text(encoding="utf-8")

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC2086
-# Extends the probe: sends the files and folders of $wanted, and nothing else.
+# Extends the probe: sends the files and folders of $wanted, and of $located only names and digests.
 
 # Each name by which the path leads to its file, with the folders resolved.
 send_names() {
@@ -14,12 +14,16 @@ send_names() {
   done
 }
 
-send_entry() {
+describe_entry() {
   access_of "$1"
   [ ! -d "$1" ] || access=${access}d
   frame entry "$1"
   printf '%s' "$access"
   send_names "$1"
+}
+
+send_entry() {
+  describe_entry "$1"
   [ "$access" = r ] && [ -f "$1" ] || return 0
   frame text "$1"
   head -c "$text_limit" <"$1"
@@ -32,6 +36,12 @@ prepare() {
   done
   frame root "$root"
   IFS=$nl
+  for path in $located; do
+    describe_entry "$path"
+    [ "$access" = r ] && [ -f "$path" ] || continue
+    frame digest "$path"
+    head -c "$text_limit" <"$path" | keyed_digest
+  done
   for path in $root $wanted; do
     send_entry "$path"
     [ "$access" = rd ] || continue

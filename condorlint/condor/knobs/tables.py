@@ -13,12 +13,20 @@ class FactTable:
     def __init__(self, text: str) -> None:
         lines = text.splitlines()
         self._width = next(line for line in reversed(lines) if line.startswith("#")).count("\t") + 1
-        self._lines = {line.partition("\t")[0].upper(): line for line in lines if line and line[0] != "#"}
+        self._all = [line for line in lines if line and line[0] != "#"]
+        self._lines = {line.partition("\t")[0].upper(): line for line in self._all}
         self.keys = self._lines.keys()
 
     def row(self, key: str) -> list[str]:
         """The cells of a row, as many as the heading has, and all empty for an unknown key."""
-        cells = self._lines.get(key, "").split("\t")
+        return self._cells(self._lines.get(key, ""))
+
+    def every_row(self) -> list[list[str]]:
+        """All rows in order, for a table in which a key may have several."""
+        return list(map(self._cells, self._all))
+
+    def _cells(self, line: str) -> list[str]:
+        cells = line.split("\t")
         return cells + [""] * (self._width - len(cells))
 
     def column(self, index: int) -> list[str]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import ntpath
+import re
 from typing import NamedTuple
 
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import FileKind, Token
 from condorlint.model.host import Basis, Host
-from condorlint.model.settings import Config, split_list
+from condorlint.model.settings import Config, Setting, split_list
 
 POOL_KEY = "POOL"
 
@@ -24,19 +26,36 @@ class Credentials(NamedTuple):
 def read_credentials(host: Host) -> Credentials:
     if host.basis is not Basis.LIVE or host.system is None:
         return Credentials()
-    view, now = host.seen_by("MASTER"), host.system.clock
-    tokens = host.system.tokens
-    # These daemons look for tokens in a folder that the probe does not read.
-    if tokens is None or not host.runs_as_root or _path(view, "SEC_TOKEN_DIRECTORY"):
-        tokens = None
-    else:
-        tokens = tuple([token for token in tokens if token.expires is None or token.expires > now])
+    view, tokens = host.seen_by("MASTER"), _tokens(host, host.system.tokens)
     # On Windows the pool's password and key may be in the registry.
     if host.is_windows:
         return Credentials(tokens)
     password = host.files.get(_path(view, "SEC_PASSWORD_FILE"))
     digest = password.digest if password else None
-    return Credentials(tokens, _keys(host), digest, _lacks_certificate(host, view))
+    return Credentials(
+        tokens, _keys(host), digest, any(_lacks(host, view, part) for part in ("CERTFILE", "KEYFILE"))
+    )
+
+
+def token_folder(host: Host) -> Setting:
+    view = host.seen_by("MASTER")
+    return view["SEC_TOKEN_DIRECTORY" if _path(view, "SEC_TOKEN_DIRECTORY") else "SEC_TOKEN_SYSTEM_DIRECTORY"]
+
+
+def _tokens(host: Host, seen: tuple[Token, ...] | None) -> tuple[Token, ...] | None:
+    """The tokens in the files that the daemons read. They send one that has expired like any other."""
+    view = host.seen_by("MASTER")
+    own_folder = _path(view, "SEC_TOKEN_DIRECTORY")
+    # Other daemons look in their account's home, which the probe does not read.
+    if not (own_folder in host.files if own_folder else host.runs_as_root) or seen is None:
+        return None
+    excluded = _path(view, "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP")
+    try:
+        return tuple(
+            each for each in seen if not (excluded and re.search(excluded, ntpath.basename(each.file)))
+        )
+    except re.error:
+        return None
 
 
 def key_paths(host: Host) -> dict[str, str] | None:
@@ -46,7 +65,8 @@ def key_paths(host: Host) -> dict[str, str] | None:
     fact = host.files.get(folder)
     if fact is None or (fact.entries is None and fact.kind is not FileKind.MISSING):
         return None
-    paths = {name: f"{folder}/{name}" for name in fact.entries or () if name[:1] != "."}
+    separator = "\\" if host.is_windows and not folder.startswith("/") else "/"
+    paths = {name: folder + separator + name for name in fact.entries or () if name[:1] != "."}
     paths[POOL_KEY] = _path(view, "SEC_TOKEN_POOL_SIGNING_KEY_FILE") or f"{folder}/{POOL_KEY}"
     return paths
 
@@ -65,8 +85,9 @@ def _keys(host: Host) -> tuple[tuple[str, str], ...] | None:
     return tuple(keys)
 
 
-def _lacks_certificate(host: Host, view: Config) -> bool:
-    knob = "AUTH_SSL_SERVER_CERTFILE"
+def _lacks(host: Host, view: Config, part: str) -> bool:
+    """Whether the host's certificate, or its key, is in none of the listed places."""
+    knob = f"AUTH_SSL_SERVER_{part}"
     listed = _path(view, knob)
     paths = split_list(listed)
     for path in paths:
@@ -77,7 +98,7 @@ def _lacks_certificate(host: Host, view: Config) -> bool:
         return False
     # A collector may make itself one as it starts.
     bootstraps = host.runs("COLLECTOR") and as_flag(view["COLLECTOR_BOOTSTRAP_SSL_CERTIFICATE"]) is not False
-    return not (bootstraps and _path(view, "AUTH_SSL_AUTOGENERATE_CERTFILE") in paths)
+    return not (bootstraps and _path(view, f"AUTH_SSL_AUTOGENERATE_{part}") in paths)
 
 
 def _path(view: Config, knob: str) -> str:

@@ -18,9 +18,9 @@ from condorlint.storage import is_snapshot
 from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.collect import StrPath, left_out, no_match, read_inventory, within_limit
 from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
-from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content
+from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content, read_edits
 
-__all__ = ["judge_forecasts", "plan", "plan_exit_code", "plan_here", "read_changes", "read_content"]
+__all__ = ["judge_forecasts", "plan", "plan_exit_code", "plan_here", "read_changes", "read_edits"]
 
 
 def plan(

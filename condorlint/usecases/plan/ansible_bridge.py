@@ -19,6 +19,7 @@ from typing import Any
 from condorlint.collect.fanout import Collector
 from condorlint.collect.live.host_reader import unread_host
 from condorlint.collect.live.script import Probe
+from condorlint.collect.live.signatures import accepts_tokens, tokens_of
 from condorlint.collect.options import KEY_VARIABLE, CollectOptions
 from condorlint.collect.proposal import Forecaster
 from condorlint.model.host import Host
@@ -30,7 +31,7 @@ from condorlint.model.secrets import DigestKey
 from condorlint.storage import read_snapshot, write_snapshot
 from condorlint.transport import powershell
 from condorlint.transport.base import Dialect, Output, ScriptFor, TransportError
-from condorlint.usecases.plan.proposals import checked_destination
+from condorlint.usecases.plan.proposals import checked_destination, with_rights
 
 Message = dict[str, Any]
 # Sends an order, and gives the answer.
@@ -61,20 +62,39 @@ class _AnsibleCollector(Collector):
 
 
 def collect_host(request: Message, ask: Ask) -> Message:
-    folder, target = Path(request["folder"]), _target(request["host"])
+    target, edits, forecaster = _task(request, ask)
+    (forecast,) = forecaster.unsigned([target], {target.name: edits})
+    _save(Path(request["folder"]), forecast, proposes=bool(edits))
+    return {
+        "read": forecast.live.failure is None,
+        "accepts_tokens": any(map(accepts_tokens, forecast.states)),
+    }
+
+
+def sign_tokens(request: Message, ask: Ask) -> Message:
+    """Once all hosts are read, add to this one the signatures that its keys give their tokens."""
+    folder = Path(request["folder"])
+    target, edits, forecaster = _task(request, ask)
+    saved = (path for path in folder.iterdir() if path.suffix in (".live", ".future"))
+    tokens = tokens_of(read_snapshot(path).hosts[0] for path in saved)
+    ((forecast, proposes),) = _saved(folder, [request["host"]])
+    _save(folder, forecaster.signed(target, forecast, edits, tokens), proposes)
+    return {}
+
+
+def _task(request: Message, ask: Ask) -> tuple[Target, list[Edit], Forecaster]:
+    target = _target(request["host"])
     options = CollectOptions(1, float(request["timeout"]), run_programs=request["run_programs"])
     if not os.environ.get(KEY_VARIABLE):
-        options = replace(options, key=DigestKey((folder / "key").read_bytes()))
+        options = replace(options, key=DigestKey(Path(request["folder"], "key").read_bytes()))
     edits = {}
     for change in request["changes"]:
-        dest = checked_destination(change["dest"], target)
-        edits[dest] = Edit(dest, None if change["content"] is None else base64.b64decode(change["content"]))
+        content = None if change["content"] is None else base64.b64decode(change["content"])
+        edit = with_rights(Edit(change["dest"], content, is_folder=change.get("is_folder", False)), change)
+        dest = checked_destination(edit, target)
+        edits[dest] = replace(edit, dest=dest)
     collector = _AnsibleCollector(options, ask, Dialect.POWERSHELL if request["windows"] else Dialect.POSIX)
-    forecast = Forecaster(collector, tidier=collector).forecasts(
-        [target], {target.name: list(edits.values())}
-    )[0]
-    _save(folder, forecast, proposes=bool(edits))
-    return {"read": forecast.live.failure is None}
+    return target, list(edits.values()), Forecaster(collector, tidier=collector)
 
 
 def saved_forecasts(folder: Path, hosts: list[Message]) -> tuple[list[Forecast], bool]:

@@ -17,17 +17,19 @@ from ansible.utils.display import Display
 from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import GateAction, described
 
 _SOURCES = ("template", "src", "content")
-_KEYS = ("dest", "state", "newline_sequence", *_SOURCES)
+_KEYS = ("dest", "state", "newline_sequence", "mode", "owner", "group", *_SOURCES)
 _LINE_ENDS = {"\\n": "\n", "\\r": "\r", "\\r\\n": "\r\n"}
 
 
 class ActionModule(GateAction):
-    _VALID_ARGS = frozenset(("host", "folder"))
+    _VALID_ARGS = frozenset(("host", "folder", "sign"))
     _requires_connection = True
 
     def run(self, tmp=None, task_vars=None):
         super().run(tmp, task_vars)
-        _, arguments = self.validate_argument_spec({name: {"required": True} for name in self._VALID_ARGS})
+        _, arguments = self.validate_argument_spec(
+            {"host": {"required": True}, "folder": {"required": True}, "sign": {"type": "bool"}}
+        )
         name = arguments["host"]
         variables = self.variables_of(name, task_vars)
         # The play will not change a host that is outside it.
@@ -43,8 +45,10 @@ class ActionModule(GateAction):
             "windows": self._is_windows,
             "timeout": variables.get("condorlint_timeout", 120),
             "run_programs": boolean(variables.get("condorlint_run_programs", False)),
-            "changes": [self._rendered(change, name, variables) for change in changes],
+            "changes": [edit for change in changes for edit in self._edits(change, name, variables)],
         }
+        if arguments["sign"]:
+            return {"changed": False, **self.ask(variables, request | {"job": "sign"}, self._carry_out)}
         # With `serial`, the first batch rendered this host's files without what its own tasks have set since.
         folder = Path(arguments["folder"])
         judged = folder / f"judged-{_digest(name)}-{_digest(request['changes'])}"
@@ -59,28 +63,48 @@ class ActionModule(GateAction):
     def _is_windows(self):
         return bool(getattr(self._connection._shell, "_IS_WINDOWS", False))
 
-    def _rendered(self, change, name, variables):
+    def _edits(self, change, name, variables):
         if not isinstance(change, Mapping) or not change.get("dest") or not set(change) <= set(_KEYS):
             raise AnsibleActionFail(
                 f"each of {name}'s condorlint_changes needs dest, and takes {', '.join(_KEYS)}"
             )
         given = [key for key in _SOURCES if change.get(key) is not None]
         state = change.get("state", "present")
-        if (state, len(given)) not in (("present", 1), ("absent", 0)):
+        if (state, len(given)) not in (("present", 1), ("absent", 0), ("directory", 0)):
             raise AnsibleActionFail(
-                f"{change['dest']} on {name} needs exactly one of template, src, content and `state: absent`"
+                f"{change['dest']} on {name} needs exactly one of template, src, content, "
+                "`state: directory` and `state: absent`"
             )
-        content = _encoded(self._content(given[0], change, variables)) if given else None
-        return {"dest": str(change["dest"]), "content": content}
+        edit = {key: change.get(key) for key in ("mode", "owner", "group")}
+        edit |= {"dest": str(change["dest"]), "content": None, "is_folder": state == "directory"}
+        if given == ["src"]:
+            return list(self._copied(change["src"], edit))
+        if given == ["template"] and edit["mode"] == "preserve":
+            edit["mode"] = _mode_of(Path(self._find_needle("templates", change["template"])))
+        return [edit | {"content": _encoded(self._content(given[0], change, variables))} if given else edit]
+
+    def _copied(self, src, edit):
+        """As by ansible.builtin.copy: a folder goes into dest, or with a closing slash only what it holds."""
+        source = Path(self._find_needle("files", src))
+        top = source if str(src).endswith("/") else source.parent
+        separator = "\\" if "\\" in edit["dest"] else "/"
+        for path in [source, *sorted(source.rglob("*"))]:
+            dest = edit["dest"]
+            if source.is_dir():
+                dest = separator.join((dest.rstrip(separator), *path.relative_to(top).parts))
+            if path.is_dir():
+                yield edit | {"dest": dest, "is_folder": True, "mode": None}
+                continue
+            plain = self._loader.get_real_file(str(path))
+            try:
+                content = _encoded(Path(plain).read_bytes())
+            finally:
+                self._loader.cleanup_tmp_file(plain)
+            mode = _mode_of(path) if edit["mode"] == "preserve" else edit["mode"]
+            yield edit | {"dest": dest, "content": content, "mode": mode}
 
     def _content(self, kind, change, variables):
         text = change[kind]
-        if kind == "src":
-            plain = self._loader.get_real_file(self._find_needle("files", text))
-            try:
-                return Path(plain).read_bytes()
-            finally:
-                self._loader.cleanup_tmp_file(plain)
         if kind == "template":
             lookup = self._shared_loader_obj.lookup_loader.get(
                 "ansible.builtin.template", loader=self._loader, templar=variables.templar
@@ -128,6 +152,10 @@ def _unlogged():
         yield
     finally:
         del display.verbose, display.debug
+
+
+def _mode_of(path):
+    return path.stat().st_mode & 0o7777
 
 
 def _digest(data):

@@ -8,6 +8,9 @@ description:
   - A step of the role C(condorlint.pool.gate), whose C(condorlint_*) variables it reads. It changes nothing.
 author: The condorlint project
 options:
+  sign:
+    description: For a host that was read already. Ask it which of the pool's tokens its keys have signed.
+    type: bool
   folder:
     description: The folder that M(condorlint.pool.roster) returned.
     type: str
@@ -36,5 +39,9 @@ RETURN = """
 read:
   description: False for a host that could not be read. M(condorlint.pool.judge) then says why.
   returned: success
+  type: bool
+accepts_tokens:
+  description: Whether the host runs a collector or a credd, and so needs a second call with O(sign).
+  returned: without O(sign)
   type: bool
 """

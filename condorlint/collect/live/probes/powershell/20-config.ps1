@@ -3,6 +3,7 @@
 # Knobs whose expansion would hang or abort.
 $Unsafe = New-Object Collections.ArrayList
 $Paths = New-Object Collections.ArrayList
+$Certificates = New-Object Collections.ArrayList
 $Folders = New-Object Collections.ArrayList
 $Programs = New-Object Collections.ArrayList
 $SentTexts = @{}
@@ -42,22 +43,44 @@ function Find-CyclicKnobs([string]$Dump) {
     foreach ($name in $open.psbase.Keys) { if ($open[$name] -gt 0) { $spelt[$name] } }
 }
 
+# Adds the path, and the folders above it.
+function Add-NamedPath([string]$Look, [string]$Path) {
+    # To look at a pipe is to connect to it.
+    if ($Path.StartsWith('\\.\')) { return }
+    $null = $Paths.Add($Path)
+    if ($Look -eq 'folder') { $null = $Folders.Add($Path) }
+    if ($Look -eq 'certificate') { $null = $Certificates.Add($Path) }
+    if ($Path -notmatch '^([A-Z]:[\\/]|/)') { return }
+    while ($Path -match '^(.*)([\\/])[^\\/]*$') {
+        $Path, $separator = $Matches[1], $Matches[2]
+        if ($Path -match '^([A-Z]:)?$') { $null = $Paths.Add($Path + $separator) } else { $null = $Paths.Add($Path) }
+    }
+}
+
 function Read-Values([string]$Dump, [string]$Role, [string]$Local) {
-    $found = @{}; $best = @{}
-    foreach ($record in [regex]::Matches($Dump, '(?m)^([^\s#]\S*) = .*\n # at: .*\n # expanded: (.*)')) {
+    $found = @{}; $best = @{}; $isSet = @{}
+    foreach ($record in [regex]::Matches($Dump, '(?m)^([^\s#]\S*) = .*\n # at: (.*)\n # expanded: (.*)')) {
         $name = $record.Groups[1].Value.ToUpperInvariant()
         $rank = 1
         if ($name.StartsWith("$Role.")) { $rank = 2 }
         if ($Local -and $name.StartsWith("$Local.")) { $rank = 3 }
         if ($rank -gt 1) { $name = $name.Substring($name.IndexOf('.') + 1) }
-        if ($rank -ge $best[$name]) { $best[$name] = $rank; $found[$name] = $record.Groups[2].Value }
+        if ($rank -ge $best[$name]) {
+            $best[$name] = $rank
+            $isSet[$name] = $record.Groups[2].Value -ne '<Default>'
+            $found[$name] = $record.Groups[3].Value
+        }
     }
     if ($Local -and $best["${Role}_ADDRESS_FILE"] -ne 3) { $found.Remove("${Role}_ADDRESS_FILE") }
-    foreach ($name in $found.psbase.Keys) {
-        if (-not $found[$name]) { continue }
-        if ($name -match $P.cl_paths) { $null = $Paths.Add($found[$name]) }
-        elseif ($name -match $P.cl_path_lists) { $Paths.AddRange(@(Split-List $found[$name])) }
-        elseif ($name -match $P.cl_folders) { $Folders.AddRange(@(Split-List $found[$name])) }
+    $chosen = @(foreach ($name in $found.psbase.Keys) { if ($found[$name] -and ($isSet[$name] -or $name -match $P.cl_always)) { $name } })
+    foreach ($line in $P.cl_named.Split([char]10)) {
+        $look, $form, $pattern = $line.Split(' ')
+        foreach ($name in $chosen -match $pattern) {
+            $named = @($found[$name].Trim())
+            if ($form -eq 'list') { $named = Split-List $found[$name] }
+            if ($form -eq 'arguments') { $named = @($found[$name] -split '[\s"]+' | Where-Object { $_ } | Select-Object -First 1) }
+            foreach ($path in $named) { Add-NamedPath $look $path }
+        }
     }
     return $found
 }
@@ -122,7 +145,7 @@ function Send-SourceTexts([string[]]$Names) {
 
 function Add-Daemon([string]$Name, $Master) {
     $role = '-'; $local = ''
-    if ($Master[$Name]) { $null = $Paths.Add($Master[$Name]) }
+    if ($Master[$Name]) { Add-NamedPath 'program' $Master[$Name] }
     $program = "$($Master[$Name])".ToUpperInvariant() -replace '\.EXE$', ''
     if ($Name -match $P.cl_subsystems) { $role = $Name }
     elseif ($program -match '[\\/]CONDOR_(\w+)$' -and ($kind = $Matches[1]) -match $P.cl_subsystems) { $role = $kind; $local = $Name }

@@ -1,4 +1,4 @@
-# Facts about files, keys and the network. Windows has no modes, and ACLs are not read.
+# Facts about files, keys and the network. Windows has no modes or `#!` lines, and ACLs are not read.
 
 function Get-Entries([string]$Folder) {
     return [IO.Directory]::GetFileSystemEntries((Resolve-Local $Folder)) | ForEach-Object { [IO.Path]::GetFileName($_) }
@@ -32,6 +32,13 @@ function Get-StatLine([string]$Path) {
     return "4000`t`t`t`t$modified`t0`t$Path"
 }
 
+# Only the first certificate, since the file may hold the private key too.
+function Get-CertificateLines([string]$Path) {
+    try { $text = [Text.Encoding]::ASCII.GetString((Read-Bytes $Path 1048576)) } catch { return }
+    "c $Path"
+    '= ' + ([regex]::Match($text, '-----BEGIN CERTIFICATE-----([^-]*)').Groups[1].Value -replace '\s')
+}
+
 function Send-Files {
     $access = New-Object Collections.ArrayList
     $present = New-Object Collections.ArrayList
@@ -40,6 +47,7 @@ function Send-Files {
         $mark = Get-Access $path
         $null = $access.Add("$mark $path")
         if ($mark -in 'r', 'u') { $null = $present.Add($path) }
+        if ($mark -eq 'r' -and $Certificates -contains $path) { $access.AddRange(@(Get-CertificateLines $path)) }
         if ($mark -ne 'r' -or $Folders -notcontains $path -or -not [IO.Directory]::Exists((Resolve-Local $path))) { continue }
         $null = $access.Add("l $path")
         foreach ($name in Get-Entries $path) {
@@ -53,24 +61,32 @@ function Send-Files {
     Send-Text 'stat' '' @(foreach ($path in $present) { try { Get-StatLine $path } catch {} })
 }
 
-# A key leaves the host only as a digest that is keyed for this run, and a token only without its signature.
+function Get-KeyedDigest([byte[]]$Secret) {
+    $bytes = [Text.Encoding]::ASCII.GetBytes($P.digest_key) + $Secret
+    $digest = [Security.Cryptography.SHA256]::Create().ComputeHash([byte[]]$bytes)
+    return [BitConverter]::ToString($digest).Replace('-', '').ToLowerInvariant()
+}
+
+# A key or a token's signature leaves the host only as a digest that is keyed for this run.
 function Send-Credentials($Master) {
     $keys = @($Master['SEC_PASSWORD_FILE'], $Master['SEC_TOKEN_POOL_SIGNING_KEY_FILE'])
     $folder = $Master['SEC_PASSWORD_DIRECTORY']
     if ($folder -and (Get-Access $folder) -eq 'r') { $keys += @(Get-Entries $folder | ForEach-Object { Join-Entry $folder $_ }) }
     foreach ($key in $keys | Where-Object { $_ } | Select-Object -Unique) {
-        try { $bytes = [Text.Encoding]::ASCII.GetBytes($P.digest_key) + (Read-Bytes $key 1048576) } catch { continue }
-        $digest = [Security.Cryptography.SHA256]::Create().ComputeHash([byte[]]$bytes)
-        Send-Text 'key' $key ([BitConverter]::ToString($digest).Replace('-', '').ToLowerInvariant())
+        try { $bytes = Read-Bytes $key 1048576 } catch { continue }
+        Send-Text 'key' $key (Get-KeyedDigest $bytes)
     }
-    $folder = $Master['SEC_TOKEN_SYSTEM_DIRECTORY']
+    $folder = $Master['SEC_TOKEN_DIRECTORY']
+    if (-not $folder) { $folder = $Master['SEC_TOKEN_SYSTEM_DIRECTORY'] }
     if (-not $folder -or (Get-Access $folder) -notin 'r', 'm') { return }
     $lines = foreach ($name in @(try { Get-Entries $folder } catch {})) {
         $file = Join-Entry $folder $name
         if (-not [IO.File]::Exists((Resolve-Local $file))) { continue }
         "file $file"
         try { $text = [Text.Encoding]::ASCII.GetString((Read-Bytes $file 1048576)) } catch { 'unreadable'; continue }
-        foreach ($token in [regex]::Matches($text, '(?m)^\s*(eyJ[\w-]*\.[\w-]*)\.')) { "claims $($token.Groups[1].Value)" }
+        foreach ($token in [regex]::Matches($text, '(?m)^\s*(eyJ[\w-]*\.[\w-]*)\.([\w-]*)')) {
+            "claims $($token.Groups[1].Value) $(Get-KeyedDigest ([Text.Encoding]::ASCII.GetBytes($token.Groups[2].Value)))"
+        }
     }
     Send-Text 'tokens' '' $lines
 }

@@ -32,13 +32,15 @@ trimmed_awk='
 
 # From a verbose dump: one line for each thing to look at next.
 plan_awk='
-function words(kind, text,   list, n, i) {
-  n = split(text, list, /[, \t]+/)
-  for (i = 1; i <= n; i++) if (list[i] != "") print kind, list[i]
+function named(look, form, text,   list, n, i) {
+  if (form == "whole") { sub(/[ \t]+$/, "", text); print look, text; return }
+  if (form == "list") n = split(text, list, /[, \t]+/)
+  else { gsub(/"/, " ", text); n = split(text, list, " ") > 0 }
+  for (i = 1; i <= n; i++) if (list[i] != "") print look, list[i]
 }
 function daemon(name,   role, local, program) {
   if (name !~ /^[A-Z0-9_]+$/ || listed[name]++) return
-  print "path", value[name]
+  print "program", value[name]
   role = program = toupper(value[name])
   sub(/^.*[\/\\]CONDOR_/, "", role); sub(/\.EXE$/, "", role)
   if (name ~ subsystems) role = name
@@ -53,10 +55,11 @@ BEGIN { subsystems = ENVIRON["cl_subsystems"]; own = ENVIRON["cl_local"] "."; ki
 trailer { if ($0 == "") exit; if ($0 !~ /^</) sources[++read] = $0; next }
 /^Sources -----$/ { trailer = 1 }
 /^[^ #]/ { name = toupper($1) }
+/^ # at: / { is_set = $3 != "<Default>" }
 /^ # expanded: / {
   rank = index(name, own) == 1 ? 3 : index(name, kind) == 1 ? 2 : 1
   if (rank > 1) sub(/^[^.]*\./, "", name)
-  if (rank >= best[name]) { best[name] = rank; value[name] = substr($0, 14) }
+  if (rank >= best[name]) { best[name] = rank; value[name] = substr($0, 14); configured[name] = is_set }
 }
 END {
   if (kind == "MASTER.")
@@ -64,15 +67,15 @@ END {
       daemon(names[i])
   name = ENVIRON["cl_role"] "_ADDRESS_FILE"
   if (own == "." || best[name] == 3) print "address_file", value[name]
-  paths = ENVIRON["cl_paths"]; lists = ENVIRON["cl_path_lists"]; folders = ENVIRON["cl_folders"]
-  for (name in value) {
-    if (value[name] == "") continue
-    if (name ~ paths) print "path", value[name]
-    else if (name ~ lists) words("path", value[name])
-    else if (name ~ folders) words("folder", value[name])
-    else if (name ~ /^(SLOT[0-9_]+|NOBODY_SLOT)_USER$/) print "account", value[name]
+  for (name in value)
+    if (value[name] != "" && (configured[name] || name ~ ENVIRON["cl_always"])) chosen[name]
+  for (n = split(ENVIRON["cl_named"], names, "\n"); n > 0; n--) {
+    split(names[n], how, " ")
+    for (name in chosen) if (name ~ how[3]) named(how[1], how[2], value[name])
   }
-  for (n = split("LOG EXECUTE SEC_PASSWORD_DIRECTORY SEC_PASSWORD_FILE SEC_TOKEN_POOL_SIGNING_KEY_FILE SEC_TOKEN_SYSTEM_DIRECTORY", names, " "); n > 0; n--)
+  for (name in chosen) if (name ~ /^(SLOT[0-9_]+|NOBODY_SLOT)_USER$/) print "account", value[name]
+  print "tokens", value[value["SEC_TOKEN_DIRECTORY"] == "" ? "SEC_TOKEN_SYSTEM_DIRECTORY" : "SEC_TOKEN_DIRECTORY"]
+  for (n = split("LOG EXECUTE SEC_PASSWORD_DIRECTORY SEC_PASSWORD_FILE SEC_TOKEN_POOL_SIGNING_KEY_FILE", names, " "); n > 0; n--)
     print names[n], value[names[n]]
   for (n = split(ENVIRON["cl_programs"], names, "\n"); n > 0; n--) {
     text = names[n]; whole = ""

@@ -17,12 +17,66 @@ access_of() {
   done
 }
 
-list_access() {
+# From the plans: each path once, and the folders above those that a knob names.
+paths_awk='
+/^(path|named|program|certificate|folder) ./ && !seen[$0]++ {
+  print
+  above = substr($0, length($1) + 2)
+  if ($1 != "path" && above ~ /^\//)
+    while (sub(/\/[^\/]*$/, "", above)) if (!seen["path " above]++) print "path", (above == "" ? "/" : above)
+}'
+
+list_path() {
+  access_of "$1"
+  printf '%s %s\n' "$access" "$1"
+}
+
+# Of a program's text only the start of a `#!` line is sent, or that it has none. No process is started for it.
+list_interpreter() {
+  first=
+  IFS= read -r first <"$1"
+  case $first in
+    '#!'*) ;;
+    "$byte_order_mark"*) first= ;;
+    *[![:print:][:space:]]*) return ;;
+    *) first= ;;
+  esac
+  ending=
+  case $first in *"$carriage_return") ending=$carriage_return first=${first%?} ;; esac
+  IFS=" $tab"
+  set -- "$1" ${first#??}
+  printf 'i %s\n# %s\n' "$1" "${first:+#!}${2-}${3:+ $3}$ending"
+  case ${2-}/${3-} in
+    */env/[!-]*) for place in $usual_programs; do list_path "$place/$3"; done ;;
+    /*) list_path "$2" ;;
+  esac
   IFS=$nl
-  for entry in $(printf '%s\n' "$plans" | awk '/^(path|folder) ./ && !seen[$0]++'); do
+}
+
+# Only the first certificate, since the file may hold the private key too.
+list_certificate() {
+  printf 'c %s\n' "$1"
+  inside=
+  while IFS=$carriage_return read -r line _ || [ -n "$line" ]; do
+    case $line in
+      '-----BEGIN CERTIFICATE-----') inside=1 ;;
+      -----*) [ -z "$inside" ] || break ;;
+      *) [ -z "$inside" ] || printf '= %s\n' "$line" ;;
+    esac
+  done <"$1"
+}
+
+list_access() {
+  byte_order_mark=$(printf '\357\273\277\r')
+  carriage_return=${byte_order_mark#???} byte_order_mark=${byte_order_mark%?}
+  IFS=$nl
+  for entry in $(printf '%s\n' "$plans" | awk "$paths_awk"); do
     path=${entry#* }
-    access_of "$path"
-    printf '%s %s\n' "$access" "$path"
+    list_path "$path"
+    if [ "$access" = r ] && [ -f "$path" ]; then
+      case $entry in program*) list_interpreter "$path" ;; certificate*) list_certificate "$path" ;; esac
+      continue
+    fi
     case $entry in folder*) [ -d "$path" ] && [ "$access" = r ] || continue ;; *) continue ;; esac
     printf 'l %s\n' "$path"
     set +f
@@ -50,7 +104,21 @@ read_files() {
   esac
 }
 
-# A key leaves the host only as a digest that is keyed for this run, and a token only without its signature.
+keyed_digest() { { printf '%s' "$digest_key" && cat; } | { sha256sum || shasum -a 256; } 2>/dev/null; }
+
+list_tokens() {
+  while read -r token || [ -n "$token" ]; do
+    token=${token%%[!A-Za-z0-9_.-]*}
+    case $token in eyJ*.*.*) ;; *) continue ;; esac
+    signature=${token#*.*.}
+    printf 'claims %s ' "${token%".$signature"}"
+    # Where printf is a program, the signature would stand on its command line.
+    [ "$printf" = printf ] && [ $((digests += 1)) -le 50 ] && printf '%s' "$signature" | keyed_digest
+    echo
+  done <"$1"
+}
+
+# A key or a token's signature leaves the host only as a digest that is keyed for this run.
 read_credentials() {
   set --
   for knob in SEC_PASSWORD_FILE SEC_TOKEN_POOL_SIGNING_KEY_FILE; do
@@ -59,20 +127,21 @@ read_credentials() {
   done
   line_of "$master_plan" SEC_PASSWORD_DIRECTORY
   keys=$found
-  line_of "$master_plan" SEC_TOKEN_SYSTEM_DIRECTORY
+  line_of "$master_plan" tokens
   set +f
   [ -z "$keys" ] || for key in "$keys"/*; do [ "$key" = "${1-}" ] || set -- "$@" "$key"; done
   for key; do
     [ -f "$key" ] && [ -r "$key" ] || continue
     frame key "$key"
-    { printf '%s' "$digest_key" && cat <"$key"; } | { sha256sum || shasum -a 256; } 2>/dev/null
+    keyed_digest <"$key"
   done
   if [ -n "$found" ] && access_of "$found" && [ "$access" = r ] || [ "$access" = m ]; then
     frame tokens
+    printf=$(command -v printf) digests=0
     for file in "$found"/*; do
       [ -f "$file" ] || continue
       printf 'file %s\n' "$file"
-      [ -r "$file" ] && sed -n 's/^[[:space:]]*\(eyJ[A-Za-z0-9_-]*\.[A-Za-z0-9_-]*\)\..*$/claims \1/p' <"$file" || echo unreadable
+      if [ -r "$file" ]; then list_tokens "$file"; else echo unreadable; fi
     done
   fi
   set -f

@@ -58,7 +58,7 @@ main() {
   set -f
   unset IFS CDPATH
   export LC_ALL=C PATH="$PATH:/usr/bin:/bin:/usr/local/bin:/usr/sbin:/sbin"
-  export cl_subsystems cl_paths cl_path_lists cl_folders
+  export cl_subsystems cl_named cl_always
   # shellcheck disable=SC3045
   { ulimit -c 0; [ "$(ulimit -d)" -le "$memory_limit" ] || ulimit -d "$memory_limit"; } 2>/dev/null
   ends_at=$(($(date +%s) + total_limit))

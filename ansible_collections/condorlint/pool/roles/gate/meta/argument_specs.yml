@@ -10,7 +10,7 @@ argument_specs:
       - The verdict is registered as C(gate_verdict); see M(condorlint.pool.judge).
     options:
       condorlint_changes:
-        description: The files that the play will write or delete on this host.
+        description: The files and folders that the play will write or delete on this host.
         type: list
         elements: dict
         options:
@@ -22,15 +22,24 @@ argument_specs:
             description: A template, found and rendered as by M(ansible.builtin.template).
             type: str
           src:
-            description: A file on the controller, found as by M(ansible.builtin.copy). It may be in a vault.
+            description: A file or folder on the controller, found as by M(ansible.builtin.copy). It may be in a vault.
             type: str
           content:
             description: The text itself.
             type: raw
           state:
-            description: V(absent) deletes the file.
+            description: V(absent) deletes the file, and V(directory) makes a folder.
             type: str
-            choices: [present, absent]
+            choices: [present, absent, directory]
+          mode:
+            description: Octal digits, or V(preserve). Without it a file keeps its mode, and a new one gets 0644.
+            type: raw
+          owner:
+            description: The account that will own it.
+            type: str
+          group:
+            description: The group that will own it.
+            type: str
           newline_sequence:
             description: The line end of a rendered template.
             type: str

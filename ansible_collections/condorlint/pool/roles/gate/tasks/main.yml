@@ -29,6 +29,17 @@
       loop: "{{ gate_roster.shares[inventory_hostname] | default([]) }}"
       loop_control:
         loop_var: gate_host
+      register: gate_read
+
+    - name: Ask the hosts that accept tokens which ones their keys have signed
+      condorlint.pool.collect:
+        host: "{{ gate_host }}"
+        folder: "{{ gate_roster.folder }}"
+        sign: true
+      delegate_to: "{{ gate_host }}"
+      loop: "{{ gate_read.results | default([]) | selectattr('accepts_tokens') | map(attribute='gate_host') | list }}"
+      loop_control:
+        loop_var: gate_host
 
     - name: Judge the pool
       condorlint.pool.judge:

@@ -1,0 +1,1 @@
+"""Programs, files and folders that the configuration names."""

@@ -1,0 +1,90 @@
+"""One check for every knob of curated/paths.tsv: the daemon can use what the knob names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from condorlint.analysis.named_paths import NamedPath, named_paths
+from condorlint.analysis.path_faults import PathFault, is_full_path, path_fault
+from condorlint.checks import Evidence, Problem, Result, Unknown, check
+from condorlint.checks.declaration import Check
+from condorlint.condor.knobs.paths import PathKind, PathKnob
+from condorlint.model.errors import UnknownEvidence
+from condorlint.model.facts import FileKind
+from condorlint.model.host import Basis, Host
+from condorlint.model.report import Severity
+
+_NOT_A_FULL_PATH = PathFault("is not a full path", "Give the program's full path: the PATH is not searched.")
+_REMOVED = PathFault(
+    "does not exist any more", "Create the folder again, or restart HTCondor, which makes it."
+)
+
+
+def _check_of(rule: str, role: str | None = None) -> Check:
+    """The check of the knobs whose facts lead to this rule."""
+
+    @check(rule, role=role, uses=Evidence.FILE_FACTS | Evidence.RUNNING_VALUES)
+    def path_unusable(host: Host) -> Iterator[Result]:
+        for named in named_paths(host):
+            if _rule_of(named.facts) == rule and not named.setting.is_redacted:
+                try:
+                    yield from _judged(host, named)
+                except UnknownEvidence as missing:
+                    yield Unknown(str(missing))
+
+    return path_unusable
+
+
+programs = _check_of("program-unusable")
+files = _check_of("file-unusable")
+folders = _check_of("folder-unusable")
+cron_programs = _check_of("named-list-incomplete")
+execute_folders = _check_of("execute-directory-invalid", role="STARTD")
+
+
+def _rule_of(facts: PathKnob) -> str:
+    if facts.rule:
+        return facts.rule
+    if facts.kind.is_run:
+        return "program-unusable"
+    return "file-unusable" if facts.kind is PathKind.FILE else "folder-unusable"
+
+
+def _judged(host: Host, named: NamedPath) -> Iterator[Result]:
+    setting, facts = named.setting, named.facts
+    paths = facts.paths_in(setting.value)
+    if host.basis is not Basis.LIVE and not all(_is_in_tree(host, path, facts) for path in paths):
+        yield Unknown("a config tree has only its own files", lacks=Evidence.FILE_FACTS)
+        return
+    faults = {path: fault for path in paths if (fault := _fault(host, path, named))}
+    if "any" in facts.traits and len(faults) < len(paths):
+        return
+    for path, fault in faults.items():
+        yield Problem(
+            f"{setting.name} names {path}, which {fault.text}, so {named.effect}.",
+            blame=[setting],
+            severity=facts.severity if fault.is_certain else min(facts.severity, Severity.WARNING),
+            fix=fault.fix,
+            subject=path if "list" in facts.traits else "",
+        )
+
+
+def _fault(host: Host, path: str, named: NamedPath) -> PathFault | None:
+    if host.basis is Basis.LIVE and not is_full_path(host, path):
+        fact = host.files.get(path)
+        is_lost = fact is not None and fact.kind is FileKind.MISSING and not host.is_windows
+        return _NOT_A_FULL_PATH if is_lost and named.facts.kind in (PathKind.PROGRAM, PathKind.HOOK) else None
+    fault = path_fault(host, path, named.facts)
+    if fault is None and "made" in named.facts.traits and host.files[path].kind is FileKind.MISSING:
+        # The master makes it only as it starts.
+        running = (daemon.settings.get(named.facts.name) for daemon in host.answering(named.view.subsystem))
+        return _REMOVED if any(each is not None and each.expanded == path for each in running) else None
+    return fault
+
+
+def _is_in_tree(host: Host, path: str, facts: PathKnob) -> bool:
+    """Whether the tree itself holds such a file. It has no empty folders, and nothing that a daemon writes."""
+    root = (host.config["CONFIG_ROOT"].expanded or "").strip()
+    is_read = facts.kind not in (PathKind.FOLDER, PathKind.OUTPUT)
+    return is_read and bool(root) and os.path.normpath(path).startswith(root + os.sep) and path in host.files

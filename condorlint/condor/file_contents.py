@@ -1,0 +1,56 @@
+"""What a script's first line and a certificate say."""
+
+from __future__ import annotations
+
+import base64
+import posixpath
+import re
+from dataclasses import replace
+from datetime import timezone
+from functools import lru_cache
+
+from cryptography import x509
+
+from condorlint.model.facts import FileFact
+
+# Where `#!/usr/bin/env NAME` finds its interpreter, with the PATH of a service.
+USUAL_PROGRAM_FOLDERS = ("/usr/local/bin", "/usr/bin", "/bin")
+_TEXT = re.compile(rb"#!|\xef\xbb\xbf|[ -~\s]*$")
+
+
+def first_line(program: bytes) -> str | None:
+    """The first line of a program that is text, as the `sh` probe tells text from a binary."""
+    line = program.partition(b"\n")[0]
+    return line.decode("utf-8", "surrogateescape") if _TEXT.match(line) else None
+
+
+def interpreter_paths(interpreter: str) -> list[str]:
+    return (
+        [interpreter]
+        if "/" in interpreter
+        else [f"{folder}/{interpreter}" for folder in USUAL_PROGRAM_FOLDERS]
+    )
+
+
+def with_interpreter(fact: FileFact, first_line: str) -> FileFact:
+    """The facts of a program whose text starts with this line."""
+    words = first_line[2:].split() if first_line.startswith("#!") else []
+    if not words:
+        return replace(fact, interpreter="", has_carriage_return=False)
+    if posixpath.basename(words[0]) == "env" and words[1:] and not words[1].startswith("-"):
+        words = words[1:]
+    # Some interpreters, such as Perl, pass over it after an option. No shell does.
+    is_broken = first_line.endswith("\r") and (len(words) == 1 or words[0].endswith("sh"))
+    return replace(fact, interpreter=words[0], has_carriage_return=is_broken)
+
+
+@lru_cache(maxsize=256)
+def certificate_expiry(encoded: str) -> int | None:
+    """When the certificate with this base64 text expires, or None if it is no certificate."""
+    try:
+        certificate = x509.load_der_x509_certificate(base64.b64decode(encoded))
+    except (ValueError, x509.InvalidVersion):
+        return None
+    # Before cryptography 42 there is only the attribute without a time zone.
+    end = getattr(certificate, "not_valid_after_utc", None) or certificate.not_valid_after
+    return int(end.replace(tzinfo=timezone.utc).timestamp())
