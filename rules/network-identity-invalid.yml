@@ -45,3 +45,12 @@ examples:
     hosts:
       cm: {config: "NETWORK_INTERFACE = 127.0.0.11\n", live: {address: 127.0.0.11}}
       ep: {config: "NETWORK_INTERFACE = 127.0.0.12\n", live: {address: 127.0.0.12}}
+  - title: a host is forwarded to the central manager's own port
+    hosts: {cm: "", ep: "TCP_FORWARDING_HOST = cm.example.org\n"}
+    fires: {hosts: [ep], knob: TCP_FORWARDING_HOST, at: "50-site.conf:1", says: port 9618 of cm.example.org}
+  - title: two hosts behind one address and port
+    hosts: {ep1: "TCP_FORWARDING_HOST = 192.0.2.7\n", ep2: "TCP_FORWARDING_HOST = 192.0.2.7\n"}
+    fires: {hosts: [ep1, ep2], knob: TCP_FORWARDING_HOST, at: "50-site.conf:1", says: at most one}
+  - title: a port of its own on the gateway
+    hosts: {cm: "", ep: "TCP_FORWARDING_HOST = cm.example.org\nSHARED_PORT_PORT = 9701\n"}
+    not_evaluated: true

@@ -48,3 +48,10 @@ examples:
     hosts:
       ep: "FILESYSTEM_DOMAIN = example.org\nFILESYSTEM_DOMAIN_NAME = example.org\n"
     fires: {hosts: [ep], knob: FILESYSTEM_DOMAIN_NAME, at: "50-site.conf:2", says: Write FILESYSTEM_DOMAIN.}
+  - title: a group's name with a slip
+    hosts:
+      cm: |
+        GROUP_NAMES = group_physics, group_chem
+        GROUP_QUOTA_group_chem = 4
+        GROUP_QUOTA_group_phyics = 4
+    fires: {hosts: [cm], knob: GROUP_QUOTA_group_phyics, at: "50-site.conf:3", says: GROUP_QUOTA_group_physics}

@@ -89,6 +89,22 @@ def _plain_count(host: Host, view: Config) -> Iterator[Problem]:
             )
 
 
+@config_check("invalid-value", lint=True)
+def slot_type_misread(host: Host) -> Iterator[Problem]:
+    view = host.seen_by("STARTD")
+    if host.basis is not Basis.LINT and not host.runs("STARTD"):
+        return
+    for each in slot_layout(view, host.version, own_hardware=host.basis is Basis.LIVE).types:
+        if each.shares and each.shares.misread:
+            item, reading = each.shares.misread
+            setting = view[f"SLOT_TYPE_{each.number}"]
+            yield Problem(
+                f"In {setting.name}, `{item}` is read as {reading}, so the slots get another size than written.",
+                blame=[Marked(setting, item)],
+                fix="Put a comma between all resources, give memory in MB, and write $INT(...) for arithmetic.",
+            )
+
+
 @check("slots-overcommitted", role="STARTD", uses=Evidence.SYSTEM)
 def slots_overcommitted(host: Host) -> Iterator[Result]:
     view = host.seen_by("STARTD")

@@ -1,0 +1,68 @@
+"""A START that needs an attribute which other execute hosts publish, and this one does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.analysis.equal_hosts import equal_hosts
+from condorlint.analysis.site_attributes import provided_by, runs_programs_for_its_ad
+from condorlint.checks import On, Problem, pool_check
+from condorlint.condor import classad
+from condorlint.condor.classad import Expr, Outcome
+from condorlint.condor.knobs import is_attribute
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+
+
+@pool_check("expression-never-true", role="STARTD")
+def attribute_without_source(pool: Pool) -> Iterator[Problem]:
+    groups = [hosts for hosts in equal_hosts(pool) if hosts[0].runs("STARTD")]
+    wanted = [(hosts, _site_attributes(hosts[0])) for hosts in groups]
+    # A host that needs an attribute and has a source for it shows that it is the machine's, and no job's.
+    sources = {
+        name.lower(): hosts for hosts, names in wanted for name in names if _may_publish(hosts[0], name)
+    }
+    of_jobs = [provided_by(hosts[0]) for hosts in equal_hosts(pool) if not hosts[0].runs("STARTD")]
+    for hosts, names in wanted:
+        lost = [name for name in names if name.lower() in sources and not _may_publish(hosts[0], name)]
+        lost = [name for name in lost if not any(name in each for each in of_jobs)]
+        if lost and not _can_be_true(hosts[0], lost):
+            peers = sources[lost[0].lower()]
+            knob = "STARTD_ATTRS" if lost[0] in provided_by(peers[0]) else "STARTD_CRON_JOBLIST"
+            yield Problem(
+                f"START needs {lost[0]}, and no cron job or list of attributes puts it into this host's ad, "
+                "as on other hosts. No job starts here.",
+                blame=[On(hosts, "START", "STARTD"), On(hosts, knob, "STARTD")],
+                context=[On(peers, knob, "STARTD")],
+                hosts=hosts,
+                fix=f"Restore what publishes {lost[0]} in {knob}, or take it out of START.",
+                subject=lost[0].lower(),
+            )
+
+
+def _start(host: Host) -> Expr | None:
+    try:
+        return classad.parse(host.seen_by("STARTD")["START"].expanded or "", host.version)
+    except (classad.ExpressionError, classad.ExpressionLimitError):
+        return None
+
+
+def _site_attributes(host: Host) -> list[str]:
+    """The names in START that HTCondor does not know, and that may be the machine's or the job's."""
+    tree = _start(host)
+    named = classad.attributes(tree) if tree else ()
+    return [each.name for each in named if each.scope is None and not is_attribute(each.name)]
+
+
+def _may_publish(host: Host, name: str) -> bool:
+    return name in provided_by(host) or runs_programs_for_its_ad(host)
+
+
+def _can_be_true(host: Host, lost: list[str]) -> bool:
+    tree = _start(host)
+    others = (each.name for each in classad.attributes(tree) if each.name not in lost) if tree else ()
+    ad: dict[str, str | classad.Special] = {
+        "anything": classad.UNKNOWN,
+        **dict.fromkeys(others, "eval(anything)"),
+    }
+    return tree is None or Outcome.TRUE in classad.outcomes(tree, ad, ad, host.version)

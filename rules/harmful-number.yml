@@ -1,0 +1,40 @@
+family: syntax
+severity: error
+summary: A number stops work, or makes sense only in another unit
+why: >
+  HTCondor takes any number in range. For some limits 0 means no limit, and for others no jobs. Nearly all
+  times are in seconds, and log sizes such as MAX_HISTORY_LOG in bytes.
+
+  The severity follows the effect. A number that is only odd, while ordinary jobs still run, is info. A knob
+  is judged only on hosts that run its daemon. The knob facts list the units and the harmful ranges.
+fix: "Give it a value near the default, or remove the line."
+versions: all
+evidence: [src/condor_utils/param_info.in, src/condor_schedd.V6/schedd.cpp, src/condor_negotiator.V6/matchmaker.cpp]
+examples:
+  - title: milliseconds
+    hosts:
+      cm: |
+        NEGOTIATOR_CYCLE_DELAY = 20000
+    fires: {hosts: [cm], knob: NEGOTIATOR_CYCLE_DELAY, at: "50-site.conf:1:26", says: 5.56 hours}
+  - title: a division that rounds to 0
+    hosts:
+      ap: |
+        Cores = 2
+        MAX_JOBS_RUNNING = $(Cores) / 4 * 500
+    fires: {hosts: [ap], knob: MAX_JOBS_RUNNING, at: "50-site.conf:1", says: multiply first}
+  - title: 0 does not lift this limit
+    hosts:
+      cm: |
+        NEGOTIATOR_MAX_TIME_PER_SUBMITTER = 0
+    fires: {hosts: [cm], knob: NEGOTIATOR_MAX_TIME_PER_SUBMITTER, at: "50-site.conf:1", says: matches no job}
+  - title: a limit that is rounded away
+    hosts:
+      ap: |
+        MAX_CONCURRENT_UPLOADS = 2 / 4
+    fires: {hosts: [ap], knob: MAX_CONCURRENT_UPLOADS, at: "50-site.conf:1", severity: info, says: no limit}
+  - title: zeros that mean something, and a knob of another daemon
+    hosts:
+      ep: |
+        CLAIM_WORKLIFE = 0
+        MAX_CONCURRENT_UPLOADS = 0
+        MAX_JOBS_RUNNING = 0

@@ -1,0 +1,45 @@
+family: syntax
+severity: error
+summary: "A slot type, address, log size or other value does not fit its grammar"
+why: >
+  Some values have a grammar of their own, which `condor_config_val` does not check. The daemon exits,
+  ignores the value, or reads only a part of it: `cpus=16 disk=80%, memory=100%` gives 16% of the cores.
+
+  The rule reads slot types, addresses, log sizes, debug flags, environments, patterns, lists of super users
+  and knobs that take one of a few words. The severity follows the effect.
+fix: "Write the value in the form that the manual gives."
+versions: all
+evidence: [src/condor_startd.V6/slot_builder.cpp, src/condor_utils/dprintf_config.cpp, src/condor_utils/env.cpp]
+examples:
+  - title: a space and a comma in one slot type
+    hosts:
+      ep:
+        version: 25.7.2
+        config: |
+          NUM_SLOTS_TYPE_1 = 1
+          SLOT_TYPE_1 = cpus=16 disk=80%, memory=100%
+    fires: {hosts: [ep], knob: SLOT_TYPE_1, at: "50-site.conf:2:15", says: 16% of the cpus}
+  - title: arithmetic in a slot type
+    hosts:
+      ep: |
+        NUM_SLOTS_TYPE_1 = 1
+        SLOT_TYPE_1 = cpus=1, memory=4*1024
+    fires: {hosts: [ep], knob: SLOT_TYPE_1, at: "50-site.conf:2:23", says: memory=4}
+  - title: arithmetic in a log size
+    hosts:
+      ep: |
+        MAX_STARTER_LOG = 10*1024*1024
+    fires: {hosts: [ep], knob: MAX_STARTER_LOG, at: "50-site.conf:1:19", says: exits}
+  - title: a policy in upper case
+    hosts:
+      ep: |
+        CGROUP_MEMORY_LIMIT_POLICY = HARD
+    fires: {hosts: [ep], knob: CGROUP_MEMORY_LIMIT_POLICY, at: "50-site.conf:1:30", severity: warning, says: Write hard}
+  - title: values that fit
+    hosts:
+      ep: |
+        NUM_SLOTS_TYPE_1 = 1
+        SLOT_TYPE_1 = cpus=1/2, mem=auto, disk=25%
+        MAX_STARTD_LOG = 1 day
+        STARTD_DEBUG = D_FULLDEBUG, D_SECURITY:2 | -D_PID
+        STARTER_JOB_ENVIRONMENT = "SITE='north hall' TMP=/tmp"
