@@ -56,3 +56,11 @@ examples:
     hosts: {cm: "", ap: "", ep: "CONDOR_HOST = pool.example.org\n"}
   - title: a personal pool
     hosts: {desk: {bare: true, config: "use ROLE : Personal\n"}}
+  - title: an execute host has become a pool of its own
+    hosts:
+      cm: ""
+      ap: ""
+      ep: |
+        DAEMON_LIST = $(DAEMON_LIST), COLLECTOR, NEGOTIATOR, SCHEDD
+        CONDOR_HOST = $(FULL_HOSTNAME)
+    fires: {hosts: [ep], knob: CONDOR_HOST, at: "50-site.conf:2", says: a pool of its own}

@@ -16,9 +16,8 @@ from condorlint.model.spelling import closest
 
 PARTITIONABLE_BY_DEFAULT_SINCE = (23, 0, 0)
 STANDARD_RESOURCES = ("cpus", "memory", "disk", "swap")
-# The grammar of a slot type gained units and absolute disk sizes somewhere between these two.
-_PLAIN_GRAMMAR_BEFORE = (24, 1, 0)
-_UNITS_SINCE = (25, 14, 0)
+# From here on a size can have a unit, and in a slot type with a comma only commas separate.
+_UNITS_SINCE = (25, 4, 0)
 _SPELLINGS = {"ram": "memory", "virtualmemory": "swap"} | {name: name for name in STANDARD_RESOURCES}
 _LEADING_NUMBER = re.compile(r"\s*([-+]?(?:[0-9]{1,18}\.?[0-9]*|\.[0-9]+))\s*([kmgtp]?)", re.IGNORECASE)
 _WHOLE_SIZE = re.compile(r"auto(?:matic)?|min(?:imal)?|[-+]?[0-9.]+\s*(?:%|/\s*[0-9.]+|[kmgtp]i?b?)?")
@@ -163,7 +162,7 @@ class _Reader:
 
 @lru_cache(maxsize=512)
 def parse_shares(text: str, version: Version, custom: frozenset[str] = frozenset()) -> Shares:
-    plain = version < _PLAIN_GRAMMAR_BEFORE
+    plain = version < _UNITS_SINCE
     separator = "\n" if "\n" in text else "," if "," in text and not plain else r"[,\s]"
     named: dict[str, Share] = {}
     default, fractional, misread = Share(auto=True), False, None
@@ -196,7 +195,7 @@ def _misreading(name: str, resource: str | None, size: str, share: Share, versio
         return (
             "no resource, and skipped" if closest(name, STANDARD_RESOURCES, 0.8) and name != "gpus" else None
         )
-    lacks_units = version < _PLAIN_GRAMMAR_BEFORE and _leading_number(size)[1] in ("k", "g", "t", "p")
+    lacks_units = version < _UNITS_SINCE and _leading_number(size)[1] in ("k", "g", "t", "p")
     if _WHOLE_SIZE.fullmatch(size) and not (lacks_units and resource == "memory"):
         return None
     if share.fraction is not None:
@@ -221,9 +220,8 @@ def _share(text: str, resource: str | None, version: Version) -> Share | None:
     if "/" in text:
         denominator = _leading_number(text.partition("/")[2])[0]
         return Share(fraction=number / denominator) if denominator > 0 else None
-    if resource == "memory" and unit in ("g", "t", "p") and version >= _PLAIN_GRAMMAR_BEFORE:
-        scale = 1024 ** ("gtp".index(unit) + 1)
-        return Share(amount=int(number) * scale) if version >= _UNITS_SINCE else Share()
+    if resource == "memory" and unit in ("g", "t", "p") and version >= _UNITS_SINCE:
+        return Share(amount=int(number) * 1024 ** ("gtp".index(unit) + 1))
     if resource == "disk" and unit and version >= _UNITS_SINCE:
         return Share(amount=int(number) * 1024 ** "kmgtp".index(unit))
     return Share(amount=number)

@@ -102,6 +102,9 @@ class _Judge:
             named = "the host itself" if hosts == [target] else target.name
             text = f"names {named}, which runs no collector: ads that are sent there are lost."
             return self._problem(hosts, view, address.host, text, "no collector")
+        if target is first and view == "STARTD" and self._keeps_to_itself(first):
+            text = f"names the host itself, which runs a pool of its own, {_MISSING}"
+            return self._problem(hosts, view, address.host, text, "own pool")
         port = default_port(first.seen_by(view)) if address.port is None else address.port
         ports = collector_ports(pool, target)
         if target is first or port is None or port in ports or None in ports:
@@ -111,6 +114,13 @@ class _Judge:
         listens = ", ".join(f"{each:g}" for each in sorted(each or 0 for each in ports))
         text = f"leads to port {port:g} of {target.name}, whose collector listens on {listens}, {_MISSING}"
         return self._problem(hosts, view, f":{address.port}" if address.port else address.host, text, "port")
+
+    def _keeps_to_itself(self, host: Host) -> bool:
+        """Whether the host has a collector that is joined in no way to the one that the other hosts use."""
+        if not self._in_use or host in self._in_use or len(collector_addresses(host, "STARTD")) > 1:
+            return False
+        view = host.seen_by("COLLECTOR")
+        return not any(view[knob] for knob in ("CONDOR_VIEW_HOST", "FLOCK_TO", "FLOCK_FROM", "HAD_LIST"))
 
     def _incomplete(self, hosts: list[Host], view: str, addresses: Sequence[Address]) -> Iterator[Result]:
         first = hosts[0]
