@@ -36,3 +36,9 @@ examples:
         GROUP_ACCEPT_SURPLUS_b = True
         GROUP_QUOTA_MAX_ALLOCATION_ROUNDS = 5
         GROUP_QUOTA_ROUND_ROBIN_RATE = 100
+  - title: a fraction as a static quota
+    hosts:
+      cm: |
+        GROUP_NAMES = group_a
+        GROUP_QUOTA_group_a = 0.6
+    fires: {hosts: [cm], knob: GROUP_QUOTA_group_a, at: "50-site.conf:2", says: counts slots}

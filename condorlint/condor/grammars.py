@@ -129,17 +129,52 @@ def _accounts(text: str, words: Sequence[str]) -> Misfit | None:
     return None
 
 
+def _interfaces(text: str, words: Sequence[str]) -> Misfit | None:
+    network = re.search(r"[0-9a-f.:]+/[0-9]+", text, re.I)
+    return network and Misfit(
+        network[0], "is a network, and only wildcards work here", "Write it like 10.1.*."
+    )
+
+
+def _whole_numbers(text: str, words: Sequence[str]) -> Misfit | None:
+    other = next((item for item in split_list(text) if not item.isdigit()), None)
+    return Misfit(other, "is not one whole number", "List each number, with commas.") if other else None
+
+
+def _number(text: str, words: Sequence[str]) -> Misfit | None:
+    if re.fullmatch(r"[0-9.]+(?:e[-+]?[0-9]+)?", text, re.I):
+        return None
+    return Misfit(text, "is not a plain number", "Write it without separators or arithmetic.")
+
+
+def _period(text: str, words: Sequence[str]) -> Misfit | None:
+    """A period of which the daemon reads only the start. One that it refuses stops the job, and is no misfit."""
+    match = re.fullmatch(r"([0-9]+[smh])(?:(?<=m)(?:s|onths?)|.*[0-9].*)", text, re.I)
+    return match and Misfit(text, f"is read as {match[1]}", "Write one number with s, m or h, such as 90m.")
+
+
+def _dedicated_scheduler(text: str, words: Sequence[str]) -> Misfit | None:
+    if not re.fullmatch(r'"[^"]*"', text) or text.lower().startswith('"dedicatedscheduler@'):
+        return None
+    return Misfit(text, "does not start with DedicatedScheduler@", 'Write "DedicatedScheduler@SCHEDD".')
+
+
 GRAMMARS: dict[str, Callable[[str, Sequence[str]], Misfit | None]] = {
     "accounts": _accounts,
     "addresses": _addresses,
     "debug flags": _debug_flags,
+    "dedicated scheduler": _dedicated_scheduler,
     "environment": _environment,
     "exact word": _exact_word,
     "host": _host,
     "identities": _identities,
     "ids": _ids,
+    "interfaces": _interfaces,
+    "number": _number,
     "pattern": _pattern,
+    "period": _period,
     "size": _size,
     "size or age": _size_or_age,
+    "whole numbers": _whole_numbers,
     "word": _word,
 }

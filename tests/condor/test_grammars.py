@@ -37,6 +37,11 @@ from condorlint.condor.knobs.tables import table
         ("QUEUE_SUPER_USER_MAY_IMPERSONATE", [".*"], ["*"]),
         ("QUEUE_SUPER_USERS", ["root, bob@example.org"], ["root, bob@*"]),
         ("CRED_SUPER_USERS", ["portal*"], ["portal@example.org"]),
+        ("NETWORK_INTERFACE", ["10.0.*, eth0"], ["10.0.0.0/24"]),
+        ("SLOT1_CPU_AFFINITY", ["0, 1"], ["0-3"]),
+        ("DEFAULT_PRIO_FACTOR", ["1e3", "100.0"], ["1,000", "10 * 100"]),
+        ("STARTD_CRON_A_PERIOD", ["300", "5m", "5min", "2hours"], ["1h30m", "500ms"]),
+        ("DedicatedScheduler", ['"DedicatedScheduler@ap"'], ['"ap"']),
         ("JOB_DEFAULT_NOTIFICATION", ["NEVER"], ["None"]),
     ],
 )

@@ -44,6 +44,12 @@ def _listed_groups(view: Config, groups: dict[str, str]) -> Iterator[Problem]:
             faults.append(
                 (f"is ignored, because its parent {parent} is not listed", f"Add {parent} to GROUP_NAMES.")
             )
+        elif 0 < (as_number(quota := view[f"GROUP_QUOTA_{name}"]) or 0) < 1:
+            yield Problem(
+                f"{quota.name} counts slots, so the group {name} is owed less than one.",
+                blame=[quota],
+                fix=f"For a share of the pool, write GROUP_QUOTA_DYNAMIC_{name}.",
+            )
         elif not _has_share(view, name):
             fix = f"Set GROUP_QUOTA_{name} or GROUP_QUOTA_DYNAMIC_{name}, or let it accept surplus."
             faults.append(("has no quota and accepts no surplus, so its jobs get no slots", fix))

@@ -1,4 +1,4 @@
-"""What a knob's value means: its unit, the numbers that do harm, and its grammar."""
+"""What a knob's value means: its unit, the numbers that do harm, its grammar, and what else it needs."""
 
 from __future__ import annotations
 
@@ -38,6 +38,16 @@ class Syntax(NamedTuple):
     effect: str
 
 
+class Need(NamedTuple):
+    """The knobs of which one must be `set`, `true` or have a word, and what happens otherwise."""
+
+    daemon: str
+    knobs: tuple[str, ...]
+    word: str
+    severity: Severity
+    effect: str
+
+
 def measure_of(name: str) -> Measure:
     return Measure(*table("curated/numbers").row(plain_name(name))[1:])
 
@@ -56,4 +66,13 @@ def syntax_of(name: str) -> Syntax | None:
     for names, grammar, words, severity, effect in table("curated/grammars").rows():
         if re.fullmatch(names, plain_name(name)):
             return Syntax(grammar, tuple(words.split()), Severity[severity.upper()], effect)
+    return None
+
+
+@lru_cache(maxsize=8192)
+def need_of(name: str) -> Need | None:
+    for names, daemon, knobs, word, severity, effect in table("curated/needs").rows():
+        if match := re.fullmatch(names, plain_name(name)):
+            others = tuple(match.expand(knobs).split())
+            return Need(daemon, others, match.expand(word), Severity[severity.upper()], effect)
     return None

@@ -13,6 +13,7 @@ from condorlint.model.host import Basis, Host
 
 _ANY_USER = ("*", "*@*")
 _POOL_ALIASES = {"condor": "condor_pool", "condor_pool": "condor"}
+_ADDRESS_RANGE = re.compile(r"(?:[0-9]+\.){3}[0-9]+-[0-9.]+|(?:[0-9]+\.){1,2}\*(?:\.[0-9]+){1,2}")
 _ADDRESS_PREFIX = re.compile(r"((?:[0-9]{1,3}\.){1,3})\*(?:\.\*){0,2}")
 
 
@@ -48,6 +49,10 @@ class Entry(NamedTuple):
             return None
         if '"' in self.text:
             return "the quotes are taken as part of the name"
+        if self.text.endswith(";"):
+            return "only commas and spaces separate entries, so the semicolon is part of the name"
+        if _ADDRESS_RANGE.fullmatch(self.host) and not _network(self.host):
+            return "a network is written as 10.0.0.0/24 or 10.0.0.*, with no range and no number after a star"
         if "@" not in self.user and "*" not in self.user:
             if re.fullmatch(r"[0-9.]+", self.user):
                 return "it is not a valid network"

@@ -1,0 +1,45 @@
+"""Settings that do nothing, or stop a daemon, without another setting."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.analysis.assignments import used_names
+from condorlint.checks import Problem, config_check
+from condorlint.condor.knobs.meanings import Need, need_of
+from condorlint.condor.values import as_flag
+from condorlint.model.host import Host
+from condorlint.model.settings import Setting, plain_name
+
+
+@config_check("setting-needs-another")
+def setting_needs_another(host: Host) -> Iterator[Problem]:
+    unmet: dict[Need, list[Setting]] = {}
+    for _, setting in host.configured():
+        need = need_of(setting.name) if setting.is_site_written else None
+        if need is None or not host.runs(need.daemon) or plain_name(setting.name) in used_names(host):
+            continue
+        # The other knob may be set for one daemon only.
+        others = [view[name] for view in host.views.values() for name in need.knobs]
+        if as_flag(setting) is not False and not any(_meets(other, need.word) for other in others):
+            unmet.setdefault(need, []).append(setting)
+    for need, settings in unmet.items():
+        other, word = host.seen_by(need.daemon)[need.knobs[0]], need.word.lstrip("?")
+        lack, fix = {
+            "set": ("is not set", f"Set {other.name}."),
+            "true": ("is off", f"Turn on {other.name}."),
+        }.get(word, (f"does not say {word.lower()}", f"Write {word.lower()} in {other.name}."))
+        yield Problem(
+            f"{settings[0].name} needs {other.name}, which {lack}, so {need.effect}.",
+            blame=[*settings, other],
+            severity=need.severity,
+            fix=fix,
+        )
+
+
+def _meets(other: Setting, word: str) -> bool:
+    if other.is_redacted or word == "set":
+        return bool(other)
+    if word == "true":
+        return as_flag(other) is not False
+    return word.lstrip("?") in map(str.upper, other.items) or (word.startswith("?") and not other)

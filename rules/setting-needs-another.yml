@@ -1,0 +1,31 @@
+family: syntax
+severity: warning
+summary: A setting does nothing without another one
+why: >
+  HTCondor reads some knobs only when another turns the feature on or lists the name, and logs nothing
+  otherwise. The knob facts list these pairs.
+
+  The rule is quiet on hosts that do not run the daemon, and for a setting that is itself off or that another
+  value uses as a macro.
+fix: "Set the other knob, or remove this one."
+versions: all
+evidence: [src/condor_starter.V6.1/os_proc.cpp, src/condor_startd.V6/ResAttributes.cpp, src/condor_collector.V6/offline_plugin.cpp]
+examples:
+  - title: a resource that the list of resources leaves out
+    hosts:
+      ep: |
+        MACHINE_RESOURCE_NAMES = fpga
+        MACHINE_RESOURCE_fpga = 1
+        MACHINE_RESOURCE_licenses = 4
+    fires: {hosts: [ep], knob: MACHINE_RESOURCE_licenses, at: "50-site.conf:3", says: no slot offers}
+  - title: a policy for sleep that is never looked at
+    hosts:
+      ep: |
+        HIBERNATE = ifThenElse(State == "Unclaimed", "S3", "NONE")
+    fires: {hosts: [ep], knob: HIBERNATE_CHECK_INTERVAL, at: "50-site.conf:1", says: never sleeps}
+  - title: no list of resources, and a feature that is on
+    hosts:
+      ep: |
+        MACHINE_RESOURCE_licenses = 4
+        ENFORCE_CPU_AFFINITY = True
+        SLOT1_CPU_AFFINITY = 0, 1
