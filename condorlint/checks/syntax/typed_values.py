@@ -16,6 +16,7 @@ from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.condor import classad
 from condorlint.condor.classad.functions import arguments_wanted
 from condorlint.condor.knobs import Kind, Knob, newer_than_facts
+from condorlint.condor.knobs.meanings import measure_of
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.remembering import remembered
@@ -127,7 +128,8 @@ def _number(host: Host, value: Value, facts: Knob) -> Fault | None:
     if number is None:
         flaw = expression_flaw(value.text, host.version)
         has_unit = _WITH_UNIT.fullmatch(value.text)
-        fix = "Write the number without a unit, in the unit that this knob counts in." if has_unit else None
+        unit = measure_of(value.name).unit or "the unit that this knob counts in"
+        fix = f"Write the number without a unit, in {unit}." if has_unit else None
         written = written_at(host, value, *((flaw.offset, flaw.length) if flaw else (0, len(value.text))))
         return Fault(value, written, f"is {_shown(value)}, which is not a number. {_EXITS}", fix)
     if facts.kind is not Kind.REAL and abs(number) < 2**63:
