@@ -1,6 +1,6 @@
 family: security
 severity: error
-summary: A daemon's allow or deny list shuts out the pool's own daemons
+summary: An allow or deny list shuts out the pool's daemons, users or administrators
 why: >
   Since 8.9 a level without an allow list admits nobody, and `DAEMON` no longer falls back to `ALLOW_WRITE`.
   A collector that has only `ALLOW_WRITE` therefore stays empty after an upgrade. A list of hosts that
@@ -8,8 +8,12 @@ why: >
   domain and not a host, a refusal of the negotiator or of tools, and an `ALLOW_CLIENT` or `DENY_CLIENT`
   that rejects a server's host.
 
+  It also reports a schedd that refuses every user of its own host, as `FS` or `NTSSPI` and the map file name
+  them; users whom the map file puts in a domain that no list has; and an `ALLOW_ADMINISTRATOR` that no
+  method can satisfy. A schedd that admits mapped or Kerberos users and no local ones is only noted.
+
   The rule is quiet where `LEGACY_ALLOW_SEMANTICS` or a higher level supplies the access, and where a match
-  depends on a netgroup, a map file, a DNS alias or a token that could not be read.
+  depends on a netgroup, a DNS alias, a daemon's mapped name, or a token or map that could not be read.
 fix: Set ALLOW_DAEMON and ALLOW_NEGOTIATOR to the daemons' identities.
 versions: 8.9.0 and later
 evidence: [src/condor_io/condor_ipverify.cpp, src/condor_utils/condor_perms.cpp]
@@ -80,3 +84,52 @@ examples:
           ALLOW_WRITE = *.example.org
       ep: {bare: true, config: "use ROLE : Execute\nuse SECURITY : HOST_BASED\nCONDOR_HOST = cm.example.org\n"}
     fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", severity: warning}
+  - title: users in a domain that they do not have
+    hosts:
+      ap: |
+        ALLOW_WRITE = *@ap.example.org
+    fires: {hosts: [ap], knob: ALLOW_WRITE, at: "50-site.conf:1", severity: error, says: refuses every user}
+  - title: a slip in the domain of the hosts
+    hosts:
+      ap: |
+        ALLOW_WRITE = *.exaample.org
+    fires: {hosts: [ap], knob: ALLOW_WRITE, at: "50-site.conf:1", severity: warning, says: refuses every user}
+  - title: the schedd's own list hides the general one
+    hosts:
+      ap: |
+        ALLOW_WRITE_SCHEDD = $(ALLOW_WRITE_SCHEDD) condor@partner.example.org
+    fires: {hosts: [ap], knob: ALLOW_WRITE_SCHEDD, at: "50-site.conf:1", says: in the place of ALLOW_WRITE}
+  - title: Windows users under the domain of DNS
+    hosts:
+      ap: {os: windows, config: "ALLOW_WRITE = *@example.org\n"}
+    fires: {hosts: [ap], knob: ALLOW_WRITE, at: "50-site.conf:1", says: short Windows domain}
+  - title: a map file gives a domain that no list has
+    hosts:
+      ap:
+        config: |
+          SEC_WRITE_AUTHENTICATION_METHODS = FS, IDTOKENS, SCITOKENS
+          CERTIFICATE_MAPFILE = $(CONFIG_ROOT)/users.map
+        files:
+          users.map: |
+            SCITOKENS "^https://tokens.example.org," pilot@physics.example.org
+    fires: {hosts: [ap], knob: CERTIFICATE_MAPFILE, at: "users.map:1:42", severity: warning, says: physics.example.org}
+  - title: administrators whom no method can name
+    hosts:
+      ep: |
+        SEC_ADMINISTRATOR_AUTHENTICATION_METHODS = FS
+        ALLOW_ADMINISTRATOR = admin@corp.example.net
+    fires: {hosts: [ep], knob: ALLOW_ADMINISTRATOR, at: "50-site.conf:2", severity: warning}
+  - title: only some users may submit
+    hosts:
+      ap: |
+        ALLOW_WRITE_SCHEDD = alice@example.org, bob@example.org
+        DENY_WRITE = mallory@*
+  - title: the map file moves local users into the allowed domain
+    hosts:
+      ap:
+        config: |
+          ALLOW_WRITE_SCHEDD = *@users.example.org
+          CERTIFICATE_MAPFILE = $(CONFIG_ROOT)/users.map
+        files:
+          users.map: |
+            FS (.*) \1@users.example.org

@@ -20,6 +20,8 @@ from condorlint.checks.queue import clocks, symptoms
 from condorlint.checks.security import (
     authorization,
     expiry,
+    domains,
+    maps,
     negotiation,
     own_policy,
     password_identity,
@@ -27,6 +29,7 @@ from condorlint.checks.security import (
     spelling,
     tokens,
     trust_domains,
+    users,
 )
 from condorlint.checks.slots import hardware, quotas, slot_types
 from condorlint.checks.sources import (
@@ -119,6 +122,7 @@ _VALUE: _Rules = {
     "invalid-boolean": [typed_values.invalid_boolean],
     "invalid-expression": [typed_values.expression_past_limits, typed_values.invalid_expression],
     "invalid-number": [typed_values.invalid_number],
+    "map-file-invalid": [maps.map_lines, maps.map_not_loaded],
     "port-range-invalid": [ports.port_range_invalid],
     "security-value-invalid": [spelling.invalid_values],
 }
@@ -126,12 +130,16 @@ _VALUE: _Rules = {
 # The values are valid, and jobs or daemons suffer from them.
 _BEHAVIOUR: _Rules = {
     "ad-lifetime-too-short": [central_manager.ad_lifetime_too_short],
+    "allow-entry-misspelt": [domains.misspelt_domains],
     "auth-methods-disjoint": [negotiation.methods_disjoint],
     "authorization-missing": [
         authorization.host_name_as_domain,
         authorization.peers_refused,
         authorization.servers_distrusted,
         authorization.write_lists_of_daemons,
+        users.administrators_shut_out,
+        users.mapped_users_refused,
+        users.users_shut_out,
     ],
     "ccb-unreachable": [brokers.ccb_unreachable],
     "clock-skew": [clocks.clock_skew],
@@ -263,6 +271,7 @@ _NO_COMMON_SECURITY = ("credd-auth-mismatch", "security-policy-inconsistent")
 
 # The causes that the stages do not give: each rule, and the rules that explain it.
 YIELDS_TO: dict[str, tuple[str, ...]] = {
+    "allow-entry-misspelt": ("authorization-missing", "credd-auth-mismatch"),
     "auth-methods-disjoint": _NO_COMMON_SECURITY,
     "authorization-missing": ("credd-auth-mismatch", "upgrade-password-identity"),
     "ccb-unreachable": ("collector-host-mismatch",),

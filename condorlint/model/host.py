@@ -55,6 +55,8 @@ class Host:
 
     daemons: Mapping[str, Daemon] = field(default_factory=dict)
     files: Mapping[str, FileFact] = field(default_factory=dict)
+    # The map files that knobs name, and the files that those include.
+    maps: tuple[Source, ...] = ()
     system: System | None = None
 
     @property
@@ -125,4 +127,4 @@ class Host:
                     yield view, override
 
     def source_text(self, name: str) -> str | None:
-        return next((source.text for source in self.sources if source.name == name), None)
+        return next((source.text for source in (*self.sources, *self.maps) if source.name == name), None)

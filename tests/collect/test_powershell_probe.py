@@ -162,3 +162,21 @@ def test_it_reads_real_daemons(server, pool, tmp_path, name, daemon):
         assert read.jobs is not None
     else:
         assert {ad.text("Machine") for ad in read.pool_ads} == set(pool.hosts)
+
+
+def test_both_probes_bring_the_maps_and_what_they_include(server, tmp_path):
+    (tmp_path / "maps.d").mkdir()
+    (tmp_path / "maps.d/10 a").write_text("SSL (.*) visitor\n")
+    (tmp_path / "main.map").write_text("@include maps.d\nFS (.*) \\1\n")
+    (tmp_path / "key").write_text("synthetic-secret\n")
+    config = (
+        "CERTIFICATE_MAPFILE = $(LOCAL_DIR)/main.map\nSCHEDD.CLASSAD_USER_MAPFILE_Wrong = $(LOCAL_DIR)/key\n"
+    )
+    root = write_config(tmp_path, f"DAEMON_LIST = MASTER\n{config}")
+    for host in (collect_local(root, key=KEY), through(server, root)):
+        assert {each.name.removeprefix(f"{tmp_path}/"): each.text for each in host.maps} == {
+            "main.map": "@include maps.d\nFS (.*) \\1\n",
+            "maps.d/10 a": "SSL (.*) visitor\n",
+            "key": None,
+        }
+        assert host.files[str(tmp_path / "maps.d")].entries == ("10 a",)

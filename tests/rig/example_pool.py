@@ -25,7 +25,7 @@ SEC_DEFAULT_ENCRYPTION = REQUIRED
 SEC_DEFAULT_INTEGRITY = REQUIRED
 SEC_DEFAULT_AUTHENTICATION_METHODS = {local_method}, IDTOKENS
 ALLOW_READ = *
-ALLOW_WRITE = *@example.org
+ALLOW_WRITE = {users}
 ALLOW_DAEMON = condor@example.org
 ALLOW_NEGOTIATOR = condor@example.org
 ALLOW_ADMINISTRATOR = condor@example.org
@@ -85,7 +85,9 @@ def _evaluated(inventory, trees, cache):
 def _files(name, spec):
     windows = spec.get("os") == "windows"
     healthy = _HEALTHY.format(
-        daemons=_DAEMONS.get(name[:2], "STARTD"), local_method="NTSSPI" if windows else "FS"
+        daemons=_DAEMONS.get(name[:2], "STARTD"),
+        local_method="NTSSPI" if windows else "FS",
+        users="*@example.org, *@EXAMPLE" if windows else "*@example.org",
     )
     return {
         "condor_config": ("" if spec.get("bare") else healthy)

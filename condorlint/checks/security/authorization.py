@@ -18,11 +18,12 @@ from condorlint.checks import (
 )
 from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
 from condorlint.checks.security.refusals import Refusals, by_identity
+from condorlint.checks.security.users import has_lists
 from condorlint.condor.security import Access, Failure, credentials_of, handshake, peer_of
 from condorlint.condor.security.access import EVERYONE, UNAUTHENTICATED
 from condorlint.condor.security.policy import version_of
 from condorlint.condor.values import as_flag
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
@@ -40,13 +41,13 @@ def peers_refused(pool: Pool) -> Iterator[Result]:
     first_of: dict[tuple[Host, str], Problem] = {}
     nameless_at: dict[tuple[str, str], str] = {}
     for link in links.found:
-        # allow-entry-never-matches names the cause.
-        if link.negotiated.connects is False or link.lists.is_flawed:
+        # allow-entry-never-matches names the cause, and `users_shut_out` judges who may submit.
+        if link.negotiated.connects is False or link.lists.is_flawed or link.client_daemon == "SUBMIT":
             continue
         setting, refused = refusals.on(link)
         if not refused:
             continue
-        if link.servers[0].basis is not Basis.LIVE and not _has_lists(link.servers[0]):
+        if not has_lists(link.servers[0]):
             reason = "the config tree has no allow list, so the package's files are missing"
             yield Unknown(reason, repeats.trimmed(reason, link.on_servers(setting)).hosts)
             continue
@@ -128,10 +129,6 @@ def servers_distrusted(pool: Pool) -> Iterator[Problem]:
                 severity=Severity.WARNING,
                 fix=f"Change {setting.name} so that it admits the pool's servers.",
             )
-
-
-def _has_lists(host: Host) -> bool:
-    return any("ALLOW_" in setting.name.upper() for _, setting in host.configured())
 
 
 @pool_check(RULE, uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 
 from condorlint.collect.live import rights
 from condorlint.collect.live.daemons import DaemonReader, listed_daemons, running_values
+from condorlint.collect.live.maps import map_source
 from condorlint.collect.live.master import with_told_master
 from condorlint.collect.live.reply import OUTGREW, TIMED_OUT, BadReply, Frame, Reply
 from condorlint.collect.live.script import Probe
@@ -118,6 +119,7 @@ class HostReader:
             unstable=dumps.unstable,
             daemons=daemons,
             files={redactor.text(path): fact for path, fact in files.items()},
+            maps=tuple(map_source(frame.argument, frame.text, redactor) for frame in reply.every("map")),
             system=system if probe.live else None,
         )
 

@@ -8,10 +8,18 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from condorlint.collect.options import MAX_PROCESS_KIB, MAX_SOURCE_BYTES, MAX_VIEWS, CollectOptions
+from condorlint.collect.options import (
+    MAX_MAP_BYTES,
+    MAX_MAPS,
+    MAX_PROCESS_KIB,
+    MAX_SOURCE_BYTES,
+    MAX_VIEWS,
+    CollectOptions,
+)
 from condorlint.condor import queries
 from condorlint.condor.file_contents import USUAL_PROGRAM_FOLDERS
 from condorlint.condor.knobs.paths import PathKind, PathKnob, path_knobs, pattern_for
+from condorlint.condor.map_files import MAP_KNOBS
 from condorlint.condor.schedd_queries import SCHEDD_QUERIES
 from condorlint.transport.base import Dialect
 from condorlint.transport.powershell import with_parameters
@@ -67,6 +75,9 @@ class Probe:
             "error_limit": "8192",
             "memory_limit": str(MAX_PROCESS_KIB),
             "text_limit": str(MAX_SOURCE_BYTES + 1),
+            "map_limit": str(MAX_MAP_BYTES + 1),
+            "map_count_limit": str(MAX_MAPS),
+            "cl_maps": MAP_KNOBS,
             "view_limit": str(MAX_VIEWS),
             "digest_key": self.options.salt,
             "daemon_knobs": "\n".join(f"{role} {' '.join(names)}" for role, names in knobs.items()),

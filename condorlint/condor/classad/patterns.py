@@ -1,6 +1,7 @@
 """PCRE patterns, run only where Python reads them alike and backtracking is provably short."""
 
 import re
+from typing import Literal
 
 from condorlint.condor.classad.limits import WorkLimit
 from condorlint.condor.classad.values import ANY_DEFINED, ERROR, Partial, Special
@@ -43,6 +44,19 @@ def compile_pattern(
         return re.compile(pattern, flags)
     except re.error:
         return ERROR
+
+
+def search_pattern(pattern: str, options: str, subject: str) -> re.Match[str] | Literal[False] | None:
+    """The match in the subject, False for none or an invalid pattern, and None where it cannot be told."""
+    compiled = compile_pattern(pattern, options, len(subject), WorkLimit())
+    if isinstance(compiled, re.Pattern):
+        return compiled.search(subject) or False
+    return False if compiled is ERROR else None
+
+
+def is_invalid_pattern(pattern: str) -> bool:
+    """Whether PCRE surely refuses the pattern."""
+    return compile_pattern(pattern, "", 0, WorkLimit()) is ERROR
 
 
 def _paths(pattern: str, length: int) -> int | None:

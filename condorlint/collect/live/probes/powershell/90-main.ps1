@@ -75,6 +75,7 @@ function Send-Host {
         if ($Values['STARTD'] -and $Values['STARTD']['EXECUTE']) { Send-Disk $Values['STARTD']['EXECUTE'] }
         Send-Interfaces
     }
+    Send-Maps
     Send-Files
 }
 

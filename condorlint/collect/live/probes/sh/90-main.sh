@@ -45,6 +45,7 @@ read_host() {
     case $roles in *STARTD*) read_execute_facts ;; esac
     read_interfaces
   fi
+  read_maps
   read_files
   frame end
 }

@@ -1,0 +1,92 @@
+"""Entries of lists of identities whose domain is nearly one of the pool's own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+
+from condorlint.analysis.equal_hosts import equal_hosts
+from condorlint.checks import On, Problem, pool_check
+from condorlint.checks.security.spelling import ACCESS_LIST, settings_named
+from condorlint.condor.security import Entry, parse_entry
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+from condorlint.model.settings import Setting
+from condorlint.model.spelling import differ_in_digits_only, within
+
+_LISTS = re.compile(rf"{ACCESS_LIST.pattern}|(?:[^.]+\.)?(?:QUEUE|OCU)_SUPER_USERS", re.I)
+# Shorter labels that differ in one letter, such as cs and ce, are other departments or countries.
+_SHORTEST_LABEL = 4
+
+
+@pool_check("allow-entry-misspelt")
+def misspelt_domains(pool: Pool) -> Iterator[Problem]:
+    groups = equal_hosts(pool)
+    of_users = {
+        (hosts[0].config[knob].expanded or "").lower()
+        for hosts in groups
+        for knob in ("UID_DOMAIN", "TRUST_DOMAIN")
+    }
+    of_users |= {
+        token.subject.lower().partition("@")[2]
+        for host in pool.hosts
+        for token in (host.system and host.system.tokens) or ()
+    }
+    of_hosts = {host.full_hostname.partition(".")[2] for host in pool.hosts}
+    # NTSSPI gives short domains.
+    has_windows = any(host.is_windows for host in (*pool.hosts, *pool.unread))
+    for hosts in groups:
+        for setting in settings_named(hosts[0], _LISTS):
+            for entry in map(parse_entry, _own_entries(hosts[0], setting)):
+                if slip := _slip(entry, setting, of_users, of_hosts, has_windows):
+                    yield _problem(hosts, setting, *slip)
+                    break
+
+
+def _own_entries(host: Host, setting: Setting) -> list[str]:
+    """The entries that the site wrote into this list, and did not take over from another."""
+    if not setting.is_site_written:
+        return []
+    others = [
+        each for each in settings_named(host, _LISTS) if f"$({each.name})".upper() in setting.raw.upper()
+    ]
+    inherited = {item for each in others if each != setting for item in each.items}
+    return [item for item in setting.items if item not in inherited]
+
+
+def _slip(
+    entry: Entry, setting: Setting, of_users: Collection[str], of_hosts: Collection[str], has_windows: bool
+) -> tuple[str, str] | None:
+    """The domain as written and the one that was meant, unless the list has that one too."""
+    user_domain, host_domain = entry.user.lower().partition("@")[2], entry.host.lower().partition(".")[2]
+    found = [
+        (written, meant)
+        for written, known in ((user_domain, of_users), (host_domain, of_hosts))
+        if written and written not in of_users and written not in of_hosts
+        for meant in sorted(known)
+        if _is_slip(written, meant)
+    ]
+    if user_domain and user_domain not in of_users and not has_windows:
+        found += [
+            (user_domain, meant) for meant in sorted(of_users) if meant.partition(".")[0] == user_domain
+        ]
+    listed = [item.lower() for item in setting.items]
+    return next((pair for pair in found if entry.text.lower().replace(*pair) not in listed), None)
+
+
+def _is_slip(written: str, meant: str) -> bool:
+    if "*" in written or not within(written, meant, 1) or differ_in_digits_only(written, meant):
+        return False
+    differing = set(written.split(".")) ^ set(meant.split("."))
+    return max(map(len, differing), default=0) >= _SHORTEST_LABEL
+
+
+def _problem(hosts: list[Host], setting: Setting, written: str, meant: str) -> Problem:
+    effect = "are not kept out" if "DENY_" in setting.name.upper() else "do not get these rights"
+    return Problem(
+        f"{setting.name} names the domain {written}, which the pool does not use. If {meant} is meant, those "
+        f"whom the entry is for {effect}.",
+        blame=[On(hosts, setting.name)],
+        fix=f"Write {meant} in the place of {written}.",
+        subject=written,
+    )

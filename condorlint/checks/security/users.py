@@ -1,0 +1,153 @@
+"""Allow and deny lists that shut out all users or administrators, or those whom the map file names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.analysis.maps import Placed, identity_map
+from condorlint.analysis.users import ANY_USER, SERVICE_ACCOUNTS, logins, may_submit, with_domain
+from condorlint.checks import Citation, Evidence, Observed, Problem, check
+from condorlint.condor.security import CLIENT, LEVELS, Access, Endpoint, endpoint, peer_of
+from condorlint.condor.security.access import EVERYONE
+from condorlint.condor.security.policy import METHODS
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+from condorlint.model.secrets import is_redacted
+from condorlint.model.settings import Config
+
+RULE = "authorization-missing"
+# A map shuts people out on purpose by giving them such a name.
+_OUTCASTS = ("unmapped", "anonymous", "nobody", "banned", "denied", "deny", "invalid", "unauthenticated")
+
+
+@check(RULE, role="SCHEDD", uses=Evidence.FILE_FACTS)
+def users_shut_out(host: Host) -> Iterator[Problem]:
+    for daemon in (each.name for each in host.daemons_of("SCHEDD")):
+        server, view = endpoint(host, daemon, "WRITE"), host.seen_by(daemon)
+        access = server.access
+        # allow-entry-never-matches names the cause, and a tree without lists lacks the package's files.
+        if access.is_flawed or not has_lists(host) or may_submit(host, daemon) is not False:
+            continue
+        login = logins(host, daemon, ANY_USER)[-1]
+        is_denied = access.denies(login.identity, peer_of(host))
+        setting = access.deny if is_denied else access.allow
+        reason, fix = _why_refused(view, access, login.method)
+        if is_denied:
+            reason, fix = f"{setting.name} shuts them all out", f"Narrow {setting.name}."
+        context: list[Citation] = [view["UID_DOMAIN"]] if login.method != "NTSSPI" else []
+        if login.identity:
+            context.append(Observed("users connect as", login.identity.replace(ANY_USER, "USER", 1)))
+        yield Problem(
+            f"The schedd refuses every user of its own host, so no job can be submitted there: {reason}.",
+            blame=[setting],
+            context=context,
+            severity=_severity(host, daemon, server, bool(is_denied)),
+            fix=fix,
+        )
+
+
+def has_lists(host: Host) -> bool:
+    return host.system is not None or any("ALLOW_" in each.name.upper() for _, each in host.configured())
+
+
+def _why_refused(view: Config, access: Access, method: str) -> tuple[str, str]:
+    name, general = access.allow.name, view.exact("ALLOW_WRITE")
+    fix = f"Add *@$(UID_DOMAIN) to {name}."
+    if not access.allow:
+        return f"{name} is not set, and nothing else grants them WRITE access", fix
+    if general and general != access.allow and not set(general.items) <= set(access.allow.items):
+        return (
+            f"it reads {name} in the place of ALLOW_WRITE, and no entry there fits them",
+            f"Start {name} with $(ALLOW_WRITE).",
+        )
+    if method == "NTSSPI":
+        return (
+            f"NTSSPI names a user by the short Windows domain, and no entry of {name} fits that",
+            f"Add *@DOMAIN to {name}, with the domain that `whoami` prints.",
+        )
+    return f"no entry of {name} fits their identity and host", fix
+
+
+def _severity(host: Host, daemon: str, server: Endpoint, is_denied: bool) -> Severity:
+    """How bad it is, given that a schedd may be meant only for those who come from elsewhere."""
+    access, methods = server.access, server.policy.methods
+    mapped = (name for _, name in _mapped_users(host, daemon, server))
+    has_realm = methods.setting.is_site_written and "KERBEROS" in methods.names and not is_denied
+    if has_realm or any(access.permits(name) is not False for name in mapped):
+        return Severity.INFO
+    if is_denied and access.deny.value in EVERYONE:
+        return Severity.ERROR
+    # DNS may know the host by more names.
+    return Severity.WARNING if any(entry.host != "*" for entry in access.allowed) else Severity.ERROR
+
+
+def _mapped_users(host: Host, daemon: str, server: Endpoint) -> Iterator[tuple[Placed, str]]:
+    """The lines of the map that give people an identity in a known domain, each with that identity."""
+    for each in identity_map(host, daemon).lines:
+        line = each.line
+        identity = with_domain(line.result.text, server)
+        user, _, domain = identity.lower().rpartition("@")
+        is_used = METHODS.get(line.method.text.upper()) in server.policy.methods.names
+        is_known = "\\" not in domain and not is_redacted(identity) and not user.startswith("plugin:")
+        is_person = user not in SERVICE_ACCOUNTS and not any(word in identity.lower() for word in _OUTCASTS)
+        if line.result.text and is_used and is_known and is_person and not line.rest.strip():
+            yield each, identity
+
+
+@check(RULE, role="SCHEDD", uses=Evidence.FILE_FACTS)
+def mapped_users_refused(host: Host) -> Iterator[Problem]:
+    for daemon in (each.name for each in host.daemons_of("SCHEDD")):
+        if not identity_map(host, daemon).lines or may_submit(host, daemon) is False:
+            continue
+        server = endpoint(host, daemon, "WRITE")
+        lists = [endpoint(host, name, level).access for name in host.daemons for level in (*LEVELS, CLIENT)]
+        # A list that is open to all says nothing about whom the site had in mind.
+        entries = {
+            entry for access in lists for entry in (*access.allowed, *access.denied) if entry.user != "*"
+        }
+        domains = {entry.user.lower().partition("@")[2] for entry in entries}
+        for each, identity in _mapped_users(host, daemon, server):
+            domain = identity.lower().rpartition("@")[2]
+            if domain in domains or server.access.permits(identity) is not False:
+                continue
+            if not any(entry.matches_user(identity) is not False for entry in entries):
+                domains.add(domain)
+                mapfile = identity_map(host, daemon).setting
+                yield Problem(
+                    f"The map file gives {each.line.method.text} users the domain {domain.strip()}, which "
+                    f"{server.access.allow.name} does not admit. They authenticate, and cannot submit.",
+                    blame=[*filter(None, [each.at(each.line.result)]), server.access.allow],
+                    context=[mapfile],
+                    knobs=[mapfile.name, server.access.allow.name],
+                    severity=Severity.WARNING,
+                    fix=f"Map them to a name without a domain, or add *@{domain.strip()} to the list.",
+                    subject=domain,
+                )
+
+
+@check(RULE)
+def administrators_shut_out(host: Host) -> Iterator[Problem]:
+    server = endpoint(host, "MASTER", "ADMINISTRATOR")
+    access = server.access
+    if not access.allowed or not access.allow.is_site_written or access.is_flawed or server.maps_names:
+        return
+    methods = set(server.policy.methods.names)
+    if not methods <= {"FS", "FS_REMOTE", "MUNGE", "PASSWORD", "TOKEN"} or access.allow.value.count("+"):
+        return
+    domains = [server.uid_domain.value, server.trust_domain.value, "password"]
+    identities = (
+        f"{entry.user.partition('@')[0].replace('*', 'condor')}@{domain}"
+        for entry in access.allowed
+        for domain in domains
+    )
+    if all(access.permits(identity) is False for identity in identities):
+        # A token may have been issued for any name.
+        unless = " without a token for one of them" if "TOKEN" in methods else ""
+        yield Problem(
+            f"{access.allow.name} names only identities outside the host's domains, so no one{unless} can "
+            "reconfigure, drain or stop the daemons.",
+            blame=[access.allow],
+            context=[server.uid_domain],
+            severity=Severity.INFO if unless else Severity.WARNING,
+            fix=f"Add condor@$(UID_DOMAIN) and root@$(UID_DOMAIN) to {access.allow.name}.",
+        )
