@@ -42,3 +42,13 @@ examples:
     hosts:
       ep: |
         START = False && Cpus > 0
+  - title: one host has lost the cron job that its START needs
+    hosts:
+      ep1: |
+        STARTD_CRON_JOBLIST = FREEMEM
+        STARTD_CRON_FREEMEM_EXECUTABLE = /usr/local/libexec/free_memory
+        STARTD_CRON_FREEMEM_PERIOD = 30
+        START = FreeMemoryMB > 2000
+      ep2: |
+        START = FreeMemoryMB > 2000
+    fires: {hosts: [ep2], knob: STARTD_CRON_JOBLIST, at: "50-site.conf:1", says: FreeMemoryMB}

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from condorlint.analysis.maps import identity_map
 from condorlint.condor.security import CLIENT, Access, Endpoint, endpoint, negotiate, peer_of
-from condorlint.condor.security.entries import any_of
-from condorlint.model.host import Host
+from condorlint.model.host import Basis, Host
+from condorlint.model.settings import Setting
 
 ANY_USER = "someone"
 # The accounts of HTCondor and of the system, which run no one's jobs.
@@ -28,15 +28,23 @@ class Login(NamedTuple):
     identity: str | None
 
 
-def may_submit(host: Host, daemon: str = "SCHEDD", user: str | None = None) -> bool | None:
-    """Whether the schedd's lists let this account of the host write, or without one whether they let any."""
+def refusing_list(host: Host, daemon: str, user: str | None = None) -> Setting | None:
+    """The list by which the schedd surely refuses this account of its host, or without one every user."""
     access, peer = endpoint(host, daemon, "WRITE").access, peer_of(host)
-    if access.permits(None, peer):
-        return True
+    if access.permits(None, peer) or not has_lists(host):
+        return None
     names = [user] if user else _likely_users(host, daemon, access)
-    found = [login for name in names for login in logins(host, daemon, name)]
-    answer = any_of(access.permits(login.identity, peer) for login in found)
-    return None if answer is False and (not found or len(names) >= _MOST_NAMES) else answer
+    identities = [login.identity for name in names for login in logins(host, daemon, name)]
+    if not identities or len(names) >= _MOST_NAMES:
+        return None
+    if any(access.permits(identity, peer) is not False for identity in identities):
+        return None
+    return access.deny if access.denies(identities[0], peer) else access.allow
+
+
+def has_lists(host: Host) -> bool:
+    """Whether the lists are known, which they are not in a config tree without the package's files."""
+    return host.basis is Basis.LIVE or any("ALLOW_" in each.name.upper() for _, each in host.configured())
 
 
 def logins(host: Host, daemon: str, user: str) -> list[Login]:

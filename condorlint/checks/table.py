@@ -19,8 +19,8 @@ from condorlint.checks.paths import execute_owner, unusable
 from condorlint.checks.queue import clocks, symptoms
 from condorlint.checks.security import (
     authorization,
-    expiry,
     domains,
+    expiry,
     maps,
     negotiation,
     own_policy,
@@ -49,7 +49,11 @@ from condorlint.checks.syntax import (
     characters,
     expansion,
     knob_names,
+    lost_attributes,
+    meanings,
+    members,
     named_lists,
+    needs,
     never_true,
     plain_text,
     references,
@@ -57,6 +61,7 @@ from condorlint.checks.syntax import (
     typed_values,
 )
 from condorlint.checks.topology import (
+    advertised_addresses,
     brokers,
     central_manager,
     collector_host,
@@ -108,7 +113,7 @@ _TEXT: _Rules = {
     "transform-invalid": [transforms.requirements_as_a_macro, transforms.transform_invalid],
     "transform-undefined-macro": [transforms.transform_undefined_macro],
     "undefined-macro": [references.undefined_macro],
-    "unknown-knob": [knob_names.unknown_knob],
+    "unknown-knob": [knob_names.unknown_knob, members.member_misspelt],
     "upgrade-desktop-macros": [*expressions.desktop_macros],
     "upgrade-unit-suffix": [*expressions.unit_suffix],
 }
@@ -119,9 +124,11 @@ _VALUE: _Rules = {
     "allow-entry-never-matches": [spelling.impossible_entries],
     "attribute-typo": [attributes.attribute_typo],
     "daemon-list-invalid": [daemons.member_without_program, daemons.program_missing],
+    "harmful-number": [meanings.harmful_number],
     "invalid-boolean": [typed_values.invalid_boolean],
     "invalid-expression": [typed_values.expression_past_limits, typed_values.invalid_expression],
     "invalid-number": [typed_values.invalid_number],
+    "invalid-value": [meanings.invalid_value, slot_types.slot_type_misread],
     "map-file-invalid": [maps.map_lines, maps.map_not_loaded],
     "port-range-invalid": [ports.port_range_invalid],
     "security-value-invalid": [spelling.invalid_values],
@@ -172,7 +179,7 @@ _BEHAVIOUR: _Rules = {
         unusable.execute_folders,
         execute_owner.wrong_owner,
     ],
-    "expression-never-true": [never_true.expression_never_true],
+    "expression-never-true": [lost_attributes.attribute_without_source, never_true.expression_never_true],
     "file-unusable": [unusable.files],
     "filesystem-domain-mismatch": [
         file_systems.execute_host_is_left_out,
@@ -186,6 +193,7 @@ _BEHAVIOUR: _Rules = {
     "named-list-incomplete": [unusable.cron_programs, named_lists.named_list_incomplete],
     "negotiator-count": [central_manager.no_negotiator, central_manager.rival_negotiators],
     "network-identity-invalid": [
+        advertised_addresses.address_of_another_host,
         identity.host_name_shared,
         identity.interface_absent,
         identity.loopback_advertised,
@@ -207,6 +215,7 @@ _BEHAVIOUR: _Rules = {
     "secret-file-permissions": [secret_files.secrets_exposed],
     "security-level-conflict": [negotiation.level_conflict],
     "security-policy-inconsistent": [own_policy.contradictions],
+    "setting-needs-another": [needs.setting_needs_another],
     "shared-filesystem-output-race": [file_systems.shared_filesystem_output_race],
     "shared-port-conflict": [ports.shared_port_of_collectors, ports.shared_port_settings],
     "signing-key-mismatch": [secret_files.keys_differ],
@@ -280,6 +289,7 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     "credd-host-mismatch": ("localcredd-drift",),
     "crypto-methods-disjoint": _NO_COMMON_SECURITY,
     "daemon-not-advertised": ("collector-host-mismatch",),
+    "harmful-number": ("invalid-number",),
     "localcredd-not-advertised": ("credd-auth-mismatch", "credd-unreachable"),
     "macro-expansion-aborts": _MISREAD_LINE,
     "macro-used-as-attribute": _MISREAD_LINE,

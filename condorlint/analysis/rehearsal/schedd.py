@@ -8,11 +8,11 @@ from condorlint.analysis.rehearsal.ads import Author, TracedAd, quoted
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.jobs import Job
 from condorlint.analysis.rehearsal.verdicts import Cause, Outcome, Stage, Verdict
+from condorlint.analysis.users import refusing_list
 from condorlint.condor import classad
 from condorlint.condor.classad import Outcome as Truth
 from condorlint.condor.job_ad import Reason
 from condorlint.condor.knobs import ALWAYS_IN_JOB, attributes_of, is_attribute
-from condorlint.condor.security import CLIENT, endpoint, peer_of
 from condorlint.condor.submit.request import UNIVERSES
 
 _QUEUE_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_OWNER", "MAX_JOBS_PER_SUBMISSION")
@@ -20,7 +20,6 @@ _ON_THE_SUBMIT_HOST = {
     UNIVERSES["local"]: "START_LOCAL_UNIVERSE",
     UNIVERSES["scheduler"]: "START_SCHEDULER_UNIVERSE",
 }
-_NO_USERS = ("condor", "condor_pool", "root")
 _NOT_BOOLEAN = frozenset({Truth.UNDEFINED, Truth.ERROR, Truth.OTHER})
 
 
@@ -120,24 +119,9 @@ def _limit(schedd: Author, name: str, outcome: Outcome, unlimited: int | None = 
 
 def _may_write(schedd: Author, owner: classad.Value) -> Verdict | None:
     """Whether a user who is logged in on the submit host passes the schedd's WRITE lists."""
-    host = schedd.host
-    server, client = endpoint(host, schedd.daemon, "WRITE"), endpoint(host, "SUBMIT", CLIENT)
-    shared = [name for name in server.policy.methods.names if name in client.policy.methods.names]
-    domain, access = server.uid_domain.expanded, server.access
-    # Any other method, or a map file, may give the user any name. Without a list, the package's files are missing.
-    if (
-        host.is_windows
-        or shared[:1] != ["FS"]
-        or server.maps_names
-        or not domain
-        or not access.allow.is_configured
-    ):
+    user = owner if isinstance(owner, str) else None
+    setting = refusing_list(schedd.host, schedd.daemon, user)
+    if setting is None:
         return None
-    listed = {entry.user.partition("@")[0].replace("*", "user") for entry in access.allowed}
-    users = [owner] if isinstance(owner, str) else sorted({"user", *listed}.difference(_NO_USERS))
-    identities, peer = [f"{user}@{domain.strip()}" for user in users], peer_of(host)
-    if any(access.permits(identity, peer) is not False for identity in identities):
-        return None
-    setting = access.deny if access.denies(identities[0], peer) else access.allow
-    who = identities[0] if isinstance(owner, str) else f"the users of {domain.strip()}"
-    return Verdict(Stage.SCHEDD, Outcome.REFUSED, f"{setting.name} shuts out {who}", schedd.blame(setting))
+    message = f"{setting.name} shuts out {user or 'the users of the submit host'}"
+    return Verdict(Stage.SCHEDD, Outcome.REFUSED, message, schedd.blame(setting))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.users import has_lists
 from condorlint.checks import (
     Evidence,
     Marked,
@@ -18,7 +19,6 @@ from condorlint.checks import (
 )
 from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
 from condorlint.checks.security.refusals import Refusals, by_identity
-from condorlint.checks.security.users import has_lists
 from condorlint.condor.security import Access, Failure, credentials_of, handshake, peer_of
 from condorlint.condor.security.access import EVERYONE, UNAUTHENTICATED
 from condorlint.condor.security.policy import version_of

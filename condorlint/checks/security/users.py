@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.analysis.maps import Placed, identity_map
-from condorlint.analysis.users import ANY_USER, SERVICE_ACCOUNTS, logins, may_submit, with_domain
+from condorlint.analysis.users import ANY_USER, SERVICE_ACCOUNTS, logins, refusing_list, with_domain
 from condorlint.checks import Citation, Evidence, Observed, Problem, check
-from condorlint.condor.security import CLIENT, LEVELS, Access, Endpoint, endpoint, peer_of
+from condorlint.condor.security import CLIENT, LEVELS, Access, Endpoint, endpoint
 from condorlint.condor.security.access import EVERYONE
 from condorlint.condor.security.policy import METHODS
 from condorlint.model.host import Host
@@ -25,12 +25,11 @@ def users_shut_out(host: Host) -> Iterator[Problem]:
     for daemon in (each.name for each in host.daemons_of("SCHEDD")):
         server, view = endpoint(host, daemon, "WRITE"), host.seen_by(daemon)
         access = server.access
-        # allow-entry-never-matches names the cause, and a tree without lists lacks the package's files.
-        if access.is_flawed or not has_lists(host) or may_submit(host, daemon) is not False:
+        setting = refusing_list(host, daemon)
+        # allow-entry-never-matches names the cause.
+        if setting is None or access.is_flawed:
             continue
-        login = logins(host, daemon, ANY_USER)[-1]
-        is_denied = access.denies(login.identity, peer_of(host))
-        setting = access.deny if is_denied else access.allow
+        login, is_denied = logins(host, daemon, ANY_USER)[-1], setting == access.deny
         reason, fix = _why_refused(view, access, login.method)
         if is_denied:
             reason, fix = f"{setting.name} shuts them all out", f"Narrow {setting.name}."
@@ -41,13 +40,9 @@ def users_shut_out(host: Host) -> Iterator[Problem]:
             f"The schedd refuses every user of its own host, so no job can be submitted there: {reason}.",
             blame=[setting],
             context=context,
-            severity=_severity(host, daemon, server, bool(is_denied)),
+            severity=_severity(host, daemon, server, is_denied),
             fix=fix,
         )
-
-
-def has_lists(host: Host) -> bool:
-    return host.system is not None or any("ALLOW_" in each.name.upper() for _, each in host.configured())
 
 
 def _why_refused(view: Config, access: Access, method: str) -> tuple[str, str]:
@@ -97,7 +92,7 @@ def _mapped_users(host: Host, daemon: str, server: Endpoint) -> Iterator[tuple[P
 @check(RULE, role="SCHEDD", uses=Evidence.FILE_FACTS)
 def mapped_users_refused(host: Host) -> Iterator[Problem]:
     for daemon in (each.name for each in host.daemons_of("SCHEDD")):
-        if not identity_map(host, daemon).lines or may_submit(host, daemon) is False:
+        if not identity_map(host, daemon).lines or refusing_list(host, daemon) is not None:
             continue
         server = endpoint(host, daemon, "WRITE")
         lists = [endpoint(host, name, level).access for name in host.daemons for level in (*LEVELS, CLIENT)]
@@ -132,7 +127,7 @@ def administrators_shut_out(host: Host) -> Iterator[Problem]:
     if not access.allowed or not access.allow.is_site_written or access.is_flawed or server.maps_names:
         return
     methods = set(server.policy.methods.names)
-    if not methods <= {"FS", "FS_REMOTE", "MUNGE", "PASSWORD", "TOKEN"} or access.allow.value.count("+"):
+    if not methods <= {"FS", "FS_REMOTE", "MUNGE", "PASSWORD", "TOKEN"}:
         return
     domains = [server.uid_domain.value, server.trust_domain.value, "password"]
     identities = (

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal.disk import Disk
+from condorlint.collect.proposal.maps import maps_after
 from condorlint.condor.file_contents import certificate_expiry, first_line, with_interpreter
 from condorlint.condor.security.credentials import key_paths, token_folder
 from condorlint.condor.security.tokens import read_token
@@ -52,7 +53,8 @@ def after_edits(live: Host, future: Host, disk: Disk, options: CollectOptions) -
     system = future.system
     if system is not None and system.tokens is not None:
         system = replace(system, tokens=tuple(_tokens(future, system.tokens, disk, options)))
-    return replace(future, files=files, system=system)
+    future = replace(future, files=files, system=system)
+    return replace(future, maps=maps_after(future, disk, options.key))
 
 
 def _listed_folders(host: Host) -> set[str]:
