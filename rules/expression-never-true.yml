@@ -2,10 +2,11 @@ family: syntax
 severity: warning
 summary: "A policy can never be true, or a rank is undefined for ordinary jobs"
 why: >
-  `START` or a `SYSTEM_PERIODIC_*` policy is undefined or an error whatever the job says: it looks in the
-  wrong ad, compares a number with a string, has a string without its quotes, or needs a machine attribute
-  that nothing sets. A rank that reads an attribute which most jobs lack is undefined as a whole for them;
-  that is reported as info.
+  A policy such as `START`, `PREEMPT` or `SYSTEM_PERIODIC_HOLD` is undefined or an error whatever the job says:
+  it looks in the wrong ad, compares a number with a string, has a string without its quotes, or needs an
+  attribute that is not there yet or that nothing sets. Or no value passes its tests, as with
+  `JobStatus == 1 && JobStatus == 2`. A rank that reads an attribute which most jobs lack is undefined as a
+  whole for them; that is reported as info.
 
   A policy that waits for an attribute which a job can bring, and one that is switched off with `False`, are
   deliberate.
@@ -28,6 +29,16 @@ examples:
       ap: |
         SYSTEM_PERIODIC_REMOVE = JobStatus == "Held" && NumHolds > 3
     fires: {hosts: [ap], knob: SYSTEM_PERIODIC_REMOVE, at: "50-site.conf:1:26"}
+  - title: night hours joined with &&
+    hosts:
+      ep: |
+        START = ClockMin >= 18 * 60 && ClockMin < 8 * 60
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9"}
+  - title: an activity for a state
+    hosts:
+      ep: |
+        PREEMPT = State == "Busy" && TotalJobRunTime > 86400
+    fires: {hosts: [ep], knob: PREEMPT, at: "50-site.conf:1:11"}
   - title: a rank without a fallback
     hosts:
       ep: |

@@ -54,11 +54,19 @@ from condorlint.checks.syntax import (
     members,
     named_lists,
     needs,
-    never_true,
     plain_text,
     references,
     transforms,
     typed_values,
+)
+from condorlint.checks.syntax.policies import (
+    fixed_tests,
+    never_true,
+    parentheses,
+    switched_off,
+    undefined,
+    units,
+    wrong_type,
 )
 from condorlint.checks.topology import (
     advertised_addresses,
@@ -100,6 +108,7 @@ _TEXT: _Rules = {
     "macro-cycle": [expansion.macro_cycle],
     "macro-expansion-aborts": [expansion.macro_expansion_aborts],
     "macro-expansion-hangs": [expansion.macro_expansion_hangs],
+    "macro-needs-parentheses": [parentheses.macro_needs_parentheses],
     "macro-used-as-attribute": [
         attributes.macro_used_as_attribute,
         plain_text.macro_as_text,
@@ -130,6 +139,8 @@ _VALUE: _Rules = {
     "invalid-number": [typed_values.invalid_number],
     "invalid-value": [meanings.invalid_value, slot_types.slot_type_misread],
     "map-file-invalid": [maps.map_lines, maps.map_not_loaded],
+    "policy-units-differ": [units.policy_units_differ],
+    "policy-wrong-type": [wrong_type.policy_wrong_type],
     "port-range-invalid": [ports.port_range_invalid],
     "security-value-invalid": [spelling.invalid_values],
 }
@@ -179,7 +190,12 @@ _BEHAVIOUR: _Rules = {
         unusable.execute_folders,
         execute_owner.wrong_owner,
     ],
-    "expression-never-true": [lost_attributes.attribute_without_source, never_true.expression_never_true],
+    "expression-always-true": [fixed_tests.needless_test],
+    "expression-never-true": [
+        fixed_tests.impossible_test,
+        lost_attributes.attribute_without_source,
+        never_true.expression_never_true,
+    ],
     "file-unusable": [unusable.files],
     "filesystem-domain-mismatch": [
         file_systems.execute_host_is_left_out,
@@ -204,6 +220,7 @@ _BEHAVIOUR: _Rules = {
         overrides.persistent_file_has_wrong_owner,
         overrides.persistent_folder_unset,
     ],
+    "policy-switched-off": [switched_off.policy_switched_off],
     "port-range-too-small": [ports.port_range_too_small],
     "program-unusable": [unusable.programs],
     "queue-orphaned-dag-nodes": [symptoms.queue_orphaned_dag_nodes],
@@ -229,6 +246,7 @@ _BEHAVIOUR: _Rules = {
     "uid-domain-unverifiable": [uid_domain.uid_domain_unverifiable],
     "uid-domain-wildcard": [uid_domain.uid_domain_wildcard],
     "unauthenticated-privilege": [own_policy.strangers_admitted],
+    "undefined-disarms-policy": [undefined.undefined_disarms_policy],
     "upgrade-old-route-syntax": [*routes.old_routes, *routes.old_transforms],
     "upgrade-password-identity": [password_identity.old_password_identity],
     "upgrade-startd-rank": [*expressions.startd_rank],

@@ -53,6 +53,11 @@ def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Pr
         )
 
 
+def site_problems(faults: Iterable[Fault | None]) -> Iterator[Problem]:
+    """The problems of the faults that the site wrote, and not one of HTCondor's templates."""
+    return problems(fault for fault in faults if fault and fault.written.is_site_written)
+
+
 def line_problem(
     line: ConfigLine,
     place: Location,

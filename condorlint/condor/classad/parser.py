@@ -25,7 +25,7 @@ UNITS_REMOVED_IN = (23, 9, 6)
 _ELVIS_BINDS_TIGHTLY_SINCE = {"?:": (23, 10, 1), "? :": (25, 13, 2)}
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== != =?= =!=", "< <= > >=", "<< >> >>>", "+ -", "* / %")
-_PRECEDENCE = {operator: level for level, line in enumerate(_LEVELS, 1) for operator in line.split()}
+PRECEDENCE = {operator: level for level, line in enumerate(_LEVELS, 1) for operator in line.split()}
 
 
 def parse(text: str, version: Version | None = None) -> Expr:
@@ -98,8 +98,8 @@ class _Parser:
             node = yield from self._postfix()
             for prefix in reversed(prefixes):
                 node = Unary(prefix.start, self._previous.end, prefix.kind, node)
-            level = _PRECEDENCE.get(self.token.kind, 0)
-            while waiting and _PRECEDENCE[waiting[-1][2]] >= level:
+            level = PRECEDENCE.get(self.token.kind, 0)
+            while waiting and PRECEDENCE[waiting[-1][2]] >= level:
                 start, left, operator = waiting.pop()
                 node = Binary(start, self._previous.end, operator, left, node)
             if not level:

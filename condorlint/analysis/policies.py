@@ -1,0 +1,50 @@
+"""The policies that a host's daemons evaluate, parsed and typed."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from condorlint.analysis.knob_values import Value, knob_values
+from condorlint.analysis.tracing import WrittenAt, written_at
+from condorlint.condor import classad
+from condorlint.condor.classad import Expr
+from condorlint.condor.knobs.policies import policy_knob
+from condorlint.condor.typed_policy import TypedPolicy
+from condorlint.model.host import Basis, Host
+from condorlint.model.remembering import remembered
+
+_LONGEST_QUOTATION = 70
+
+
+class HostPolicy(NamedTuple):
+    host: Host
+    value: Value
+    typed: TypedPolicy
+
+    def text_of(self, node: Expr) -> str:
+        return self.value.text[node.start : node.end]
+
+    def quoted(self, node: Expr) -> str:
+        text = " ".join(self.text_of(node).split())
+        return f"`{text}`" if len(text) <= _LONGEST_QUOTATION else f"`{text[: _LONGEST_QUOTATION - 3]}...`"
+
+    def written(self, node: Expr) -> WrittenAt:
+        return written_at(self.host, self.value, node.start, node.end - node.start)
+
+
+def may_run(host: Host, daemon: str) -> bool:
+    """Whether the daemon runs on the host. Loose files may be meant for any host."""
+    return host.basis is Basis.LINT or host.runs(daemon)
+
+
+@remembered
+def policies_of(host: Host) -> list[HostPolicy]:
+    found = []
+    for value in knob_values(host):
+        knob = policy_knob(value.name)
+        if knob is None or not may_run(host, knob.daemon) or (tree := value.tree(host.version)) is None:
+            continue
+        # A function from the site's own library may return anything.
+        if all(classad.is_function(call.name) for call in classad.function_calls(tree)):
+            found.append(HostPolicy(host, value, TypedPolicy(tree, knob)))
+    return found

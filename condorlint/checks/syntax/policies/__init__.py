@@ -1,0 +1,1 @@
+"""Policies that are valid expressions, and do not say what their author meant."""

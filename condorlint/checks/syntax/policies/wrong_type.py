@@ -1,0 +1,90 @@
+"""Policies, and parts of them, that give another type of value than is wanted there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.analysis.policies import HostPolicy, policies_of
+from condorlint.checks import Problem, config_check
+from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
+from condorlint.condor.knobs.policies import Type
+from condorlint.condor.typed_policy import TypedPolicy, condition_of, reference_of, results_of
+from condorlint.model.host import Host
+
+_BINDS_LAST = "`? :` binds last, so all that stands before the ? is its test. Put the choice in parentheses."
+
+
+@config_check("policy-wrong-type", lint=True)
+def policy_wrong_type(host: Host) -> Iterator[Problem]:
+    return site_problems(next(_faults(policy), None) for policy in policies_of(host))
+
+
+def _faults(policy: HostPolicy) -> Iterator[Fault]:
+    typed = policy.typed
+    for test in _tests(typed):
+        for node in results_of(test):
+            fix = _BINDS_LAST if isinstance(test, Conditional) else "Compare it with something."
+            if _is_an_amount(typed, node):
+                message = f"has the number {policy.quoted(node)} where True or False is wanted. Any number "
+                message += "but 0 counts as true, so that part holds for nearly every job."
+                yield Fault(policy.value, policy.written(node), message, fix)
+            # misplaced-quotes reports a string that stands alone.
+            elif typed[node].type is Type.TEXT and not (node is test and isinstance(node, Literal)):
+                message = f"has the string {policy.quoted(node)} where True or False is wanted. A string is "
+                message += "neither, so the policy does not apply."
+                yield Fault(policy.value, policy.written(node), message, fix)
+    for node in typed.comparisons():
+        for side, other in ((node.left, node.right), (node.right, node.left)):
+            if (
+                typed[side].type is Type.TRUTH
+                and typed[side].constant is None
+                and _is_an_amount(typed, other)
+            ):
+                message = f"compares True or False with a number in {policy.quoted(node)}, so the result is "
+                message += "the same for every job."
+                fix = "Write `a < x && x < b` for a range, and `!(x == a)` to turn a test round."
+                yield Fault(policy.value, policy.written(node), message, fix)
+    if typed.knob.gives is not Type.TRUTH:
+        yield from _wrong_results(policy)
+
+
+def _tests(typed: TypedPolicy) -> Iterator[Expr]:
+    """The parts that are taken as true or false."""
+    if typed.knob.gives is Type.TRUTH:
+        yield typed.tree
+    for node in typed.nodes:
+        if isinstance(node, Binary | Unary) and node.operator in ("&&", "||", "!"):
+            yield from node.children()
+        elif condition := condition_of(node):
+            yield condition
+
+
+def _is_an_amount(typed: TypedPolicy, node: Expr) -> bool:
+    """Whether it is a number that nobody means as a truth value, as one may mean 1 or `RequestGPUs`."""
+    if (number := typed[node].number) is not None:
+        return number not in (0, 1)
+    if isinstance(node, Binary) and node.operator == "*" and not typed[node].has_unit:
+        sides = [typed[side] for side in node.children()]
+        return any((each.number or 0) > 1 for each in sides) and Type.TRUTH not in (
+            each.type for each in sides
+        )
+    return typed[node].has_unit and reference_of(node) is None
+
+
+def _wrong_results(policy: HostPolicy) -> Iterator[Fault]:
+    typed, wanted = policy.typed, policy.typed.knob.gives
+    for node in results_of(typed.tree):
+        given = typed[node]
+        if given.type is None or given.constant is not None:
+            continue
+        if wanted is Type.TEXT and given.type is not Type.TEXT:
+            message = f"must give a string, and {policy.quoted(node)} is none. Users get the standard reason."
+            yield Fault(policy.value, policy.written(node), message, "Build the text with strcat().")
+        elif wanted.is_number and given.type is Type.TEXT:
+            message = f"must give a number, and {policy.quoted(node)} is a string. It has no effect."
+            yield Fault(policy.value, policy.written(node), message, "Compare it with something.")
+        elif wanted in (Type.SECONDS, Type.KIB, Type.MIB) and given.type is Type.TRUTH:
+            message = f"must give {wanted.value}, and {policy.quoted(node)} is True or False, so 1 or 0."
+            fix = "Choose between two numbers: ifThenElse(test, a, b)."
+            yield Fault(policy.value, policy.written(node), message, fix)

@@ -1,0 +1,33 @@
+family: syntax
+severity: warning
+summary: A policy gives a number or a string where True or False is wanted, or the reverse
+why: >
+  HTCondor takes any number but 0 as true, and a string as neither true nor false. So a limit that ends up as
+  the value of a policy, because a comparison is missing or `? :` binds last, applies to every job at once.
+  The rule also reports `1 < x < 4`, a reason that is no string, and a time or size that is True or False.
+
+  0, 1, a bare attribute such as `RequestGPUs`, and a test that is multiplied by a number are usual, and pass.
+fix: "Compare the value with something, or add the missing parentheses."
+versions: all
+evidence: [src/condor_utils/user_job_policy.cpp, src/condor_startd.V6/ResState.cpp]
+examples:
+  - title: a choice of limits without parentheses
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_REMOVE = RemoteWallClockTime > MaxHours is undefined ? 86400 : MaxHours * 3600
+    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_REMOVE, at: "50-site.conf:1:72"}
+  - title: a second status without its comparison
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_REMOVE = (JobStatus == 1 || 5) && NumJobStarts > 10
+    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_REMOVE, at: "50-site.conf:1:45"}
+  - title: a test for a length of time
+    hosts:
+      ep: |
+        MAXJOBRETIREMENTTIME = TARGET.Owner == "ana"
+    fires: {hosts: [ep], knob: MAXJOBRETIREMENTTIME, at: "50-site.conf:1:24"}
+  - title: numbers that are meant as truth values
+    hosts:
+      ep: |
+        START = TARGET.RequestCpus && SlotID % 2
+        MAXJOBRETIREMENTTIME = (TARGET.Owner == "ana") * 3600
