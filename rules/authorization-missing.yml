@@ -86,9 +86,11 @@ examples:
     fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", severity: warning}
   - title: users in a domain that they do not have
     hosts:
+      cm: ""
       ap: |
+        SEC_WRITE_AUTHENTICATION_METHODS = FS
         ALLOW_WRITE = *@ap.example.org
-    fires: {hosts: [ap], knob: ALLOW_WRITE, at: "50-site.conf:1", severity: error, says: refuses every user}
+    fires: {hosts: [ap], knob: ALLOW_WRITE, at: "50-site.conf:2", severity: error, says: refuses every user}
   - title: a slip in the domain of the hosts
     hosts:
       ap: |
@@ -121,11 +123,13 @@ examples:
     fires: {hosts: [ep], knob: ALLOW_ADMINISTRATOR, at: "50-site.conf:2", severity: warning}
   - title: only some users may submit
     hosts:
+      cm: ""
       ap: |
         ALLOW_WRITE_SCHEDD = alice@example.org, bob@example.org
         DENY_WRITE = mallory@*
   - title: the map file moves local users into the allowed domain
     hosts:
+      cm: ""
       ap:
         config: |
           ALLOW_WRITE_SCHEDD = *@users.example.org

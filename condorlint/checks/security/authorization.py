@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.analysis.users import has_lists
+from condorlint.analysis.users import has_lists, refusing_list
 from condorlint.checks import (
     Evidence,
     Marked,
@@ -159,7 +159,10 @@ def host_name_as_domain(pool: Pool) -> Iterator[Problem]:
             continue
         if "TOKEN" in methods and (is_unseen or domain in issued):
             continue
-        if not refusals.on(link)[1]:
+        refuses_users = (
+            link.client_daemon == "SUBMIT" and refusing_list(link.servers[0], "SCHEDD") is not None
+        )
+        if not (refuses_users or refusals.on(link)[1]):
             yield Problem(
                 f"The entry {entry.text} lets nobody in: what follows an @ is the user's domain, not a host.",
                 blame=[link.on_servers(link.lists.allow)],
