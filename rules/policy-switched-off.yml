@@ -9,7 +9,7 @@ why: >
   Where the site has itself turned the feature off, as with `WANT_SUSPEND = False`, this is info.
 fix: "Set the other knob, or delete the policy."
 versions: all
-evidence: [src/condor_startd.V6/ResState.cpp, src/condor_negotiator.V6/matchmaker.cpp, src/defrag/defrag.cpp]
+evidence: [src/condor_startd.V6/ResState.cpp, src/condor_negotiator.V6/matchmaker.cpp]
 examples:
   - title: SUSPEND alone
     hosts:

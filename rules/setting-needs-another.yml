@@ -18,11 +18,11 @@ examples:
         MACHINE_RESOURCE_fpga = 1
         MACHINE_RESOURCE_licenses = 4
     fires: {hosts: [ep], knob: MACHINE_RESOURCE_licenses, at: "50-site.conf:3", says: no slot offers}
-  - title: a policy for sleep that is never looked at
+  - title: an affinity that is not enforced
     hosts:
       ep: |
-        HIBERNATE = ifThenElse(State == "Unclaimed", "S3", "NONE")
-    fires: {hosts: [ep], knob: HIBERNATE_CHECK_INTERVAL, at: "50-site.conf:1", says: never sleeps}
+        SLOT1_CPU_AFFINITY = 0, 1
+    fires: {hosts: [ep], knob: ENFORCE_CPU_AFFINITY, at: "50-site.conf:1"}
   - title: no list of resources, and a feature that is on
     hosts:
       ep: |
