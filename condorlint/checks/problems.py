@@ -9,6 +9,7 @@ from condorlint.model.evidence import Evidence
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.report import Location, Severity
 from condorlint.model.settings import Setting
+from condorlint.model.text_edits import TextEdit
 
 # A problem with this subject says that its knobs were not read as the daemons see them.
 MISREAD = "misread"
@@ -62,6 +63,8 @@ class Problem:
     subject: str = ""
     drift: str | None = None
     members: Collection[str] = ()
+    # What `lint --fix` does about it: all of these, or none.
+    edits: Sequence[TextEdit] = ()
 
 
 @dataclass(frozen=True)

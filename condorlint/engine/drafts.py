@@ -9,6 +9,7 @@ from condorlint.checks import Citation, Marked, Observed, On, Problem
 from condorlint.condor.knobs import knob
 from condorlint.condor.macro_chain import site_macros_behind
 from condorlint.engine.catalogue import rule
+from condorlint.engine.edits import fitted
 from condorlint.engine.locating import ShownOrigin, locate, quoted, shown_origin, shown_text
 from condorlint.engine.rows import Rows
 from condorlint.model.host import Host
@@ -16,6 +17,7 @@ from condorlint.model.hostnames import in_natural_order, natural_key
 from condorlint.model.report import Fact, Finding, Location, Severity
 from condorlint.model.secrets import without_digests
 from condorlint.model.settings import UNSET, Setting
+from condorlint.model.text_edits import TextEdit
 
 
 class Drafts:
@@ -62,6 +64,7 @@ class _Draft:
         self._affected: set[str] = set()
         self._members: set[str] = set()
         self._macros: set[str] = set()
+        self._edits: list[TextEdit] = []
         # Rows and locations know whether they are blamed, or only context.
         self._rows: Rows[tuple[bool, str], str | None] = Rows(most_trees=2)
         self._locations: dict[Location, bool] = {}
@@ -69,6 +72,7 @@ class _Draft:
     def add(self, problem: Problem, hosts: Sequence[Host]) -> None:
         self._affected.update(host.name for host in hosts)
         self._members.update(problem.members)
+        self._edits += fitted(hosts[0], problem.edits) if hosts else ()
         for cited in problem.blame:
             self._cite(cited, hosts, blamed=True)
         for cited in problem.context:
@@ -86,6 +90,7 @@ class _Draft:
             ),
             members=in_natural_order(self._members),
             macros=tuple(sorted(self._macros)),
+            edits=tuple(dict.fromkeys(self._edits)),
         )
 
     def _facts(self) -> Iterator[Fact]:

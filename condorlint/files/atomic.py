@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shutil
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from condorlint.model.errors import InputError
@@ -19,7 +21,28 @@ def write_atomically(path: Path, data: bytes, mode: int = PRIVATE) -> None:
             # A device such as /dev/stdout, or a pipe, must not be replaced.
             path.write_bytes(data)
         else:
-            _replace(path.resolve(), data, mode)
+            with _replacing(path.resolve(), data) as temporary:
+                os.chmod(temporary, mode)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+def rewrite(path: Path, old: bytes, new: bytes) -> None:
+    """Replaces what a file holds, and keeps its mode, owner, extended attributes and symbolic links."""
+    try:
+        real = path.resolve()
+        if not os.access(real, os.W_OK):
+            raise InputError(f"cannot write {path}: it is read-only")
+        if real.stat().st_nlink > 1:
+            raise InputError(f"cannot write {path}: replacing it would part it from its hard links")
+        if real.read_bytes() != old:
+            raise InputError(f"cannot write {path}: it has changed since it was read")
+        with _replacing(real, new) as temporary:
+            status, made = real.stat(), os.stat(temporary)
+            if (status.st_uid, status.st_gid) != (made.st_uid, made.st_gid):
+                shutil.chown(temporary, status.st_uid, status.st_gid)
+            shutil.copystat(real, temporary)
+            os.utime(temporary)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from None
 
@@ -42,14 +65,16 @@ def check_writable(path: Path) -> None:
         raise InputError(f"cannot write {path}: the folder {path.parent} is missing or not writable")
 
 
-def _replace(path: Path, data: bytes, mode: int) -> None:
+@contextlib.contextmanager
+def _replacing(path: Path, data: bytes) -> Iterator[str]:
+    """Yields a private file with the data, which then takes the place of `path`."""
     handle, temporary = tempfile.mkstemp(prefix=TEMPORARY_PREFIX, suffix=".tmp", dir=path.parent)
     try:
         with os.fdopen(handle, "wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        os.chmod(temporary, mode)
+        yield temporary
         os.replace(temporary, path)
     except BaseException:
         with contextlib.suppress(OSError):

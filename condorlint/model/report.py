@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 
 from condorlint.model.inventory import Waiver
 from condorlint.model.pool import Snapshot
+from condorlint.model.text_edits import TextEdit
 
 # The kinds of drift that a finding can report.
 RUNNING_VS_DISK = "running-vs-disk"
@@ -98,6 +99,8 @@ class Finding:
     members: tuple[str, ...] = ()
     # The site's own macros behind the knobs at fault, in upper case.
     macros: tuple[str, ...] = ()
+    # From `lint`: the edits that together mend it.
+    edits: tuple[TextEdit, ...] = ()
 
     @property
     def fault(self) -> Fault:

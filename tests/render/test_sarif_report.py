@@ -5,6 +5,7 @@ from importlib.metadata import distribution
 import jsonschema
 import pytest
 
+from condorlint.engine.catalogue import rule as described
 from condorlint.model.report import Finding, Incomplete, Location, Report, Severity
 from condorlint.render import render
 from condorlint.usecases.check import JudgeOptions
@@ -20,27 +21,39 @@ def valid_run(report):
     return log["runs"][0]
 
 
-def test_lint_results_have_relative_places_and_suppressions(tmp_path, monkeypatch):
+def test_lint_results_have_relative_places_and_nothing_waived(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = (
         "NUM_CPUS = 4\n NUM_CPUS = 2\n# condorlint: ignore config-from-program -- reviewed\ninclude : x |\n"
     )
     (tmp_path / "my site.conf").write_text(text)
     run = valid_run(lint(tmp_path / "my site.conf", options=JudgeOptions(["sources"])))
-    shadowed, waived = run["results"]
+    (shadowed,) = run["results"]
     place = shadowed["locations"][0]["physicalLocation"]
     assert place["artifactLocation"]["uri"] == "my%20site.conf"
     assert place["region"] == {"startLine": 2, "startColumn": 2, "endColumn": 10}
-    assert waived["suppressions"][0]["justification"] == "reviewed"
-    assert {rule["id"] for rule in run["tool"]["driver"]["rules"]} == {
+    (rule,) = run["tool"]["driver"]["rules"]
+    assert (rule["id"], rule["fullDescription"]["text"]) == (
         "shadowed-setting",
-        "config-from-program",
-    }
+        described("shadowed-setting").why,
+    )
+
+
+def test_a_result_has_its_fix(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.conf").write_text("USE_SHARED_PORT = yes\n")
+    (fix,) = valid_run(lint("a.conf"))["results"][0]["fixes"]
+    region = {"startLine": 1, "startColumn": 19, "endColumn": 22}
+    replacement = {"deletedRegion": region, "insertedContent": {"text": "True"}}
+    assert fix["artifactChanges"] == [{"artifactLocation": {"uri": "a.conf"}, "replacements": [replacement]}]
+    assert fix["properties"] == {"safe": False}
 
 
 def test_synthetic_pool_findings_with_and_without_a_file():
     def finding(*locations):
-        return Finding("a-rule", Severity.INFO, ("ep",), ("ep",), (), "Text.", "Fix.", locations=locations)
+        return Finding(
+            "peer-drift", Severity.INFO, ("ep",), ("ep",), (), "Text.", "Fix.", locations=locations
+        )
 
     findings = (finding(), finding(Location("C:\\condor\\condor_config", 3, host="ep")))
     run = valid_run(Report(("ep", "cm"), findings, (Incomplete("cm", "timed out"),)))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from condorlint.checks import Marked, Problem, config_check
+from condorlint.checks.edits import renaming
 from condorlint.condor.macro_chain import macros_of
 from condorlint.condor.security import CLIENT, LEVELS, admits_everyone, parse_entry
 from condorlint.condor.security.policy import (
@@ -106,6 +107,7 @@ def host_lists(host: Host) -> Iterator[Problem]:
             blame=[setting],
             severity=None if is_ignored else Severity.WARNING,
             fix=f"Move the entries to {match[1].upper()}_{match[2].upper()}.",
+            edits=renaming(host, setting.name, re.sub("(?i)HOST(?=ALLOW|DENY)", "", setting.name)),
         )
 
 

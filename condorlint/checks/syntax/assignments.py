@@ -17,6 +17,7 @@ from condorlint.analysis.assignments import (
 from condorlint.analysis.reading import documents
 from condorlint.analysis.site_attributes import advertised_names
 from condorlint.checks import Evidence, Location, Problem, config_check
+from condorlint.checks.edits import replacing, row_of
 from condorlint.checks.syntax.faults import line_problem
 from condorlint.checks.syntax.typed_values import unreadable_knobs
 from condorlint.condor.knobs import Kind, is_attribute, knob
@@ -171,7 +172,13 @@ def _wrong_operator(host: Host, line: ConfigLine) -> Problem | None:
         return line_problem(line, line.start, message, also=[meant] if knob(meant) else [], fix=fix)
     if operator == ":" and name.upper() != "RUNBENCHMARKS":  # HTCondor still accepts that one in silence.
         message = f"{name} is set with a colon, an obsolete form that makes every tool print a warning."
-        return line_problem(line, line.start, message, severity=Severity.WARNING, fix="Write = instead.")
+        row = row_of(host, line.file, line.assignment.line)
+        column = row.find(":", line.assignment.column - 1 + len(name)) + 1
+        colon = Location(line.file, line.assignment.line, column or None)
+        edits = replacing(colon, ":", "=", is_safe=True)
+        return line_problem(
+            line, line.start, message, severity=Severity.WARNING, fix="Write = instead.", edits=edits
+        )
     return None
 
 

@@ -6,12 +6,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from condorlint.analysis.assignments import ConfigLine, is_deferred, lines, without_strings
+from condorlint.analysis.assignments import ConfigLine, is_deferred, lines, lines_by_name, without_strings
 from condorlint.analysis.knob_values import Value, knob_values
 from condorlint.analysis.reading import documents
 from condorlint.analysis.site_attributes import advertised_names
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Location, Problem, config_check
+from condorlint.checks.edits import moving_comment, replacing
 from condorlint.checks.syntax.faults import Fault, line_problem, problems
 from condorlint.checks.syntax.typed_values import unreadable_knobs
 from condorlint.condor import classad
@@ -20,6 +21,7 @@ from condorlint.condor.knobs import Kind, is_attribute, knob
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
+from condorlint.model.text_edits import TextEdit
 
 _COMMENT = re.compile(r"(?:^|(?<=\s))#")
 _PATTERN_OR_TEXT = re.compile(r"REGEX|PASSWORD$|SECRET$|SIGNATURE$|FORMAT$|PREFIX$")
@@ -28,6 +30,9 @@ _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
 _INVISIBLE = "\u00a0\u00ad\u2002\u2003\u2007\u2009\u200b\u200c\u200d\u200e\u200f\u202f\u2060\u3000\ufeff"
 # The lone surrogates are the same characters in a file that was saved as Windows-1252.
 _TYPOGRAPHY = re.compile(f"[{_QUOTES}{_DASHES}{_INVISIBLE}\udc91-\udc94\udc96\udc97\udca0]")
+_CURLY_STRING = re.compile(
+    "([\u201c\u201e\u00ab\udc93])([^\u201c\u201d\u00bb\udc94]*)([\u201c\u201d\u00bb\udc94])"
+)
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _PROSE = re.compile(r"(?:NAME|REASON|DESCRIPTION|SIGNATURE|MESSAGE|MSG)$")
 _PLAIN_TEXT = re.compile(
@@ -61,6 +66,7 @@ def trailing_comment(host: Host) -> Iterator[Problem]:
             f"start of a line.{effect}",
             also=unreadable.knobs,
             severity=Severity.ERROR if _is_strictly_typed(line) else unreadable.severity,
+            edits=moving_comment(line, offset, line.value[offset:]),
         )
 
 
@@ -93,6 +99,7 @@ def non_ascii_character(host: Host) -> Iterator[Problem]:
                 also=unreadable.knobs,
                 severity=Severity.ERROR if _is_strictly_typed(line) else unreadable.severity,
                 fix=_retype(match[0]),
+                edits=_retyped(line),
             )
 
 
@@ -105,13 +112,15 @@ def non_ascii_name(host: Host) -> Iterator[Problem]:
         for number in faulty:
             match = _TYPOGRAPHY.search(rows[number - 1].partition("=")[0])
             if match and (number, match.start(), match[0]) != (1, 0, "\ufeff"):
+                place = Location(file, number, match.start() + 1)
                 yield Problem(
                     f"The name on this line has {_described(match[0])} in or beside it, so HTCondor refuses "
                     "the whole configuration.",
-                    blame=[Location(file, number, match.start() + 1)],
+                    blame=[place],
                     severity=Severity.ERROR,
                     fix=_retype(match[0]),
                     subject=file,
+                    edits=replacing(place, match[0], _plain(match[0], rows[number - 1], match.start())),
                 )
 
 
@@ -123,6 +132,27 @@ def _odd_character(line: ConfigLine) -> re.Match[str] | None:
         # A dash or an apostrophe is at home in a sentence.
         return re.search(f"[\u201c\u201d{_INVISIBLE}]", text)
     return _TYPOGRAPHY.search(text)
+
+
+def _retyped(line: ConfigLine) -> list[TextEdit]:
+    """Edits for the typography outside strings, where a pair of curly double quotes makes a string too."""
+    text = _CURLY_STRING.sub(
+        lambda match: match[1] + "~" * len(match[2]) + match[3], without_strings(line.value)
+    )
+    return [
+        edit
+        for match in _TYPOGRAPHY.finditer(text)
+        for edit in replacing(line.at(match.start()), match[0], _plain(match[0], text, match.start()))
+    ]
+
+
+def _plain(character: str, text: str, at: int) -> str:
+    """What was meant by the character at this place in the text."""
+    character = _decoded(character)
+    if character in _QUOTES:
+        is_apostrophe = text[at - 1 : at].isalpha() and text[at + 1 : at + 2].isalpha()
+        return "'" if is_apostrophe else '"'
+    return "-" if character in _DASHES else " " if character.isspace() else ""
 
 
 def _decoded(character: str) -> str:
@@ -171,7 +201,11 @@ def _quoted_text(host: Host, value: Value) -> Fault | None:
         return None
     message = "is plain text, so its quotes become part of the value. It then names something that does not "
     message += "exist, or differs from the same word on other hosts."
-    return Fault(value, written_at(host, value, 0), message, "Remove the quotes.")
+    written = written_at(host, value, 0)
+    edits = []
+    for line in lines_by_name(host).get(written.setting.name.upper(), [])[-1:]:
+        edits += replacing(line.at(0), line.value, line.value.replace(value.text[0], ""))
+    return Fault(value, written, message, "Remove the quotes.", edits=edits)
 
 
 def _quoted_expression(host: Host, value: Value) -> Fault | None:
@@ -190,7 +224,11 @@ def _quoted_expression(host: Host, value: Value) -> Fault | None:
     if (_string_in(found[0]) or "").lower() in ("true", "false"):
         message = "has a truth value in quotes. That is a string, which is neither True nor False."
     fix = "Remove the quotes around the expression."
-    return Fault(value, written_at(host, value, start, end - start), message, fix)
+    inside = _string_in(found[0]) or ""
+    if found[0] is not tree and not inside.isalnum():
+        inside = f"({inside})"
+    written = written_at(host, value, start, end - start)
+    return Fault(value, written, message, fix, edits=replacing(written.place, value.text[start:end], inside))
 
 
 def _string_in(node: Expr) -> str | None:

@@ -11,6 +11,7 @@ from condorlint.analysis.tracing import WrittenAt
 from condorlint.checks import Citation, Location, Observed, Problem
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
+from condorlint.model.text_edits import TextEdit
 
 
 class Fault(NamedTuple):
@@ -24,6 +25,7 @@ class Fault(NamedTuple):
     subject: str = ""
     # Further macros that the finding names.
     also: tuple[str, ...] = ()
+    edits: Sequence[TextEdit] = ()
 
 
 def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
@@ -50,6 +52,7 @@ def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Pr
             severity=first.severity,
             fix=first.fix,
             subject=first.subject,
+            edits=first.edits,
         )
 
 
@@ -67,7 +70,10 @@ def line_problem(
     severity: Severity | None = None,
     fix: str | None = None,
     subject: str = "",
+    edits: Sequence[TextEdit] = (),
 ) -> Problem:
     knobs = [line.name, *also]
     row = Observed(line.name, line.value, f"{line.file}:{line.assignment.line}")
-    return Problem(message, blame=[place, row], knobs=knobs, severity=severity, fix=fix, subject=subject)
+    return Problem(
+        message, blame=[place, row], knobs=knobs, severity=severity, fix=fix, subject=subject, edits=edits
+    )

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.analysis.assignments import configured, defined_names, lines_by_name, used_names
 from condorlint.analysis.site_attributes import advertised_names
 from condorlint.checks import Problem, Result, Unknown, config_check
+from condorlint.checks.edits import renaming, replacing
 from condorlint.condor.knobs import fits_pattern, knob, newer_than_facts, suggest
 from condorlint.condor.knobs.patterns import matches, placeholders
 from condorlint.condor.knobs.suggestions import may_name_a_daemon
+from condorlint.condor.knobs.tables import table
 from condorlint.condor.security.policy import GSI_KNOB
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, plain_name
 from condorlint.model.spelling import within
+from condorlint.model.text_edits import TextEdit
 
 # Linux packages still set these in the root file, which a site is not meant to edit.
 _PACKAGED = ("CRED_STORE_DIR",)
@@ -59,6 +63,7 @@ def unknown_knob(host: Host) -> Iterator[Result]:
                     if plain_name(meant) in defined_names(host)
                     else ""
                 ),
+                edits=renaming(host, name, meant),
             )
 
 
@@ -103,12 +108,16 @@ def removed_knob(host: Host) -> Iterator[Problem]:
             continue
         if host.version is None and _is_guarded_by_version(host, setting):
             continue
+        successor = table("curated/renames").row(plain_name(setting.name))[1]
+        prefix = setting.name[: setting.name.rfind(".") + 1]
         yield Problem(
             f"HTCondor {removed[0]}.{removed[1]} and later do not read {setting.name}, so the setting has no effect"
             + ("." if host.version else " there."),
             blame=[setting],
             # Without a version to go by, the files may be meant for a release that has it.
             severity=None if host.version else Severity.INFO,
+            fix=f"Write {prefix}{successor}, which replaces it." if successor else None,
+            edits=renaming(host, setting.name, prefix + successor) if successor else (),
         )
     view = host.seen_by("STARTD")
     old, new = view["STARTD_EXPRS"], view["STARTD_ATTRS"]
@@ -121,7 +130,18 @@ def removed_knob(host: Host) -> Iterator[Problem]:
                 blame=[old],
                 context=[new],
                 fix="Move its members to STARTD_ATTRS.",
+                edits=_into_startd_attrs(host),
             )
+
+
+def _into_startd_attrs(host: Host) -> list[TextEdit]:
+    """Edits that turn each STARTD_EXPRS into an addition to STARTD_ATTRS."""
+    edits = []
+    for line in lines_by_name(host).get("STARTD_EXPRS", []):
+        members = re.sub(r"(?i)\$\(STARTD_EXPRS\)[\s,]*", "", line.value)
+        edits += replacing(line.start, line.name, "STARTD_ATTRS")
+        edits += replacing(line.at(0), line.value, f"$(STARTD_ATTRS) {members}")
+    return edits
 
 
 def _is_guarded_by_version(host: Host, setting: Setting) -> bool:

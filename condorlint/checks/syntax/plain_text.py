@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.analysis.assignments import ConfigLine, defined_names, lines, used_names
 from condorlint.checks import Evidence, Problem, config_check
+from condorlint.checks.edits import moving_comment, replacing
 from condorlint.checks.syntax.faults import line_problem
 from condorlint.condor.knobs import Kind, is_builtin, knob
 from condorlint.model.host import Host
@@ -20,6 +21,7 @@ _NAMES_PEERS = re.compile(r"(?:ALLOW|DENY)_\w+")
 _OWN_LIST = re.compile(r"DAEMON_LIST|.*_(?:ATTRS|JOBLIST|NAMES)")
 _FOREIGN_COMMENT = re.compile(r"(?<=\s)(?://|;)\s.*|;$")
 _FOREIGN_LIST = re.compile(r"""\[\s*u?['"].*\]|\[[\w\s.,*@-]*\]|\{[\w\s.,*@'"-]*\}""")
+_QUOTE = re.compile(r"""(?<![^\s,])u['"]|['"]""")
 _REFERENCE = re.compile(r"\$\w*\([^)]*")
 _BARE_NAME = re.compile(r"(?<![^\s,])([(%]?)([A-Za-z]\w*)[)%]?(?![^\s,/\\:])")
 
@@ -52,6 +54,7 @@ def foreign_comment(host: Host) -> Iterator[Problem]:
                 f"The {'comment' if is_comment else 'semicolon'} after {line.name} is part of its value, "
                 "which runs to the end of the line. It then names something that does not exist.",
                 fix="Put it on a line of its own, after a #." if is_comment else "Remove the semicolon.",
+                edits=moving_comment(line, match.start(), f"#{match[0].lstrip('/;')}" if is_comment else ""),
             )
 
 
@@ -65,6 +68,7 @@ def foreign_list(host: Host) -> Iterator[Problem]:
                 line.at(0, len(value)),
                 f"{line.name} is plain text, so the brackets and any quotes become part of the names in it.",
                 fix="Write only the names, with commas between them. In a template, join the list.",
+                edits=replacing(line.at(0), value, _QUOTE.sub("", value[1:-1]).strip()),
             )
         elif (
             value.count('"') > 1
@@ -76,6 +80,7 @@ def foreign_list(host: Host) -> Iterator[Problem]:
                 line.at(value.index('"')),
                 f"{line.name} is plain text, so the quotes become part of the name, which no host has.",
                 fix="Remove the quotes.",
+                edits=replacing(line.at(0), value, value.replace('"', "")),
             )
 
 
@@ -90,6 +95,7 @@ def macro_as_text(host: Host) -> Iterator[Problem]:
                     f"{line.name} has {match[0]} without $(), which stays as text and never becomes the "
                     "macro's value.",
                     fix=f"Write $({match[2]}).",
+                    edits=replacing(line.at(match.start()), match[0], f"$({match[2]})"),
                     subject=match[2],
                 )
                 break

@@ -11,6 +11,7 @@ from condorlint.analysis.assignments import WORD, without_strings
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, config_check
+from condorlint.checks.edits import replacing
 from condorlint.checks.syntax.faults import Fault, problems
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.condor import classad
@@ -118,7 +119,9 @@ def _boolean(host: Host, value: Value, facts: Knob) -> Fault | None:
         effect = "The startd does not take it for True, and may make other slots than intended."
     meant = _MEANT.get(text.strip("\"';"))
     message = f"is {_shown(value)}, which HTCondor does not read as True or False. {effect}"
-    return Fault(value, written_at(host, value, 0, len(text)), message, meant and f"Write {meant}.")
+    written = written_at(host, value, 0, len(text))
+    edits = replacing(written.place, value.text, meant) if meant else []
+    return Fault(value, written, message, meant and f"Write {meant}.", edits=edits)
 
 
 def _number(host: Host, value: Value, facts: Knob) -> Fault | None:

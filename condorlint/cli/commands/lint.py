@@ -5,9 +5,13 @@ import click
 from condorlint.cli import options
 from condorlint.cli.output import Destination
 from condorlint.condor.versions import parse_version
+from condorlint.model.errors import InputError
+from condorlint.model.lint_report import LintReport
+from condorlint.render import fixes, render
 from condorlint.render import lint as lint_text
-from condorlint.render import render
+from condorlint.render.terminal import counted, printable
 from condorlint.usecases.check import JudgeOptions
+from condorlint.usecases.fixing import EditedFile, Fixer, write
 from condorlint.usecases.lint import SYSTEMS, lint
 from condorlint.usecases.verdict import Thresholds
 
@@ -19,6 +23,11 @@ from condorlint.usecases.verdict import Thresholds
 @click.option("--whole", is_flag=True, help="The paths, in this order, are all of one host's configuration.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Leave out these paths, as in .gitignore.")
 @click.option("--detect", is_flag=True, help="Pass over named files that hold no HTCondor configuration.")
+@click.option("--fix", is_flag=True, help="Make the edits after which HTCondor reads the same values.")
+@click.option(
+    "--unsafe-fixes", is_flag=True, help="Also make the edits that change a value to what seems meant."
+)
+@click.option("--diff", is_flag=True, help="Show the edits, and write nothing.")
 @options.destination()
 @options.linting
 @options.thresholds
@@ -29,6 +38,9 @@ def command(
     whole: bool,
     exclude: tuple[str, ...],
     detect: bool,
+    fix: bool,
+    unsafe_fixes: bool,
+    diff: bool,
     destination: Destination,
     judging: JudgeOptions,
     thresholds: Thresholds,
@@ -39,11 +51,45 @@ def command(
     Configuration in templates, scripts and YAML files is checked too. Nothing is run.
     """
     version = None if condor_version is None else parse_version(condor_version)
-    report = lint(
-        *paths, version=version, system=system, whole=whole, exclude=exclude, detect=detect, options=judging
-    )
-    if destination.format == "text":
-        destination.write(lint_text.render(report, destination.style))
+    wants_edits = fix or unsafe_fixes or diff
+    if wants_edits and "-" in paths:
+        raise InputError("standard input cannot be edited; name a file")
+    if diff and destination.format != "text":
+        raise InputError("--diff prints text; the json and sarif reports have the edits without it")
+
+    def run(chosen: JudgeOptions) -> LintReport:
+        return lint(
+            *paths,
+            version=version,
+            system=system,
+            whole=whole,
+            exclude=exclude,
+            detect=detect,
+            options=chosen,
+        )
+
+    files = Fixer(run, judging, unsafe=unsafe_fixes).edited_files() if wants_edits else []
+    if wants_edits and not diff:
+        _write(files)
+    report, style = run(judging), destination.style
+    if diff:
+        destination.write("".join(fixes.diff(each.path, each.before, each.after, style) for each in files))
+        click.echo(f"The edits would mend {_mended(files)}.", err=True)
+    elif destination.format == "text":
+        destination.write(lint_text.render(report, style))
     else:
-        destination.write(render(report, destination.format, destination.style))
+        destination.write(render(report, destination.format, style))
+    if destination.format == "text" and not unsafe_fixes:
+        click.echo(fixes.offers(report, with_safe=not wants_edits), err=True, nl=False)
     return thresholds.exit_code(report)
+
+
+def _write(files: list[EditedFile]) -> None:
+    reasons = write(files)
+    for reason in reasons.values():
+        click.echo(f"Not edited: {printable(reason)}", err=True)
+    click.echo(f"Mended {_mended([each for each in files if each.path not in reasons])}.", err=True)
+
+
+def _mended(files: list[EditedFile]) -> str:
+    return f"{counted(sum(each.mended for each in files), 'finding')} in {counted(len(files), 'file')}"

@@ -5,6 +5,9 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from condorlint.condor.source.content import Content, content_of
@@ -14,6 +17,17 @@ from condorlint.model.errors import InputError
 STDIN = "<stdin>"
 ROOT_NAME = "condor_config"
 _INVENTORY_KEY = re.compile(r"^\ufeff?(hosts|all):", re.M)
+_EDITED: ContextVar[Mapping[str, str]] = ContextVar("edited")
+
+
+@contextmanager
+def reading_instead(texts: Mapping[str, str]) -> Iterator[None]:
+    """Has the files with these real paths read as these texts, so that edits are judged before they are written."""
+    token = _EDITED.set(texts)
+    try:
+        yield
+    finally:
+        _EDITED.reset(token)
 
 
 def entries_of(folder: str) -> list[str]:
@@ -28,6 +42,8 @@ def inside(folder: str, name: str) -> str:
 
 
 def read_bytes(path: str) -> bytes:
+    if (edited := _EDITED.get({})) and (text := edited.get(os.path.realpath(path))) is not None:
+        return text.encode("utf-8", "surrogateescape")
     try:
         if path == STDIN:
             return sys.stdin.buffer.read(MAX_CHARACTERS + 1)

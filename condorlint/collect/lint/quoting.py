@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -9,8 +10,10 @@ from condorlint.collect.lint.carriers import Extract
 from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.report import Finding, Location
 from condorlint.model.secrets import is_redacted, without_digests
+from condorlint.model.text_edits import TextEdit
 
 _LONGEST_LINE = 2000
+_WORD = re.compile(r"[\w.]+")
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,23 @@ class Carriers:
     redactor: Redactor
 
     def as_written(self, finding: Finding) -> Finding:
-        return replace(finding, locations=tuple(map(self._location, finding.locations)))
+        edits = tuple(filter(None, map(self._edit, finding.edits)))
+        return replace(
+            finding,
+            locations=tuple(map(self._location, finding.locations)),
+            edits=edits if len(edits) == len(finding.edits) else (),
+        )
+
+    def _edit(self, edit: TextEdit) -> TextEdit | None:
+        """In a carrier only words are replaced: a `$`, a quote or a new line may mean something to it."""
+        if edit.file not in self.extracts:
+            return edit
+        at = self._location(Location(edit.file, edit.line, edit.column, len(edit.old)))
+        if not (at.column and _WORD.fullmatch(edit.old) and _WORD.fullmatch(edit.new)):
+            return None
+        moved = replace(edit, column=at.column)
+        # A line without tags is quoted as it is.
+        return moved if at.text is None or (moved.fits(at.text) and not is_redacted(at.text)) else None
 
     def _location(self, at: Location) -> Location:
         extract = self.extracts.get(at.file)

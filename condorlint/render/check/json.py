@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 from condorlint.model.report import Finding, Location, Report, Severity, Waived
+from condorlint.model.text_edits import TextEdit
 from condorlint.render.terminal import Style
 
 SCHEMA = 1
@@ -61,11 +62,17 @@ def finding_data(finding: Finding) -> dict[str, Any]:
             for fact in finding.facts
         ],
         "locations": [_location_data(location) for location in finding.locations],
+        "edits": [_edit_data(edit) for edit in finding.edits],
     }
 
 
 def _location_data(at: Location) -> dict[str, Any]:
     return {"host": at.host, "file": at.file, "line": at.line, "column": at.column, "text": at.text}
+
+
+def _edit_data(edit: TextEdit) -> dict[str, Any]:
+    place = {"file": edit.file, "line": edit.line, "column": edit.column}
+    return place | {"old": edit.old, "new": edit.new, "safe": edit.is_safe}
 
 
 def _waived_data(waived: Waived) -> dict[str, Any]:

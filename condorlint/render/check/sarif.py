@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from condorlint.engine.catalogue import rule
 from condorlint.model.hostnames import fold
 from condorlint.model.report import Finding, Location, Report, Severity
 from condorlint.render.check.json import dumps
@@ -20,13 +21,10 @@ Data = dict[str, Any]
 
 
 def render(report: Report, style: Style) -> str:
-    # The most severe finding of each rule describes it.
-    every = sorted((*report.findings, *(each.finding for each in report.waived)), key=lambda f: f.severity)
-    rules = {finding.rule: _rule(finding) for finding in every}
-    results = [_result(finding) for finding in report.findings] + [
-        _result(each.finding) | {"suppressions": [{"kind": "external", "justification": each.waiver.reason}]}
-        for each in report.waived
-    ]
+    # The most severe finding of each rule gives its level.
+    rules = {finding.rule: _rule(finding) for finding in sorted(report.findings, key=lambda f: f.severity)}
+    # Waived findings are left out, because GitHub shows a suppressed result as an open alert.
+    results = [_result(finding) for finding in report.findings]
     failures = [f"{entry.host}: {entry.reason}" for entry in report.incomplete]
     failures += (f"{entry.rule}: {entry.reason}" for entry in report.crashes)
     notices = [{"level": "error", "message": _message(text)} for text in failures]
@@ -44,10 +42,12 @@ def _message(text: str) -> Data:
 
 
 def _rule(finding: Finding) -> Data:
+    described = rule(finding.rule)
     return {
-        "id": finding.rule,
-        "shortDescription": _message(finding.rule.replace("-", " ").capitalize()),
-        "help": _message(f"Run `condorlint explain {finding.rule}`."),
+        "id": described.id,
+        "shortDescription": _message(described.summary),
+        "fullDescription": _message(described.why),
+        "help": _message(f"{described.fix} Run `condorlint explain {described.id}` for examples."),
         "defaultConfiguration": {"level": _LEVELS[finding.severity]},
     }
 
@@ -63,6 +63,27 @@ def _result(finding: Finding) -> Data:
         "locations": [first | {"logicalLocations": hosts}],
         "relatedLocations": [location | {"id": number} for number, location in enumerate(related, 1)],
         "properties": {"id": finding.identity, "hosts": fold(finding.affected), "knobs": list(finding.knobs)},
+        **({"fixes": [_fix(finding)]} if finding.edits else {}),
+    }
+
+
+def _fix(finding: Finding) -> Data:
+    by_file: dict[str, list[Data]] = {}
+    for edit in finding.edits:
+        region = {
+            "startLine": edit.line,
+            "startColumn": edit.column,
+            "endColumn": edit.column + len(edit.old),
+        }
+        by_file.setdefault(edit.file, []).append(
+            {"deletedRegion": region, "insertedContent": _message(edit.new)}
+        )
+    return {
+        "description": _message(finding.fix),
+        "artifactChanges": [
+            {"artifactLocation": {"uri": _uri(file)}, "replacements": each} for file, each in by_file.items()
+        ],
+        "properties": {"safe": all(edit.is_safe for edit in finding.edits)},
     }
 
 

@@ -9,6 +9,7 @@ from condorlint.analysis.assignments import ConfigLine
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, knob_values
 from condorlint.analysis.reading import reading_of
 from condorlint.checks import Problem, config_check
+from condorlint.checks.edits import replacing
 from condorlint.checks.syntax.faults import line_problem
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
@@ -25,6 +26,7 @@ from condorlint.model.settings import Config, plain_name
 _PASTED = "_pasted_"
 _MOST_TESTS = 6
 _MOST_MACROS = 50
+_MOST_ASSIGNMENTS = 50
 
 
 @config_check("macro-needs-parentheses", lint=True)
@@ -41,7 +43,7 @@ def macro_needs_parentheses(host: Host) -> Iterator[Problem]:
             steps.setdefault(step.name.upper(), []).append(step)
     for name, assignments in steps.items():
         view, knobs = users[name]
-        for line in _lines_in_effect(host, view, assignments):
+        for line in _lines_in_effect(host, view, assignments[-_MOST_ASSIGNMENTS:]):
             yield from line.problems(knobs)
 
 
@@ -50,7 +52,7 @@ def _lines_in_effect(host: Host, view: Config, steps: list[Assigned]) -> list[_L
     found: list[_Line] = []
     earlier, previous = UNKNOWN_MACRO, steps[0]
     for step in steps:
-        if step.template or step.statement.appends:
+        if step.template or step.statement.appends or step.statement.value.count("$") > _MOST_MACROS:
             earlier = UNKNOWN_MACRO
             continue
         if previous.state != "taken" and previous.statement.branches != step.statement.branches:
@@ -79,7 +81,7 @@ class _Line:
         return text
 
     def problems(self, knobs: list[str]) -> Iterator[Problem]:
-        for macro in self.macros[:_MOST_MACROS]:
+        for macro in self.macros:
             if problem := self._torn_apart(macro, knobs) or self._bypassed(macro, knobs):
                 yield problem
 
@@ -115,6 +117,7 @@ class _Line:
             also=knobs,
             fix=f"Write ({written}).",
             subject=macro.name.upper(),
+            edits=replacing(self._line.at(macro.start), written, f"({written})"),
         )
 
     def _bypassed(self, macro: Reference, knobs: list[str]) -> Problem | None:
