@@ -20,10 +20,11 @@ examples:
   - title: a spool that the master will make, and a log folder of its own
     hosts:
       ap:
-        config: "SPOOL = /data/spool\nLOG = /logs\nLOCK = /logs\n"
+        config: "SPOOL = /data/spool\nLOG = /logs\nLOCK = /logs\nJOB_QUEUE_LOG = $(SPOOL)/queue\n"
         live:
           SCHEDD: {running: {SPOOL: /var/spool/condor}}
           files:
             /data: {kind: directory, mode: "755"}
             /data/spool: {kind: missing}
+            /data/spool/queue: {kind: missing}
             /logs: {kind: directory, mode: "755", owner: condor, uid: 64}

@@ -31,6 +31,11 @@ examples:
     hosts:
       ap: {config: "USER_JOB_WRAPPER = /opt/wrap\n", live: {files: {/opt/wrap: {kind: missing}}}}
       ep: {config: "USER_JOB_WRAPPER = /opt/wrap\n", live: {files: {/opt/wrap: {mode: "750", group: users}}}}
+  - title: a plugin of the site's, added to a default list that names more than is installed
+    hosts:
+      ep:
+        config: "FILETRANSFER_PLUGINS = $(FILETRANSFER_PLUGINS), /opt/s3\nLIBEXEC = /libexec\n"
+        live: {files: {/opt/s3: {mode: "755"}, /libexec/curl_plugin: {kind: missing}}}
   - title: a config tree does not show what is outside it
     hosts: {ep: "USER_JOB_WRAPPER = /opt/wrap\n"}
     not_evaluated: true

@@ -85,18 +85,8 @@ def _faults(host: Host, path: str, knob: PathKnob) -> Iterator[PathFault]:
 
 
 def _missing(host: Host, path: str, above: list[str], knob: PathKnob) -> Iterator[PathFault]:
-    is_made = "made" in knob.traits and not host.is_windows
-    if knob.kind is PathKind.OUTPUT or is_made:
-        folder = (
-            _seen(host, above[0]) if above[0] in host.files or not is_made else FileFact(FileKind.MISSING)
-        )
-        if folder.kind is not FileKind.DIRECTORY and not (is_made and _master_makes(host, above[0])):
-            yield PathFault(
-                f"is in {above[0]}, a folder that does not exist",
-                f"Create {above[0]} for HTCondor's account.",
-            )
-        elif not is_made and _denies(host, folder, knob.account, _WRITE):
-            yield _closed("is in a folder that is not writable", above[0], folder, knob.account)
+    if knob.kind is PathKind.OUTPUT or ("made" in knob.traits and not host.is_windows):
+        yield from _cannot_be_made(host, above[0], knob)
     elif knob.kind is PathKind.FOLDER:
         yield PathFault("does not exist", "Create the folder for HTCondor's account, or correct the path.")
     elif knob.kind.is_run and " " in path and not host.is_windows:
@@ -106,12 +96,26 @@ def _missing(host: Host, path: str, above: list[str], knob: PathKnob) -> Iterato
         yield PathFault("does not exist", "Install it on the host, or correct the path.")
 
 
+def _cannot_be_made(host: Host, folder: str, knob: PathKnob) -> Iterator[PathFault]:
+    fact = _seen(host, folder)
+    if fact.kind is not FileKind.DIRECTORY:
+        if not _master_makes(host, folder):
+            fix = f"Create {folder} for HTCondor's account."
+            yield PathFault(f"is in {folder}, a folder that does not exist", fix)
+    elif knob.kind is PathKind.OUTPUT and _denies(host, fact, knob.account, _WRITE):
+        # A schedd takes over its spool.
+        is_spool = host.runs("SCHEDD") and folder == host.seen_by("SCHEDD")["SPOOL"].value
+        if not is_spool:
+            yield _closed("is in a folder that is not writable", folder, fact, knob.account)
+
+
 def _master_makes(host: Host, folder: str) -> bool:
-    """Whether this is LOCAL_DIR or SPOOL, which the master makes before the folders in them."""
+    """Whether the master makes the folder as it starts, in time for what goes into it."""
     view = host.seen_by("MASTER")
+    is_named = folder in (view[name].value.rstrip("/") for name in ("LOCAL_DIR", "SPOOL", "LOCK", "RUN"))
     parent = host.files.get(posixpath.dirname(folder))
-    is_first = folder in (view[name].value.rstrip("/") for name in ("LOCAL_DIR", "SPOOL"))
-    return is_first and parent is not None and parent.kind is FileKind.DIRECTORY
+    is_in_time = not host.is_windows and folder != view["LOG"].value.rstrip("/")
+    return is_named and is_in_time and parent is not None and parent.kind is FileKind.DIRECTORY
 
 
 def _program_faults(host: Host, path: str, fact: FileFact, knob: PathKnob) -> Iterator[PathFault]:

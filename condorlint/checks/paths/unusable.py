@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 
 from condorlint.analysis.named_paths import NamedPath, named_paths
@@ -15,6 +16,7 @@ from condorlint.model.facts import FileKind
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
 
+_MACRO = re.compile(r"\$\((\w+)\)")
 _NOT_A_FULL_PATH = PathFault("is not a full path", "Give the program's full path: the PATH is not searched.")
 _REMOVED = PathFault(
     "does not exist any more", "Create the folder again, or restart HTCondor, which makes it."
@@ -54,6 +56,10 @@ def _rule_of(facts: PathKnob) -> str:
 def _judged(host: Host, named: NamedPath) -> Iterator[Result]:
     setting, facts = named.setting, named.facts
     paths = facts.paths_in(setting.value)
+    if "list" in facts.traits:
+        # A default list also names what only some packages install.
+        stock = _MACRO.sub(lambda macro: named.view[macro[1]].value, setting.default or "")
+        paths = [path for path in paths if path not in facts.paths_in(stock)]
     if host.basis is not Basis.LIVE and not all(_is_in_tree(host, path, facts) for path in paths):
         yield Unknown("a config tree has only its own files", lacks=Evidence.FILE_FACTS)
         return
