@@ -51,3 +51,6 @@ examples:
         STARTD_ATTRS = $(STARTD_ATTRS) StartJobs
         START = StratJobs =!= False
     fires: {hosts: [ep], knob: START, at: "50-site.conf:3:9", says: StartJobs}
+  - title: an exact test against a word that no ad has works by luck
+    hosts: {ep: "START = TARGET.AcctGroup =!= null\n"}
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1", severity: info}

@@ -5,6 +5,7 @@ why: >
   The last assignment wins. Within one file that is a warning, and across files info. It is always a warning when a
   list such as `DAEMON_LIST`, `*_ATTRS`, `*_JOBLIST`, `*_NAMES` or `ALLOW_*` loses members, and when `SUBSYS.KNOB`
   hides `KNOB` from the only daemon that reads it. A `use` template that replaces an earlier setting counts too.
+  Such a list that is replaced by a wider one is info.
 
   Quiet: `X = $(X) more`, equal values, a conditional override, separate branches, and overriding a template or a
   packaged file.
@@ -22,6 +23,10 @@ examples:
     hosts:
       ep: "NUM_CPUS = 4\nMEMORY = 8000\nnum_cpus = 2\n"
     fires: {hosts: [ep], knob: NUM_CPUS, at: "50-site.conf:3"}
+  - title: a list is replaced by a wider one
+    hosts:
+      ep: "ALLOW_CLIENT = monitor@example.org\nALLOW_CLIENT = *@*\n"
+    fires: {hosts: [ep], knob: ALLOW_CLIENT, at: "50-site.conf:2", severity: info}
   - title: a later file overrides a value
     hosts:
       ep: {config: "NUM_CPUS = 4\n", files: {config.d/60-host.conf: "NUM_CPUS = 2\n"}}

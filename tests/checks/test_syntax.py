@@ -48,7 +48,7 @@ MISTAKES = [
     ("PREEMPT = TARGET.ImagSize > 5", "attribute-typo", "PREEMPT", "ImagSize"),
     ("START = TARGET.request_memory < 5", "attribute-typo", "START", "request_memory"),
     ("START = TRAGET.RequestCpus < 5", "attribute-typo", "START", "TRAGET"),
-    ("WANT_HOLD = Project =!= null", "attribute-typo", "WANT_HOLD", "null"),
+    ("WANT_HOLD = Project != null", "attribute-typo", "WANT_HOLD", "null"),
     ("WANT_SUSPEND = Flase", "attribute-typo", "WANT_SUSPEND", "Flase"),
     ("START = yes", "attribute-typo", "START", "yes"),
     ("START = TARGET.Memory > 5", "expression-never-true", "START", "Memory"),

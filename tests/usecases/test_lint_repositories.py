@@ -172,3 +172,24 @@ def test_the_hook_under_pre_commit(repository, tmp_path):
         "config.d/50-site.conf:1:1: warning: shadowed-setting",
         "templates/50-site.conf.j2:2:31: error: trailing-comment",
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("htcondor_config", "[Mode]\ndelay = 1\ndelay = 2\n"),
+        ("condor/settings", 'CONDOR_HOST="cm"\nNUM_CPUS="$N"\n'),
+        ("condor/Makefile", "BIN = a\nLIB = b\nRELEASE_DIR = c\nall: a\n"),
+        ("web/app.conf", "LOG = a\nPORT = 1\nNAME = b\n"),
+        ("condor/slot.txt", 'MyType = "Machine"\nMyAddress = "<a>"\nStart = true\nCpus = 1\n'),
+        ("condor/submit.sh", "cat > job.sub <<EOF\nexecutable = a\nLOG = a\nqueue\nEOF\n"),
+    ],
+)
+def test_other_programs_files_are_left_out(name, text, repository, run):
+    repository({name: text, "50-site.conf": "CONDOR_HOST = cm\n"})
+    assert run(".") == (0, "No findings in 1 file.\n")
+
+
+def test_a_named_text_file_is_checked_though_a_search_leaves_it_out(repository, run):
+    repository({"notes.md": "NUM_CPUS = four\n", ".gitignore": "notes.md\n"})
+    assert places(run("notes.md")[1]) == ["notes.md:1:12: error: invalid-number"]

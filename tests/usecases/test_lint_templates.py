@@ -34,6 +34,8 @@ CARRIERS = {
     "epp": ("a.epp", "<%- | $x | -%>\n" + POOL + "<% if $x { -%>\nUID_DOMIAN = <%= $x %>\n<% } -%>\n"),
     "terraform": ("a.tftpl", POOL + '%{ if a ~}\nUID_DOMIAN = ${join(",", x)}\n%{ endif ~}\n'),
     "variables": ("a.template", POOL + "$EXTRA\nNUM_CPUS = ${N:-2}\nUID_DOMIAN = $D\n"),
+    "envsubst": ("a.conf", POOL + "NUM_CPUS = ${NUM_CPUS}\nUID_DOMIAN = ${D}\n"),
+    "echo on two lines": ("a.sh", 'echo "CONDOR_HOST = $a\nUID_DOMIAN = b" \\\n  >> condor_config\n'),
     "sed": ("a.conf", POOL + "NUM_CPUS = @CPUS@\nUID_DOMIAN = b\n"),
     "helm": (
         "map.yaml",
@@ -110,6 +112,8 @@ def test_what_the_text_decides_is_found(text, rule, column, lint_file):
         "JOB_TRANSFORM_NAMES = A\nJOB_TRANSFORM_A @=end\n{% if a %}\n SET B 1\n{% endif %}\n {{ more }}\n"
         " SET {{ name }} {{ value }}\n@end",
         "STARTD_CRON_JOBLIST = {{ jobs }}\nSTARTD_CRON_A_PERIOD = {{ p }}m\nSTARTD_CRON_A_EXECUTABLE = {{ e }}",
+        "A{{ n }} = 1\nA{{ n }} = $(A{{ n }}) + 1",
+        "COLLECTOR_REQUIREMENTS = isString(TARGET.grid_resource)",
         "if {{ flag }}\nNUM_CPUS = 1\nendif\ninclude : {{ folder }}/more",
         "{% macro slot(n) %}\ncpus={{ n }}, and more\n{% endmacro %}\nSLOT_TYPE_1 = {{ slot(1) }}",
     ],

@@ -17,7 +17,7 @@ from condorlint.condor.source.reader import Step
 from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
-from condorlint.model.settings import split_list
+from condorlint.model.settings import plain_name, split_list
 
 _ACCUMULATES = re.compile(r"DAEMON_LIST|.*_(ATTRS|EXPRS|JOBLIST|NAMES)|(ALLOW|DENY)_.*")
 _PACKAGED = re.compile(
@@ -42,7 +42,7 @@ def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
         if not isinstance(step, Assigned):
             for name in used_at_once(step):
                 in_force.pop(name, None)
-        elif step.state != "skipped":
+        elif step.state != "skipped" and "$" not in step.name:
             earlier = in_force.get(name := step.name.upper())
             if step.template:
                 in_force.pop(name, None)
@@ -101,6 +101,7 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
             fix = f"Write `{name} = $({name}) ...` to keep the earlier members, or delete the earlier line."
         elif same_file:
             message = f"{name} is set twice in one file. Only the last value counts, so edits to the first do nothing."
+            severity = Severity.INFO if _ACCUMULATES.fullmatch(plain_name(name)) else severity
         else:
             message = (
                 f"{name} in {base_name(earlier.path)} has no effect: {base_name(later.path)} replaces it."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 
 from condorlint.analysis.assignments import defined_names
@@ -19,11 +20,14 @@ from condorlint.condor.knobs import Kind, is_attribute, is_builtin, newer_than_f
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
+from condorlint.model.report import Severity
 from condorlint.model.spelling import differ_in_digits_only, within
 
+_FOR_UNDEFINED = ("null", "nil", "none", "undef", "notdefined")
+_EXACT_TEST = re.compile(r"(\bis|\bisnt|=[?!]=)\s*\Z", re.I)
 _LOOK_ALIKES = {
     "defined": "Write `X isnt undefined` for an attribute that is there, and `X is undefined` for one that is not.",
-    **dict.fromkeys(("null", "nil", "none", "undef", "notdefined"), "Write undefined."),
+    **dict.fromkeys(_FOR_UNDEFINED, "Write undefined."),
     **dict.fromkeys(("yes", "on"), "Write True."),
     **dict.fromkeys(("no", "off"), "Write False."),
 }
@@ -102,9 +106,17 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
             continue
         if name == value.text and not _is_expression(value):
             continue  # advertised-attribute-invalid reports a word that lacks its quotes.
+        if host.is_fragment and value.name.upper().endswith("COLLECTOR_REQUIREMENTS"):
+            continue  # It judges ads that other hosts' files make.
         seen.add((value.name, name.lower()))
+        severity = None
         keyword = next((word for word in _KEYWORDS if _is_slip(name.lower(), word.lower())), None)
-        if scope is None and (keyword or name.lower() in _LOOK_ALIKES):
+        if scope is None and name.lower() in _FOR_UNDEFINED and _EXACT_TEST.search(value.text, 0, offset):
+            message = (
+                f"has `{name}`, which is no keyword. The test works only because no ad has such an attribute."
+            )
+            fix, severity = "Write undefined.", Severity.INFO
+        elif scope is None and (keyword or name.lower() in _LOOK_ALIKES):
             message = f"has `{name}`, which is no keyword. It is read as an attribute that no ad has, so "
             message += "the test around it does not mean what it says."
             fix = _LOOK_ALIKES.get(name.lower(), f"Write {keyword}.")
@@ -122,7 +134,7 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
             continue
         written = written_at(host, value, offset, len(name))
         if written.is_site_written:
-            yield Fault(value, written, message, fix, subject=name.lower())
+            yield Fault(value, written, message, fix, severity, subject=name.lower())
 
 
 def _site_attribute_near(host: Host, name: str) -> str | None:

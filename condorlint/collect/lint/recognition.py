@@ -6,7 +6,13 @@ import os
 import re
 from dataclasses import dataclass
 
-from condorlint.collect.lint.carriers import Extract, as_template, embedded_in, without_template_suffix
+from condorlint.collect.lint.carriers import (
+    Extract,
+    UnreadableCarrier,
+    as_template,
+    embedded_in,
+    without_template_suffix,
+)
 from condorlint.condor.source import Use, parse
 from condorlint.condor.source.content import Content, content_of, is_knob, readable
 from condorlint.condor.source.macros import PLACEHOLDER
@@ -24,6 +30,7 @@ _ANOTHER_LANGUAGE = re.compile(
     re.I,
 )
 _FIRST_WORD = re.compile(r"""(?:^|["'}>]|line:)[ \t]*(?:([A-Z][A-Z0-9_.]+)[ \t]*[ =@]|use +\w+ *:)""", re.M)
+_INI_SECTION = re.compile(r"^[ \t]*\[[\w .:-]+\][ \t\r]*$", re.M)
 _TEMPLATE_CATEGORIES = ("ROLE", "FEATURE", "POLICY", "SECURITY")
 
 
@@ -44,6 +51,15 @@ def recognise(path: str, text: str) -> Recognised:
     is_hinted = near_htcondor and is_named_like_config(name)
     if _DOCUMENT.search(name) or not (is_hinted or _mentions_a_knob(readable(text))):
         return Recognised()
+    try:
+        return _configuration_in(path, text, name, near_htcondor)
+    except UnreadableCarrier:
+        if near_htcondor:
+            raise
+        return Recognised()
+
+
+def _configuration_in(path: str, text: str, name: str, near_htcondor: bool) -> Recognised:
     template = as_template(path, text)
     branches = template[1:]
     label = "/".join(name.split("/")[-3:]) if "/config.d/" in name else os.path.basename(name)
@@ -76,12 +92,14 @@ def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
     knobs = [each for each in settings if is_knob(each.name)]
     # Other programs have LOG and MEMORY too.
     proofs = uses + len({each.name for each in knobs if "_" in each.name and each.operator != ":"})
+    is_mostly_knobs = 2 * (len(knobs) + uses) >= len(settings)
+    if _INI_SECTION.search(text) and not (proofs > 2 or (proofs and is_mostly_knobs)):
+        return False
     if _OWN_NAME.search(label):
         return content is Content.CONFIGURATION or bool(document.statements)
     is_like_environment = not uses and all(
         each.position()[1] == each.column + len(each.name) + 1 for each in settings
     )
-    is_mostly_knobs = 2 * (len(knobs) + uses) >= len(settings)
     if _CONFIG_NAME.search(label) or label.split("/")[-2:-1] == ["config.d"]:
         if content is Content.MACROS:
             return near_htcondor and not is_like_environment and all(each.name.isupper() for each in settings)
@@ -90,4 +108,4 @@ def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
         return False
     if is_like_environment:
         return near_htcondor and proofs > 1 and is_mostly_knobs and not re.search(r"=[\"']|\$[{\w]", text)
-    return proofs > 2 or (is_mostly_knobs and proofs + near_htcondor > 1)
+    return proofs > 2 or ((is_mostly_knobs or not faults) and proofs + near_htcondor > 1)

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from condorlint.collect.lint.carriers.extracts import Extract, extracts_of
 from condorlint.collect.lint.carriers.regions import Region, regions_of
-from condorlint.collect.lint.carriers.tags import UnreadableCarrier, language_of, without_template_suffix
+from condorlint.collect.lint.carriers.tags import (
+    UnreadableCarrier,
+    config_language_of,
+    language_of,
+    without_template_suffix,
+)
 
 
 def as_template(path: str, text: str) -> list[Extract]:
     """The whole file and then the branches that it cannot hold, or nothing if the file has no tags."""
-    language = language_of(path, text)
+    language = config_language_of(path, text)
     tags = list(language(text)) if language else []
     return extracts_of(text, Region(path, ((0, len(text)),)), tags) if tags else []
 

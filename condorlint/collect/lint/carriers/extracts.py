@@ -189,13 +189,17 @@ class _Writer:
         return self._is_alone(tag) and (tag.kind is Kind.OPEN or not self._follows_a_backslash(tag))
 
     def _follows_a_backslash(self, tag: Tag) -> bool:
+        """Lines of nothing but a tag that prints nothing do not count."""
         end = tag.start
-        while end > self._start and self._text[end - 1].isspace():
-            end -= 1
-        before = self._ending_at.get(end)
-        if before and before.kind is not Kind.VALUE and self._is_alone(before):
-            return self._follows_a_backslash(before)
-        return self._text[end - 1 : end] == "\\"
+        while end > self._start:
+            before = self._ending_at.get(end)
+            if before and before.kind is not Kind.VALUE and self._is_alone(before):
+                end = before.start
+            elif self._text[end - 1].isspace():
+                end -= 1
+            else:
+                return self._text[end - 1] == "\\"
+        return False
 
     def _is_alone(self, tag: Tag) -> bool:
         return not (self._before(tag) or self._after(tag))

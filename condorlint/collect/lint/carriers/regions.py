@@ -23,13 +23,14 @@ class Region(NamedTuple):
 _HERE_DOCUMENT = re.compile(
     r"""(?<!<)<<[-~]?[ \t]*(?P<quote>['"\\]?)(?P<end>[A-Za-z_][\w-]*)|@\("?(?P<puppet>\w+)"?[/:)]"""
 )
+_CLOSING_LINE = re.compile(r"""(?m)^[ \t|-]*(\w[\w-]*)[ \t\r'")]*$""")
 _HERE_STRING = re.compile(r"""@(['"])\r?\n(.*?\n)\1@""", re.S)
 _LONG_STRING = re.compile(r"""("{3}|'{3})(?:\\\r?\n)?(.*?)\1""", re.S)
 _ECHO = re.compile(
-    r"""\becho +(?:-e +)?(?P<words>(?:"(?:[^"\\]|\\[^n])*"|'(?:[^'\\]|\\[^n])*'|[^\s"'<>|;&]| (?! *[>|]))+)"""
-    r" *(?:>>?|\| *(?:sudo +)?tee(?: +-a)?) *(?P<target>[^\s;&]+)"
+    r"""\becho +(?:-e +)?(?P<words>(?:"(?:[^"\\]|\\[^n])*"|'(?:[^'\\]|\\[^n])*'|[^\s"'<>|;&]| (?! *(?:[>|]|\\\s)))+)"""
+    r" *(?:\\\r?\n\s*)?(?:>>?|\| *(?:sudo +)?tee(?: +-a)?) *(?P<target>[^\s;&]+)"
 )
-_IN_HERE_DOCUMENTS = {"tf": None, "rb": languages.ruby, "pp": languages.ruby}
+_IN_HERE_DOCUMENTS = {"tf": None, "pan": None, "rb": languages.ruby, "pp": languages.ruby}
 # A line of nothing but tags, or one whose indentation a tag prints.
 _PRINTED_LINE = re.compile(r"(?m)^[ \t]*[\x01\x02][\x01\x02 \t\r]*$|^\x01+(?![\x01:]).*")
 _ONE_LINE_KEYS = ("line", "content")
@@ -39,7 +40,7 @@ def regions_of(name: str, text: str, tags: Sequence[Tag]) -> Iterator[Region]:
     suffix = name.rpartition(".")[2].lower()
     if suffix in ("yml", "yaml", "sls"):
         yield from _yaml_scalars(text, tags)
-    if suffix == "py":
+    if suffix == "py" or re.match(r"#!.*python", text):
         for string in _LONG_STRING.finditer(text):
             yield Region(_text_before(text, string.start()), (string.span(2),), languages.python)
         return
@@ -60,12 +61,15 @@ def _line_at(text: str, offset: int) -> str:
 
 
 def _here_documents(text: str, language: Language | None) -> Iterator[Region]:
+    closings: dict[str, list[int]] = {}
+    for line in _CLOSING_LINE.finditer(text):
+        closings.setdefault(line[1], []).append(line.start())
     for opening in _HERE_DOCUMENT.finditer(text):
         start = text.find("\n", opening.end()) + 1
-        closing = re.compile(rf"(?m)^[ \t|-]*{opening['end'] or opening['puppet']}[ \t\r'\")]*$")
+        end = next((at for at in closings.get(opening["end"] or opening["puppet"], ()) if at >= start), None)
         label = _line_at(text, opening.start())
-        if start and not label.lstrip().startswith("#") and (end := closing.search(text, start)):
-            yield Region(label, ((start, end.start()),), languages.markers if opening["quote"] else language)
+        if start and not label.lstrip().startswith("#") and end is not None:
+            yield Region(label, ((start, end),), languages.markers if opening["quote"] else language)
 
 
 def _echoed(text: str) -> Iterator[Region]:

@@ -95,6 +95,14 @@ def go(text: str) -> Iterator[Tag]:
         yield Tag(*tag.span(), _GO_KIND(tag[1]))
 
 
+def _double_braces(text: str) -> Iterator[Tag]:
+    """Many languages print with {{ name }}, and Jinja is only the most likely."""
+    try:
+        return iter(list(jinja(text)))
+    except UnreadableCarrier:
+        return go(text)
+
+
 def erb(text: str) -> Iterator[Tag]:
     """The tags of ERB, which Puppet's EPP shares."""
     for tag in re.finditer(r"<%(?!%)((?:(?!<%|%>).)*)%>", text, re.S):
@@ -126,6 +134,7 @@ _VARIABLE = rf"\${_BRACED}|\$[A-Za-z_]\w*\b(?!\()"
 _FIELD = r"\{[\w.\[\]'\"]*(?:\([^()\n]*\))?(?:[!:][^{}\n]*)?\}|%(?:\(\w+\))?[sdif]\b"
 
 variables = _substituting(f"{_VARIABLE}|{_MARKER}|{_FIELD}|<[A-Za-z][\\w -]*>")
+_braced_variables = _substituting(f"{_VARIABLE}|{_MARKER}")
 markers = _substituting(_MARKER)
 _EXPANSION = rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`"
 shell = _substituting(f"{_EXPANSION}|{_MARKER}", r"\\[$`\\]")
@@ -152,15 +161,18 @@ _BY_SUFFIX: dict[str, Language] = {
     ".tftpl": terraform,
     **dict.fromkeys((".template", ".templ", ".tmpl", ".tpl", ".in", ".envsubst"), variables),
 }
-# A ClassAd list of lists, such as {{1, 2}, {3}} or {{"a"}}, is no tag.
-_BY_CONTENT: dict[Language, re.Pattern[str]] = {
-    erb: re.compile(r"<%[-=# ].*%>"),
-    go: re.compile(r"\{\{-?\s*(?:[.$]\w|(?:if|range|with|include|template|toYaml) [^|}]|end\s*-?\}\})"),
-    jinja: re.compile(
-        r"\{\{-?\s*(?:[A-Za-z_(']|\"[^{}|]*\|)[^{}]*\}\}|\{%[-+]?\s*[a-z][^{}]*%\}|\{#\s[^{}]*#\}"
-    ),
-    terraform: re.compile(r"%\{~?\s*(?:if|for) "),
-}
+# The first that fits decides. A ClassAd list of lists, such as {{1, 2}, {3}} or {{"a"}}, is no tag.
+_BY_CONTENT: tuple[tuple[Language, str], ...] = (
+    (erb, r"<%[-=# ].*%>"),
+    (jinja, r"\{%[-+]?\s*[a-z][^{}]*%\}"),
+    (go, r"\{\{-?\s*(?:[.$]\w|(?:if|range|with|include|template|toYaml) [^|}]|end\s*-?\}\})"),
+    (_double_braces, r"\{\{-?\s*(?:[A-Za-z_(']|\"[^{}|]*\|)[^{}]*\}\}|\{#\s[^{}]*#\}"),
+    (terraform, r"%\{~?\s*(?:if|for) "),
+)
+# A lone ${NAME} is more often a slip for $(NAME). These are not: in a name, with a default, or as all of NAME's value.
+_SHELL_VARIABLE = re.compile(
+    r"(?m)^[ \t]*[\w.]*\$\{\w+\}[\w.]*[ \t]*=|\$\{\w+:-|^[ \t]*(\w+) *= *\$\{\1\}\s*$"
+)
 _MARKED_VALUE = re.compile(r"=[ \t]*(?:@[A-Z_]\w+@|@@\w+@@|__[A-Z]\w*__)\s")
 _COMMENT = re.compile(r"(?m)^[ \t]*#.*")
 
@@ -179,5 +191,15 @@ def language_of(name: str, text: str) -> Language | None:
     if named not in (None, variables):
         return named
     code = _COMMENT.sub("", text)
-    found = next((language for language, sign in _BY_CONTENT.items() if sign.search(code)), None)
-    return found or named or (markers if _MARKED_VALUE.search(code) else None)
+    found = next((language for language, sign in _BY_CONTENT if re.search(sign, code)), named)
+    if found is None and _MARKED_VALUE.search(code):
+        return markers
+    return found
+
+
+def config_language_of(name: str, text: str) -> Language | None:
+    """The language of a file that is taken for configuration as a whole, and so is no script."""
+    language = language_of(name, text)
+    if language in (None, markers) and _SHELL_VARIABLE.search(_COMMENT.sub("", text)):
+        return _braced_variables
+    return language
