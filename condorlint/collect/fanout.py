@@ -1,4 +1,4 @@
-"""Collects many hosts at once. A host that fails becomes a Host that says why."""
+"""Collects many hosts at once, and makes of each failure a Host that says why."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class Collector:
     def each(
         self, targets: Iterable[Target], work: Callable[[Target], Result], progress: Progress | None = None
     ) -> list[Result]:
-        """In parallel, with results in order. An interrupt ends every connection."""
+        """Return the results in order, working in parallel until an interrupt ends every connection."""
         with ThreadPoolExecutor(self.options.jobs, thread_name_prefix="condorlint") as workers:
             try:
                 futures = [workers.submit(work, target) for target in targets]
@@ -91,7 +91,7 @@ class Collector:
             return unread_host(target, str(error))
 
     def run(self, target: Target, script: ScriptFor) -> Output:
-        """When the controller is out of file descriptors, wait for other hosts to give theirs back."""
+        """Run a script on the host, and wait for other hosts if the controller is out of file descriptors."""
         give_up_at = time.monotonic() + 2 * self.options.timeout
         while True:
             try:
@@ -103,7 +103,7 @@ class Collector:
                     raise
 
     def host(self, target: Target, run: Callable[[Target, Probe], Host]) -> Host:
-        """`run` gets the probe that suits the target's connection."""
+        """Return the host that `run` reads with the probe that suits the target's connection."""
         if target.connection == "recorded":
             return self._recorded(target)
         if target.connection == "files":

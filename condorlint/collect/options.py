@@ -49,10 +49,10 @@ class CollectOptions:
 
     @property
     def tool_seconds(self) -> int:
-        """Short enough that a host with one hanging tool or daemon still answers in time."""
+        """The time for one tool, so short that a host with a hanging one still answers in time."""
         return max(1, min(30, int(self.timeout / 4)))
 
     @property
     def probe_seconds(self) -> int:
-        """For all tool calls together. The rest of the time is for connecting and sending."""
+        """The time for all tools together, which leaves some for connecting and sending."""
         return max(1, int(self.timeout * 0.9))

@@ -47,7 +47,7 @@ class HostReader:
         self._layering = Layering()
 
     def read(self, target: Target, probe: Probe, output: Output, reply: Reply | None = None) -> Host:
-        """`reply` stands in for the one in the output."""
+        """Return the host that the output describes, or that `reply` does if it is given."""
         try:
             reply = reply or Reply(output.stdout, probe.nonce, output.dialect)
             return self._read(target, probe, output, reply)
@@ -157,7 +157,7 @@ def _last_words(output: Output) -> str:
 def _closed_paths(
     sources: list[str], views: Mapping[str, Config], files: Mapping[str, FileFact], system: System
 ) -> Iterator[Gap]:
-    """HTCondor skips what this account cannot read, and says nothing."""
+    """The paths that this account cannot read, which HTCondor skips in silence."""
     folders = [name for view in views.values() for name in view["LOCAL_CONFIG_DIR"].known_items]
     for path in dict.fromkeys((*sources, *folders)):
         fact = files.get(path)

@@ -92,7 +92,7 @@ def read_files(reply: Reply, key: DigestKey) -> dict[str, FileFact]:
 def _described(
     readable: bool, mode: str, uid: str, owner: str, group: str, modified: str, size: str
 ) -> FileFact:
-    """Windows sends only the file type in `mode`, and no uid."""
+    """A file's facts, which on Windows have no uid and only the file type in `mode`."""
     bits = int(mode, 16)
     kind = (
         FileKind.DIRECTORY if stat.S_ISDIR(bits) else FileKind.FILE if stat.S_ISREG(bits) else FileKind.OTHER

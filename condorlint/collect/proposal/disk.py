@@ -1,4 +1,4 @@
-"""A host's files as they are, and as the edits would leave them. Texts here are not redacted."""
+"""A host's unredacted files as they are, and as the edits would leave them."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class Disk:
                 entry.obstacle = "is too large to read"
 
     def live(self, path: str) -> Entry:
-        """Until it has been fetched, a path is missing."""
+        """What is at the path now, which counts as missing until it has been fetched."""
         if path not in self._entries or not self._entries[path].is_fetched:
             self.wanted.add(path)
         return self._entries.get(path, Entry())

@@ -1,4 +1,4 @@
-"""What the edits change in the text of the files. A host whose files do not load has no other past."""
+"""What the edits change in the text of the files, which is all that is known if those do not load."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ def _steers(statement: Statement, names: set[str]) -> bool:
 
 
 def _assigned(statement: Statement) -> Iterator[str]:
-    """The knobs that it sets, without their prefixes. A name with `$` may be any."""
+    """The knobs that it sets, without their prefixes, of which a name with `$` may be any."""
     if isinstance(statement, Assignment):
         yield statement.name.upper().rpartition(".")[2]
     elif isinstance(statement, Use):

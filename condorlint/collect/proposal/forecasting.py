@@ -51,7 +51,7 @@ class Forecaster:
     def forecasts(
         self, targets: Sequence[Target], edits: Mapping[str, Sequence[Edit]], progress: Progress | None = None
     ) -> list[Forecast]:
-        """`edits` are by host name."""
+        """The forecast for each host, from edits that are given by host name."""
         by_name = {each.live.name: each for each in self.unsigned(targets, edits, progress)}
         tokens = tokens_of(host for each in by_name.values() for host in each.states)
         servers = [each for each in targets if any(map(accepts_tokens, by_name[each.name].states))]
@@ -193,7 +193,8 @@ class _Rehearsal:
         return command in self._commands or redacted in self._commands
 
     def _agrees(self, overlay: Overlay, traces: list[tuple[str, str]]) -> bool:
-        """Learns from the traces. What follows a wrong assumption is only a guess, and so names no program."""
+        """Whether the traces bear out the assumed values, which are corrected where they do not."""
+        # What follows a wrong assumption is only a guess, and so names no program.
         seen: dict[str, str] = {}
         agrees = True
         for key, value in traces:

@@ -1,8 +1,7 @@
-"""The files of an overlay: a copy of each source, and a root file that includes them in HTCondor's order.
+"""The files of an overlay: a copy of each source, and a root file that includes them in HTCondor's order."""
 
-Where that order depends on a macro, the overlay assumes a value and has HTCondor print the real one as a
-warning. It is faithful once they all agree. Until then it reads and runs only what it has assumed.
-"""
+# Where that order depends on a macro, the overlay assumes a value and has HTCondor print the real one as a
+# warning. It is faithful once they all agree. Until then it reads and runs only what it has assumed.
 
 from __future__ import annotations
 
@@ -235,7 +234,7 @@ def _trace(key: str, text: str) -> str:
 
 
 def _masks(local_file: str) -> list[str]:
-    """These outrank the site's values, so HTCondor reads no more. The environment restores them afterwards."""
+    """The settings that keep HTCondor from reading more, until the environment restores the site's values."""
     return [
         "$(LOCALNAME).LOCAL_CONFIG_DIR = $(CONDORLINT_LOCAL_CONFIG_DIR)",
         f"$(LOCALNAME).LOCAL_CONFIG_FILE = {local_file}",

@@ -47,7 +47,7 @@ def overlay_script(probe: Probe, overlay: Overlay, more_paths: Iterable[str]) ->
 
 
 def removal_script(probe: Probe) -> ScriptFor:
-    """For when the overlay's own script was killed before it could tidy up."""
+    """A script that removes an overlay whose own script was killed before it could tidy up."""
     name = _folder_name(probe)
     return lambda dialect: (
         _SH_REMOVAL.format(name=name).encode("ascii")
@@ -61,7 +61,7 @@ def _folder_name(probe: Probe) -> str:
 
 
 def _encoded(data: bytes, dialect: Dialect) -> str:
-    """For sh's own `printf %b`, which needs no other program and shows in no process list."""
+    """The data for sh's own `printf %b`, which needs no other program and shows in no process list."""
     if dialect is Dialect.POSIX:
         return _NEEDS_ESCAPE.sub(lambda byte: b"\\0%03o" % byte[0][0], data).decode("ascii")
     return base64.b64encode(data).decode("ascii")
