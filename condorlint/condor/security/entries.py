@@ -71,10 +71,6 @@ class Entry(NamedTuple):
             return "a host name can have only one wildcard inside it"
         return None
 
-    def matches(self, user: str | None, peer: Peer | None, pool_alias: bool = False) -> bool | None:
-        """Whether the entry matches; with `pool_alias`, condor@X and condor_pool@X stand for each other."""
-        return EntryIndex([self], pool_alias).matches(user, peer)
-
     def matches_user(self, user: str | None, pool_alias: bool = False) -> bool | None:
         if self.user in _ANY_USER:
             return True

@@ -1,6 +1,7 @@
 import pytest
 
 from condorlint.condor.security import Peer, lookup, parse_entry
+from condorlint.condor.security.entries import EntryIndex
 from condorlint.model.settings import Config, Origin, Setting
 
 PEER = Peer("ep.example.org", "192.0.2.7", ("198.51.100.1",), frozenset({"ep.example.org", "cm.example.org"}))
@@ -29,11 +30,14 @@ PEER = Peer("ep.example.org", "192.0.2.7", ("198.51.100.1",), frozenset({"ep.exa
     ],
 )
 def test_matching(entry, answer):
-    assert parse_entry(entry).matches("condor@example.org", PEER) is answer
+    assert EntryIndex([parse_entry(entry)], pool_alias=False).matches("condor@example.org", PEER) is answer
 
 
 def test_an_unknown_user_decides_only_where_the_entry_does():
-    answers = [parse_entry(text).matches(None, PEER) for text in ("*.org", "condor@*", "condor@*/*.com")]
+    answers = [
+        EntryIndex([parse_entry(text)], pool_alias=False).matches(None, PEER)
+        for text in ("*.org", "condor@*", "condor@*/*.com")
+    ]
     assert answers == [True, None, False]
 
 
