@@ -26,7 +26,7 @@ examples:
         config: "include command : $(CONFIG_ROOT)/credd.sh\n"
         files: {credd.sh: "#!/bin/sh\necho CREDD_HOST = CM.example.org\n"}
         live: {STARTD: {ad: {LocalCredd: '"cm.example.org"'}}}
-    fires: {hosts: [ep], knob: CREDD_HOST, at: null, says: the program}
+    fires: {hosts: [ep], knob: CREDD_HOST, at: "50-site.conf:1", says: the program}
     also: [config-from-program, runas-owner-not-allowed]
   - title: CREDD_HOST was removed
     hosts:

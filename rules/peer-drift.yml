@@ -5,7 +5,10 @@ why: >
   A host that missed a deployment, or was edited by hand, makes jobs fail there and nowhere else. Peers are
   three or more hosts of one pool with the same daemons, OS and inventory groups. The rule compares what the
   site set, by meaning, and which files are read. It names the macro at the root of a difference once, and is
-  a warning when that reaches a policy or a knob on which hosts must agree.
+  a warning when that reaches a policy, `DAEMON_LIST` or a knob on which hosts must agree.
+
+  A host that runs one daemon more than the rest of its inventory group is still their peer, if the pool has
+  other hosts for that daemon. Within a kind of machine, one host with another kind's value is drift.
 
   Names, addresses, hardware, version defaults and values that each host has its own of are no drift. A tie
   names no culprit, and an unread host has no vote. Hosts that share several differences, or that are many,
@@ -67,5 +70,17 @@ examples:
   - title: a tie, which an unread host does not break
     hosts: {ep1: "", ep2: "", ep3: "START = False\n", ep4: "START = False\n", ep5: {unread: true}}
     not_evaluated: true
+  - title: a worker gains a schedd
+    hosts:
+      ap: ""
+      ep1: &worker {groups: [workers]}
+      ep2: *worker
+      ep3: {groups: [workers], config: "DAEMON_LIST = $(DAEMON_LIST) SCHEDD\n"}
+    fires: {hosts: [ep3], knob: DAEMON_LIST, at: "50-site.conf:1", severity: warning, count: 1}
+  - title: the pool's only schedd runs on a worker
+    hosts:
+      ep1: *worker
+      ep2: *worker
+      ep3: {groups: [workers], config: "DAEMON_LIST = $(DAEMON_LIST) SCHEDD\n"}
   - title: the different host is in a group of its own
     hosts: {ep1: "", ep2: "", ep3: {groups: [gpu], config: "START = RequestGpus > 0\n"}}

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from condorlint.analysis.programs import line_that_runs
 from condorlint.analysis.reading import document
 from condorlint.condor.source import Statement
 from condorlint.condor.source.document import Assignment
@@ -29,6 +30,8 @@ def locate(host: Host, setting: Setting, marked: str = "") -> Location | None:
     origin = setting.origin
     if not origin.is_file:
         return None
+    if origin.source.endswith("|") and (line := line_that_runs(host, origin.source)):
+        return line
     text = host.source_text(origin.source)
     statement = _by_last_line(text, host.version).get(origin.line or 0) if text else None
     if statement is None:
@@ -55,13 +58,18 @@ def shown_text(setting: Setting, text: str | None) -> str | None:
 
 
 def quoted(host: Host, place: Location) -> Location:
-    """The location with its host and the text of its line."""
+    """The location with its host and the text of its line, or of a long line the part around the column."""
     lines = _lines(host.source_text(place.file) or "")
     text = lines[place.line - 1] if place.line and 0 < place.line <= len(lines) else ""
     # Shortening a mark moves what follows it.
     column = None if is_redacted(text[: place.column or 0]) else place.column
-    shown = without_digests(text).removesuffix("\r")[:_LONGEST_LINE]
-    return Location(without_digests(place.file), place.line, column, place.length, host.name, shown or None)
+    shown = without_digests(text).removesuffix("\r")
+    skipped = column - _LONGEST_LINE // 2 if column and column > _LONGEST_LINE * 3 // 4 else 0
+    skipped = skipped if len(shown) > _LONGEST_LINE else 0
+    shown = shown[skipped : skipped + _LONGEST_LINE]
+    return Location(
+        without_digests(place.file), place.line, column, place.length, host.name, shown or None, skipped
+    )
 
 
 def _find(marked: str, value: str) -> int | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from condorlint.model.host import TOOL_VIEW, Version
 from condorlint.model.report import Incomplete
@@ -54,6 +54,8 @@ class Difference:
     uncompared: tuple[str, ...] = ()
     # When two hosts are compared: the names of the old side and the new.
     sides: tuple[str, str] | None = None
+    # When the old side and the new were read, or 0 where that is not known.
+    times: tuple[float, float] = field(default=(0.0, 0.0), compare=False)
 
     @property
     def roots(self) -> tuple[Change, ...]:

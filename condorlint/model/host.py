@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -128,3 +128,8 @@ class Host:
 
     def source_text(self, name: str) -> str | None:
         return next((source.text for source in (*self.sources, *self.maps) if source.name == name), None)
+
+
+def oldest_reading(hosts: Iterable[Host]) -> float:
+    """When the first of the hosts was read, or 0 if none was."""
+    return min((host.collected_at for host in hosts if host.collected_at), default=0.0)

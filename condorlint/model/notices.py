@@ -27,6 +27,14 @@ class OpenFinding:
 
 
 @dataclass(frozen=True, slots=True)
+class ResolvedFinding:
+    """A finding without its evidence, and the time of the run that found it gone."""
+
+    finding: Finding
+    time: float
+
+
+@dataclass(frozen=True, slots=True)
 class Outage:
     """A host that has not been read whole since a certain time."""
 
@@ -60,6 +68,8 @@ class Standing:
     findings: tuple[OpenFinding, ...]
     outages: Mapping[str, Outage]
     trend: tuple[Tally, ...]
+    # The latest comes first.
+    resolved: tuple[ResolvedFinding, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,13 @@ class Location:
     # The engine adds the host, and the text of the line.
     host: str = ""
     text: str | None = None
+    # How many characters of a long line come before `text`.
+    skipped: int = 0
+
+    @property
+    def offset(self) -> int:
+        """Where the column lies in `text`, from 0."""
+        return (self.column or 1) - 1 - self.skipped
 
 
 class Fault(NamedTuple):

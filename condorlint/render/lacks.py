@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from condorlint.model.report import Incomplete, NotEvaluated
+from condorlint.model.report import Incomplete, NotEvaluated, Obstacle
 
 
 def hosts_by_reason(entries: Iterable[Incomplete]) -> list[tuple[str, tuple[str, ...]]]:
@@ -12,6 +12,11 @@ def hosts_by_reason(entries: Iterable[Incomplete]) -> list[tuple[str, tuple[str,
     for entry in entries:
         hosts.setdefault(entry.reason, []).append(entry.host)
     return [(reason, tuple(names)) for reason, names in hosts.items()]
+
+
+def unseen(entries: Iterable[NotEvaluated]) -> list[NotEvaluated]:
+    """Return the entries without those whose rule does not apply, which hide nothing."""
+    return [entry for entry in entries if entry.obstacle is not Obstacle.DOES_NOT_APPLY]
 
 
 def rules_by_lack(entries: Iterable[NotEvaluated]) -> list[tuple[Sequence[str], str, list[str]]]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import click
 
 from condorlint.model.hostnames import fold
+from condorlint.render.long_values import Parted
 
 _LONGEST_HOST_LIST = 120
 
@@ -41,6 +42,10 @@ class Style:
 
     def value(self, text: str, limit: int = 100) -> str:
         return printable(text if self.verbose or len(text) <= limit else text[: limit - 3] + "...")
+
+    def difference(self, value: Parted, limit: int = 100) -> str:
+        """Return the value, cut short around the part that differs unless the style is verbose."""
+        return printable((value if self.verbose else value.within(limit)).whole)
 
 
 def printable(text: str) -> str:

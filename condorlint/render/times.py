@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime, timezone
 
+from condorlint.model.host import oldest_reading
 from condorlint.model.report import Report
 from condorlint.render.terminal import counted
 
@@ -12,8 +13,7 @@ _UNITS = ((86_400, "day"), (3600, "hour"), (60, "minute"))
 
 def read_at(report: Report) -> float:
     """Return the time of the oldest reading, or 0 when there is none."""
-    hosts = report.snapshot.hosts if report.snapshot else ()
-    return min((host.collected_at for host in hosts if host.collected_at), default=0.0)
+    return oldest_reading(report.snapshot.hosts if report.snapshot else ())
 
 
 def moment(time: float, pattern: str = "%Y-%m-%d %H:%M UTC") -> str:

@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 
 from condorlint.model.changes import Difference
 from condorlint.model.errors import InputError
-from condorlint.model.notices import OpenFinding, Outage, Tally
+from condorlint.model.notices import OpenFinding, Outage, ResolvedFinding, Tally
 from condorlint.storage import format_1
 from condorlint.storage.codecs import DECODING_ERRORS, Codecs
 from condorlint.storage.format_1_secrets import redacted_difference, redacted_finding, redacted_outage
@@ -61,6 +61,7 @@ class State:
     snapshots: tuple[Kept, ...]
     changes: tuple[Kept, ...]
     waiting: tuple[Waiting, ...] = ()
+    resolved: tuple[ResolvedFinding, ...] = ()
 
     def __post_init__(self) -> None:
         kept = (*self.snapshots, *self.changes)

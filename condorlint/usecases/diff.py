@@ -14,7 +14,7 @@ from condorlint.engine.locating import locate, shown_origin, shown_text
 from condorlint.engine.rows import Rows
 from condorlint.model.changes import Change, Difference, VersionChange
 from condorlint.model.errors import InputError
-from condorlint.model.host import TOOL_VIEW, Host, Version
+from condorlint.model.host import TOOL_VIEW, Host, Version, oldest_reading
 from condorlint.model.hostnames import in_natural_order, natural_key, short_names
 from condorlint.model.inventory import Target
 from condorlint.model.pool import Snapshot
@@ -33,6 +33,7 @@ def diff_snapshots(old: Snapshot, new: Snapshot) -> Difference:
     pairs = [(before[name], host) for name, host in after.items() if name in before]
     return replace(
         _compared(pairs, Differ()),
+        times=(oldest_reading(old.hosts), oldest_reading(new.hosts)),
         added=in_natural_order(after.keys() - before.keys() - old.omitted.keys()),
         removed=in_natural_order(before.keys() - after.keys() - new.omitted.keys()),
         unread_old=_unread(host for host in old.hosts if host.name not in new.omitted),
@@ -47,6 +48,7 @@ def diff_hosts(old: Host, new: Host) -> Difference:
         unread_old=_unread([old]),
         unread_new=_unread([new]),
         sides=(old.name, new.name),
+        times=(old.collected_at, new.collected_at),
     )
 
 

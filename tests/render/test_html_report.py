@@ -32,36 +32,9 @@ from condorlint.render.terminal import Style
 from condorlint.storage import write_snapshot
 from condorlint.usecases.check import JudgeOptions, judge
 from tests.report.site import DAY, RULES, START, Site, in_process, synthetic_host
-from tests.rig.browser import chromium
 
 HOSTILE = "\"'></title></script><img id=forged src=x onerror=alert(1)>\n\x1b[2J\u202e{{7*7}}\udcff"
 AS_TEXT = "\"'></title></script><img id=forged src=x onerror=alert(1)>\\n\\x1b[2J\\u202e{{7*7}}\\xff"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a page, and fails the test on a console message, an error or a request."""
-
-    @contextlib.contextmanager
-    def open_page(html, **options):
-        file, trouble = tmp_path / "page.html", []
-        file.write_text(html, encoding="utf-8")
-        with contextlib.closing(browser.new_page(**options)) as page:
-            page.set_default_timeout(120_000)
-            for event in ("console", "pageerror", "dialog"):
-                page.on(event, lambda each: trouble.append(each))
-            page.on("request", lambda request: request.url == file.as_uri() or trouble.append(request.url))
-            page.goto(file.as_uri())
-            yield page
-        assert trouble == []
-
-    return open_page
 
 
 def pool_report(size=12):
@@ -88,7 +61,7 @@ def test_the_filters(opened):
         page.select_option("[name=rule]", "uid-domain-mismatch")
         assert shown(page) == ["uid-domain-mismatch"]
         page.select_option("[name=rule]", "")
-        page.fill("[name=host]", "EP008.example")
+        page.fill("[name=host]", "EP008.example.org")
         assert shown(page) == ["uid-domain-mismatch"]
         assert page.locator(".map tbody tr:not(.dimmed) th").all_inner_texts() == ["ep[007-009].example.org"]
         page.fill("[name=host]", "ep010")
@@ -201,18 +174,18 @@ def test_diff_offers_html(tmp_path):
     for name in ("old", "new"):
         write_snapshot(tmp_path / name, Snapshot((synthetic_host("ep1", RANK=name),)))
     result = in_process("diff", tmp_path / "old", tmp_path / "new", "--format", "html")
-    assert (result.code, "<del>old</del>" in result.out, "<ins>new</ins>" in result.out) == (1, True, True)
+    assert (result.code, ">old</del>" in result.out, ">new</ins>" in result.out) == (1, True, True)
 
 
 def marks(hosts):
     (drift,) = drift_maps(hosts)
-    return {row.hosts: [(cell.knob, cell.kind) for cell in row.cells if cell.kind] for row in drift.rows}
+    return {row.hosts: [(cell.knob, cell.mark) for cell in row.cells if cell.mark] for row in drift.rows}
 
 
 def test_the_map_marks_the_odd_host_and_takes_no_side_in_a_tie():
     hosts = [synthetic_host(f"ep{n}", RANK="Mips" if n == 3 else "Memory") for n in (1, 2, 3)]
     assert marks(hosts) == {("ep1", "ep2"): [], ("ep3",): [("RANK", "odd")]}
-    assert marks(hosts[1:]) == {("ep2",): [("RANK", "other")], ("ep3",): [("RANK", "other")]}
+    assert marks(hosts[1:]) == {("ep2",): [], ("ep3",): []}
 
 
 def test_the_map_ignores_spelling_and_defaults_that_are_written_out():
@@ -235,7 +208,7 @@ def test_the_map_compares_secrets_only_under_one_key():
 def test_a_pool_in_which_every_host_differs_gives_a_bounded_map():
     hosts = [synthetic_host(f"ep{n}", **{f"KNOB_{n % 50}": str(n)}) for n in range(300)]
     (drift,) = drift_maps(hosts)
-    assert (drift.groups, drift.knobs, len(drift.rows), len(drift.columns)) == (300, 50, 150, 24)
+    assert (drift.groups, drift.knobs, len(drift.rows), len(drift.columns)) == (300, 50, 150, 25)
     assert all(row.spelt_out for row in drift.rows)
 
 
@@ -243,7 +216,7 @@ def test_an_odd_host_is_set_against_its_own_kind():
     def host(name, kind, rank):
         return synthetic_host(name, RACK=f"r{kind}", START=f"Cpus < {kind}", RANK=rank)
 
-    hosts = [host(f"ep{n}", n % 30, str(n % 30)) for n in range(150)]
+    hosts = [host(f"ep{n}", n % 30, str(n % 30)) for n in range(300)]
     (drift,) = drift_maps([*hosts, host("odd", 17, "Mips")])
     assert (drift.rows[1].hosts, [(cell.text, cell.usual) for cell in drift.rows[1].spelt_out]) == (
         ("odd",),

@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
+from condorlint.analysis.peers import Drift, drifts, peer_groups
 from condorlint.checks import Citation, Observed, On, Problem, pool_check
-from condorlint.checks.drift.kinds import SOURCE, Deviation, deviations, source_names
-from condorlint.condor.comparison import Delta, Differ, is_significant
+from condorlint.condor.comparison import Delta, is_significant
 from condorlint.condor.knobs.patterns import matches
-from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import HOST_VS_PEERS, Severity
 from condorlint.model.settings import plain_name
 
-_FEWEST_PEERS = 3
 _OF_A_KIND = (
     "These hosts share settings that most of their peers do not have. They look like a kind of their own; "
     "if they are not, they have missed a deployment."
@@ -32,30 +30,17 @@ class _Cause:
 
 @pool_check("peer-drift")
 def peer_drift(pool: Pool) -> Iterator[Problem]:
-    differ = Differ(across_hosts=True)
-    groups = pool.group(pool.hosts, lambda host: (host.roles, host.os, frozenset(host.groups), host.basis))
-    for peers in groups.values():
-        for deviation in deviations(peers) if len(peers) >= _FEWEST_PEERS else ():
-            # A knob that is set to one version's default looks unset there, so each version is confirmed.
-            for version, hosts in pool.group(deviation.cluster.hosts, lambda host: host.version).items():
-                others = deviation.usual.hosts
-                usual = next((host for host in others if host.version == version), others[0])
-                deltas = differ.compare(usual, hosts[0])
-                for cause in _causes(deviation, usual, hosts[0], deltas):
-                    yield _problem(cause, deviation, hosts, deltas)
+    for peers in peer_groups(pool.hosts):
+        for drift in drifts(peers):
+            yield from (_problem(cause, drift) for cause in _causes(drift))
 
 
-def _causes(deviation: Deviation, usual: Host, host: Host, deltas: tuple[Delta, ...]) -> list[_Cause]:
+def _causes(drift: Drift) -> list[_Cause]:
     causes: dict[Hashable, _Cause] = {}
-    ours, theirs = source_names(host), source_names(usual)
-    files = set()
-    for view, name in deviation.keys:
-        file = ours.get(name) or theirs.get(name)
-        if view == SOURCE and file and (file in ours.values()) != (file in theirs.values()):
-            causes.setdefault(deviation.is_of_a_kind or file, _Cause()).sources[name] = name in ours
-            files.add(file)
-    names = {name for view, name in deviation.keys if view != SOURCE}
-    roots = [each for each in deltas if not each.via and not each.by_default and each.knob.upper() in names]
+    deviation, roots, files = drift.deviation, drift.roots, set()
+    for name, path, is_read in drift.sources:
+        causes.setdefault(deviation.is_of_a_kind or path, _Cause()).sources[name] = is_read
+        files.add(path)
     first = {each.knob.upper(): each for each in reversed(roots)}
     for delta in roots:
         # A knob goes with its list, and a daemon's view of it with the first view.
@@ -88,7 +73,12 @@ def _one_a_line(deltas: list[Delta]) -> list[Delta]:
     return list(lines.values())
 
 
-def _problem(cause: _Cause, deviation: Deviation, hosts: list[Host], deltas: tuple[Delta, ...]) -> Problem:
+def _bears_on_jobs(name: str) -> bool:
+    return is_significant(name) or plain_name(name) == "DAEMON_LIST"
+
+
+def _problem(cause: _Cause, drift: Drift) -> Problem:
+    deviation, hosts, _, deltas = drift
     others = deviation.usual.hosts
     knobs = list(dict.fromkeys(delta.knob for delta in cause.deltas))
     shown = _one_a_line(cause.deltas) if deviation.is_of_a_kind else cause.deltas
@@ -101,7 +91,7 @@ def _problem(cause: _Cause, deviation: Deviation, hosts: list[Host], deltas: tup
         fix = "Put them in a group of their own in the inventory, or deploy their peers' files."
         return Problem(_OF_A_KIND, blame, fix=fix, subject=f"kind {subject}", drift=HOST_VS_PEERS)
     reach = [*knobs, *(delta.knob for delta in deltas if delta.via in knobs)]
-    weighty = next((plain_name(name) for name in reach if is_significant(name)), None)
+    weighty = next((plain_name(name) for name in reach if _bears_on_jobs(name)), None)
     if cause.sources:
         name, read = next(iter(cause.sources.items()))
         what = f"{name} is read here and not on" if read else f"{name} is not read here, as it is on"

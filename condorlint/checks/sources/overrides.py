@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.programs import programs_of_live
 from condorlint.analysis.reading import base_name, folder_of, reading_of
 from condorlint.checks import Evidence, Location, Observed, Problem, Result, Unknown, check, config_check
 from condorlint.checks.citing import listed
 from condorlint.checks.problems import MISREAD
 from condorlint.checks.sources.folders import config_folders
-from condorlint.checks.sources.programs import programs_of_live
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import FileFact, FileKind
 from condorlint.model.host import Host

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
 
 from condorlint.analysis.assignments import configured
-from condorlint.analysis.reading import expanded, location_of, reading_of, source_named
+from condorlint.analysis.programs import Program, programs_of, programs_of_live, run_by_tool
 from condorlint.checks import (
     Citation,
     Evidence,
@@ -24,101 +21,12 @@ from condorlint.checks import (
 from condorlint.checks.citing import listed
 from condorlint.condor.knobs import Trait, traits
 from condorlint.condor.macro_chain import with_its_macros
-from condorlint.condor.source import Include
-from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
-from condorlint.condor.source.reader import Setting as Assigned
-from condorlint.model.facts import Source
-from condorlint.model.host import TOOL_VIEW, Basis, Host
+from condorlint.model.host import Host
 from condorlint.model.settings import Setting, plain_name
 
-_MAY_NAME_PROGRAM = re.compile(r"^\W*include\b|LOCAL_CONFIG_FILE", re.I | re.M)
 _CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
 _MOST_ROWS = 20
-
-
-@dataclass(frozen=True)
-class Program:
-    command: str
-    written: str  # with its macros, so that it reads the same on every host
-    place: Location | None = None
-    cache: str | None = None
-
-    @property
-    def executable(self) -> str:
-        quoted = re.match(r'"([^"]*)"', self.command)
-        return quoted[1] if quoted else self.command.partition(" ")[0]
-
-
-def programs_of(host: Host) -> list[Program]:
-    ran = {_run_by_tool(host, source.name) for source in host.sources if source.is_program}
-    found = {}
-    if _may_name_program(host.sources):
-        # Where HTCondor has read the files, its list of sources says which branches it took.
-        evaluated = bool(host.views) and host.basis is not Basis.LINT
-        for program, certain in _declared(host):
-            cached = program.cache and (certain or source_named(host, program.cache, ""))
-            # Nothing poses as a master that would run programs of its own.
-            is_masters = not certain and "MASTER" not in host.views and not program.cache
-            if not evaluated or cached or is_masters or _run_by_tool(host, program.command) in ran:
-                found[program.command, program.cache] = program
-    undeclared = ran - {_run_by_tool(host, command) for command, _ in found}
-    return [*found.values(), *(Program(command, command) for command in sorted(undeclared))]
-
-
-@dataclass(frozen=True)
-class _SameSources:
-    """Hosts with equal sources run equal programs, so a check of every host reads their text once."""
-
-    sources: tuple[Source, ...]
-    host: Host = field(compare=False)
-
-
-def programs_of_live(host: Host) -> list[Program]:
-    return _shared_programs(_SameSources(host.sources, host))
-
-
-@lru_cache(maxsize=256)
-def _shared_programs(hosts: _SameSources) -> list[Program]:
-    return programs_of(hosts.host)
-
-
-@lru_cache(maxsize=256)
-def _may_name_program(sources: tuple[Source, ...]) -> bool:
-    return any(_MAY_NAME_PROGRAM.search(source.text or "") for source in sources)
-
-
-def _command(text: str) -> str:
-    return text.rstrip("| \t").strip()
-
-
-def _run_by_tool(host: Host, source: str) -> str:
-    """A line with $(SUBSYSTEM) or $(LOCALNAME) is one program, though each process runs it under its own name."""
-    daemons = (name for each in host.daemons.values() for name in (each.subsystem, each.local_name) if name)
-    names = "|".join(map(re.escape, (*host.views, *daemons, TOOL_VIEW)))
-    return re.sub(rf"(?<![A-Za-z0-9])(?:{names})(?![A-Za-z0-9])", TOOL_VIEW, _command(source))
-
-
-def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
-    reading = reading_of(host)
-    for step in reading.steps:
-        statement, cache = step.statement, None
-        if step.state == "skipped" or step.template:
-            continue
-        if isinstance(statement, Include) and (statement.ifexist or not statement.is_split_at_drive):
-            written, runs = statement.target, statement.command
-            cache = statement.into and expanded(host, statement.into)
-        elif isinstance(step, Assigned) and plain_name(step.name) == "LOCAL_CONFIG_FILE":
-            written, runs = step.raw, False
-        else:
-            continue
-        command = expanded(host, written)
-        if runs or (expand(command, lambda name: reading.raw.get(name, "")) or command).endswith("|"):
-            cache = cache and (source_named(host, cache, step.path) or cache)
-            yield (
-                Program(_command(command), _command(written), location_of(step), cache),
-                step.state == "taken",
-            )
 
 
 def must_agree(name: str) -> bool:
@@ -132,10 +40,10 @@ def config_from_program(host: Host) -> Iterator[Problem]:
     by_source: dict[str | None, list[Setting]] = {}
     for _, setting in configured(host) if programs else ():
         source = setting.origin.source
-        key = f"{_run_by_tool(host, source)} |" if source.endswith("|") else source
+        key = f"{run_by_tool(host, source)} |" if source.endswith("|") else source
         by_source.setdefault(key, []).append(setting)
     for program in programs:
-        printed = by_source.get(f"{_run_by_tool(host, program.command)} |", ())
+        printed = by_source.get(f"{run_by_tool(host, program.command)} |", ())
         supplied = [*by_source.get(program.cache, ()), *printed]
         shared = {
             setting.name: setting

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from condorlint.model.notices import Standing
 from condorlint.model.report import Report, Severity
-from condorlint.render.html.cards import Card, cards_of, open_cards
+from condorlint.render.html.cards import Card, cards_of, open_cards, resolved_cards
 from condorlint.render.html.drift_map import drift_maps
 from condorlint.render.html.page import fill, how_many
 from condorlint.render.html.trend import Chart, chart_of
@@ -19,10 +19,22 @@ def render(report: Report, style: Style) -> str:
 
 
 def render_standing(standing: Standing) -> str:
-    return _page(standing.report, open_cards(standing), standing.time, chart_of(standing.trend))
+    return _page(
+        standing.report,
+        open_cards(standing),
+        standing.time,
+        chart_of(standing.trend),
+        resolved_cards(standing),
+    )
 
 
-def _page(report: Report, cards: Sequence[Card], time: float, trend: Chart | None = None) -> str:
+def _page(
+    report: Report,
+    cards: Sequence[Card],
+    time: float,
+    trend: Chart | None = None,
+    resolved: Sequence[Card] = (),
+) -> str:
     return fill(
         "report.html",
         report=report,
@@ -32,6 +44,7 @@ def _page(report: Report, cards: Sequence[Card], time: float, trend: Chart | Non
         time=time,
         maps=drift_maps(report.snapshot.hosts if report.snapshot else ()),
         trend=trend,
+        resolved=resolved,
     )
 
 

@@ -67,7 +67,8 @@ def finding_data(finding: Finding) -> dict[str, Any]:
 
 
 def _location_data(at: Location) -> dict[str, Any]:
-    return {"host": at.host, "file": at.file, "line": at.line, "column": at.column, "text": at.text}
+    data = {"host": at.host, "file": at.file, "line": at.line, "column": at.column, "text": at.text}
+    return data | {"skipped": at.skipped} if at.skipped else data
 
 
 def _edit_data(edit: TextEdit) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from condorlint.model.report import Fact, Finding, Incomplete, Location, Obstacle, Report, Severity
 from condorlint.model.settings import Origin
 from condorlint.render.lacks import hosts_by_reason, rules_by_lack
+from condorlint.render.long_values import parted_fact
 from condorlint.render.terminal import Style, counted, printable, table
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
@@ -48,7 +49,10 @@ def finding_body(finding: Finding, style: Style) -> Iterator[str]:
     facts = finding.facts if style.verbose else finding.facts[:_MOST_ROWS]
     if facts:
         yield table(
-            [(style.hosts(fact.hosts), _fact_text(fact, style), printable(fact.origin)) for fact in facts],
+            [
+                (style.hosts(fact.hosts), _fact_text(fact, facts, style), printable(fact.origin))
+                for fact in facts
+            ],
             "    ",
         )
     if len(facts) < len(finding.facts):
@@ -57,9 +61,11 @@ def finding_body(finding: Finding, style: Style) -> Iterator[str]:
     yield style.paragraph(f"Fix: {finding.fix}")
 
 
-def _fact_text(fact: Fact, style: Style) -> str:
+def _fact_text(fact: Fact, facts: Sequence[Fact], style: Style) -> str:
     name = printable(fact.name)
-    return f"{name} is not set" if fact.value is None else f"{name} = {style.value(fact.value)}"
+    if fact.value is None:
+        return f"{name} is not set"
+    return f"{name} = {style.difference(parted_fact(fact, facts[:_MOST_ROWS]))}"
 
 
 def _excerpts(finding: Finding, style: Style) -> Iterator[str]:
@@ -71,7 +77,7 @@ def _excerpts(finding: Finding, style: Style) -> Iterator[str]:
     shown = []
     for at in distinct.values():
         place = str(Origin(at.file, at.line))
-        on_name = at.text is not None and not at.text[: (at.column or 1) - 1].strip()
+        on_name = at.text is not None and not at.text[: at.offset].strip()
         repeats = on_name and (place, "".join((at.text or "").split()).upper()) in rows
         if not repeats and (at.text or place not in origins):
             shown.append(at)
@@ -79,12 +85,13 @@ def _excerpts(finding: Finding, style: Style) -> Iterator[str]:
         yield from excerpt(location, style)
 
 
-def excerpt(location: Location, style: Style, indent: str = "    ") -> Iterator[str]:
+def excerpt(location: Location, style: Style, indent: str = "    ", with_host: bool = False) -> Iterator[str]:
     place = ":".join(str(part) for part in (location.file, location.line, location.column) if part)
+    place += f" on {location.host}" if with_host else ""
     yield indent + style.paint(f"--> {printable(place)}", dim=True)
     if location.text is None:
         return
-    start = (location.column or 1) - 1
+    start = location.offset
     before = printable(location.text[:start])
     if len(before) > _BEFORE_CARET:
         before = "..." + before[3 - _BEFORE_CARET :]
@@ -109,10 +116,18 @@ def incomplete_blocks(entries: Iterable[Incomplete], style: Style) -> Iterator[s
 def _details(report: Report, style: Style) -> Iterator[str]:
     for waived in report.waived:
         title = f"{style.paint('waived', dim=True)}  {waived.finding.rule}  {style.hosts(waived.finding.affected)}"
-        yield f"{title}\n{style.paragraph(waived.waiver.reason)}"
+        lines = filter(None, (knobs_and_place(waived.finding), waived.waiver.reason))
+        yield "\n".join((title, *map(style.paragraph, lines)))
     for hosts, reason, ids in rules_by_lack(report.not_evaluated):
         title = f"{style.paint('not evaluated', dim=True)}  {style.hosts(hosts)}"
         yield f"{title}\n{style.paragraph(reason + ': ' + ', '.join(ids))}"
+
+
+def knobs_and_place(finding: Finding) -> str:
+    """Return what tells a finding from others of its rule on the same hosts."""
+    own = (at for at in finding.locations if at.host in finding.affected)
+    place = next((str(Origin(at.file, at.line)) for at in own), "")
+    return " at ".join(filter(None, (", ".join(finding.knobs) or finding.subject, place)))
 
 
 def summary(

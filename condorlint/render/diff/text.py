@@ -9,10 +9,9 @@ from condorlint.model.changes import Change, Difference
 from condorlint.model.host import TOOL_VIEW
 from condorlint.model.report import Incomplete
 from condorlint.render.lacks import hosts_by_reason
+from condorlint.render.long_values import parted
 from condorlint.render.terminal import Style, counted, printable
 
-_LONGEST_VALUE = 100
-_LEAD_IN = 30
 _MOST_DERIVED = 8
 
 
@@ -70,26 +69,17 @@ def change_block(change: Change, style: Style, with_hosts: bool = True) -> str:
     if change.via:
         title += f" through {printable(change.via)}"
     lines = [f"{title}  {style.hosts(change.hosts)}" if with_hosts else title]
-    old, new = _where_they_part(change.old or "", change.new or "", style)
     sides = (
-        ("-", "red", change.old, old, change.old_raw, change.old_origin),
-        ("+", "green", change.new, new, change.new_raw, change.new_origin),
+        ("-", "red", change.old, change.new, change.old_raw, change.old_origin),
+        ("+", "green", change.new, change.old, change.new_raw, change.new_origin),
     )
-    for sign, colour, value, shown, raw, origin in sides:
-        text = "(not set)" if value is None else style.value(shown, _LONGEST_VALUE) or "(empty)"
+    for sign, colour, value, other, raw, origin in sides:
+        text = "(not set)" if value is None else style.difference(parted(value, other)) or "(empty)"
         source = "" if value is None else "  " + style.paint(printable(origin), dim=True)
         lines.append(f"  {style.paint(f'{sign} {text}', colour)}{source}")
         if style.verbose and raw and raw != value:
             lines.append(f"    from {printable(raw)}")
     return "\n".join(lines)
-
-
-def _where_they_part(old: str, new: str, style: Style) -> tuple[str, str]:
-    """Return two long values, shortened so that their first difference still shows."""
-    common = next((at for at, letter in enumerate(old) if letter != new[at : at + 1]), len(old))
-    if style.verbose or max(len(old), len(new)) <= _LONGEST_VALUE or common <= 2 * _LEAD_IN:
-        return old, new
-    return "..." + old[common - _LEAD_IN :], "..." + new[common - _LEAD_IN :]
 
 
 def _followers(root: Change, changes: Sequence[Change], style: Style) -> str:

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from condorlint.model.notices import Standing
+from condorlint.model.hostnames import in_natural_order
+from condorlint.model.notices import OpenFinding, Standing
 from condorlint.model.report import Fact, Finding, Location
 from condorlint.model.settings import Origin
 from condorlint.render.html.page import shorten
+from condorlint.render.long_values import Parted, parted_fact
 from condorlint.render.terminal import counted
-from condorlint.render.times import age
+from condorlint.render.times import age, moment
 
 # A larger page would slow the browser down.
 _MOST_IN_FULL = 500
@@ -31,12 +33,15 @@ class Excerpt(NamedTuple):
 @dataclass(frozen=True)
 class Card:
     finding: Finding
-    # The flag says whether the row is about the hosts at fault.
-    facts: Sequence[tuple[Fact, bool]]
+    # Each with its value, and whether it is about the hosts at fault.
+    facts: Sequence[tuple[Fact, Parted, bool]]
     excerpts: Sequence[Excerpt]
     left_out: int
     age: str = ""
     unconfirmed: str = ""
+    # The hosts to which it spread last, and when.
+    spread_to: Sequence[str] = ()
+    spread: str = ""
 
 
 def cards_of(findings: Sequence[Finding]) -> list[Card]:
@@ -44,19 +49,24 @@ def cards_of(findings: Sequence[Finding]) -> list[Card]:
 
 
 def open_cards(standing: Standing) -> list[Card]:
-    cards = []
-    for card, each in zip(cards_of(standing.report.findings), standing.findings, strict=True):
-        seconds = standing.time - each.first_seen
-        where = (
-            ""
-            if len(each.unconfirmed) == len(each.since)
-            else f" on {counted(len(each.unconfirmed), 'host')}"
-        )
-        unconfirmed = f"not confirmed by this run{where}" if each.unconfirmed else ""
-        cards.append(
-            replace(card, age=f"open for {age(seconds)}" if seconds > 0 else "new", unconfirmed=unconfirmed)
-        )
-    return cards
+    cards = cards_of(standing.report.findings)
+    return [_aged(card, each, standing.time) for card, each in zip(cards, standing.findings, strict=True)]
+
+
+def resolved_cards(standing: Standing) -> list[Card]:
+    return [Card(each.finding, (), (), 0, moment(each.time)) for each in standing.resolved]
+
+
+def _aged(card: Card, opened: OpenFinding, now: float) -> Card:
+    card = replace(card, age=f"open for {age(now - opened.first_seen)}" if now > opened.first_seen else "new")
+    if unconfirmed := len(opened.unconfirmed):
+        where = "" if unconfirmed == len(opened.since) else f" on {counted(unconfirmed, 'host')}"
+        card = replace(card, unconfirmed=f"not confirmed by this run{where}")
+    latest = max(opened.since.values(), default=0.0)
+    if latest > opened.first_seen:
+        hosts = in_natural_order(host for host, time in opened.since.items() if time == latest)
+        card = replace(card, spread_to=hosts, spread="New" if latest >= now else f"For {age(now - latest)}")
+    return card
 
 
 def _card(finding: Finding, in_full: bool) -> Card:
@@ -68,8 +78,9 @@ def _card(finding: Finding, in_full: bool) -> Card:
     origins = {fact.origin for fact in finding.facts}
     places = {(at.file, at.line, at.column, at.text): at for at in finding.locations if at.host in affected}
     lines = [at for at in places.values() if _place(at) not in (context if at.text else origins)]
-    facts = rows[: _MOST_FACTS if in_full else 0]
-    excerpts = [_excerpt(at) for at in lines[: _MOST_EXCERPTS if in_full else 1]]
+    shown = finding.facts[: _MOST_FACTS if in_full else 0]
+    facts = [(fact, parted_fact(fact, shown), blamed) for fact, blamed in rows[: len(shown)]]
+    excerpts = [excerpt_of(at) for at in lines[: _MOST_EXCERPTS if in_full else 1]]
     return Card(finding, facts, excerpts, len(finding.facts) - len(facts) + len(lines) - len(excerpts))
 
 
@@ -77,9 +88,9 @@ def _place(at: Location) -> str:
     return str(Origin(at.file, at.line))
 
 
-def _excerpt(at: Location) -> Excerpt:
+def excerpt_of(at: Location) -> Excerpt:
     text = at.text or ""
-    start = at.column - 1 if at.column else 0
+    start = at.offset
     end = start + at.length if at.column else 0
     before = text[:start] if start <= _BEFORE_MARK else "…" + text[start - _BEFORE_MARK : start]
     return Excerpt(_place(at), at.line, before, shorten(text[start:end]), shorten(text[end:]))

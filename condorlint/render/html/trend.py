@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from condorlint.model.notices import Tally
 from condorlint.render.times import moment
 
-_WIDTH, _HEIGHT, _LEFT, _TOP, _BOTTOM = 1070, 190, 44, 10, 166
+# The plot is stretched to the width of the page, and its labels are not.
+_WIDTH, _HEIGHT, _TOP, _BOTTOM = 1030, 190, 10, 166
 # The last run has no duration yet, and gets this much room to be seen.
 _LAST_RUN = 12
 _LEVELS = 4
@@ -20,18 +21,18 @@ class Chart:
     start: float
     description: str
     levels: list[tuple[int, int]]
+    # Each with its place, in percent of the width.
     dates: list[tuple[int, str]]
     paths: list[tuple[str, str]]
     width: int = _WIDTH
     height: int = _HEIGHT
-    left: int = _LEFT
 
 
 def chart_of(trend: Sequence[Tally]) -> Chart:
     start, span = trend[0].first, trend[-1].last - trend[0].first
-    room = _WIDTH - _LAST_RUN - _LEFT
+    room = _WIDTH - _LAST_RUN
     # Runs that fall on one pixel are drawn as the last of them.
-    steps = {_LEFT + round(room * (each.first - start) / (span or 1)): each for each in trend}
+    steps = {round(room * (each.first - start) / (span or 1)): each for each in trend}
     step = _round_step(max(max(_total(each), each.unread) for each in steps.values()))
 
     def y_of(count: int) -> int:
@@ -49,14 +50,14 @@ def chart_of(trend: Sequence[Tally]) -> Chart:
     ]
     if any(each.unread for each in steps.values()):
         line = "".join(f"H{x}V{y_of(each.unread)}" for x, each in steps.items())
-        paths.append(("unread", f"M{_LEFT} {y_of(steps[_LEFT].unread)}{line}H{_WIDTH}"))
+        paths.append(("unread", f"M0 {y_of(steps[0].unread)}{line}H{_WIDTH}"))
     pattern = "%Y-%m-%d" if span > 5 * 86_400 else "%m-%d %H:%M"
     shares = [index / 5 for index in range(6)] if span else [0.0]
     return Chart(
         start,
         f"Open findings went from {_total(trend[0])} to {_total(trend[-1])}.",
         [(y_of(level * step), level * step) for level in range(_LEVELS + 1)],
-        [(_LEFT + round(room * share), moment(start + span * share, pattern)) for share in shares],
+        [(round(100 * share * room / _WIDTH), moment(start + span * share, pattern)) for share in shares],
         [(name, path) for name, path in paths if path],
     )
 

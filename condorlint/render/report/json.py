@@ -44,7 +44,9 @@ def render(notice: Notice, style: Style) -> str:
 
 def render_standing(standing: Standing) -> str:
     findings = list(map(_open_data, standing.findings))
-    return dumps(report_data(standing.report) | {"findings": findings, "time": timestamp(standing.time)})
+    resolved = [finding_data(each.finding) | {"time": timestamp(each.time)} for each in standing.resolved]
+    own = {"findings": findings, "resolved": resolved, "time": timestamp(standing.time)}
+    return dumps(report_data(standing.report) | own)
 
 
 def _open_data(each: OpenFinding) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from condorlint.model.notices import History, Notice
 from condorlint.model.report import Finding
-from condorlint.render.check.text import finding_block, heading, incomplete_blocks, summary
+from condorlint.render.check.text import finding_block, heading, incomplete_blocks, knobs_and_place, summary
 from condorlint.render.diff.text import change_block, difference_blocks
 from condorlint.render.terminal import Style, counted, printable
 from condorlint.render.times import age, moment
@@ -56,7 +56,13 @@ def _sections(notice: Notice, style: Style) -> Iterator[tuple[str, list[str]]]:
     yield "More severe than before", [finding_block(each, total, style) for each in notice.worse]
     yield "Hosts that could not be read", list(incomplete_blocks(notice.unread, style))
     yield "Resolved", [brief(each, f"Was: {each.message}") for each in notice.resolved]
-    yield "Waived", [brief(each.finding, each.waiver.reason) for each in notice.waived]
+    yield (
+        "Waived",
+        [
+            brief(each.finding, each.waiver.reason, printable(f"  {knobs_and_place(each.finding)}".rstrip()))
+            for each in notice.waived
+        ],
+    )
     yield "Hosts that are back", [style.hosts(notice.back)] if notice.back else []
     yield "Changes", list(difference_blocks(notice.settings, style))
     yield (

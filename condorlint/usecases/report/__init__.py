@@ -21,7 +21,7 @@ from condorlint.storage.state import Kept, State
 from condorlint.storage.state_folder import StateFolder
 from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.report.coverage import Coverage
-from condorlint.usecases.report.findings import follow_findings
+from condorlint.usecases.report.findings import follow_findings, lately_resolved
 from condorlint.usecases.report.grace import hold_back
 from condorlint.usecases.report.hosts import Readings, compare_readings, follow_outages, listed_hosts
 from condorlint.usecases.verdict import Exit, Thresholds
@@ -115,9 +115,10 @@ def _advance(
     shown = tuple(each for each in findings.open if each.finding.rule in rules)
     report = replace(report, findings=tuple(each.finding for each in shown))
     trend = _extended(state.trend, report, now, now - options.keep)
+    resolved = lately_resolved(state.resolved, findings, now, now - options.keep)
     expiring = _expiring(snapshot.policy.waivers, judging.today)
     notice = Notice(
-        Standing(now, report, shown, outages.open, trend),
+        Standing(now, report, shown, outages.open, trend, resolved),
         state.last_run if state.runs else None,
         new=tuple(findings.new),
         worse=tuple(findings.worse),
@@ -143,6 +144,7 @@ def _advance(
         announced_waivers=tuple(expiring),
         trend=trend,
         waiting=waiting,
+        resolved=resolved,
     )
 
 

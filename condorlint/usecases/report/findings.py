@@ -9,9 +9,11 @@ from itertools import product
 from condorlint.engine.causes import Causes
 from condorlint.engine.drafts import in_report_order
 from condorlint.model.hostnames import in_natural_order
-from condorlint.model.notices import OpenFinding
+from condorlint.model.notices import OpenFinding, ResolvedFinding
 from condorlint.model.report import Fault, Finding, Report, Severity, Waived
 from condorlint.usecases.report.coverage import Coverage, Key, keys_of, severities
+
+_MOST_RESOLVED = 100
 
 
 @dataclass
@@ -73,6 +75,21 @@ def follow_findings(
 
     news.open = _rejoined(news.open)
     return news
+
+
+def lately_resolved(
+    earlier: Iterable[ResolvedFinding], news: FindingNews, now: float, oldest: float
+) -> tuple[ResolvedFinding, ...]:
+    """Return the latest resolution of each fault on each host where it has not come back."""
+    fresh = (ResolvedFinding(replace(each, facts=(), locations=()), now) for each in news.resolved)
+    told = {key for each in news.open for key in keys_of(each.finding)}
+    kept = []
+    for each in (*fresh, *earlier):
+        keys = set(keys_of(each.finding)) - told
+        if each.time >= oldest and (rest := _part(each.finding, keys)):
+            kept.append(replace(each, finding=rest))
+            told |= keys
+    return tuple(kept[:_MOST_RESOLVED])
 
 
 def _successions(

@@ -1,34 +1,20 @@
-"use strict";
+
 const form = document.getElementById("filters");
+const groups = new Map(JSON.parse(form?.dataset.groups ?? "[]").map(([group, folded]) => [group, unfold(folded)]));
 const expansions = new Map();
 
-// "cm, ep[007-009,012].org" stands for five names.
-function names(folded) {
-  if (!expansions.has(folded)) {
-    expansions.set(folded, folded.toLowerCase().split(", ").flatMap((entry) => {
-      const range = /^(.*)\[([\d,-]+)\](.*)$/.exec(entry);
-      if (!range) return [entry];
-      return range[2].split(",").flatMap((span) => {
-        const [first, last = first] = span.split("-");
-        const length = Math.min(last - first + 1, 100000);
-        return Array.from({ length }, (_, step) =>
-          range[1] + String(BigInt(first) + BigInt(step)).padStart(first.length, "0") + range[3]);
-      });
-    }));
-  }
-  return expansions.get(folded);
-}
-
-function hasHost(element, wanted) {
+function hasHost(element, selected) {
+  if (!selected) return true;
   const folded = element.dataset.hosts;
-  return !wanted || folded.toLowerCase().includes(wanted) || names(folded).some((name) => name.includes(wanted));
+  if (!expansions.has(folded)) expansions.set(folded, unfold(folded));
+  return expansions.get(folded).some((name) => selected.has(name));
 }
 
 function applyFilters() {
   const chosen = new FormData(form);
   const severities = chosen.getAll("severity");
   const rule = chosen.get("rule");
-  const host = chosen.get("host").trim().toLowerCase();
+  const hosts = chosen.get("host").trim() && select(chosen.get("host"), groups);
   const words = chosen.get("text").toLowerCase().split(/\s+/).filter(Boolean);
   const findings = document.querySelectorAll("#findings .finding");
   let shown = 0;
@@ -36,7 +22,7 @@ function applyFilters() {
     finding.hidden = !(
       severities.includes(finding.dataset.severity) &&
       (!rule || rule === finding.dataset.rule) &&
-      hasHost(finding, host) &&
+      hasHost(finding, hosts) &&
       words.every((word) => finding.textContent.toLowerCase().includes(word))
     );
     shown += !finding.hidden;
@@ -45,7 +31,7 @@ function applyFilters() {
     shown === findings.length ? `${shown}` : `${shown} of ${findings.length}`;
   document.getElementById("no-match").hidden = shown > 0;
   for (const row of document.querySelectorAll(".map tbody tr")) {
-    row.classList.toggle("dimmed", !hasHost(row, host));
+    row.classList.toggle("dimmed", !hasHost(row, hosts));
   }
 }
 
@@ -54,5 +40,6 @@ if (form) {
   form.addEventListener("input", applyFilters);
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("reset", () => setTimeout(applyFilters));
-  applyFilters();
+  // On Back, the browser fills the form in again, and sends no input event.
+  addEventListener("pageshow", () => setTimeout(applyFilters));
 }

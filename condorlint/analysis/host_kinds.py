@@ -50,7 +50,9 @@ class Deviation(NamedTuple):
 def source_names(host: Host) -> dict[str, str]:
     """The host's sources, by a name that is equal on its peers."""
     root, mask = host.config["CONFIG_ROOT"].expanded or "\0", OwnNames(host.config).mask
-    names = {mask(source.name.replace(root, "$(CONFIG_ROOT)")): source.name for source in host.sources}
+    # HTCondor lists a template that it applied by itself as a source. That only follows from other settings.
+    own = (source.name for source in host.sources if not source.name.upper().startswith("AUTO_USE_"))
+    names = {mask(name.replace(root, "$(CONFIG_ROOT)")): name for name in own}
     return {key.lower(): name for key, name in names.items()} if host.is_windows else names
 
 
@@ -64,13 +66,16 @@ def deviations(peers: Sequence[Host]) -> Iterator[Deviation]:
     meant = {(key, value) for kind in kinds for key in majority for value in [kind.values.get(key)]}
     for cluster in clusters:
         found: dict[tuple[Cluster, bool], list[Key]] = {}
-        for key, usual in majority.items():
-            if (value := cluster.values.get(key)) != usual.values.get(key):
-                found.setdefault((usual, (key, value) in meant), []).append(key)
         near = nearest[cluster]
-        if near is not None and _is_stray(cluster, near):
-            for key in sorted(cluster.differences(near) - majority.keys()):
-                found.setdefault((near, False), []).append(key)
+        strays = cluster.differences(near) if near and _is_stray(cluster, near) else set()
+        # Within a kind, a value is drift even if another kind has it, or most hosts do.
+        if near not in kinds or cluster in kinds:
+            strays -= majority.keys()
+        for key, usual in majority.items():
+            if key not in strays and (value := cluster.values.get(key)) != usual.values.get(key):
+                found.setdefault((usual, (key, value) in meant), []).append(key)
+        if near and strays:
+            found.setdefault((near, False), []).extend(sorted(strays))
         for (usual, is_of_a_kind), keys in found.items():
             yield Deviation(cluster, keys, usual, is_of_a_kind)
 
