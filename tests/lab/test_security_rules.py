@@ -55,3 +55,19 @@ def test_another_signing_key_on_an_execute_host_is_found(pool):
     finally:
         pool.run("ep2", f"cp -p /root/POOL {KEY} && rm /root/POOL")
     assert security_report(pool)[0] == []
+
+
+def test_a_rotated_key_is_found_where_the_other_hosts_hold_only_tokens(pool):
+    try:
+        for host in pool.hosts:
+            pool.run(host, f"mv {KEY} /root/POOL")
+        pool.run("cm", f"cp -p /root/POOL {KEY}")
+        assert security_report(pool) == ([], set())
+        pool.run("cm", f"echo another-key >{KEY}")
+        _, report = report_of("check", pool.inventory(), "--select", "token-refused,signing-key-mismatch")
+        assert {(each["rule"], *each["affected"]) for each in report["findings"]} == {
+            ("token-refused", "cm.pool.test")
+        }
+    finally:
+        for host in pool.hosts:
+            pool.run(host, f"mv /root/POOL {KEY}")
