@@ -10,6 +10,7 @@ from condorlint.checks.security.expiry import NOTICE_SECONDS, day_of
 from condorlint.checks.security.links import Link, links_of, unseen_tokens
 from condorlint.condor.security import credentials_of
 from condorlint.condor.security.credentials import POOL_KEY, key_paths, token_folder
+from condorlint.condor.security.identities import attempt
 from condorlint.condor.security.policy import version_of
 from condorlint.condor.security.tokens import is_revoked, limits, token_sent
 from condorlint.condor.values import as_number
@@ -165,7 +166,10 @@ def _refused(sent: _Sent, refusal: _Refusal, blames_server: bool) -> Problem:
     link = sent.link
     methods = link.negotiated.common_methods
     # A token of too narrow a scope authenticates, so no other method is tried.
-    others = [] if refusal.subject == "scope" else list(methods[methods.index("TOKEN") + 1 :])
+    later = () if refusal.subject == "scope" else methods[methods.index("TOKEN") + 1 :]
+    others = [
+        name for name in later if attempt(name, link.client, link.server, link.local).works is not False
+    ]
     if others or (link.negotiated.prefers_identity and refusal.subject != "scope"):
         outcome = f"Connections {link.route} work only {'with ' + ' or '.join(others) if others else 'without a name'}"
         severity = Severity.WARNING
