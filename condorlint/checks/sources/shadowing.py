@@ -101,7 +101,8 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
             fix = f"Write `{name} = $({name}) ...` to keep the earlier members, or delete the earlier line."
         elif same_file:
             message = f"{name} is set twice in one file. Only the last value counts, so edits to the first do nothing."
-            severity = Severity.INFO if _ACCUMULATES.fullmatch(plain_name(name)) else severity
+            if _ACCUMULATES.fullmatch(plain_name(name)) and "$" not in expanded(host, later.raw):
+                severity = Severity.INFO  # The list is known to lose no member.
         else:
             message = (
                 f"{name} in {base_name(earlier.path)} has no effect: {base_name(later.path)} replaces it."

@@ -79,6 +79,7 @@ def _mentions_a_knob(text: str) -> bool:
 
 
 def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
+    """HTCondor's own file names need no knob, a config file's name needs some, and any other name needs most."""
     content = content_of(text.lstrip())
     if not content.is_configuration or _ANOTHER_LANGUAGE.search(label):
         return False
@@ -97,6 +98,7 @@ def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
         return False
     if _OWN_NAME.search(label):
         return content is Content.CONFIGURATION or bool(document.statements)
+    # An environment file has NAME=value throughout, and often knobs' names for a container to read.
     is_like_environment = not uses and all(
         each.position()[1] == each.column + len(each.name) + 1 for each in settings
     )
