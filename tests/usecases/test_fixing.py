@@ -28,6 +28,7 @@ UNSAFE = {
     "A = 1\nB = 2\nSTARTD_ATTRS = A\nSTARTD_EXPRS = B\n": (
         "A = 1\nB = 2\nSTARTD_ATTRS = A\nSTARTD_ATTRS = $(STARTD_ATTRS) B\n"
     ),
+    "DENY_READ = a.org\nDENY_READ = b.org\n": "DENY_READ = a.org\nDENY_READ = $(DENY_READ) b.org\n",
     "A = SlotID == 1 || SlotID == 2\nSTART = $(A) && Cpus > 1\n": (
         "A = SlotID == 1 || SlotID == 2\nSTART = ($(A)) && Cpus > 1\n"
     ),
@@ -35,6 +36,7 @@ UNSAFE = {
 SAFE = {
     "NUM_CPUS : 4\n": "NUM_CPUS = 4\n",
     "CONDOR_HOST:cm.example.org:9618\n": "CONDOR_HOST=cm.example.org:9618\n",
+    "MEMORY = 4096\nRANK = 0\nMEMORY = 8192\n": "# MEMORY = 4096\nRANK = 0\nMEMORY = 8192\n",
 }
 LEFT_ALONE = [
     # The right name would not be given a number.
@@ -42,6 +44,7 @@ LEFT_ALONE = [
     "UID_DOMAIN = a.org\nUID_DOMIAN = b.org\n",
     "# condorlint: ignore unknown-knob\nUID_DOMIAN = example.org\n",
     "STARTER_JOB_ENVIRONMEN = API_TOKEN=hunter2hunter2\n",
+    "HOSTALLOW_ADMINISTRATOR = *\n",
     # The line would end in a backslash.
     "EXECUTE = C:\\execute\\ # here\n\n",
     # The first value is used before the second is read.
@@ -79,7 +82,7 @@ def test_an_unsafe_edit_is_made_only_when_asked_for(file, before, after):
 def test_htcondor_reads_the_same_values_after_safe_edits(file, version):
     def values():
         tool, environment = condor_bin(version) / "condor_config_val", {"CONDOR_CONFIG": str(file)}
-        names = ["NUM_CPUS", "CONDOR_HOST"]
+        names = ["NUM_CPUS", "CONDOR_HOST", "MEMORY", "RANK"]
         return subprocess.run([tool, *names], env=environment, capture_output=True, check=True).stdout
 
     file.write_text("".join(SAFE))

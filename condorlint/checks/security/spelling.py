@@ -23,6 +23,7 @@ from condorlint.condor.security.policy import (
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, split_list
+from condorlint.model.text_edits import TextEdit
 
 _LEVEL = f"(?:{'|'.join((*LEVELS, CLIENT, 'DEFAULT'))})"
 _PREFIX = r"(?:[^.]+\.)?"
@@ -107,8 +108,15 @@ def host_lists(host: Host) -> Iterator[Problem]:
             blame=[setting],
             severity=None if is_ignored else Severity.WARNING,
             fix=f"Move the entries to {match[1].upper()}_{match[2].upper()}.",
-            edits=renaming(host, setting.name, re.sub("(?i)HOST(?=ALLOW|DENY)", "", setting.name)),
+            edits=_as_access_list(host, setting),
         )
+
+
+def _as_access_list(host: Host, old: Setting) -> list[TextEdit]:
+    """The edits that rename a host list, unless it may then let everyone in, or no one."""
+    if old.expanded is None or any(map(admits_everyone, old.items)):
+        return []
+    return renaming(host, old.name, re.sub("(?i)HOST(?=ALLOW|DENY)", "", old.name))
 
 
 def _why_harmless(host: Host, old: Setting, verb: str, level: str) -> str | None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import ConfigLine
 from condorlint.analysis.reading import base_name, expanded, location_of, reading_of
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.citing import listed
+from condorlint.checks.edits import replacing
 from condorlint.condor.knobs import knob
 from condorlint.condor.security import admits_everyone
 from condorlint.condor.source import Elif, If, Include, Use
@@ -18,12 +20,14 @@ from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name, split_list
+from condorlint.model.text_edits import TextEdit
 
 _ACCUMULATES = re.compile(r"DAEMON_LIST|.*_(ATTRS|EXPRS|JOBLIST|NAMES)|(ALLOW|DENY)_.*")
 _PACKAGED = re.compile(
     r"/usr/(share|lib)/.*|.*[/\\]00-(htcondor[^/]*|security|minicondor|kbdd|small-shadow|access-point|execution-point)"
 )
 _PACKAGED_BANNER = "This is the global configuration file for condor"
+_FARTHEST_REPLACEMENT = 500
 _STARTD_POLICY = frozenset(
     "START RANK PREEMPT SUSPEND CONTINUE KILL WANT_SUSPEND WANT_VACATE IS_OWNER".split()
 )
@@ -96,10 +100,13 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
         if earlier.path in packaged and not same_file:
             continue
         name, severity, fix = later.name, Severity.WARNING, None
+        edits = []
         if lost := lost_members(host, earlier, later):
+            edits = _extending(later)
             message = f"{name} is replaced and not extended, so it loses {listed(lost)}."
             fix = f"Write `{name} = $({name}) ...` to keep the earlier members, or delete the earlier line."
         elif same_file:
+            edits = _commenting_out(host, earlier, later)
             message = f"{name} is set twice in one file. Only the last value counts, so edits to the first do nothing."
             if _ACCUMULATES.fullmatch(plain_name(name)) and "$" not in expanded(host, later.raw):
                 severity = Severity.INFO  # The list is known to lose no member.
@@ -116,7 +123,37 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
             severity=severity,
             fix=fix,
             subject=base_name(earlier.path),
+            edits=edits,
         )
+
+
+def _extending(step: Assigned) -> list[TextEdit]:
+    line = ConfigLine(step.path, step.statement)
+    if line.is_block or not line.value:
+        return []
+    first = line.value.split()[0]
+    return replacing(line.at(0), first, f"$({line.name}) {first}")
+
+
+def _commenting_out(host: Host, earlier: Assigned, later: Assigned) -> list[TextEdit]:
+    """The edit for a dead line, if nothing that is read before its replacement can use its value."""
+    start, end = (_positions(host)[id(step)] + 1 for step in (earlier, later))
+    statement = earlier.statement
+    if statement.line != statement.last_line or end - start > _FARTHEST_REPLACEMENT:
+        return []
+    is_unused = all(
+        isinstance(step, Assigned)
+        and "$" not in step.statement.name
+        and plain_name(earlier.name) not in step.statement.value.upper()
+        for step in reading_of(host).steps[start:end]
+    )
+    place = location_of(earlier) if is_unused else None
+    return replacing(place, statement.name, f"# {statement.name}", is_safe=True)
+
+
+@remembered
+def _positions(host: Host) -> dict[int, int]:
+    return {id(step): number for number, step in enumerate(reading_of(host).steps)}
 
 
 def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
