@@ -64,20 +64,28 @@ def deviations(peers: Sequence[Host]) -> Iterator[Deviation]:
     nearest = {cluster: _nearest(cluster, clusters) for cluster in clusters}
     kinds = [cluster for cluster in clusters if _is_kind(cluster, nearest[cluster], majority)]
     meant = {(key, value) for kind in kinds for key in majority for value in [kind.values.get(key)]}
-    for cluster in clusters:
+    # Within a kind, a value is drift even if another kind has it, or most hosts do.
+    strays: dict[Cluster, list[Cluster]] = {kind: [] for kind in kinds}
+    others = []
+    for cluster, near in nearest.items():
+        if near in strays and cluster not in strays and _is_stray(cluster, near):
+            strays[near].append(cluster)
+        else:
+            others.append(cluster)
+    for cluster in others:
         found: dict[tuple[Cluster, bool], list[Key]] = {}
-        near = nearest[cluster]
-        strays = cluster.differences(near) if near and _is_stray(cluster, near) else set()
-        # Within a kind, a value is drift even if another kind has it, or most hosts do.
-        if near not in kinds or cluster in kinds:
-            strays -= majority.keys()
         for key, usual in majority.items():
-            if key not in strays and (value := cluster.values.get(key)) != usual.values.get(key):
+            if (value := cluster.values.get(key)) != usual.values.get(key):
                 found.setdefault((usual, (key, value) in meant), []).append(key)
-        if near and strays:
-            found.setdefault((near, False), []).extend(sorted(strays))
+        near = nearest[cluster]
+        if near is not None and _is_stray(cluster, near):
+            for key in sorted(cluster.differences(near) - majority.keys()):
+                found.setdefault((near, False), []).append(key)
+        members = [host for each in (cluster, *strays.get(cluster, ())) for host in each.hosts]
         for (usual, is_of_a_kind), keys in found.items():
-            yield Deviation(cluster, keys, usual, is_of_a_kind)
+            yield Deviation(Cluster(cluster.entries, members), keys, usual, is_of_a_kind)
+        for stray in strays.get(cluster, ()):
+            yield Deviation(stray, sorted(stray.differences(cluster)), cluster, False)
 
 
 def _clusters(peers: Sequence[Host]) -> list[Cluster]:

@@ -69,6 +69,7 @@ def test_the_map_marks_what_peer_drift_marks_within_each_kind(opened):
         report = judged(synthetic_host(name, **own) for name, own in knobs.items())
         warned = [each for each in report.findings if each.severity is Severity.WARNING]
         assert [(each.affected, each.knobs) for each in warned] == [(("big1", "big2"), ("START",))]
+        assert len(report.findings) <= 2
         with opened(render(report, "html"), **PHONE) as page:
             assert drifting(page) == {"big1": ["(not set)"], "big2": ["Iscpu"]}
             host, value = (

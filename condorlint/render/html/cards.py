@@ -65,7 +65,9 @@ def _aged(card: Card, opened: OpenFinding, now: float) -> Card:
     latest = max(opened.since.values(), default=0.0)
     if latest > opened.first_seen:
         hosts = in_natural_order(host for host, time in opened.since.items() if time == latest)
-        card = replace(card, spread_to=hosts, spread="New" if latest >= now else f"For {age(now - latest)}")
+        card = replace(
+            card, spread_to=hosts, spread="New on" if latest >= now else f"Spread {age(now - latest)} ago to"
+        )
     return card
 
 
