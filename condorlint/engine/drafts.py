@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from condorlint.analysis.programs import line_that_runs
 from condorlint.checks import Citation, Marked, Observed, On, Problem
 from condorlint.condor.knobs import knob
 from condorlint.condor.macro_chain import site_macros_behind
@@ -125,6 +126,8 @@ class _Draft:
             self._add_row(host, macro, "", blamed)
 
     def _add_row(self, host: Host, setting: Setting, marked: str, blamed: bool) -> None:
+        if setting.origin.source.endswith("|") and (line := line_that_runs(host, setting.origin.source)):
+            self._locations.setdefault(quoted(host, line), blamed)
         location = locate(host, setting, marked)
         if location is not None:
             self._locations.setdefault(quoted(host, location), blamed)

@@ -6,7 +6,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from condorlint.analysis.programs import line_that_runs
 from condorlint.analysis.reading import document
 from condorlint.condor.source import Statement
 from condorlint.condor.source.document import Assignment
@@ -30,8 +29,6 @@ def locate(host: Host, setting: Setting, marked: str = "") -> Location | None:
     origin = setting.origin
     if not origin.is_file:
         return None
-    if origin.source.endswith("|") and (line := line_that_runs(host, origin.source)):
-        return line
     text = host.source_text(origin.source)
     statement = _by_last_line(text, host.version).get(origin.line or 0) if text else None
     if statement is None:
