@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,12 @@ from condorlint.condor import classad
 from condorlint.condor.secrets.finding import without_secret
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
+from condorlint.condor.submit import RequestError, parse_request
 from condorlint.files.schema_check import Keys, load_schema
 from condorlint.files.yaml_document import YamlDocument, load_document
 from condorlint.model.errors import InputError
 from condorlint.model.hostnames import HostIndex, compile_pattern
-from condorlint.model.inventory import Expectation, PathPattern, Policy, Waiver
+from condorlint.model.inventory import DeclaredJob, Expectation, PathPattern, Policy, Waiver
 from condorlint.model.spelling import closest, did_you_mean, differ_in_digits_only
 
 _TESTS = "equals one_of at_least at_most matches not_matches contains not_contains unset same holds".split()
@@ -63,7 +64,8 @@ def read_policy(document: YamlDocument, data: dict[str, Any], known_rules: Colle
     ]
     folder = Path(document.name).parent.as_posix()
     excluded = tuple(PathPattern(folder, pattern) for pattern in data.get("exclude") or ())
-    return Policy(tuple(expectations), severities, tuple(waivers), excluded=excluded)
+    jobs = _declared_jobs(document, data.get("jobs") or ())
+    return Policy(tuple(expectations), severities, tuple(waivers), jobs, excluded)
 
 
 def check_patterns(
@@ -73,8 +75,10 @@ def check_patterns(
     *,
     only_typos: bool = False,
 ) -> None:
-    """Refuse an `expect` entry whose pattern selects no host, since it would always pass."""
-    places = {each.hosts: each.place for each in policy.expectations if each.hosts != "all"}
+    """Refuse an entry of `expect` or `jobs` whose pattern selects no host, since it would always pass."""
+    places = {each.hosts: f"{each.place}: hosts" for each in policy.expectations}
+    places |= {each.runs_on: f"{each.place}: runs_on" for each in policy.jobs}
+    places.pop("all", None)
     if not places:
         return
     index = HostIndex(groups_by_host)
@@ -85,7 +89,7 @@ def check_patterns(
         names = sorted({*groups, *groups_by_host})
         near = closest(pattern, names, 0.85)
         if not only_typos or (near and not differ_in_digits_only(pattern.lower(), near)):
-            raise InputError(f"{place}: hosts: {pattern!r} selects no host{did_you_mean(pattern, names)}")
+            raise InputError(f"{place}: {pattern!r} selects no host{did_you_mean(pattern, names)}")
 
 
 def _expectations(document: YamlDocument, keys: Keys, entry: dict[str, Any]) -> Iterator[Expectation]:
@@ -111,6 +115,21 @@ def _expectations(document: YamlDocument, keys: Keys, entry: dict[str, Any]) -> 
                 reason=" ".join(entry.get("reason", "").split()),
                 severity=entry.get("severity"),
             )
+
+
+def _declared_jobs(document: YamlDocument, entries: Iterable[dict[str, Any]]) -> tuple[DeclaredJob, ...]:
+    jobs: dict[str, DeclaredJob] = {}
+    for index, entry in enumerate(entries):
+        keys, name, submit = ("jobs", index), entry["name"], entry.get("submit", "")
+        if name.lower() in jobs:
+            raise document.error((*keys, "name"), f"there is already a job {name!r}")
+        try:
+            parse_request(submit)
+        except RequestError as error:
+            raise document.error((*keys, "submit"), str(error)) from None
+        runs_on = _pattern(document, keys, entry, "runs_on")
+        jobs[name.lower()] = DeclaredJob(name, submit, runs_on, entry.get("owner"), document.place(*keys))
+    return tuple(jobs.values())
 
 
 def _listed(value: str | list[str] | bool | None) -> tuple[str, ...]:
@@ -142,10 +161,10 @@ def _expression_flaw(text: str) -> str | None:
     return None if names else "names no knob; write one as $(NAME)"
 
 
-def _pattern(document: YamlDocument, keys: Keys, entry: dict[str, Any]) -> str:
-    pattern = ",".join(_listed(entry.get("hosts", "all")))
+def _pattern(document: YamlDocument, keys: Keys, entry: dict[str, Any], key: str = "hosts") -> str:
+    pattern = ",".join(_listed(entry.get(key, "all")))
     try:
         compile_pattern(pattern)
     except InputError as error:
-        raise document.error((*keys, "hosts"), str(error)) from None
+        raise document.error((*keys, key), str(error)) from None
     return pattern

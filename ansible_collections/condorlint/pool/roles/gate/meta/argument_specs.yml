@@ -71,6 +71,10 @@ argument_specs:
         description: Expected values, as in the C(expect) section of a policy.
         type: list
         elements: dict
+      condorlint_jobs:
+        description: Work that must always be able to run, each with C(name), and optionally C(submit), C(runs_on) and C(owner).
+        type: list
+        elements: dict
       condorlint_select:
         description: Only these rules, given as ids, globs or families.
         type: list
