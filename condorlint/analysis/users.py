@@ -33,6 +33,9 @@ def refusing_list(host: Host, daemon: str, user: str | None = None) -> Setting |
     access, peer = endpoint(host, daemon, "WRITE").access, peer_of(host)
     if access.permits(None, peer) or not has_lists(host):
         return None
+    # HTCondor's own templates name the account of the daemons, which a config tree does not tell.
+    if access.allow.origin.template and not access.denied and host.basis is not Basis.LIVE:
+        return None
     names = [user] if user else _likely_users(host, daemon, access)
     identities = [login.identity for name in names for login in logins(host, daemon, name)]
     if not identities or len(names) >= _MOST_NAMES:

@@ -108,3 +108,16 @@ def test_a_certificates_end_is_read_from_a_file_that_holds_its_key_too(tmp_path)
     planned = forecast(Target("ep", **local_entry(root)), tmp_path, {"host.pem": text}).future
     path.write_bytes(text)
     assert [host.files[str(path)].expires for host in (planned, collect_local(root))] == [end.timestamp()] * 2
+
+
+def test_a_proposed_map_is_judged_with_what_it_includes(inventory, tmp_path):
+    (tmp_path / "config.d/50").write_text("CERTIFICATE_MAPFILE = $(LOCAL_DIR)/users.map\n")
+    (tmp_path / "users.map").write_text("@include maps.d\n")
+    (tmp_path / "maps.d").mkdir()
+    (tmp_path / "new").write_text("SCITOKEN (.*) portal\n")
+    for dest in (tmp_path / "users.map", tmp_path / "maps.d/10-portal"):
+        _, report = report_of(
+            "plan", inventory, "--put", tmp_path / "new", dest, "--select", "map-file-invalid"
+        )
+        (finding,) = report["findings"]
+        assert (finding["locations"][0]["file"], finding["fix"]) == (str(dest), "Write SCITOKENS.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
@@ -18,6 +19,9 @@ from condorlint.model.report import Severity
 
 # A round number of seconds that is this many times the default was probably meant as milliseconds.
 _FAR_ABOVE_THE_DEFAULT = 200
+# Other rules name these causes: an unexpanded macro, a comment, and quotes or brackets around names.
+_FAULT_OF_THE_TEXT = re.compile(r"\$|\s(?:#|//|;)\s|;$")
+_QUOTES_OR_LIST = re.compile(r"""["'{]|^\[[^:]*$""")
 _DURATIONS = ((86400, "days"), (3600, "hours"), (60, "minutes"))
 
 
@@ -28,7 +32,11 @@ def invalid_value(host: Host) -> Iterator[Problem]:
 
 def _ungrammatical(host: Host, value: Value) -> Fault | None:
     syntax = syntax_of(value.name)
-    if syntax is None or UNKNOWN_MACRO in value.text or "$" in value.text:
+    if syntax is None or UNKNOWN_MACRO in value.text or _FAULT_OF_THE_TEXT.search(value.text):
+        return None
+    if syntax.grammar not in ("environment", "dedicated scheduler", "pattern") and _QUOTES_OR_LIST.search(
+        value.text
+    ):
         return None
     found = misfit(syntax.grammar, value.text, syntax.words)
     if found is None:
