@@ -21,6 +21,6 @@ examples:
   - title: the template defines them
     target_version: "25.0"
     hosts:
-      ep1: "use FEATURE : POLICY_EXPR_FRAGMENTS\nSUSPEND = $(KeyboardBusy) || (time() - CpuBusyTime) > 120\n"
+      ep1: "use FEATURE : POLICY_EXPR_FRAGMENTS\nSUSPEND = $(KeyboardBusy) || (time() - CpuBusyTime) > 120\nWANT_SUSPEND = True\n"
       ep2: {version: 10.1.0, config: "use POLICY : Desktop\nSUSPEND = $(KeyboardBusy)\n"}
     also: [version-span]
