@@ -84,10 +84,12 @@ def _evaluated(inventory, trees, cache):
 
 def _files(name, spec):
     windows = spec.get("os") == "windows"
+    # NTSSPI names a user by the short domain, and FS by the submit host's UID_DOMAIN.
+    domain = "EXAMPLE" if windows else "$(UID_DOMAIN)"
     healthy = _HEALTHY.format(
         daemons=_DAEMONS.get(name[:2], "STARTD"),
         local_method="NTSSPI" if windows else "FS",
-        users="*@example.org, *@EXAMPLE" if windows else "*@example.org",
+        users=f"*@{domain}" if name.startswith("ap") else "*@example.org",
     )
     return {
         "condor_config": ("" if spec.get("bare") else healthy)

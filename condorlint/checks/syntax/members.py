@@ -52,6 +52,9 @@ def _unlisted(host: Host, view: Config, setting: Setting) -> tuple[Setting, str,
     if any(member == listed.upper() for each, member in chosen for _, listed in _members(view, each)):
         return None
     placeholder, member = chosen[0]
+    # named-list-incomplete compares a list with the knobs that define its members.
+    if placeholder.name != "group" and forms[0].endswith((member, "_EXECUTABLE")):
+        return None
     for listing, listed in _members(view, placeholder)[:_MOST_MEMBERS]:
         is_slip = within(member, listed.upper(), 1) and not differ_in_digits_only(member, listed.upper())
         if is_slip and len(listed) >= _SHORTEST_MEMBER:
