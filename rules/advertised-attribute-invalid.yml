@@ -28,7 +28,7 @@ examples:
       ap: |
         Home = /srv/home
         SUBMIT_ATTRS = +Home
-    fires: {hosts: [ap], knob: Home, at: "50-site.conf:1:8"}
+    fires: {severity: error, hosts: [ap], knob: Home, at: "50-site.conf:1:8"}
   - title: "a string, a real attribute and a value for one slot"
     hosts:
       ep: |

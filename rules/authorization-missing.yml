@@ -95,7 +95,7 @@ examples:
     hosts:
       ap: |
         ALLOW_WRITE = *.exaample.org
-    fires: {hosts: [ap], knob: ALLOW_WRITE, at: "50-site.conf:1", severity: warning, says: refuses every user}
+    fires: {hosts: [ap], knob: ALLOW_WRITE, at: "50-site.conf:1", says: refuses every user}
   - title: the schedd's own list hides the general one
     hosts:
       ap: |

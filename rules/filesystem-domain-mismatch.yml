@@ -16,6 +16,7 @@ examples:
       ap: "FILESYSTEM_DOMAIN = nfs.example.org\nSUBMIT_DEFAULT_SHOULD_TRANSFER_FILES = NO\n"
       ep: &shared "FILESYSTEM_DOMAIN = example.org\n"
     fires: {hosts: [ap], knob: FILESYSTEM_DOMAIN, at: "50-site.conf:1"}
+    also: [jobs-cannot-run]
   - title: a job from before the domain was corrected
     hosts:
       ap:
@@ -39,5 +40,6 @@ examples:
       ap: "FILESYSTEM_DOMAIN = Example.org\nSUBMIT_DEFAULT_SHOULD_TRANSFER_FILES = NO\n"
       ep1: *shared
       ep2: {groups: [cloud]}
+    also: [jobs-cannot-run]
   - title: the default everywhere
     hosts: {ap: "", ep1: "", ep2: ""}

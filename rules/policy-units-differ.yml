@@ -16,7 +16,7 @@ examples:
     hosts:
       ap: |
         SYSTEM_PERIODIC_HOLD = JobStatus == 2 && ResidentSetSize > RequestMemory
-    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_HOLD, at: "50-site.conf:1:42"}
+    fires: {severity: error, hosts: [ap], knob: SYSTEM_PERIODIC_HOLD, at: "50-site.conf:1:42"}
   - title: a conversion where none is needed
     hosts:
       ep: |

@@ -15,7 +15,7 @@ examples:
     hosts:
       ap: |
         SYSTEM_PERIODIC_REMOVE = RemoteWallClockTime > MaxHours is undefined ? 86400 : MaxHours * 3600
-    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_REMOVE, at: "50-site.conf:1:72"}
+    fires: {severity: error, hosts: [ap], knob: SYSTEM_PERIODIC_REMOVE, at: "50-site.conf:1:72"}
   - title: a second status without its comparison
     hosts:
       ap: |

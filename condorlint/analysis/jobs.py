@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
 
-IDLE, RUNNING, REMOVED = 1, 2, 3
+IDLE, RUNNING, REMOVED, HELD = 1, 2, 3, 5
 # Scheduler, grid and local universe jobs never ask for a slot.
 _WITHOUT_SLOT = (7, 9, 12)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from condorlint.condor.slots import Layout, slot_layout
+from condorlint.condor.values import as_number
 from condorlint.model.ads import Ad
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
@@ -63,3 +64,17 @@ def has_other_slots(pool: Pool) -> bool:
     known = {host.full_hostname for host in pool.hosts}
     ads = (ad for ads in pool.collectors.values() for ad in ads if ad.kind == "machine")
     return any((ad.text("Machine") or "").lower() not in known and not ad.is_true("Absent") for ad in ads)
+
+
+@remembered
+def usable_disk_mb(host: Host) -> int | None:
+    """What the startd found free, with its reserve, or else the size of the whole execute volume."""
+    found = next((ad.number("TotalDisk") for ad in slot_ads(host)), None)
+    reserved = host.seen_by("STARTD")["RESERVED_DISK"]
+    if (
+        found is not None
+        and reserved.expanded is not None
+        and (megabytes := as_number(reserved, 0)) is not None
+    ):
+        return int(found // 1024 + megabytes)
+    return host.system.execute_disk_mb if host.system else None

@@ -23,6 +23,7 @@ class Stage(IntEnum):
     TEXT = auto()
     VALUE = auto()
     BEHAVIOUR = auto()
+    OUTCOME = auto()
     DIFFERENCE = auto()
 
 

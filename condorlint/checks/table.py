@@ -15,6 +15,7 @@ from condorlint.checks.identity import (
     trust,
     uid_domain,
 )
+from condorlint.checks.jobs import stopped
 from condorlint.checks.paths import execute_owner, unusable
 from condorlint.checks.queue import clocks, symptoms
 from condorlint.checks.security import (
@@ -253,6 +254,14 @@ _BEHAVIOUR: _Rules = {
     "version-span": [releases.version_span],
 }
 
+# What becomes of jobs, where no other rule says which setting is wrong.
+_OUTCOME: _Rules = {
+    "change-stops-jobs": [],
+    "declared-job-cannot-run": [stopped.declared_job_cannot_run],
+    "jobs-cannot-run": [stopped.ordinary_jobs_cannot_run],
+    "queued-jobs-stranded": [stopped.queued_jobs_stranded],
+}
+
 # A host differs from its peers, with no known harm.
 _DIFFERENCE: _Rules = {
     "peer-drift": [peers.peer_drift],
@@ -308,6 +317,8 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     "crypto-methods-disjoint": _NO_COMMON_SECURITY,
     "daemon-not-advertised": ("collector-host-mismatch",),
     "harmful-number": ("invalid-number",),
+    "declared-job-cannot-run": ("change-stops-jobs", "jobs-cannot-run"),
+    "jobs-cannot-run": ("change-stops-jobs",),
     "localcredd-not-advertised": ("credd-auth-mismatch", "credd-unreachable"),
     "macro-expansion-aborts": _MISREAD_LINE,
     "macro-used-as-attribute": _MISREAD_LINE,
@@ -327,6 +338,7 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     ),
     "port-range-invalid": ("invalid-number",),
     "pseudo-assignment": ("bad-continuation",),
+    "queued-jobs-stranded": ("change-stops-jobs", "jobs-cannot-run"),
     # A broken value must not be met with the advice to load it.
     "reconfig-needed": (
         "invalid-boolean",
@@ -363,6 +375,7 @@ RULES = {
     Stage.TEXT: _TEXT,
     Stage.VALUE: _VALUE,
     Stage.BEHAVIOUR: _BEHAVIOUR,
+    Stage.OUTCOME: _OUTCOME,
     Stage.DIFFERENCE: _DIFFERENCE,
     Stage.OWN_CAUSE: _OWN_CAUSE,
 }

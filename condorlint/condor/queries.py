@@ -45,7 +45,7 @@ AD_ATTRIBUTES = tuple(
     """
     MyType Name Machine MyAddress CondorVersion OpSys UidDomain FileSystemDomain LocalCredd Start
     DaemonStartTime DaemonLastReconfigTime LastHeardFrom MyCurrentTime ClassAdLifetime Offline Absent SlotID
-    SlotType SlotTypeID PartitionableSlot BackfillSlot TotalSlots NumDynamicSlots TotalCpus TotalMemory
+    SlotType SlotTypeID PartitionableSlot BackfillSlot TotalSlots NumDynamicSlots TotalCpus TotalMemory TotalDisk
     TotalSlotCpus TotalSlotMemory DetectedCpus DetectedMemory MachineResources HasEncryptExecuteDirectory
     HasWindowsRunAsOwner HadIsActive
     """.split()

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from condorlint.condor.submit import as_submitted
 
 
 @dataclass(frozen=True)
@@ -64,3 +67,32 @@ LARGE_QUEUE = (
     ),
 )
 SCHEDD_QUERIES = (SMALL_QUEUE, *LARGE_QUEUE)
+
+# The queries for the rehearsal, which get the attributes that the pool's policies read.
+SHAPES = ScheddQuery("job-shapes", ())
+WAITING_SHAPES = ScheddQuery("idle-jobs", (), "JobStatus =?= 1", grouped=True)
+
+
+def history_query(schedd: str, file: str = "") -> ScheddQuery:
+    """The newest jobs of a schedd's history file, which the tool reads with no help from the schedd."""
+    return ScheddQuery(
+        f"history-{schedd.lower()}", (), most=500, tool="condor_history", options=("-file", file)
+    )
+
+
+def shape_queries(
+    attributes: Iterable[str], is_large: bool, histories: Mapping[str, str]
+) -> list[ScheddQuery]:
+    """`histories` has each schedd's history file."""
+    every = tuple(sorted(attributes))
+    queries = [replace(SHAPES, attributes=every, constraint="JobStatus =!= 1" if is_large else "true")]
+    if is_large:
+        lasting = (*as_submitted(dict.fromkeys(every, "0")), "jobstatus")
+        queries.append(replace(WAITING_SHAPES, attributes=lasting))
+    files = {name: file for name, file in histories.items() if file and file.isprintable()}
+    return queries + [replace(history_query(name, file), attributes=every) for name, file in files.items()]
+
+
+def as_parameter(queries: Iterable[ScheddQuery]) -> str:
+    """One line a query, as the probes read them."""
+    return "\n".join("\t".join((query.name, query.tool, *query.arguments)) for query in queries)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from condorlint.checks.declaration import Stage
 from condorlint.checks.problems import MISREAD
 from condorlint.checks.table import STAGE_OF, YIELDS_TO
+from condorlint.engine.drafts import in_report_order
 from condorlint.model.report import Finding, Report, Severity
 from condorlint.model.settings import plain_name
 
@@ -43,16 +44,45 @@ class Causes:
 
 def causes_only(report: Report) -> Report:
     """The report without the findings that another one explains."""
-    standing, waived = Causes(report.findings), Causes(each.finding for each in report.waived)
+    findings = _with_their_outcomes(report.findings)
+    standing, waived = Causes(findings), Causes(each.finding for each in report.waived)
     kept = []
-    for finding in report.findings:
+    for finding in findings:
         unexplained = set(finding.affected) - standing.explain(finding)
         if STAGE_OF[finding.rule] is Stage.DIFFERENCE:
             # Who accepts a host's fault also accepts that the host differs.
             unexplained -= waived.explain(finding)
         if rest := finding.only_on(unexplained):
             kept.append(rest)
-    return replace(report, findings=tuple(kept))
+    return replace(report, findings=in_report_order(kept))
+
+
+def _with_their_outcomes(findings: Sequence[Finding]) -> list[Finding]:
+    """A warning or error that explains why jobs stop also says that they do, and is as severe as that."""
+    outcomes = [
+        each for each in findings if STAGE_OF[each.rule] is Stage.OUTCOME and each.severity > Severity.INFO
+    ]
+    # The one that can explain the others comes first.
+    outcomes.sort(key=lambda each: len(YIELDS_TO.get(each.rule, ())))
+    merged = []
+    for cause in findings:
+        is_a_cause = Stage.OWN_CAUSE < STAGE_OF[cause.rule] < Stage.OUTCOME and cause.severity > Severity.INFO
+        outcome = next((each for each in outcomes if is_a_cause and _leads_to(cause, each)), None)
+        merged.append(
+            cause
+            if outcome is None
+            else replace(
+                cause,
+                severity=max(cause.severity, outcome.severity),
+                message=f"{cause.message} {outcome.message}",
+            )
+        )
+    return merged
+
+
+def _leads_to(cause: Finding, outcome: Finding) -> bool:
+    has_the_knob = not _knobs(outcome).isdisjoint({*_knobs(cause), *cause.macros})
+    return has_the_knob and not set(cause.affected).isdisjoint(outcome.affected)
 
 
 def _knobs(finding: Finding) -> set[str]:

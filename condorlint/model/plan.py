@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from condorlint.model.changes import Change
 from condorlint.model.host import Host
+from condorlint.model.job_effects import LostCapacity, PolicyHit
 from condorlint.model.report import Finding, Incomplete, Report
 
 
@@ -97,3 +98,5 @@ class Plan:
     # Part of the report's `incomplete`, which no allowance excuses.
     unproven: tuple[Incomplete, ...] = ()
     notes: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    lost_capacity: tuple[LostCapacity, ...] = ()
+    policy_hits: tuple[PolicyHit, ...] = ()

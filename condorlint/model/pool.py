@@ -106,3 +106,20 @@ class Pool:
             for alias in names:
                 index[alias] = None if alias in index else host
         return index
+
+
+def pools_of(snapshot: Snapshot) -> list[Pool]:
+    """Each pool, with the hosts whose configuration was read whole set apart from the others."""
+    members: dict[str, list[Host]] = {}
+    for host in snapshot.hosts:
+        members.setdefault(host.pool, []).append(host)
+    return [
+        Pool(
+            name,
+            tuple(host for host in hosts if host.has_whole_config),
+            tuple(host for host in hosts if not host.has_whole_config),
+            frozenset(host for host, pool in snapshot.omitted.items() if pool == name),
+            snapshot.policy,
+        )
+        for name, hosts in members.items()
+    ]

@@ -14,6 +14,7 @@ FAMILIES = {
     "paths": "Programs, files and folders",
     "security": "Security",
     "topology": "Topology and network",
+    "jobs": "Jobs",
     "slots": "Slots and resources",
     "drift": "Drift",
     "versions": "Versions and upgrades",

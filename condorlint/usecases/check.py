@@ -10,6 +10,7 @@ from pathlib import Path
 
 from condorlint.checks.change import ROLE_LOST
 from condorlint.checks.declaration import Check
+from condorlint.checks.jobs.change import CHANGE_STOPS_JOBS
 from condorlint.checks.table import CHECKS
 from condorlint.engine.baselines import apply_baseline, baseline_of
 from condorlint.engine.catalogue import matching, rule_ids
@@ -70,7 +71,9 @@ def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequenc
     checks = [check for check in (*CHECKS, *more) if check.rule in rules]
     report = run_checks(snapshot, checks, options.target_version, options.earlier)
     report = apply_ignore_comments(report, snapshot)
-    report = apply_waivers(report, snapshot, rules if more else rules - {ROLE_LOST}, options.today)
+    report = apply_waivers(
+        report, snapshot, rules if more else rules - {ROLE_LOST, CHANGE_STOPS_JOBS}, options.today
+    )
     # A baseline holds causes only, so their effects must not come out from behind it.
     return apply_baseline(causes_only(report), options.baseline)
 

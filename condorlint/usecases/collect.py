@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from condorlint.collect.fanout import Collector, Progress
+from condorlint.collect.live.job_shapes import with_job_shapes
 from condorlint.collect.options import CollectOptions
 from condorlint.engine.catalogue import rule_ids
 from condorlint.inventory import load_inventory
@@ -65,7 +66,7 @@ def collect_inventory(
     inventory: Inventory, collector: Collector, limit: str | None = None, progress: Progress | None = None
 ) -> Snapshot:
     targets = sorted(within_limit(inventory.targets, limit), key=lambda target: natural_key(target.name))
-    hosts = collector.collect(targets, progress)
+    hosts = with_job_shapes(collector, targets, collector.collect(targets, progress))
     return Snapshot(tuple(hosts), inventory.policy, left_out(inventory.targets, targets))
 
 

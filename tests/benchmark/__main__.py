@@ -9,6 +9,7 @@ from tests.benchmark import (
     config_folder,
     daemon_load,
     interrupt,
+    job_shapes,
     memory,
     repository,
     rules,
@@ -18,6 +19,7 @@ from tests.benchmark import (
 PARTS = {
     "collection": collection,
     "config_folder": config_folder,
+    "job_shapes": job_shapes,
     "memory": memory,
     "repository": repository,
     "rules": rules,

@@ -149,7 +149,8 @@ def _daemon(host, daemon, spec, address):
     copies = (
         [] if spec.get("collector_ad") == "absent" else [_ad(ads[0].attributes, spec.get("collector_ad", {}))]
     )
-    jobs = (_ad({"ClusterId": 1, "ProcId": n, **_JOB}, job) for n, job in enumerate(spec.get("jobs", ())))
+    jobs = [_ad({"ClusterId": 1, "ProcId": n, **_JOB}, job) for n, job in enumerate(spec.get("jobs", ()))]
+    shapes = tuple(Ad(_ad(_REQUESTS, {}).attributes | job.attributes) for job in jobs)
     return replace(
         daemon,
         state=state,
@@ -159,9 +160,18 @@ def _daemon(host, daemon, spec, address):
         ads=tuple(ads) if daemon.subsystem in ("STARTD", "SCHEDD") else None,
         attribute_names=frozenset(ads[0].attributes if daemon.subsystem == "STARTD" else ()),
         jobs=tuple(jobs) if daemon.subsystem == "SCHEDD" else None,
+        job_shapes=shapes if daemon.subsystem == "SCHEDD" else None,
+        shape_attributes=frozenset(name for ad in shapes for name in ad.attributes)
+        | frozenset(spec.get("fetched", ())),
     ), copies
 
 
+_REQUESTS = {
+    "RequestCpus": 1,
+    "RequestMemory": 128,
+    "RequestDisk": 1024,
+    "Requirements": "(TARGET.Disk >= RequestDisk) && (TARGET.Memory >= RequestMemory)",
+}
 _JOB = {
     "Owner": '"alice"',
     "JobStatus": 1,

@@ -7,6 +7,7 @@ import pytest
 from ruamel.yaml import YAML
 
 from condorlint.checks.change import change_checks
+from condorlint.checks.jobs.change import job_checks
 from condorlint.checks.table import CHECKS, evidence_of
 from condorlint.condor.versions import parse_version
 from condorlint.engine.catalogue import examples, rule, rule_ids
@@ -16,6 +17,7 @@ from condorlint.model.report import Severity
 from condorlint.model.rule import FAMILIES
 from condorlint.render import render
 from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.plan.jobs import comparisons
 from tests.rig.example_pool import earlier_snapshot, example_snapshot, full_name
 
 
@@ -44,7 +46,8 @@ def test_example(rule_id, number, tmp_path):
     )
     before = {host.name: host for host in options.earlier.hosts} if options.earlier else {}
     snapshot = example_snapshot(example, tmp_path)
-    report = judge(snapshot, options, change_checks(before))
+    of_jobs = job_checks(comparisons(options.earlier, snapshot), before) if before else []
+    report = judge(snapshot, options, [*change_checks(before), *of_jobs])
     found = [finding for finding in report.findings if finding.rule == rule_id]
     unknown = [entry for entry in report.not_evaluated if entry.rule == rule_id]
     shown = f"{example['title']}\n{render(report)}"
@@ -86,7 +89,7 @@ def _only(evidence, host):
         Evidence.RUNNING_VALUES: {"settings": {}},
         Evidence.ADS: {"ads": None, "attribute_names": frozenset()},
         Evidence.COLLECTOR_ADS: {"pool_ads": None},
-        Evidence.QUEUE: {"jobs": None},
+        Evidence.QUEUE: {"jobs": None, "job_shapes": None},
     }
     blank = {
         name: value

@@ -10,8 +10,8 @@ from condorlint.checks.table import CHECKS, RULES, STAGE_OF, YIELDS_TO
 from condorlint.engine.catalogue import rule_ids
 from condorlint.engine.causes import can_cause
 
-# The engine finds the one, and `plan` adds the check of the other.
-WITHOUT_CHECK = {"waiver-stale", "role-lost"}
+# The engine finds the one, and `plan` adds the checks of the others.
+WITHOUT_CHECK = {"waiver-stale", "role-lost", "change-stops-jobs"}
 
 
 def declared_checks():

@@ -1,4 +1,4 @@
-"""Whether a job and a slot match, and still do when the slot is claimed for it."""
+"""Whether a job and a slot match, and still do when the slot is claimed for the job."""
 
 from __future__ import annotations
 
@@ -13,46 +13,63 @@ from condorlint.analysis.rehearsal.slot_kinds import SlotKind
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict
 from condorlint.analysis.slots import host_layout
 from condorlint.condor import classad
+from condorlint.condor.classad.values import TRUTHS
+from condorlint.model.host import Version
 
 _STANDARD = ("cpus", "memory", "disk")
-_OF_A_PARTITIONABLE_SLOT = ("partitionableslot", "numdynamicslots")
 _CLAIMED = {
     "state": '"Claimed"',
+    "currentrank": "MY.Rank",
     **dict.fromkeys(("remoteowner", "remoteuser"), "TARGET.User"),
     **dict.fromkeys(("clientmachine", "remotescheddname"), classad.UNKNOWN),
     **dict.fromkeys(("remotegroup", "remotenegotiatinggroup", "remoteautoregroup"), classad.ANYTHING),
-    "currentrank": "MY.Rank",
 }
+_DYNAMIC = {
+    "slottype": '"Dynamic"',
+    "dynamicslot": "true",
+    "name": classad.UNKNOWN,
+    "parentslotid": "MY.SlotID",
+    **dict.fromkeys(("dslotid", "slottypeid"), classad.ANY_NUMBER),
+}
+_ONLY_PARTITIONABLE = ("partitionableslot", "numdynamicslots")
+# In some releases a new dynamic slot has these until the startd next looks at the machine (HTCONDOR-2689).
+_NOT_YET_MEASURED = {"keyboardidle": "-1", "loadavg": "-1.0", "consoleidle": "undefined"}
+
+
+def _measures_late(version: Version | None) -> bool:
+    return version is not None and (
+        (23, 7, 2) <= version < (23, 10, 19) or version in ((24, 0, 1), (24, 1, 1))
+    )
 
 
 class Claim:
+    """`free` is the slot's ad before the match."""
+
     def __init__(self, job: TracedAd, kind: SlotKind, free: TracedAd, now: int) -> None:
-        self._job = job
+        self._submitted = job
         self._kind = kind
         self._free = free
         self._now = now
 
     def verdicts(self) -> Iterator[Verdict | None]:
         job, free = self._job, self._free
+        yield self._exits()
         if "requirements" in job:
             yield Match(job, free, self._now).demand(job.written("Requirements"), Stage.SLOT)
         yield self._offer(free, job)
-        if self._kind.type.partitionable:
-            yield from self._splitting()
-        again = self._offer(self.slot, job)
-        where = "the dynamic slot" if self._kind.type.partitionable else "the slot is claimed"
-        yield again and replace(
-            again, reason=f"{again.reason} on {where}".replace(" on the slot is", " once the slot is")
-        )
-
-    def _offer(self, slot: TracedAd, job: TracedAd) -> Verdict | None:
-        return Match(slot, job, self._now).demand(slot.written("Requirements"), Stage.SLOT)
-
-    def _splitting(self) -> Iterator[Verdict | None]:
-        if self._has_consumption_policy:
-            yield from self._consuming()
-        elif self._kind.startd.flag("MUST_MODIFY_REQUEST_EXPRS"):
-            yield self._offer(self._free, self._modified)
+        # The slot is asked again when the job is about to start, and the schedd already calls it running.
+        job = job.changed({"jobstatus": "2"})
+        if not self._kind.type.partitionable:
+            yield _noted(self._offer(self.slot, job), "once the slot is claimed")
+            return
+        yield from self._sizing()
+        yield _noted(self._offer(self.slot, job), "on the dynamic slot")
+        if (
+            _measures_late(self._kind.startd.host.version)
+            and self._kind.read_by_policy & _NOT_YET_MEASURED.keys()
+        ):
+            fault = "on a new dynamic slot, which in this release has no idle time or load yet (24.0.2 mends that)"
+            yield _noted(self._offer(self.slot.changed(_NOT_YET_MEASURED), job), fault)
 
     @cached_property
     def slot(self) -> TracedAd:
@@ -62,23 +79,55 @@ class Claim:
             claimed["accountinggroup"] = classad.UNKNOWN
         if not self._kind.type.partitionable:
             return claimed
-        own = {"slottype": '"Dynamic"', "dynamicslot": "true", "name": classad.UNKNOWN}
-        numbers = {
-            "dslotid": classad.ANY_NUMBER,
-            "parentslotid": "MY.SlotID",
-            "slottypeid": classad.ANY_NUMBER,
-        }
-        dynamic = claimed.changed(own | numbers, without=_OF_A_PARTITIONABLE_SLOT)
-        for resource in self._resources:
-            written, amount = self._granted(resource)
-            dynamic[resource] = classad.ANY_NUMBER
-            if amount is not None:
-                text = str(max(int(amount), 1) if resource in _STANDARD else int(amount))
-                dynamic[resource] = text
-                if written:
-                    dynamic.write(resource, written._replace(text=written.text.becomes(text)))
+        dynamic = claimed.changed(_DYNAMIC, without=_ONLY_PARTITIONABLE)
+        for resource, amount in self._amounts.items():
+            request = f"request{resource}"
+            dynamic[resource] = (
+                classad.ANY_NUMBER if amount is None else str(max(int(amount), resource in _STANDARD))
+            )
+            if amount is not None and request in self._request:
+                written = self._request.written(request)
+                dynamic.write(resource, written._replace(text=written.text.becomes(dynamic[resource])))
             dynamic[f"totalslot{resource}"] = dynamic[resource]
         return dynamic
+
+    def _exits(self) -> Verdict | None:
+        """The startd evaluates IS_OWNER with no job, and ends if that is neither true nor false."""
+        alone = Match(self._free, None, self._now)
+        policy = self._free.written("IsOwner") if "isowner" in self._free else None
+        if policy is None or not policy.sources or alone.truths(policy) & TRUTHS:
+            return None
+        return _noted(
+            alone.verdict(policy, Stage.SLOT, Outcome.NEVER_MATCHES), "with no job, which ends the startd"
+        )
+
+    def _offer(self, slot: TracedAd, job: TracedAd) -> Verdict | None:
+        return Match(slot, job, self._now).demand(slot.written("Requirements"), Stage.SLOT)
+
+    def _sizing(self) -> Iterator[Verdict | None]:
+        """What keeps the startd from cutting a dynamic slot."""
+        if self._kind.startd.flag("MUST_MODIFY_REQUEST_EXPRS"):
+            yield _noted(self._offer(self._free, self._modified), "once the request is modified")
+        cores = self._amounts["cpus"]
+        if cores is not None and cores < 1 and not self._consumption:
+            cause = Match(self._request, self._free).cause(self._request.written("RequestCpus"))
+            yield Verdict(
+                Stage.SLOT, Outcome.NEVER_MATCHES, f"{cause.name} gives the dynamic slot no core", cause
+            )
+
+    @cached_property
+    def _amounts(self) -> dict[str, float | None]:
+        """Of each resource in the dynamic slot."""
+        match = Match(self._request, self._free, self._now)
+        requests = {resource: f"request{resource}" for resource in self._resources}
+        return {
+            resource: match.number(request)
+            if request in self._request
+            else None
+            if self._job.hides(request) or resource in _STANDARD
+            else 0
+            for resource, request in requests.items()
+        }
 
     @property
     def _resources(self) -> tuple[str, ...]:
@@ -87,14 +136,26 @@ class Claim:
     def _policy(self, name: str) -> Written | None:
         return slot_policy(self._kind.startd, self._kind.type, name)
 
-    def _granted(self, resource: str) -> tuple[Written | None, float | None]:
-        """What decides the dynamic slot's amount of a resource, and that amount."""
-        if self._has_consumption_policy and (policy := self._policy(f"CONSUMPTION_{resource}")):
-            return policy, Match(self._free, self._asking, self._now).number(policy)
-        request = f"request{resource}"
-        if request not in self._job:
-            return None, None if self._job.hides(request) else 0
-        return self._request.written(request), Match(self._request, self._free, self._now).number(request)
+    @cached_property
+    def _consumption(self) -> dict[str, Written]:
+        """By request, the policies that say what a job takes in the place of what it asks for."""
+        knobs = (f"SLOT_TYPE_{self._kind.type.number}_CONSUMPTION_POLICY", "CONSUMPTION_POLICY")
+        if not self._kind.type.partitionable or not self._kind.startd.flag(*knobs):
+            return {}
+        policies = {f"request{each}": self._policy(f"CONSUMPTION_{each}") for each in self._resources}
+        return {request: policy for request, policy in policies.items() if policy}
+
+    @cached_property
+    def _job(self) -> TracedAd:
+        """The job as it is matched."""
+        if not self._consumption:
+            return self._submitted
+        unasked = {request: "0" for request in self._consumption if request not in self._submitted}
+        match = Match(self._free, self._submitted.changed(unasked), self._now)
+        job = self._submitted.changed({})
+        for request, policy in self._consumption.items():
+            _write_value(job, request, policy, match.value(policy))
+        return job
 
     @cached_property
     def _modified(self) -> TracedAd:
@@ -102,48 +163,26 @@ class Claim:
         for resource in _STANDARD:
             if policy := self._policy(f"MODIFY_REQUEST_EXPR_REQUEST{resource}"):
                 value = Match(job, self._free, self._now).value(policy)
-                if isinstance(value, int | float):
-                    job.write(
-                        f"request{resource}", policy._replace(text=policy.text.becomes(str(int(value))))
-                    )
-                elif value is classad.UNKNOWN:
-                    job[f"request{resource}"] = classad.ANY_NUMBER
+                if isinstance(value, int | float) or value is classad.UNKNOWN:
+                    _write_value(job, f"request{resource}", policy, value)
         return job
 
     @cached_property
     def _request(self) -> TracedAd:
         """The startd drops its changes to a request if the job then no longer fits."""
-        slot = self._free
-        fits = Match(slot, self._modified, self._now).holds(slot.written("Requirements"))
+        if self._consumption:
+            return self._job
+        fits = Match(self._free, self._modified, self._now).holds(self._free.written("Requirements"))
         return self._job if fits is False else self._modified
 
-    @cached_property
-    def _has_consumption_policy(self) -> bool:
-        return bool(
-            self._kind.startd.flag(
-                f"SLOT_TYPE_{self._kind.type.number}_CONSUMPTION_POLICY", "CONSUMPTION_POLICY"
-            )
-        )
 
-    @cached_property
-    def _asking(self) -> TracedAd:
-        """A consumption policy sees 0 for a request that the job does not make."""
-        requests = (f"request{resource}" for resource in self._resources)
-        return self._job.changed({name: "0" for name in requests if name not in self._job})
+def _write_value(job: TracedAd, request: str, policy: Written, value: classad.Value) -> None:
+    if value is classad.UNKNOWN:
+        job[request] = classad.ANY_NUMBER
+    else:
+        text = str(int(value)) if isinstance(value, int | float) else "undefined"
+        job.write(request, policy._replace(text=policy.text.becomes(text)))
 
-    def _consuming(self) -> Iterator[Verdict]:
-        match = Match(self._free, self._asking, self._now)
-        for resource in self._resources:
-            if policy := self._policy(f"CONSUMPTION_{resource}"):
-                value, supply = match.value(policy), match.number(f"MY.{resource}")
-                if isinstance(value, int | float):
-                    fault = (
-                        f"takes {value:g} of the slot's {supply:g}"
-                        if supply is not None and not 0 <= value <= supply
-                        else ""
-                    )
-                else:
-                    fault = "" if value is classad.UNKNOWN else "is not a number"
-                if fault:
-                    cause = self._kind.startd.blame(self._kind.startd.view[policy.name])
-                    yield Verdict(Stage.SLOT, Outcome.NEVER_MATCHES, f"{policy.name} {fault}", cause)
+
+def _noted(verdict: Verdict | None, when: str) -> Verdict | None:
+    return verdict and replace(verdict, reason=f"{verdict.reason} {when}")

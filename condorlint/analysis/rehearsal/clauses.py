@@ -20,6 +20,7 @@ from condorlint.condor.classad.nodes import (
     Select,
     Unary,
 )
+from condorlint.condor.knobs import knob
 
 Truths = frozenset[Truth]
 _TRUE = frozenset({Truth.TRUE})
@@ -87,6 +88,8 @@ class Match(NamedTuple):
         cause = self.cause(policy)
         if cause.value == "unknown":
             reason = f"`{cause.clause}` in {cause.name} depends on what is not known"
+        elif cause.clause.lower() == cause.value:
+            reason = f"{cause.name} is {cause.clause}"
         else:
             reason = f"`{cause.clause}` in {cause.name} is {cause.value}"
         return Verdict(stage, outcome, reason, cause, age)
@@ -193,6 +196,15 @@ class _Clause(NamedTuple):
         scopes = {node.base for node in nodes if isinstance(node, Select)}
         return (node for node in nodes if node not in scopes)
 
+    def _unadvertised(self, name: str) -> tuple[Source, ...]:
+        """A knob of the execute host with the name of a missing attribute, and the list that leaves it out."""
+        ads = (self.match.my, self.match.target)
+        startd = next((ad.author for ad in ads if ad is not None and ad.title == "slot"), None)
+        setting = startd.setting(name) if startd else None
+        if startd is None or setting is None or not setting.is_configured or knob(name):
+            return ()
+        return startd.blame(setting, startd.view["STARTD_ATTRS"]).sources
+
     def as_cause(self, passed: list[Source]) -> Cause:
         """`passed` are the references that led here from other attributes."""
         inputs = {}
@@ -205,6 +217,8 @@ class _Clause(NamedTuple):
                 # A request that is too large is likelier than a machine that is too small.
                 sources = holder.my.written(reference.name).sources
                 behind = [*sources, *behind] if title == "job" else [*behind, *sources]
+            else:
+                behind += self._unadvertised(reference.name)
         truths = self.match.truths(self.node)
         words = sorted(_WORDS[each] for each in truths)
         return Cause(

@@ -28,6 +28,7 @@ from condorlint.model.inventory import DeclaredJob
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
 
+MOST_SHAPES = 2000
 _WAITING_OR_RUNNING = (1, 2, 5, 6, 7)
 # The negotiator adds these to a job for the length of a match.
 _FROM_THE_NEGOTIATOR = ("submitter", "submittor", "negotiatormatchexpr")
@@ -57,7 +58,7 @@ class Job:
     # The names of the hosts that count, or None for all.
     runs_on: frozenset[str] | None = None
 
-    @property
+    @cached_property
     def count(self) -> int:
         return sum(int(ad.number("JobCount") or 1) for ad in self.ads)
 
@@ -114,9 +115,9 @@ def declared_jobs(pool: Pool, declared: DeclaredJob) -> list[Job]:
 
 @remembered
 def real_jobs(pool: Pool) -> list[Job]:
-    """One for each shape, the most common first."""
+    """One for each shape, the most common first, and at most MOST_SHAPES."""
     jobs = [job for host in pool.running("SCHEDD") for job in _shapes_of(host)]
-    return sorted(jobs, key=lambda job: -job.count)
+    return sorted(jobs, key=lambda job: -job.count)[:MOST_SHAPES]
 
 
 def real_job(host: Host, daemon: Daemon, ads: Sequence[Ad]) -> Job:

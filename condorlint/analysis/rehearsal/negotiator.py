@@ -44,6 +44,7 @@ class Negotiator:
         constraint = self._author.policy("NEGOTIATOR_SUBMITTER_CONSTRAINT")
         if constraint or self._admission:
             submitter = _submitter_ad(job)
+            yield self._admits(schedd_ad(job.author), now)
             yield self._admits(submitter, now)
             yield Match(submitter, None, now).demand(constraint, _STAGE)
         yield Match(job, None, now).demand(self._author.policy("NEGOTIATOR_JOB_CONSTRAINT"), _STAGE)
@@ -129,7 +130,10 @@ def _submitter_ad(job: TracedAd) -> TracedAd:
     schedd = schedd_ad(job.author)
     ad = schedd.changed({"mytype": '"Submitter"', "scheddname": schedd["name"], "name": classad.UNKNOWN})
     ad.title = "submitter"
-    name, domain = Match(job).value("AccountingGroup ?: Owner"), job.author.view["UID_DOMAIN"].expanded
-    if isinstance(name, str) and domain and not job.author.setting("ACCOUNTING_DOMAIN"):
-        ad["name"] = quoted(f"{name}@{domain.strip()}")
+    name, domain = (
+        Match(job).value("AccountingGroup ?: Owner"),
+        job.author.policy("ACCOUNTING_DOMAIN", "UID_DOMAIN"),
+    )
+    if isinstance(name, str) and domain and domain.is_known:
+        ad["name"] = quoted(f"{name}@{domain.text.text}")
     return ad

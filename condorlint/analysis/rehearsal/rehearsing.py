@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -17,7 +17,7 @@ from condorlint.analysis.rehearsal.jobs import Job
 from condorlint.analysis.rehearsal.negotiator import negotiators
 from condorlint.analysis.rehearsal.slot_kinds import SlotKind, slot_kinds
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict, decisive
-from condorlint.analysis.rehearsal.week import CLOCK, MINUTES, clock
+from condorlint.analysis.rehearsal.week import CLOCK, MINUTES, clock, minutes_that_differ
 from condorlint.analysis.slots import has_other_slots
 from condorlint.condor.submit.request import UNIVERSES
 from condorlint.model.pool import Pool
@@ -25,7 +25,7 @@ from condorlint.model.remembering import remembered
 
 _FOLLOWED = (UNIVERSES["vanilla"], UNIVERSES["java"], UNIVERSES["local"], UNIVERSES["scheduler"])
 # A policy that names a date may let jobs in later, and one that does sums on the time may do so at other hours.
-_DELAYS = (0, *(hours * 3600 for hours in (6, 12, 18, 60, 108, 365 * 24)))
+_DELAYS = tuple(hours * 3600 for hours in (6, 12, 18, 60, 108, 365 * 24))
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Rehearsal:
     def __init__(self, pool: Pool, job: Job) -> None:
         self.job = job
         self._pool = pool
-        self._now = _latest_collection(pool)
+        self._now = present_time(pool)
         self._trials: dict[SlotKind, Trial] = {}
 
     @cached_property
@@ -70,6 +70,11 @@ class Rehearsal:
         """Empty if the job does not come as far as a slot, or needs none."""
         return list(self._each_trial())
 
+    def trials_on(self, hosts: Collection[str]) -> list[Trial]:
+        """Those on the hosts with these names, or else all."""
+        trials = self.trials
+        return [trial for trial in trials if any(host.name in hosts for host in trial.slot.hosts)] or trials
+
     @cached_property
     def may_run(self) -> bool:
         if not self._reaches_slots:
@@ -81,7 +86,7 @@ class Rehearsal:
         if not self._reaches_slots:
             return decisive(Stage.RUNNING, self.steps[::-1])
         if not self.may_run:
-            return self._obstacle()
+            return self.obstacle()
         best = None
         for verdict in (trial.verdict for trial in self._each_trial() if not trial.verdict.stops):
             if best is None or best.outcome is Outcome.UNKNOWN or verdict.outcome is Outcome.RUNS:
@@ -108,17 +113,22 @@ class Rehearsal:
             return None
         return Verdict(Stage.SLOT, Outcome.UNKNOWN, reason)
 
-    def _obstacle(self) -> Verdict:
-        """Of the verdicts that stop the job, the one that is likeliest to be a mistake."""
-        hosts: Counter[str] = Counter()
-        for trial in self._each_trial():
-            hosts[trial.verdict.reason] += len(trial.slot.hosts)
-        none = Verdict(Stage.SLOT, Outcome.NEVER_MATCHES, "no host has a slot for it")
-        return max(
-            (trial.verdict for trial in self._each_trial()),
-            key=lambda verdict: (verdict.stage, bool(verdict.sources), hosts[verdict.reason]),
-            default=self._under_the_schedd if self._under_the_schedd.stops else none,
-        )
+    def obstacle(self, hosts: Collection[str] = ()) -> Verdict:
+        """Of the verdicts that stop the job, on some hosts or on any, the likeliest to be a mistake."""
+        if not self._reaches_slots:
+            return self.steps[-1]
+        trials = self.trials_on(hosts)
+        counts: Counter[str] = Counter()
+        for trial in trials:
+            counts[trial.verdict.reason] += len(trial.slot.hosts)
+
+        def likelihood(verdict: Verdict) -> tuple[int, ...]:
+            has_no_value = verdict.cause is not None and verdict.cause.value not in ("true", "false")
+            return verdict.stage, bool(verdict.sources), has_no_value, counts[verdict.reason]
+
+        none = Verdict(Stage.SLOT, Outcome.NEVER_MATCHES, "none of its hosts has a slot")
+        fallback = self._under_the_schedd if self._under_the_schedd.stops else none
+        return max((trial.verdict for trial in trials), key=likelihood, default=fallback)
 
     @cached_property
     def _ad(self) -> TracedAd:
@@ -140,32 +150,35 @@ class Rehearsal:
             decisive(Stage.NEGOTIATOR, each.on_job(self._ad, self._now)) for each in negotiators(self._pool)
         ]
 
-    def _each_trial(self) -> Iterator[Trial]:
-        if not self._reaches_slots:
-            return
+    @cached_property
+    def _read_of_slots(self) -> frozenset[str]:
+        """What the job, its schedd and the negotiators read of a slot."""
         start = self.job.schedd.policy("START_VANILLA_UNIVERSE")
-        read = self._ad.reach(("requirements", "concurrencylimits")).union(
-            start.reads if start else (), *(each.reads for each in negotiators(self._pool))
+        others = (each.reads for each in negotiators(self._pool))
+        return self._ad.reach(("requirements", "concurrencylimits")).union(
+            start.reads if start else (), *others
         )
-        for whole in slot_kinds(self._pool, self.job.runs_on):
-            for kind in whole.told_apart(read):
+
+    def _each_trial(self) -> Iterator[Trial]:
+        for whole in slot_kinds(self._pool, self.job.runs_on) if self._reaches_slots else ():
+            for kind in whole.told_apart(self._read_of_slots):
                 if kind not in self._trials:
                     self._trials[kind] = self._at_the_best_time(kind)
                 yield self._trials[kind]
 
     def _at_the_best_time(self, kind: SlotKind) -> Trial:
         first = self._trial(kind, self._now, MINUTES[0])
-        reads = first.verdict.cause.reads if first.verdict.stops and first.verdict.cause else frozenset()
         times: Iterable[tuple[int, int]] = ()
-        if reads & CLOCK:
-            times = ((self._now, minute) for minute in MINUTES[1:])
-        elif TIME in reads:
-            times = ((self._now + delay, MINUTES[0]) for delay in _DELAYS[1:])
+        if first.verdict.stops and first.verdict.reads & CLOCK:
+            times = (
+                (self._now, minute)
+                for minute in minutes_that_differ(kind.read_by_policy | self._read_of_slots)
+            )
+        elif first.verdict.stops and TIME in first.verdict.reads:
+            times = ((self._now + delay, MINUTES[0]) for delay in _DELAYS)
         for now, minute in times:
             trial = self._trial(kind, now, minute)
-            if not trial.verdict.stops or not (
-                trial.verdict.cause and trial.verdict.cause.reads & {*CLOCK, TIME}
-            ):
+            if not trial.verdict.stops or trial.verdict.reads.isdisjoint({*CLOCK, TIME}):
                 return trial
         return first
 
@@ -179,7 +192,11 @@ class Rehearsal:
                 decisive(Stage.SLOT, chain([schedd.accepting_slot(job, slot, now)], claim.verdicts()))
             )
         if not steps[-1].stops:
-            policies = chain([self._under_the_schedd], running.under_the_startd(job, claim.slot, now, minute))
+            policies = chain(
+                running.transferring(job, slot),
+                [self._under_the_schedd],
+                running.under_the_startd(job, claim.slot, now, minute),
+            )
             steps.append(decisive(Stage.RUNNING, policies))
         return Trial(kind, tuple(steps))
 
@@ -208,5 +225,5 @@ def rehearse(pool: Pool, job: Job) -> Rehearsal:
 
 
 @remembered
-def _latest_collection(pool: Pool) -> int:
+def present_time(pool: Pool) -> int:
     return int(max(host.collected_at for host in pool.hosts))

@@ -10,12 +10,15 @@ from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.verdicts import FIRST_MINUTES, Outcome, Stage, Verdict
 from condorlint.analysis.rehearsal.week import clock
 from condorlint.condor import classad
+from condorlint.condor.job_ad import JobAd
 from condorlint.condor.submit.request import UNIVERSES
+from condorlint.condor.transforms import apply_transforms
 
 EARLY_AGES = (2, 60, FIRST_MINUTES)
 LATER_AGES = (3600, 86_400, 7 * 86_400)
 _PERIODIC = {"Hold": Outcome.HELD, "Remove": Outcome.REMOVED}
 _COUNTS_OF_TRIES = frozenset({"numjobstarts", "numshadowstarts", "jobruncount", "numholds", "numsystemholds"})
+_BUSY = "0.9"
 _SMALL_USE_KB = "4000"
 _STARTED = {
     "jobstatus": "2",
@@ -25,15 +28,26 @@ _STARTED = {
     **dict.fromkeys(("residentsetsize", "residentsetsize_raw", "imagesize", "imagesize_raw"), _SMALL_USE_KB),
     "memoryusage": "(ResidentSetSize + 1023) / 1024",
     "diskusage_raw": "DiskUsage",
-    **dict.fromkeys(("remoteusercpu", "remotesyscpu", "bytessent", "bytesrecvd"), classad.ANY_NUMBER),
-    "cpususage": "0.9",
+    # The starter reports at once, and then only every five minutes.
+    "remoteusercpu": f"time() - JobCurrentStartDate > {FIRST_MINUTES} ? {_BUSY} * (time() - JobCurrentStartDate) : 0.0",
+    "cpususage": classad.ANYTHING,
+    **dict.fromkeys(("bytessent", "bytesrecvd"), classad.ANY_NUMBER),
+    **{f"{name}provisioned": classad.ANY_NUMBER for name in ("cpus", "memory", "disk", "gpus")},
     **dict.fromkeys(("remotehost", "machineattrmachine0"), classad.UNKNOWN),
 }
 _START_TIMES = (
     *("enteredcurrentstatus", "jobstartdate", "jobcurrentstartdate", "jobcurrentstartexecutingdate"),
     *("shadowbday", "lastmatchtime"),
 )
-_COPIED_TO_THE_SLOT = ("jobuniverse", "imagesize", "residentsetsize", "memoryusage", "diskusage", "cpususage")
+_COPIED_TO_THE_SLOT = ("jobuniverse", "imagesize", "residentsetsize", "memoryusage", "diskusage")
+_LOADS = ("loadavg", "condorloadavg", "totalloadavg", "totalcondorloadavg", "cpususage")
+_TRANSFER_LIMITS = {
+    "MAX_TRANSFER_INPUT_MB": "MaxTransferInputMB",
+    "MAX_TRANSFER_OUTPUT_MB": "MaxTransferOutputMB",
+}
+_TRANSFERS = """
+    ShouldTransferFiles == "YES" || ShouldTransferFiles == "IF_NEEDED" && MY.FileSystemDomain != TARGET.FileSystemDomain
+"""
 _EXITED = {"exitcode": "0", "exitbysignal": "false"}
 
 
@@ -67,8 +81,7 @@ def waiting(job: TracedAd, now: int) -> Iterator[Verdict | None]:
 
 
 def started(job: TracedAd, now: int) -> TracedAd:
-    provisioned = {f"{name}provisioned": classad.ANY_NUMBER for name in ("cpus", "memory", "disk", "gpus")}
-    return job.changed(_STARTED | provisioned | dict.fromkeys(_START_TIMES, str(now)))
+    return job.changed(_STARTED | dict.fromkeys(_START_TIMES, str(now)))
 
 
 def under_the_schedd(job: TracedAd, now: int) -> Iterator[Verdict | None]:
@@ -104,23 +117,46 @@ def _at_exit(job: TracedAd, now: int) -> Iterator[Verdict | None]:
             yield replace(verdict, reason=f"{verdict.reason}, so a job that succeeds runs again")
 
 
+def transferring(job: TracedAd, slot: TracedAd) -> Iterator[Verdict]:
+    """The schedd's limits on the size of a job's files. A limit of 0 allows no byte."""
+    schedd, match = job.author, Match(job, slot)
+    for knob, own in _TRANSFER_LIMITS.items():
+        setting = schedd.setting(knob)
+        limit = schedd.number(setting) if setting is not None and setting.is_configured else None
+        if setting is None or limit is None or limit < 0 or own.lower() in job:
+            continue
+        size = match.number("TransferInputSizeMB") if knob == "MAX_TRANSFER_INPUT_MB" else 0
+        if (limit < 1 or (size or 0) > limit) and match.value(_TRANSFERS) is True:
+            reason = f"the job's files are more than the {int(limit)} MB of {setting.name}"
+            yield Verdict(Stage.RUNNING, Outcome.HELD, reason, schedd.blame(setting))
+
+
 def under_the_startd(job: TracedAd, slot: TracedAd, now: int, minute: int) -> Iterator[Verdict | None]:
     """The slot's policy, for a job that starts at this minute of the week."""
     names = ("preempt", "suspend", "preempt_vanilla", "suspend_vanilla")
     if all(str(slot.get(name, "false")).lower() == "false" for name in names):
         return
-    running = started(job, now)
+    running = started(_as_the_startd_has_it(job, slot.author), now)
     for age in (*EARLY_AGES, *LATER_AGES):
         busy = busy_slot(slot, running, now, age).changed(clock(minute + age // 60))
         yield startd_policy(Match(busy, running, now + age), age)
+
+
+def _as_the_startd_has_it(job: TracedAd, startd: Author) -> TracedAd:
+    """After the startd's own transforms, which come when the match is made."""
+    if startd.setting("JOB_EXECUTION_TRANSFORM_NAMES") is None:
+        return job
+    result = apply_transforms(JobAd.of(job), startd.view, startd.host.version, "JOB_EXECUTION_TRANSFORM")
+    return job.changed(dict.fromkeys(job, classad.ANYTHING) if result.doubts else result.ad)
 
 
 def busy_slot(slot: TracedAd, job: TracedAd, since: int, age: int) -> TracedAd:
     copied = {name: f"TARGET.{name}" for name in _COPIED_TO_THE_SLOT if name not in slot and name in job}
     times = dict.fromkeys(("jobstart", "enteredcurrentstate", "enteredcurrentactivity"), str(since))
     ages = dict.fromkeys(("totaljobruntime", "totalclaimruntime"), str(age))
-    loads = dict.fromkeys(("loadavg", "condorloadavg", "totalloadavg", "totalcondorloadavg"), "0.9")
-    return slot.changed(copied | times | ages | loads | {"activity": '"Busy"', "jobid": classad.UNKNOWN})
+    loads = dict.fromkeys(_LOADS, _BUSY if age > EARLY_AGES[0] else "0.0")
+    own = {name: load for name, load in loads.items() if name not in slot or not slot.written(name).sources}
+    return slot.changed(copied | times | ages | own | {"activity": '"Busy"', "jobid": classad.UNKNOWN})
 
 
 def startd_policy(match: Match, age: int) -> Verdict | None:

@@ -12,7 +12,7 @@ from condorlint.analysis.users import refusing_list
 from condorlint.condor import classad
 from condorlint.condor.classad import Outcome as Truth
 from condorlint.condor.job_ad import Reason
-from condorlint.condor.knobs import ALWAYS_IN_JOB, attributes_of, is_attribute
+from condorlint.condor.knobs import attributes_of
 from condorlint.condor.submit.request import UNIVERSES
 
 _QUEUE_LIMITS = ("MAX_JOBS_SUBMITTED", "MAX_JOBS_PER_OWNER", "MAX_JOBS_PER_SUBMISSION")
@@ -20,6 +20,7 @@ _ON_THE_SUBMIT_HOST = {
     UNIVERSES["local"]: "START_LOCAL_UNIVERSE",
     UNIVERSES["scheduler"]: "START_SCHEDULER_UNIVERSE",
 }
+_STATISTICS = ("total", "recent", "jobs", "shadows", "transferqueue", "filetransfer", "monitorself", "owner_")
 _NOT_BOOLEAN = frozenset({Truth.UNDEFINED, Truth.ERROR, Truth.OTHER})
 
 
@@ -91,15 +92,13 @@ def schedd_ad(schedd: Author) -> TracedAd:
     runs_programs = bool(schedd.items("SCHEDD_CRON_JOBLIST"))
 
     def hides(name: str) -> bool:
-        is_of_jobs = name in attributes_of("job") and name not in attributes_of("daemon")
-        return (
-            not is_of_jobs
-            and name not in attributes_of(ALWAYS_IN_JOB)
-            and (runs_programs or is_attribute(name))
-        )
+        if name in attributes_of("daemon"):
+            return True
+        return (runs_programs or name.startswith(_STATISTICS)) and name not in attributes_of("job")
 
     ad = TracedAd("schedd", schedd, hides)
     ad.update(dict.fromkeys(("totalrunningjobs", "totallocaljobsrunning", "totalschedulerjobsrunning"), "0"))
+    ad.update(dict.fromkeys(("daemoncoredutycycle", "recentdaemoncoredutycycle"), "0.01"))
     ad["mytype"] = '"Scheduler"'
     ad["machine"] = quoted(schedd.host.full_hostname) if len(schedd.hosts) == 1 else classad.UNKNOWN
     ad["name"] = classad.UNKNOWN if schedd.setting("SCHEDD_NAME") else ad["machine"]

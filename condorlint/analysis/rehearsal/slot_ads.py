@@ -49,6 +49,8 @@ _QUIET = {
     **dict.fromkeys(("enteredcurrentstate", "enteredcurrentactivity", "totalslots"), classad.ANY_NUMBER),
     # The collector adds these.
     **dict.fromkeys(("lastheardfrom", "authenticatedidentity", "authenticationmethod"), classad.ANYTHING),
+    **{f"updates{word}": classad.ANYTHING for word in ("total", "lost", "sequenced", "history")},
+    "updatesequencenumber": classad.ANY_NUMBER,
 }
 _PLATFORM = "Arch OpSys OpSysAndVer OpSysLegacy OpSysLongName OpSysName OpSysShortName".split()
 # Attributes that a slot may gain through a knob, or only some time after its start.
@@ -61,7 +63,7 @@ _FEATURES = {
     re.compile(r"slot\d+_.*"): "STARTD_SLOT_",
     re.compile(r".*(value|time)"): "_LATCH_",
 }
-_ALWAYS_HIDDEN = ("mips", "kflops", "localcredd", "haswindowsrunasowner", "hasencryptexecutedirectory")
+_ALWAYS_HIDDEN = ("localcredd", "haswindowsrunasowner", "hasencryptexecutedirectory")
 
 
 def slot_ad(startd: Author, kind: SlotType, ids: range | None) -> TracedAd:
@@ -187,7 +189,11 @@ def _hidden_attributes(startd: Author) -> Callable[[str], bool]:
     configured = " ".join(startd.view.configured)
     features = [pattern for pattern, word in _FEATURES.items() if word in configured]
 
+    may_benchmark = (startd.view["RUNBENCHMARKS"].expanded or "").strip().lower() != "false"
+
     def hides(name: str) -> bool:
+        if name in ("mips", "kflops"):
+            return may_benchmark
         if name in OF_A_CLAIM or name in _OF_SOME_SLOTS:
             return False
         if name in seen or name in _ALWAYS_HIDDEN or any(each.fullmatch(name) for each in features):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ from functools import cached_property
 from condorlint.analysis.equal_hosts import templates_of
 from condorlint.analysis.rehearsal.ads import Author, TracedAd
 from condorlint.analysis.rehearsal.slot_ads import POLICIES, slot_ad
-from condorlint.analysis.slots import host_layout
+from condorlint.analysis.slots import host_layout, usable_disk_mb
 from condorlint.condor.own_names import OwnNames
 from condorlint.condor.slots import SlotType
 from condorlint.model.host import Host
@@ -18,7 +19,7 @@ from condorlint.model.remembering import remembered
 
 _HOST_NAMES = frozenset({"machine", "name"})
 _SLOT_NAMES = frozenset({"slotid", "name"})
-_HARDWARE = ("DETECTED_CPUS", "DETECTED_MEMORY", "ARCH", "OPSYSANDVER", "OPSYSVER")
+_HARDWARE = ("DETECTED_CPUS", "ARCH", "OPSYSANDVER", "OPSYSVER")
 _POLICY_NAMES = frozenset({"requirements", "isowner", *map(str.lower, POLICIES)})
 _MOST_SLOTS_APART = 256
 
@@ -55,14 +56,14 @@ class SlotKind:
 
     def told_apart(self, names: frozenset[str]) -> Iterator[SlotKind]:
         """The kind, or its single hosts and slots where they differ in these attributes or in their own policy."""
-        read = self._read_by_policy | names
+        read = self.read_by_policy | names
         by_host = len(self.hosts) > 1 and not read.isdisjoint(self._own_attributes)
-        by_slot = self._has_settings_by_slot or not read.isdisjoint(_SLOT_NAMES)
+        by_slot = self.has_settings_by_slot or not read.isdisjoint(_SLOT_NAMES)
         for kind in self._hosts_apart if by_host else [self]:
             yield from kind._slots_apart if by_slot else [kind]
 
     @cached_property
-    def _read_by_policy(self) -> frozenset[str]:
+    def read_by_policy(self) -> frozenset[str]:
         return self.ad.reach(_POLICY_NAMES)
 
     @cached_property
@@ -75,7 +76,7 @@ class SlotKind:
         return frozenset(own | {key for key in self.ad if not self.ad.reach([key]).isdisjoint(own)})
 
     @cached_property
-    def _has_settings_by_slot(self) -> bool:
+    def has_settings_by_slot(self) -> bool:
         return any(
             key[:4] == "SLOT" and key[4:5].isdigit() and not key.endswith("_USER")
             for key in self.startd.view.configured
@@ -103,6 +104,8 @@ def slot_kinds(pool: Pool, only: frozenset[str] | None = None, /) -> list[SlotKi
         for host in (host for hosts in groups for host in hosts if only is None or host.name in only):
             alike.setdefault(_machine(host), []).append(host)
         for hosts in alike.values():
+            # The largest stands for all, so that no job is called too large which one of them could take.
+            hosts.sort(key=lambda host: -_memory(host))
             for daemon in hosts[0].daemons_of("STARTD"):
                 kinds += _kinds_of(Author(tuple(hosts), daemon.name))
     return sorted(kinds, key=lambda kind: -len(kind.hosts))
@@ -112,11 +115,18 @@ def _machine(host: Host) -> Hashable:
     """What hosts of equal configuration must also share."""
     return (
         tuple(host.config[name].expanded for name in _HARDWARE),
-        host.system and host.system.execute_disk_mb,
+        # Machines of one make differ by a few megabytes of memory, and by more in free disk.
+        round(math.log(_memory(host) + 1, 1.01)),
+        (usable_disk_mb(host) or 0).bit_length(),
         tuple((daemon.attribute_names, not daemon.ads) for daemon in host.daemons_of("STARTD")),
         tuple(source.name for source in host.sources),
         host.name if host.runs("SCHEDD") else None,
     )
+
+
+def _memory(host: Host) -> int:
+    text = host.config["DETECTED_MEMORY"].expanded or ""
+    return int(text) if text.isdecimal() and len(text) < 20 else 0
 
 
 def _kinds_of(startd: Author) -> Iterator[SlotKind]:

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from condorlint.analysis.rehearsal.ads import Author
-from condorlint.analysis.slots import host_layout
+from condorlint.analysis.slots import host_layout, usable_disk_mb
 from condorlint.condor.slots import Layout, Share, SlotType
 from condorlint.model.host import Basis
 from condorlint.model.settings import Setting
 
-Amounts = Mapping[str, float | None]
 _SIGNS_OF_A_GPU = ("assignedgpus", "availablegpus", "gpus_", "cuda", "ocl")
 _KNOBS = {"cpus": ("NUM_CPUS",), "memory": ("RESERVED_MEMORY", "MEMORY"), "disk": ("RESERVED_DISK",)}
 
@@ -25,7 +23,7 @@ class Size(NamedTuple):
 
 
 def totals(startd: Author) -> dict[str, float | None]:
-    """Cores, memory in MB, disk in KB and custom resources. Of the disk, the whole volume counts."""
+    """Cores, memory in MB, disk in KB and custom resources."""
     layout = host_layout(startd.host, startd.daemon)
     found = {"cpus": layout.cpus, "memory": layout.memory, "disk": _disk(startd), **layout.custom}
     if "gpus" in found and found["gpus"] is None and _has_no_gpu(startd):
@@ -89,11 +87,10 @@ def _what_is_left(layout: Layout, kind: SlotType, resource: str, total: float | 
 
 
 def _volume(startd: Author) -> float | None:
-    system = startd.host.system
-    has_one_folder = not any(
-        key.startswith("SLOT") and key.endswith("_EXECUTE") for key in startd.view.configured
-    )
-    return system.execute_disk_mb * 1024 if system and system.execute_disk_mb and has_one_folder else None
+    """The largest of the hosts'."""
+    megabytes = max(usable_disk_mb(host) or 0 for host in startd.hosts)
+    has_several = any(key.startswith("SLOT") and key.endswith("_EXECUTE") for key in startd.view.configured)
+    return megabytes * 1024 if megabytes and not has_several else None
 
 
 def _disk(startd: Author) -> float | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
@@ -80,6 +80,17 @@ class Cause:
     # The lower-case names of all that the clause rests on.
     reads: frozenset[str] = frozenset()
 
+    @property
+    def missing(self) -> list[str]:
+        """The attributes that it reads and no ad has."""
+        return [each.name for each in self.inputs if not each.ad and each.value == "undefined"]
+
+    @property
+    def tests_for_an_attribute(self) -> bool:
+        """Whether the site's clause allows for a missing attribute of its own making, and then says no."""
+        is_own = bool(self.missing) and self.value in ("true", "false")
+        return self.is_policy and is_own and len(self.missing) == len(self.inputs)
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -94,6 +105,13 @@ class Verdict:
     def stops(self) -> bool:
         """Whether the job certainly does not get through its first minutes."""
         return self.outcome not in (Outcome.RUNS, Outcome.UNKNOWN) and self.after <= FIRST_MINUTES
+
+    @property
+    def culprit(self) -> Hashable:
+        """Equal for verdicts that have one cause, whatever the job and host."""
+        if not self.sources:
+            return self.reason
+        return self.outcome, self.sources[0].span.setting.name, self.sources[0].span.text
 
     @property
     def reads(self) -> frozenset[str]:

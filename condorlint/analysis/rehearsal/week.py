@@ -10,6 +10,14 @@ _HALF_HOURS = _WEEK // 30
 MINUTES = tuple((step * 113 % _HALF_HOURS) * 30 + 15 for step in range(_HALF_HOURS))
 
 
+def minutes_that_differ(reads: frozenset[str]) -> list[int]:
+    """One of MINUTES for each time that a policy which reads these attributes can tell from the others."""
+    by_clock = {
+        tuple(value for name, value in clock(each).items() if name in reads): each for each in MINUTES
+    }
+    return list(by_clock.values())
+
+
 def clock(minute: int) -> dict[str, str]:
     day, of_day = divmod(minute % _WEEK, _DAY)
     return {"clockday": str(day), "clockmin": str(of_day)}

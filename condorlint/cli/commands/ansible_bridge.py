@@ -6,7 +6,7 @@ import sys
 import click
 
 from condorlint.model.errors import InputError
-from condorlint.usecases.plan.ansible_bridge import Message, collect_host, sign_tokens
+from condorlint.usecases.plan.ansible_bridge import Message, collect_host, read_jobs, sign_tokens
 from condorlint.usecases.plan.ansible_verdict import judge_hosts
 from condorlint.version import __version__
 
@@ -33,5 +33,5 @@ def command() -> None:
     request = _receive()
     if request.get("version") != __version__:
         raise InputError(f"this is condorlint {__version__}; use the collection at `condorlint ansible-path`")
-    serve = {"collect": collect_host, "sign": sign_tokens}.get(request["job"], judge_hosts)
+    serve = {"collect": collect_host, "sign": sign_tokens, "jobs": read_jobs}.get(request["job"], judge_hosts)
     _send({"result": serve(request, _ask)})

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from condorlint.collect.live.queue import Answer, read_jobs
+from condorlint.collect.live.queue import Answer, read_jobs, read_past_jobs, read_shapes
 from condorlint.collect.live.reply import Reply
 from condorlint.condor.ad_text import parse_ads
 from condorlint.condor.dump import parse_answers
@@ -61,6 +61,7 @@ class DaemonReader:
         _, banner, address = self._address_file(daemon.name)
         names = self._reply.first("attributes", daemon.name)
         queue = self._queues.get(daemon.name, Answer(None))
+        shapes = read_shapes(self._reply, daemon.name)
         return replace(
             daemon,
             state=DaemonState.ANSWERING if values else self._state_of_silent(daemon.name),
@@ -71,6 +72,8 @@ class DaemonReader:
             attribute_names=_attribute_names(names.text if names else ""),
             pool_ads=self._ads("pool_ads", daemon.name),
             jobs=None if queue.ads is None else tuple(self._redactor.ad(job) for job in queue.ads),
+            job_shapes=None if shapes is None else tuple(map(self._redactor.ad, shapes)),
+            past_jobs=tuple(map(self._redactor.ad, read_past_jobs(self._reply, daemon.name))),
             jobs_truncated=bool(queue.ads and queue.lack),
         )
 

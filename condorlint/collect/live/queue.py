@@ -4,11 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from condorlint.collect.live.reply import Reply
 from condorlint.condor.ad_text import parse_ads
-from condorlint.condor.schedd_queries import LARGE_QUEUE, SMALL_QUEUE, ScheddQuery
+from condorlint.condor.schedd_queries import (
+    LARGE_QUEUE,
+    SHAPES,
+    SMALL_QUEUE,
+    WAITING_SHAPES,
+    ScheddQuery,
+    history_query,
+)
 
 Attributes = dict[str, str]
 _JOB_ID = re.compile(r"([0-9]+)\.([0-9]+)")
@@ -48,6 +55,26 @@ def read_jobs(reply: Reply, schedd: str) -> Answer:
         for ad in answer.ads or ():
             jobs += _ends_of_group(ad, query) if query.grouped else [ad]
     return Answer(jobs or small.ads, lack)
+
+
+def read_shapes(reply: Reply, schedd: str) -> list[Attributes] | None:
+    """The queued jobs to rehearse, if they were asked for. In a large queue, the idle ones come in groups."""
+    jobs = answer_to(SHAPES, reply, schedd).ads
+    if jobs is None or reply.first("queue", f"{schedd} {WAITING_SHAPES.name}") is None:
+        return jobs
+    groups = answer_to(WAITING_SHAPES, reply, schedd).ads
+    if groups is None:
+        return None
+    return jobs + [
+        job
+        for group in groups
+        for job in _ends_of_group(group, replace(WAITING_SHAPES, attributes=tuple(group)))
+    ]
+
+
+def read_past_jobs(reply: Reply, schedd: str) -> list[Attributes]:
+    """A schedd from which no job has left yet has no history file."""
+    return answer_to(history_query(schedd), reply, schedd).ads or []
 
 
 def _ends_of_group(group: Attributes, query: ScheddQuery) -> Iterator[Attributes]:

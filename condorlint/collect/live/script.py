@@ -20,7 +20,7 @@ from condorlint.condor import queries
 from condorlint.condor.file_contents import USUAL_PROGRAM_FOLDERS
 from condorlint.condor.knobs.paths import PathKind, PathKnob, path_knobs, pattern_for
 from condorlint.condor.map_files import MAP_KNOBS
-from condorlint.condor.schedd_queries import SCHEDD_QUERIES
+from condorlint.condor.schedd_queries import SCHEDD_QUERIES, as_parameter
 from condorlint.transport.base import Dialect
 from condorlint.transport.powershell import with_parameters
 
@@ -82,9 +82,7 @@ class Probe:
             "digest_key": self.options.salt,
             "daemon_knobs": "\n".join(f"{role} {' '.join(names)}" for role, names in knobs.items()),
             "ad_attributes": ",".join(queries.AD_ATTRIBUTES),
-            "schedd_queries": "\n".join(
-                "\t".join((query.name, query.tool, *query.arguments)) for query in schedd_queries
-            ),
+            "schedd_queries": as_parameter(schedd_queries),
             "pool_constraint": queries.POOL_CONSTRAINT,
             "cl_subsystems": _SUBSYSTEMS,
             "usual_programs": " ".join(USUAL_PROGRAM_FOLDERS),

@@ -83,6 +83,8 @@ def _folded(ad: Attributes) -> Attributes:
 
 def _missing(name: str, *ads: Ad | None) -> Result:
     """The value of an attribute that none of the ads lists."""
+    if name in ("target", "other", "parent"):
+        return UNDEFINED
     listed = (ad.attributes for ad in ads if ad is not None)
     return ANYTHING if any(isinstance(each, OpenAd) and each.hides(name) for each in listed) else UNDEFINED
 

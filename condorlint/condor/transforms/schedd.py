@@ -13,23 +13,25 @@ from condorlint.model.host import Version
 from condorlint.model.settings import Config
 
 
-def schedd_transforms(view: Config, version: Version | None) -> list[Transform]:
+def schedd_transforms(view: Config, version: Version | None, knobs: str = "JOB_TRANSFORM") -> list[Transform]:
     """In order. The schedd passes over a name with no definition. Raises UnknownEvidence."""
-    names = (name for name in view["JOB_TRANSFORM_NAMES"].items if name.upper() != "NAMES")
-    settings = [setting for name in names if (setting := view[f"JOB_TRANSFORM_{name}"]).raw.strip()]
+    names = (name for name in view[f"{knobs}_NAMES"].items if name.upper() != "NAMES")
+    settings = [setting for name in names if (setting := view[f"{knobs}_{name}"]).raw.strip()]
     if version is None or version >= CLASSAD_FORM_REMOVED_IN:
         settings = [setting for setting in settings if not is_classad_form(setting)]
     return [parse_transform(setting, version) for setting in settings]
 
 
-def apply_transforms(ad: JobAd, view: Config, version: Version | None) -> Submission:
+def apply_transforms(
+    ad: JobAd, view: Config, version: Version | None, knobs: str = "JOB_TRANSFORM"
+) -> Submission:
     """The ad as the schedd's transforms leave it. If one fails, the schedd refuses the job."""
-    names = view["JOB_TRANSFORM_NAMES"]
+    names = view[f"{knobs}_NAMES"]
     if names.expanded is None or names.is_redacted:
         return Submission(ad, doubts=(Reason("the list of transforms is not known", Span.whole(names)),))
     interpreter = Interpreter(ad, view, version)
     refusal = None
-    for transform in schedd_transforms(view, version):
+    for transform in schedd_transforms(view, version, knobs):
         if refusal := interpreter.apply(transform):
             break
     return Submission(interpreter.ad, refusal, tuple(interpreter.doubts))

@@ -5,11 +5,19 @@ from __future__ import annotations
 from condorlint.model.plan import Plan
 from condorlint.render.html.cards import cards_of
 from condorlint.render.html.page import fill, how_many
+from condorlint.render.plan import jobs
 from condorlint.render.terminal import Style
 
 
 def render(plan: Plan, style: Style) -> str:
-    return fill("plan.html", plan=plan, report=plan.report, headline=_headline(plan), cards_of=cards_of)
+    return fill(
+        "plan.html",
+        plan=plan,
+        report=plan.report,
+        headline=_headline(plan),
+        cards_of=cards_of,
+        effects=jobs.sentences(plan),
+    )
 
 
 def _headline(plan: Plan) -> str:

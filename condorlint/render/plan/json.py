@@ -7,6 +7,7 @@ from typing import Any
 from condorlint.model.plan import Plan, Step
 from condorlint.render.check.json import dumps, finding_data, report_data
 from condorlint.render.diff.json import change_data
+from condorlint.render.plan import jobs
 from condorlint.render.terminal import Style
 
 
@@ -22,6 +23,7 @@ def plan_data(plan: Plan) -> dict[str, Any]:
         "changed_hosts": list(plan.changed_hosts),
         "changes": [change_data(each.change) | _step_data(each.step) for each in plan.changes],
         "steps": [{"hosts": list(hosts), **_step_data(step)} for step, hosts in plan.steps],
+        **jobs.data(plan),
         "notes": [{"hosts": list(hosts), "text": text} for text, hosts in plan.notes],
     }
 

@@ -8,6 +8,7 @@ from condorlint.model.plan import Plan, PlannedChange
 from condorlint.model.report import Finding
 from condorlint.render.check import text as check_text
 from condorlint.render.diff.text import change_block
+from condorlint.render.plan import jobs
 from condorlint.render.terminal import Style, counted, printable, table
 
 _MOST_DERIVED = 8
@@ -21,6 +22,9 @@ def render(plan: Plan, style: Style, passes: bool | None = None) -> str:
         "To take effect": [table([(str(s), style.hosts(hosts)) for s, hosts in plan.steps], "  ")]
         if plan.steps
         else [],
+        "Effect on jobs": [
+            style.paragraph(f"{style.hosts(hosts)}: {text}.") for text, hosts in jobs.sentences(plan)
+        ],
         "Resolved by the change": _headings(plan.resolved, total, style),
         "Older faults that come to light": _headings(plan.uncovered, total, style),
         "While only some hosts have the change": [

@@ -17,6 +17,7 @@ from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.storage import is_snapshot
 from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.collect import StrPath, left_out, no_match, read_inventory, within_limit
+from condorlint.usecases.plan.jobs import with_jobs
 from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
 from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content, read_edits
 
@@ -42,7 +43,8 @@ def plan(
     chosen = {target.name for target in targets}
     if edits and chosen.isdisjoint(edits):
         raise InputError(f"--limit {limit!r} leaves out every host that the change is for")
-    forecasts = Forecaster(Collector(collecting or CollectOptions())).forecasts(targets, edits, progress)
+    collector = Collector(collecting or CollectOptions())
+    forecasts = with_jobs(collector, targets, Forecaster(collector).forecasts(targets, edits, progress))
     omitted = left_out(loaded.targets, targets)
     return judge_forecasts(forecasts, loaded.policy, omitted, judging or JudgeOptions())
 
@@ -60,5 +62,6 @@ def plan_here(
     tools = os.path.abspath(condor_bin) if condor_bin else None
     target = Target(socket.gethostname().lower(), "local", condor_bin=tools, root_config=root)
     edits = edits_by_host([Proposal("all", Edit(dest, read_content(file)))], [target])
-    forecasts = Forecaster(Collector(collecting)).forecasts([target], edits)
+    collector = Collector(collecting)
+    forecasts = with_jobs(collector, [target], Forecaster(collector).forecasts([target], edits))
     return judge_forecasts(forecasts, Policy(), {"other hosts": target.pool}, judging)

@@ -18,6 +18,7 @@ from typing import Any
 
 from condorlint.collect.fanout import Collector
 from condorlint.collect.live.host_reader import unread_host
+from condorlint.collect.live.job_shapes import has_a_queue, read_job_shapes, wanted_attributes
 from condorlint.collect.live.script import Probe
 from condorlint.collect.live.signatures import accepts_tokens, tokens_of
 from condorlint.collect.options import KEY_VARIABLE, CollectOptions
@@ -68,6 +69,7 @@ def collect_host(request: Message, ask: Ask) -> Message:
     return {
         "read": forecast.live.failure is None,
         "accepts_tokens": any(map(accepts_tokens, forecast.states)),
+        "has_a_queue": has_a_queue(forecast.live),
     }
 
 
@@ -79,6 +81,24 @@ def sign_tokens(request: Message, ask: Ask) -> Message:
     tokens = tokens_of(read_snapshot(path).hosts[0] for path in saved)
     ((forecast, proposes),) = _saved(folder, [request["host"]])
     _save(folder, forecaster.signed(target, forecast, edits, tokens), proposes)
+    return {}
+
+
+def read_jobs(request: Message, ask: Ask) -> Message:
+    """Once all hosts are read, add to this one its jobs, as far as their policies read them."""
+    folder = Path(request["folder"])
+    target, _, forecaster = _task(request, ask)
+    live, future = (
+        [read_snapshot(path).hosts[0] for path in folder.glob(f"*{end}")] for end in (".live", ".future")
+    )
+    proposed = {host.name: host for host in (*live, *future)}
+    ((forecast, proposes),) = _saved(folder, [request["host"]])
+    wanted = wanted_attributes(live, proposed.values())
+    _save(
+        folder,
+        replace(forecast, live=read_job_shapes(forecaster.collector, target, forecast.live, wanted)),
+        proposes,
+    )
     return {}
 
 
@@ -122,8 +142,10 @@ def _stem(folder: Path, name: str) -> Path:
 def _save(folder: Path, forecast: Forecast, proposes: bool) -> None:
     stem = _stem(folder, forecast.live.name)
     for suffix, host in ((".live", forecast.live), (".future", forecast.future)):
-        stem.with_suffix(suffix).unlink(missing_ok=True)
-        if host is not None:
+        # Another host's task may be reading the file, so it is replaced and never missing.
+        if host is None:
+            stem.with_suffix(suffix).unlink(missing_ok=True)
+        else:
             write_snapshot(stem.with_suffix(suffix), Snapshot((host,)))
     rest = [proposes, forecast.unproven, forecast.notes, [*forecast.new_lines], [*forecast.edited_knobs]]
     stem.with_suffix(".json").write_text(json.dumps(rest), encoding="utf-8")

@@ -8,7 +8,8 @@ from dataclasses import replace
 from condorlint.checks.change import ROLE_LOST, change_checks
 from condorlint.checks.declaration import Check
 from condorlint.checks.drift.expectations import MISSPELT
-from condorlint.checks.table import compares_hosts
+from condorlint.checks.jobs.change import CHANGE_STOPS_JOBS, job_checks
+from condorlint.checks.table import YIELDS_TO, compares_hosts
 from condorlint.model.changes import Change
 from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
@@ -20,6 +21,7 @@ from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.diff import diff_snapshots
 from condorlint.usecases.plan.caveats import doubts, notes, silent_daemons
 from condorlint.usecases.plan.comparison import Faults, is_new, was_hidden, where
+from condorlint.usecases.plan.jobs import comparisons, with_effects
 from condorlint.usecases.plan.settling import settled, without_ads_of
 from condorlint.usecases.plan.steps import is_stopped, planned, steps_of
 from condorlint.usecases.verdict import Exit, Thresholds
@@ -45,9 +47,12 @@ def judge_forecasts(
 
     crashes: list[NotEvaluated] = []
 
-    def judged(done: Mapping[str, Host], chosen: JudgeOptions, more: Sequence[Check] = ()) -> Report:
+    def state(done: Mapping[str, Host]) -> Snapshot:
         hosts = without_ads_of((done.get(host.name, host) for host in present), machines)
-        report = judge(Snapshot(tuple(hosts), policy, omitted), chosen, more)
+        return Snapshot(tuple(hosts), policy, omitted)
+
+    def judged(done: Mapping[str, Host], chosen: JudgeOptions, more: Sequence[Check] = ()) -> Report:
+        report = judge(state(done), chosen, more)
         crashes.extend(report.crashes)
         return report
 
@@ -55,13 +60,18 @@ def judge_forecasts(
     changed = {each.live.name: each for each in forecasts if each.future}
     edited = {name: each.edited_knobs for name, each in changed.items()}
     losses = change_checks({name: live[name] for name in changed}, edited)
-    new = judged(futures, options, losses) if futures else old
+    compared = comparisons(state({}), state(futures)) if futures else {}
+    new = judged(futures, options, [*losses, *job_checks(compared, changed)]) if futures else old
     before, after = Faults(old), Faults(new)
 
     def hidden(finding: Finding, host: str) -> bool:
-        return finding.rule != ROLE_LOST and was_hidden(finding, before, changed)
+        return finding.rule not in (ROLE_LOST, CHANGE_STOPS_JOBS) and was_hidden(finding, before, changed)
+
+    stops_jobs = any(next(each.stopped(), None) for each in compared.values())
 
     def fresh(finding: Finding, host: str) -> bool:
+        if stops_jobs and CHANGE_STOPS_JOBS in YIELDS_TO.get(finding.rule, ()):
+            return False  # It would say the same again, perhaps of hosts that do not change.
         # With a misspelt entry, the change was not held against the policy.
         return finding.subject == MISSPELT or is_new(finding, host, before, changed)
 
@@ -89,7 +99,7 @@ def judge_forecasts(
     changes = tuple(planned(stable, live, futures))
     repaired = tuple(name for name, host in futures.items() if host.views and not live[name].views)
     stopped = {name for name in futures if is_stopped(live[name])}
-    return Plan(
+    plan = Plan(
         report,
         resolved=tuple(after.resolved(old.findings)),
         uncovered=tuple(where(appeared, hidden)),
@@ -101,6 +111,7 @@ def judge_forecasts(
         unproven=unproven,
         notes=notes(forecasts, omitted),
     )
+    return with_effects(plan, list(compared.values()))
 
 
 def _is_noise(change: Change, unstable: set[str]) -> bool:

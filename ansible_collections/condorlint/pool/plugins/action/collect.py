@@ -22,13 +22,18 @@ _LINE_ENDS = {"\\n": "\n", "\\r": "\r", "\\r\\n": "\r\n"}
 
 
 class ActionModule(GateAction):
-    _VALID_ARGS = frozenset(("host", "folder", "sign"))
+    _VALID_ARGS = frozenset(("host", "folder", "sign", "jobs"))
     _requires_connection = True
 
     def run(self, tmp=None, task_vars=None):
         super().run(tmp, task_vars)
         _, arguments = self.validate_argument_spec(
-            {"host": {"required": True}, "folder": {"required": True}, "sign": {"type": "bool"}}
+            {
+                "host": {"required": True},
+                "folder": {"required": True},
+                "sign": {"type": "bool"},
+                "jobs": {"type": "bool"},
+            }
         )
         name = arguments["host"]
         variables = self.variables_of(name, task_vars)
@@ -47,8 +52,9 @@ class ActionModule(GateAction):
             "run_programs": boolean(variables.get("condorlint_run_programs", False)),
             "changes": [edit for change in changes for edit in self._edits(change, name, variables)],
         }
-        if arguments["sign"]:
-            return {"changed": False, **self.ask(variables, request | {"job": "sign"}, self._carry_out)}
+        for job in ("sign", "jobs"):
+            if arguments[job]:
+                return {"changed": False, **self.ask(variables, request | {"job": job}, self._carry_out)}
         # With `serial`, the first batch rendered this host's files without what its own tasks have set since.
         folder = Path(arguments["folder"])
         judged = folder / f"judged-{_digest(name)}-{_digest(request['changes'])}"

@@ -11,6 +11,9 @@ options:
   sign:
     description: For a host that was read already. Ask it which of the pool's tokens its keys have signed.
     type: bool
+  jobs:
+    description: For a host that was read already. Fetch of its jobs what the pool's policies read.
+    type: bool
   folder:
     description: The folder that M(condorlint.pool.roster) returned.
     type: str
@@ -42,6 +45,10 @@ read:
   type: bool
 accepts_tokens:
   description: Whether the host runs a collector or a credd, and so needs a second call with O(sign).
-  returned: without O(sign)
+  returned: from the first call
+  type: bool
+has_a_queue:
+  description: Whether the host has a job queue, and so needs a second call with O(jobs).
+  returned: from the first call
   type: bool
 """

@@ -41,6 +41,16 @@
       loop_control:
         loop_var: gate_host
 
+    - name: Ask the submit hosts for the jobs to rehearse
+      condorlint.pool.collect:
+        host: "{{ gate_host }}"
+        folder: "{{ gate_roster.folder }}"
+        jobs: true
+      delegate_to: "{{ gate_host }}"
+      loop: "{{ gate_read.results | default([]) | selectattr('has_a_queue') | map(attribute='gate_host') | list }}"
+      loop_control:
+        loop_var: gate_host
+
     - name: Judge the pool
       condorlint.pool.judge:
         folder: "{{ gate_roster.folder }}"

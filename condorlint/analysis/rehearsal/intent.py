@@ -1,0 +1,59 @@
+"""Tells a site's mistake from its design, and from a user's own."""
+
+from __future__ import annotations
+
+from condorlint.analysis.rehearsal.ads import TracedAd
+from condorlint.analysis.rehearsal.clauses import Match
+from condorlint.analysis.rehearsal.jobs import declared_jobs, real_jobs
+from condorlint.analysis.rehearsal.rehearsing import Rehearsal, rehearse
+from condorlint.analysis.rehearsal.slot_sizes import hardware
+from condorlint.analysis.rehearsal.verdicts import Stage
+from condorlint.condor import classad
+from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
+
+
+@remembered
+def most_real_jobs_run(pool: Pool) -> bool:
+    jobs = real_jobs(pool)
+    return 2 * sum(job.count for job in jobs if rehearse(pool, job).may_run) > sum(job.count for job in jobs)
+
+
+def is_by_design(pool: Pool, ordinary: Rehearsal) -> bool:
+    """Whether what stops an ordinary job is a demand on every job, which the site's own jobs meet."""
+    cause = ordinary.verdict.cause
+    if (
+        cause is None
+        or not cause.is_policy
+        or not (cause.missing or cause.reads & ordinary.job.ad.keys() or not cause.value)
+    ):
+        return False
+    if real_jobs(pool):
+        return most_real_jobs_run(pool)
+    declared = (job for each in pool.policy.jobs for job in declared_jobs(pool, each))
+    return bool(cause.missing) and any(rehearse(pool, job).may_run for job in declared)
+
+
+def asks_the_impossible(rehearsal: Rehearsal) -> bool:
+    """Whether the job's own demands fit no host, even one with all its hardware in a slot and no policy."""
+    trials = rehearsal.trials
+    return bool(trials) and all(_is_too_much(rehearsal.job.ad, trial.slot.ad) for trial in trials)
+
+
+def _is_too_much(job: TracedAd, slot: TracedAd) -> bool:
+    amounts = hardware(slot.author)
+    whole = slot.changed(
+        {name: classad.ANY_NUMBER if most is None else str(most) for name, most in amounts.items()}
+    )
+    verdicts = (
+        Match(job, whole).demand(job.written("Requirements"), Stage.SLOT) if "requirements" in job else None,
+        Match(whole, job).demand(whole.written("WithinResourceLimits"), Stage.SLOT),
+    )
+    for verdict in verdicts:
+        if verdict and verdict.stops and verdict.cause:
+            is_site_written = any(source.daemon == job.author.daemon for source in verdict.sources)
+            # The slot has what the job asks for, but in a form that no job can use.
+            is_misadvertised = verdict.sources and verdict.cause.value != "false"
+            if not is_site_written and not is_misadvertised:
+                return True
+    return False

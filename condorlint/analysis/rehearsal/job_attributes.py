@@ -1,0 +1,72 @@
+"""The attributes of real jobs that a pool's policies read, and so all that is fetched of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.analysis.equal_hosts import templates_of
+from condorlint.analysis.jobs import jobs_of
+from condorlint.analysis.rehearsal.ads import Author, names_in
+from condorlint.analysis.rehearsal.jobs import ordinary_jobs
+from condorlint.analysis.rehearsal.slot_kinds import slot_kinds
+from condorlint.condor.submit import ATTRIBUTES_NEEDED
+from condorlint.condor.transforms import attributes_read
+from condorlint.model.pool import Pool
+
+# Never fetched, even where a policy reads them: they may hold anything, secrets too.
+_PRIVATE = re.compile(r".*(?:args|arguments|env|environment|claimid|claimids|capability|transferkey)")
+_NAME = re.compile(r"[a-z_][a-z0-9_]*", re.ASCII)
+_ALWAYS = (
+    *ATTRIBUTES_NEEDED,
+    *(
+        "ClusterId",
+        "ProcId",
+        "JobStatus",
+        "EnteredCurrentStatus",
+        "User",
+        "RemoteHost",
+        "JobCurrentStartDate",
+    ),
+    *("MemoryUsage", "ResidentSetSize", "MaxJobRetirementTime"),
+    *("GPUsMinCapability", "GPUsMaxCapability", "GPUsMinMemory"),
+)
+_READS_JOBS = re.compile(
+    r"""(?:.*\.)?(?:SYSTEM_PERIODIC_(?!.*_(?:REASON|SUBCODE|NAMES)$).*|SUBMIT_REQUIREMENT_(?!NAMES$|.*_REASON$).*
+      | START_\w+_UNIVERSE|NEGOTIATOR_JOB_CONSTRAINT|JOB_DEFAULT_REQUEST.*|APPEND_REQ.*
+      | .*MODIFY_REQUEST_EXPR_.*|.*CONSUMPTION_.*)""",
+    re.VERBOSE,
+)
+
+
+def job_attributes(pool: Pool) -> frozenset[str]:
+    """In lower case."""
+    names = {*map(str.lower, _ALWAYS), *_read_by_slots(pool), *_read_by_knobs(pool), *_read_by_jobs(pool)}
+    return frozenset(name for name in names if _NAME.fullmatch(name) and not _PRIVATE.fullmatch(name))
+
+
+def _read_by_slots(pool: Pool) -> Iterator[str]:
+    for kind in slot_kinds(pool):
+        for each in kind.told_apart(frozenset()) if kind.has_settings_by_slot else [kind]:
+            yield from each.read_by_policy
+
+
+def _read_by_knobs(pool: Pool) -> Iterator[str]:
+    for groups in templates_of(pool):
+        host = groups[0][0]
+        for _, setting in host.configured():
+            if _READS_JOBS.fullmatch(setting.name.upper()):
+                yield from names_in(setting.expanded or "", host.version)
+
+
+def _read_by_jobs(pool: Pool) -> Iterator[str]:
+    for job in ordinary_jobs(pool):
+        yield from _read_on_submission(job.schedd)
+    for host in pool.running("SCHEDD"):
+        for text in {ad.expression("Requirements") or "" for ad in jobs_of(host)}:
+            yield from names_in(text, host.version)
+
+
+def _read_on_submission(schedd: Author) -> frozenset[str]:
+    is_known = schedd.knows(schedd.view["JOB_TRANSFORM_NAMES"])
+    return attributes_read(schedd.view, schedd.host.version) if is_known else frozenset()

@@ -1,0 +1,1 @@
+"""Rules that ask the rehearsal what becomes of jobs."""

@@ -1,0 +1,85 @@
+"""Words and evidence for a verdict that stops jobs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+
+from condorlint.analysis.rehearsal import Cause, Job, Outcome, Rehearsal, Source, Verdict
+from condorlint.checks import Citation, Observed, On, Problem
+from condorlint.checks.citing import jobs_row
+from condorlint.model.ads import Ad
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+
+EFFECTS = {
+    Outcome.REFUSED: "be refused at submission",
+    Outcome.NEVER_MATCHES: "stay idle for ever",
+    Outcome.HELD: "be put on hold within minutes",
+    Outcome.REMOVED: "be removed within minutes",
+    Outcome.EVICTED: "be evicted within minutes, each time",
+    Outcome.SUSPENDED: "be suspended within minutes",
+}
+_MOST_INPUTS = 6
+
+
+def how_many(jobs: Sequence[Job], noun: str) -> str:
+    count = sum(job.count for job in jobs)
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def problems(
+    rehearsal: Rehearsal,
+    verdict: Verdict,
+    message: str,
+    jobs: Sequence[Job] = (),
+    severity: Severity | None = None,
+    subject: str = "",
+    otherwise: Sequence[Host] = (),
+    on: Collection[str] = (),
+) -> Iterator[Problem]:
+    """One for each group of hosts that has the verdict's cause, or for `otherwise` if no setting is to blame."""
+    message = f"{message}: {verdict.reason}."
+    rows = [jobs_row("jobs", job_ads, host) for host, job_ads in _ads_by_host(jobs).items()]
+    alike = [trial.verdict for trial in rehearsal.trials_on(on) if trial.verdict.culprit == verdict.culprit]
+    for each in alike or [verdict]:
+        hosts = each.sources[0].hosts if each.sources else otherwise or rehearsal.job.schedd.hosts
+        own = [source for source in each.sources if source.hosts[0] in hosts]
+        others = [_setting(source) for source in each.sources if source not in own]
+        yield Problem(
+            message,
+            blame=[citation for source in own for citation in _blamed(source)],
+            context=[*rows, *_inputs(each.cause), *others],
+            hosts=hosts,
+            severity=severity,
+            fix=_fix(each.cause),
+            subject=subject,
+        )
+
+
+def _ads_by_host(jobs: Sequence[Job]) -> dict[Host, list[Ad]]:
+    ads: dict[Host, list[Ad]] = {}
+    for job in jobs:
+        ads.setdefault(job.schedd.host, []).extend(job.ads)
+    return {host: each for host, each in ads.items() if each}
+
+
+def _setting(source: Source) -> On:
+    return On(source.hosts, source.span.setting.name, source.daemon)
+
+
+def _blamed(source: Source) -> Iterator[Citation]:
+    if place := source.written_at().place:
+        yield place
+    yield from (On(source.hosts, knob, source.daemon) for knob in source.knobs())
+
+
+def _inputs(cause: Cause | None) -> list[Observed]:
+    inputs = cause.inputs[:_MOST_INPUTS] if cause else ()
+    return [Observed(each.name, each.value, f"{each.ad} ad" if each.ad else "in no ad") for each in inputs]
+
+
+def _fix(cause: Cause | None) -> str | None:
+    if cause and cause.value == "undefined" and cause.missing:
+        name = cause.missing[0]
+        return f"Give {name} a fallback, as in ({name} ?: 0), or see that the ad which is asked has it."
+    return None

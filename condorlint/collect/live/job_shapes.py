@@ -1,0 +1,96 @@
+"""A second visit to the submit hosts, once the pool's policies are known, for the jobs to rehearse."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from condorlint.analysis.rehearsal.job_attributes import job_attributes
+from condorlint.collect.fanout import Collector
+from condorlint.collect.live.host_reader import unread_host
+from condorlint.collect.live.script import Probe
+from condorlint.condor.schedd_queries import SMALL_QUEUE, ScheddQuery, as_parameter, shape_queries
+from condorlint.model.ads import Ad
+from condorlint.model.facts import Daemon
+from condorlint.model.gaps import Gap, GapKind
+from condorlint.model.host import Host
+from condorlint.model.inventory import Target
+from condorlint.model.pool import Snapshot, pools_of
+from condorlint.transport.base import TransportError
+
+_RECENT_SECONDS = 14 * 86_400
+
+
+def wanted_attributes(*states: Iterable[Host]) -> dict[str, frozenset[str]]:
+    """By pool, what the policies read of a job in any of these states of the hosts."""
+    wanted: dict[str, frozenset[str]] = {}
+    for hosts in states:
+        for pool in pools_of(Snapshot(tuple(hosts))):
+            wanted[pool.name] = wanted.get(pool.name, frozenset()) | job_attributes(pool)
+    return wanted
+
+
+def has_a_queue(host: Host) -> bool:
+    return host.has_whole_config and any(daemon.jobs is not None for daemon in host.daemons_of("SCHEDD"))
+
+
+def with_job_shapes(
+    collector: Collector, targets: Sequence[Target], hosts: Sequence[Host], proposed: Sequence[Host] = ()
+) -> list[Host]:
+    """`proposed` are the hosts as a change would leave them."""
+    by_name = {host.name: host for host in hosts}
+    asked = [each for each in targets if each.connection != "recorded" and has_a_queue(by_name[each.name])]
+    wanted = wanted_attributes(hosts, proposed) if asked else {}
+    visited = collector.each(asked, lambda each: read_job_shapes(collector, each, by_name[each.name], wanted))
+    return list((by_name | {host.name: host for host in visited}).values())
+
+
+def read_job_shapes(
+    collector: Collector, target: Target, host: Host, wanted: Mapping[str, frozenset[str]]
+) -> Host:
+    attributes = wanted[host.pool]
+    schedds = [daemon for daemon in host.daemons_of("SCHEDD") if daemon.jobs is not None]
+    is_large = any(
+        sum(ad.number("JobCount") or 1 for ad in each.jobs or ()) > SMALL_QUEUE.most for each in schedds
+    )
+    histories = {each.name: (host.seen_by(each.name)["HISTORY"].expanded or "").strip() for each in schedds}
+    queries = shape_queries(attributes, is_large, histories)
+    again = collector.host(target, lambda reached, probe: _ask(collector, reached, probe, queries))
+    daemons, gaps = dict(host.daemons), list(host.gaps)
+    for schedd in schedds:
+        answer = again.daemons.get(schedd.name)
+        if answer is None or answer.job_shapes is None:
+            why = f": {again.failure}" if again.failure else ""
+            reason = f"the {schedd.name.lower()} did not give the jobs to rehearse{why}"
+            gaps.append(Gap(GapKind.QUEUE, reason, schedd.name))
+        else:
+            daemons[schedd.name] = _with_answer(schedd, answer, attributes, host.collected_at)
+    return replace(host, daemons=daemons, gaps=tuple(dict.fromkeys(gaps)))
+
+
+def _ask(collector: Collector, target: Target, probe: Probe, queries: Sequence[ScheddQuery]) -> Host:
+    try:
+        output = collector.run(
+            target, lambda dialect: probe.script(dialect, schedd_queries=as_parameter(queries))
+        )
+    except TransportError as error:
+        return unread_host(target, str(error))
+    return collector.reader.read(target, probe, output)
+
+
+def _with_answer(schedd: Daemon, answer: Daemon, attributes: frozenset[str], now: float) -> Daemon:
+    def trimmed(ad: Ad) -> Ad:
+        # The schedd adds the attributes that the wanted ones refer to.
+        return Ad(
+            {name: text for name, text in ad.attributes.items() if name in attributes or name == "jobcount"}
+        )
+
+    recent = (
+        ad for ad in answer.past_jobs if (ad.number("EnteredCurrentStatus") or now) > now - _RECENT_SECONDS
+    )
+    return replace(
+        schedd,
+        job_shapes=tuple(map(trimmed, answer.job_shapes or ())),
+        past_jobs=tuple(map(trimmed, recent)),
+        shape_attributes=attributes,
+    )

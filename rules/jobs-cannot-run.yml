@@ -1,0 +1,57 @@
+family: jobs
+severity: error
+summary: An ordinary job is refused, matches no slot, or is stopped within minutes
+why: >
+  A small job that asks for nothing is followed from each submit host through `condor_submit`, the schedd, the
+  negotiator, every kind of slot and the policies on running jobs. It runs nowhere, because of the marked clause.
+
+  A drained host among others, a desktop in use, night hours, and whatever a cron job decides raise no alarm. Nor
+  does a demand on every job that most of the pool's real jobs meet. A plain test for an attribute that an ordinary
+  job lacks is a warning, and only info where no queue was read.
+fix: Correct the marked clause or value. If every job must meet it, declare one that does under `jobs`.
+versions: all
+evidence:
+  - src/condor_schedd.V6/schedd.cpp
+  - src/condor_negotiator.V6/matchmaker.cpp
+  - src/condor_startd.V6/Resource.cpp
+  - src/condor_startd.V6/ResState.cpp
+  - src/condor_utils/user_job_policy.cpp
+examples:
+  - title: START reads an attribute that jobs do not have
+    hosts:
+      ap: ""
+      ep: |
+        START = $(START) && TARGET.MaxWallTime <= 72 * 3600
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:21", says: is undefined}
+  - title: a limit on run time that is the wrong way round
+    hosts:
+      ap: ""
+      ep: |
+        TOO_LONG = (time() - JobStart) < 72 * 3600
+        PREEMPT = $(TOO_LONG)
+        WANT_HOLD = $(TOO_LONG)
+    fires: {hosts: [ep], knob: TOO_LONG, at: "50-site.conf:1:12", says: put on hold}
+  - title: a submit requirement that is the wrong way round
+    hosts:
+      ap: |
+        SUBMIT_REQUIREMENT_NAMES = Memory
+        SUBMIT_REQUIREMENT_Memory = RequestMemory > 65536
+    fires: {hosts: [ap], knob: SUBMIT_REQUIREMENT_Memory, at: "50-site.conf:2:29", says: refused}
+  - title: a default request in the wrong unit
+    hosts:
+      ap: "JOB_DEFAULT_REQUESTMEMORY = 2097152\n"
+      ep: "MEMORY = 16000\n"
+    fires: {hosts: [ap], knob: JOB_DEFAULT_REQUESTMEMORY, at: "50-site.conf:1:29"}
+  - title: a transform gives the attribute a default, and one host is drained
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Walltime
+        JOB_TRANSFORM_Walltime = DEFAULT MaxWallTime 86400
+      ep1: "START = TARGET.MaxWallTime <= 72 * 3600\n"
+      ep2: "START = False\n"
+  - title: jobs start only at night, and may run for three days
+    hosts:
+      ap: ""
+      ep: |
+        START = ClockMin >= 18 * 60 || ClockMin < 6 * 60
+        use POLICY : Hold_If_Runtime_Exceeds(3 * 24 * 3600)
