@@ -13,5 +13,10 @@ def rules_folder() -> Path:
     return packaged if packaged.is_dir() else _PACKAGE.parent / "rules"
 
 
+def collections_folder() -> Path:
+    """Return the folder of the Ansible collection, which is beside the package in a wheel and a checkout."""
+    return _PACKAGE.parent / "ansible_collections"
+
+
 def schema_file(name: str) -> Path:
     return _PACKAGE / "schemas" / f"{name}.schema.json"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -23,11 +23,25 @@ def read_ansible_inventory(path: Path, known_rules: Collection[str] | None) -> I
         listing = list_inventory(path)
         config = pending.result()
     variables = listing.pop("_meta", {}).get("hostvars", {})
+    defined = [text_of(child).lower() for group in listing.values() for child in group.get("children", ())]
+    return inventory_of(path, _memberships(listing), defined, variables, config, Path.cwd(), known_rules)
+
+
+def inventory_of(
+    path: Path,
+    memberships: Mapping[str, tuple[str, ...]],
+    defined_groups: Collection[str],
+    variables: Mapping[str, Mapping[str, Any]],
+    config: Mapping[str, Any],
+    playbook_folder: Path,
+    known_rules: Collection[str] | None,
+) -> Inventory:
+    """Return the inventory from each host's groups and variables, and from Ansible's settings."""
     absolute = Path(os.path.abspath(path))
     folder = absolute if absolute.is_dir() else absolute.parent
     targets: dict[str, Target] = {}
     policies: dict[str, dict[str, Any]] = {}
-    for name, groups in _memberships(listing).items():
+    for name, groups in memberships.items():
         shown = name if name.isprintable() else ascii(name)
         try:
             settings = host_settings(variables.get(name, {}), config)
@@ -47,9 +61,10 @@ def read_ansible_inventory(path: Path, known_rules: Collection[str] | None) -> I
     if not targets:
         raise InputError(f"{path}: the inventory has no hosts")
     groups_by_host = {name: target.groups for name, target in targets.items()}
-    defined = [text_of(child).lower() for group in listing.values() for child in group.get("children", ())]
-    policy = policy_in_variables(policies, groups_by_host, defined, [folder, Path.cwd()], known_rules)
-    return Inventory(tuple(targets.values()), policy)
+    policy = policy_in_variables(
+        policies, groups_by_host, defined_groups, [folder, playbook_folder], known_rules
+    )
+    return Inventory(tuple(targets.values()), policy, is_ansibles=True)
 
 
 def _memberships(listing: dict[str, Any]) -> dict[str, tuple[str, ...]]:

@@ -17,7 +17,7 @@ from condorlint.model.errors import InputError
 TIME_LIMIT_SECONDS = 300
 
 # Without these, a source that does not parse gives exit 0 and is left out.
-_ENVIRONMENT = {
+STRICT_AND_UNLOGGED = {
     "ANSIBLE_INVENTORY_UNPARSED_FAILED": "true",
     "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
     "ANSIBLE_INVENTORY_EXPORT": "false",
@@ -52,7 +52,8 @@ def changed_settings(path: Path) -> dict[str, Any]:
     return {entry["name"]: entry["value"] for entry in entries if "name" in entry}
 
 
-def _ask(path: Path, program: str, *arguments: str) -> Any:
+def find_program(path: Path, program: str) -> str:
+    """Return where one of Ansible's programs is, which reading `path` takes."""
     # A virtual environment's programs are not on PATH unless it has been activated.
     found = shutil.which(program) or shutil.which(program, path=os.path.dirname(sys.executable))
     if found is None:
@@ -60,12 +61,17 @@ def _ask(path: Path, program: str, *arguments: str) -> Any:
             f"{path}: not condorlint's own inventory, and reading it as Ansible's takes {program}, "
             "which is not on PATH; install ansible-core"
         )
+    return found
+
+
+def _ask(path: Path, program: str, *arguments: str) -> Any:
+    found = find_program(path, program)
     try:
         done = subprocess.run(
             [found, *arguments],
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            env=os.environ | _ENVIRONMENT,
+            env=os.environ | STRICT_AND_UNLOGGED,
             timeout=TIME_LIMIT_SECONDS,
         )
     except subprocess.TimeoutExpired:

@@ -35,6 +35,8 @@ class Host:
     # Why nothing could be read, and which parts could not. Either makes a run incomplete.
     failure: str | None = None
     gaps: tuple[Gap, ...] = ()
+    # The failure is that the host answered, and has no HTCondor.
+    lacks_htcondor: bool = False
 
     os: str | None = None
     version: Version | None = None

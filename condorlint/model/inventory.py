@@ -122,3 +122,5 @@ def merged_policy(policies: Iterable[Policy]) -> Policy:
 class Inventory:
     targets: tuple[Target, ...]
     policy: Policy = field(default_factory=Policy)
+    # Such an inventory may also hold hosts without HTCondor.
+    is_ansibles: bool = False

@@ -24,10 +24,16 @@ class Edit:
     is_folder: bool = False
     # The mode that it has on the controller. It stands in for `mode`, except in configuration.
     source_mode: int | None = None
+    # Only the mode or owner changes.
+    keeps_content: bool = False
+    # The file's name if `dest` proves to be a folder on the host, as with Ansible's copy.
+    name_in_folder: str = ""
+    # It was found in a playbook, and is left aside if HTCondor has no use for it.
+    is_incidental: bool = False
 
     @property
     def deletes(self) -> bool:
-        return self.content is None and not self.is_folder
+        return self.content is None and not self.is_folder and not self.keeps_content
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +56,8 @@ class Forecast:
     # The files and lines whose text is new, and the knobs whose assignments are added, changed or removed.
     new_lines: frozenset[tuple[str, int]] = frozenset()
     edited_knobs: frozenset[str] = frozenset()
+    # The destinations of the edits that were not left aside.
+    used_paths: frozenset[str] = frozenset()
 
     @property
     def states(self) -> tuple[Host, ...]:
@@ -95,7 +103,7 @@ class Plan:
     changes: tuple[PlannedChange, ...] = ()
     steps: tuple[tuple[Step, tuple[str, ...]], ...] = ()
     changed_hosts: tuple[str, ...] = ()
-    # Part of the report's `incomplete`, which no allowance excuses.
+    # Part of the report's `incomplete`, which an allowance excuses only on a host that could not be read.
     unproven: tuple[Incomplete, ...] = ()
     notes: tuple[tuple[str, tuple[str, ...]], ...] = ()
     lost_capacity: tuple[LostCapacity, ...] = ()

@@ -1,11 +1,14 @@
 """The Ansible role, with real ansible-playbook on the lab pool."""
 
 import json
+import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.rig.ansible import CHECKOUT, gated_play, lab_inventory, playbook
 from tests.rig.cli import report_of
+from tests.rig.jobs import attributes, submitted, wait_for
 from tests.rig.pool import CONFIG_DIR
 
 SITE, ROLE_FILE = f"{CONFIG_DIR}/50-site.conf", f"{CONFIG_DIR}/10-pool.conf"
@@ -98,15 +101,58 @@ def test_a_repair_passes_in_batches_beside_an_old_fault_and_logs_no_secret(pool,
     assert "correct-horse" not in result.stdout
 
 
-def test_the_example_playbook_deploys_and_restarts(pool, tmp_path):
-    variables = json.dumps({"cpus": 1, "start_expression": "TotalCpus > 0", "settle_seconds": 15})
+def test_a_play_on_workers_sees_the_submit_host_and_goes_on_without_a_worker_that_is_down(pool, tmp_path):
+    before = traces(pool)
+    inventory = lab_inventory(pool)
+    down = {"ansible_host": "127.0.0.1", "ansible_port": 1}
+    inventory["condor"]["children"]["execute"]["hosts"] = {"down.pool.test": down, "ep1.pool.test": {}}
+    inventory["web"] = {"hosts": {"www": down}}
+    changes = [{"dest": SITE, "content": "UID_DOMAIN = {{ domain }}\n"}]
+    tasks = [{"debug": {"msg": "{{ domain }} on {{ inventory_hostname }}"}}]
+    plays = [
+        gated_play(changes, tasks, {"hosts": "execute", "vars": {"domain": domain}})
+        for domain in ("pool.test", "pool.tset")
+    ]
+    result = playbook(tmp_path, inventory, plays)
+    assert re.findall(r'"msg": "(.* on .*test)"', result.stdout)[:1] == ["pool.test on ep1.pool.test"], (
+        result.stdout
+    )
+    assert "unreachable, and so left unchanged: down.pool.test" in result.stdout
+    assert "condorlint stops this change: uid-domain-mismatch on ep1.pool.test" in result.stdout
+    assert set(re.findall(r"item=(\w+)", result.stdout)) == {"ap", "cm", "down", "ep1"}
+    assert traces(pool) == before
+
+
+def test_the_example_playbook_evicts_no_job_and_finishes_an_interrupted_run(pool, tmp_path):
+    variables = {"cpus": 1, "start_expression": "TotalCpus > 0", "settle_seconds": 10, "poll_seconds": 3}
+    arguments = ("-e", json.dumps(variables), "--limit", "execute")
+    # An earlier run installed ep2's file, and was interrupted.
+    pool.write("ep2", SITE, "# Managed by Ansible\nSTART = TotalCpus > 0\nNUM_CPUS = 1\n")
+    # The job runs until its startd has begun to retire it.
+    job = (
+        "executable = /bin/sh\ntransfer_executable = false\nleave_in_queue = true\n"
+        "arguments = \"-c 'until test -e /etc/job-may-end; do sleep 1; done'\"\n"
+        'requirements = Machine == "ep1.pool.test"'
+    )
     try:
-        result = playbook(tmp_path, lab_inventory(pool, "bob"), CHECKOUT / "docs/deploy.yml", "-e", variables)
-        assert result.returncode == 0, result.stdout
-        assert "needs: restart the startd" in result.stdout
-        query = "condor_status -af TotalCpus -constraint 'SlotID == 1'"
-        pool.wait_until(lambda: pool.run("cm", query).stdout.split() == ["1.0", "1.0"])
+        with submitted(pool, job) as cluster, ThreadPoolExecutor(1) as thread:
+            wait_for(pool, cluster, "JobStatus == 2")
+            deploy = CHECKOUT / "docs/deploy.yml"
+            running = thread.submit(playbook, tmp_path, lab_inventory(pool, "bob"), deploy, *arguments)
+            retiring = "condor_status -direct ep1.pool.test -af Activity | grep -q Retiring"
+            pool.wait_until(
+                lambda: running.done() or pool.run("cm", retiring, check=False).returncode == 0, 300
+            )
+            untouched = pool.run("ep2", "condor_config_val -startd START").stdout
+            pool.run("ep1", "touch /etc/job-may-end")
+            result = running.result()
+            assert result.returncode == 0, result.stdout
+            assert attributes(pool, cluster, "JobStatus", "NumJobStarts") == ["4", "1"]
+        assert "TotalCpus" not in untouched, "the second batch did not wait for the first"
+        query = "condor_status -af TotalCpus Start -constraint 'SlotID == 1 && isUndefined(DynamicSlot)'"
+        pool.wait_until(lambda: pool.run("cm", query).stdout.split() == ["1.0", "true"] * 2)
     finally:
+        pool.run("ep1", "rm -f /etc/job-may-end")
         pool.reset()
 
 

@@ -71,17 +71,30 @@ def test_a_file_that_turns_out_otherwise_in_its_own_batch_is_judged_again(tree, 
     assert "condorlint stops this change: invalid-expression on ep2" in result.stdout, result.stdout
 
 
-def test_a_host_that_is_down_while_facts_are_gathered_may_be_allowed(tree, tmp_path):
-    inventory = one_host(
-        tree, LOCAL | {"changes": [{"dest": str(tree / "config.d/50"), "content": "A = 1\n"}]}
-    )
-    inventory["all"]["hosts"]["down"] = {"ansible_host": "127.0.0.1", "ansible_port": 1}
-    play = {"gather_facts": True, "gather_subset": ["!all"]}
-    tasks = [{"debug": {"msg": "deployed"}}]
-    plays = [gated_play("{{ changes | default([]) }}", tasks, play, allow_incomplete=1, select=["syntax"])]
+def test_a_host_that_is_down_is_no_veto_unless_it_may_be_the_only_submit_host(tree, tmp_path):
+    def host(name):
+        return one_host(tmp_path / name, LOCAL)["all"]["hosts"]["ep1"]
+
+    down = {"ansible_host": "127.0.0.1", "ansible_port": 1}
+    inventory = {
+        "workers": {"hosts": {"ep1": host("ep1"), "down": down}},
+        "managers": {"hosts": {"cm": host("cm"), "web": LOCAL | {"condorlint_condor_bin": str(tmp_path)}}},
+        "submit": {"hosts": {"ap": host("ap") | {"ansible_connection": "{{ via }}"} | down}},
+    }
+    write_files(tmp_path, {"roles/site/templates/a.j2": "A = {{ ansible_facts.system }}\n"})
+    changes = [{"dest": str(tree / "config.d/50"), "template": "a.j2"}]
+    plays = []
+    for via in ("local", "ssh"):
+        play = {"hosts": "workers", "gather_facts": True, "gather_subset": ["!all"], "vars": {"via": via}}
+        plays.append(
+            gated_play(changes, [{"debug": {"msg": f"deployed via {via}"}}], play, select=["syntax"])
+        )
+        plays[-1]["roles"].append("site")
     result = playbook(tmp_path, inventory, plays)
-    for expected in ("incomplete  down", "The change passes.", '"msg": "deployed"'):
+    for expected in ("The change passes.", "deployed via local", "it may be the only submit host"):
         assert expected in result.stdout, result.stdout
+    assert "deployed via ssh" not in result.stdout
+    assert "incomplete  web" not in result.stdout
 
 
 def test_the_one_file_form(tree, tmp_path):

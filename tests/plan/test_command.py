@@ -44,7 +44,7 @@ def test_a_harmless_change_passes_beside_an_old_fault_and_says_what_it_needs(tmp
 def test_one_fault_in_the_place_of_another_is_new_and_its_repair_is_resolved(tmp_path):
     broken = {SITE: "START = (1\n"}
     inventory = tree_pool(tmp_path, ep1=broken, ep2=broken)
-    change = arguments(tmp_path, ep1="START = (2\n", ep2="START = 2\n")
+    change = arguments(tmp_path, ep1="START = (2\n", ep2="START = Cpus > 0\n")
     code, report = report_of("plan", inventory, *change, "--select", "syntax")
     assert (code, rules(report["findings"])) == (1, [("invalid-expression", ["ep1.example.org"])])
     assert rules(report["resolved"]) == [("invalid-expression", ["ep2.example.org"])]
@@ -145,3 +145,28 @@ def test_bad_input_stops_before_any_connection(tmp_path, given, complaint):
     result = condorlint("plan", "hosts.yml", *given, cwd=tmp_path)
     assert result.returncode == 2
     assert complaint in result.stderr
+
+
+def test_under_limit_the_change_is_still_compared_with_the_submit_host(tmp_path):
+    change = (
+        tree_pool(tmp_path),
+        *arguments(tmp_path, SITE, ep1="UID_DOMAIN = exmaple.org\n"),
+        "--limit",
+        "ep1",
+    )
+    code, report = report_of("plan", *change)
+    assert (code, "uid-domain-mismatch" in [each["rule"] for each in report["findings"]]) == (1, True)
+    assert report_of("plan", *change, "--peers", "!all")[1]["summary"]["hosts"] == 1
+
+
+@pytest.mark.parametrize(("down", "allowed", "code"), [("ep2", "0", 3), ("ep2", "1", 0), ("ap", "100%", 3)])
+def test_the_allowance_excuses_a_worker_that_is_down_but_not_the_only_submit_host(
+    tmp_path, down, allowed, code
+):
+    inventory = tree_pool(tmp_path)
+    data = json.loads(inventory.read_text())
+    data["hosts"][f"{down}.example.org"] = {"connection": "ssh", "address": "127.0.0.1", "port": 1}
+    inventory.write_text(json.dumps(data))
+    change = arguments(tmp_path, SITE, **dict.fromkeys(("ep1", "ep2"), "MAX_HISTORY_ROTATIONS = 5\n"))
+    found, report = report_of("plan", inventory, *change, "--allow-incomplete", allowed)
+    assert (found, {each["host"] for each in report["incomplete"]}) == (code, {f"{down}.example.org"})

@@ -1,10 +1,8 @@
 from __future__ import annotations
 
-from pathlib import Path
-
 import click
 
-import condorlint
+from condorlint.files.packaged import collections_folder
 
 
 @click.command("ansible-path")
@@ -15,5 +13,4 @@ def command() -> None:
     For an Ansible that is installed in another environment:
       export ANSIBLE_COLLECTIONS_PATH="$(condorlint ansible-path)"
     """
-    # The collection is beside the package, both in a wheel and in a checkout.
-    click.echo(Path(condorlint.__file__).resolve().parent.parent / "ansible_collections")
+    click.echo(collections_folder())

@@ -11,7 +11,7 @@ from condorlint.collect.options import CollectOptions
 from condorlint.model.plan import Edit, Proposal
 from condorlint.render.plan import render_plan
 from condorlint.usecases.check import JudgeOptions
-from condorlint.usecases.plan import plan, plan_exit_code, read_changes, read_edits
+from condorlint.usecases.plan import plan, plan_exit_code, plan_playbook, read_changes, read_edits
 from condorlint.usecases.verdict import Exit, Thresholds
 
 _ORDER = "condorlint.plan.order"
@@ -44,6 +44,10 @@ def _proposals(
 
 @click.command("plan", cls=_OrderedCommand)
 @click.argument("inventory", type=options.PATH)
+@click.argument("ansible_arguments", nargs=-1, metavar="[-- ANSIBLE_ARGUMENT...]")
+@click.option(
+    "--playbook", type=options.PATH, metavar="FILE", help="Judge what this Ansible playbook would install."
+)
 @click.option(
     "--on", multiple=True, metavar="PATTERN", help="The hosts of the changes after it.  [default: all]"
 )
@@ -58,17 +62,25 @@ def _proposals(
 @click.option("--changes", multiple=True, type=options.PATH, metavar="FILE", help="Changes by host, in YAML.")
 @options.destination()
 @options.limit
+@click.option(
+    "--peers",
+    metavar="PATTERN",
+    help="Also read these hosts, unchanged.  [default: central managers, submit hosts and an execute host]",
+)
 @options.judging
 @options.thresholds
 @options.collecting
 def command(
     inventory: Path,
+    ansible_arguments: tuple[str, ...],
+    playbook: Path | None,
     on: tuple[str, ...],
     put: tuple[tuple[Path, str], ...],
     delete: tuple[str, ...],
     changes: tuple[Path, ...],
     destination: Destination,
     limit: str | None,
+    peers: str | None,
     judging: JudgeOptions,
     thresholds: Thresholds,
     collecting: CollectOptions,
@@ -77,13 +89,24 @@ def command(
 
     Each host evaluates the proposed files in a temporary folder; its configuration is not touched. Only
     findings that the change introduces or worsens count.
+
+    With --playbook, ansible-playbook runs with --check --diff and the arguments after `--`. As under any
+    --check, tasks with `check_mode: false` really run.
     """
     proposals = [proposal for path in changes for proposal in read_changes(path)]
     proposals += _proposals(click.get_current_context().meta[_ORDER], iter(on), iter(put), iter(delete))
-    if not proposals:
-        raise click.UsageError("give a change: --put, --delete or --changes")
-    with progress_bar() as progress:
-        result = plan(inventory, proposals, limit, collecting, judging, progress)
+    if playbook is not None and (proposals or limit):
+        raise click.UsageError("a playbook names its own hosts and changes; put Ansible's --limit after `--`")
+    if playbook is None and ansible_arguments:
+        raise click.UsageError(f"unexpected argument {ansible_arguments[0]!r}; only --playbook takes any")
+    if playbook is not None:
+        # A progress bar would draw over Ansible's prompts.
+        result = plan_playbook(inventory, playbook, ansible_arguments, peers, collecting, judging)
+    elif proposals:
+        with progress_bar() as progress:
+            result = plan(inventory, proposals, limit, collecting, judging, progress, peers)
+    else:
+        raise click.UsageError("give a change: --put, --delete, --changes or --playbook")
     code = plan_exit_code(result, thresholds)
     destination.write(render_plan(result, destination.format, destination.style, code is Exit.CLEAN))
     return code

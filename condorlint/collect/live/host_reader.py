@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from condorlint.collect.live import rights
 from condorlint.collect.live.daemons import DaemonReader, listed_daemons, running_values
@@ -51,6 +52,8 @@ class HostReader:
         try:
             reply = reply or Reply(output.stdout, probe.nonce, output.dialect)
             return self._read(target, probe, output, reply)
+        except _NotInstalled as error:
+            return replace(unread_host(target, str(error)), lacks_htcondor=True)
         except (BadReply, BadDump) as error:
             said = "" if isinstance(error, _Refusal) else _last_words(output)
             return unread_host(target, Redactor(probe.options.key, (), {}).text(f"{error}{said}"))
@@ -128,11 +131,15 @@ class _Refusal(BadReply):
     """The probe ran, and says why it cannot go on."""
 
 
+class _NotInstalled(_Refusal):
+    """The host has no condor_config_val."""
+
+
 def _basics(reply: Reply, probe: Probe) -> tuple[str, Frame]:
     if missing := reply.first("missing"):
         where = f"in {missing.argument}" if missing.argument else "on the PATH or in the usual places"
         advice = "" if probe.live else ". A config tree needs it on this machine; `condorlint lint` does not."
-        raise _Refusal(
+        raise _NotInstalled(
             f"HTCondor is not installed: no condor_config_val {where}; set condor_bin if it is{advice}"
         )
     banner, listing = reply.first("version"), reply.first("config")

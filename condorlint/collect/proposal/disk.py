@@ -5,7 +5,7 @@ from __future__ import annotations
 import ntpath
 import posixpath
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from condorlint.collect.live.reply import Reply
 from condorlint.collect.options import MAX_SOURCE_BYTES, CollectOptions
@@ -29,7 +29,7 @@ class Entry:
 
 class Disk:
     def __init__(self, edits: Sequence[Edit], windows: bool, options: CollectOptions) -> None:
-        self.edits, self._options = edits, options
+        self.given, self._options = edits, options
         self.root = ""
         # Paths that were asked for and have not been fetched.
         self.wanted: set[str] = set()
@@ -37,6 +37,11 @@ class Disk:
         self.located: set[str] = set()
         self.paths = ntpath if windows else posixpath
         self._entries: dict[str, Entry] = {"": Entry()}
+
+    @property
+    def edits(self) -> list[Edit]:
+        """The edits that write, make or delete something."""
+        return [edit for edit in self.given if not edit.keeps_content]
 
     def learn(self, reply: Reply) -> None:
         # A name that no script can carry, such as one with a line break, counts as missing.
@@ -84,6 +89,22 @@ class Disk:
         """An edit replaces a link at its destination, and does not follow it."""
         by_name = {self._names(edit.dest)[0]: edit for edit in self.edits}
         return next((by_name[name] for name in self._names(path) if name in by_name), None)
+
+    def is_at(self, edit: Edit, path: str) -> bool:
+        return self._names(edit.dest)[0] in self._names(path)
+
+    def is_within(self, path: str, folder: str) -> bool:
+        """Whether the path is the folder, or lies below it."""
+        return self.member(self._names(path)[0], "").startswith(self.member(self._names(folder)[-1], ""))
+
+    def put_into_folders(self) -> None:
+        """Give each file whose destination has proved to be a folder its place in it."""
+        self.given = [
+            replace(edit, dest=self.member(edit.dest, edit.name_in_folder), name_in_folder="")
+            if edit.name_in_folder and self.known(edit.dest).is_folder
+            else edit
+            for edit in self.given
+        ]
 
     def changes(self, edit: Edit) -> bool:
         """Whether the edit changes more than an owner or a mode."""

@@ -39,7 +39,8 @@ def after_edits(live: Host, future: Host, disk: Disk, options: CollectOptions) -
     secrets.add((future.seen_by("MASTER")["SEC_PASSWORD_FILE"].expanded or "").strip())
     config = {*(each.name for each in future.sources), *future.config["LOCAL_CONFIG_DIR"].known_items}
     for path, fact in files.items():
-        if (edit := disk.edit_of(path)) is None:
+        edit = disk.edit_of(path) or next((each for each in disk.given if disk.is_at(each, path)), None)
+        if edit is None:
             continue
         if edit.deletes:
             files[path] = FileFact(FileKind.MISSING)

@@ -17,7 +17,7 @@ from condorlint.collect.proposal.file_facts import after_edits
 from condorlint.collect.proposal.overlay import Overlay
 from condorlint.collect.proposal.restoring import Restorer, take_traces
 from condorlint.collect.proposal.scripts import overlay_script, removal_script, survey_script
-from condorlint.collect.proposal.unread_edits import doubt_about, interpreters, is_named_by
+from condorlint.collect.proposal.unread_edits import doubt_about, interpreters, is_for_htcondor, is_named_by
 from condorlint.condor.dump import BadDump, VerboseDump, parse_sources
 from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.facts import Token
@@ -52,7 +52,13 @@ class Forecaster:
         self, targets: Sequence[Target], edits: Mapping[str, Sequence[Edit]], progress: Progress | None = None
     ) -> list[Forecast]:
         """The forecast for each host, from edits that are given by host name."""
-        by_name = {each.live.name: each for each in self.unsigned(targets, edits, progress)}
+        return self.all_signed(targets, self.unsigned(targets, edits, progress), edits)
+
+    def all_signed(
+        self, targets: Sequence[Target], forecasts: Sequence[Forecast], edits: Mapping[str, Sequence[Edit]]
+    ) -> list[Forecast]:
+        """The targets' forecasts, after the keys' hosts were asked about the tokens."""
+        by_name = {each.live.name: each for each in forecasts}
         tokens = tokens_of(host for each in by_name.values() for host in each.states)
         servers = [each for each in targets if any(map(accepts_tokens, by_name[each.name].states))]
         signed = self.collector.each(
@@ -139,26 +145,34 @@ class _Rehearsal:
         self._any_program = self._collector.options.run_programs
         self._doubts: list[str] = []
         self._notes: list[str] = []
+        self._used: list[Edit] = []
 
     def forecast(self, live: Host, future: Host) -> Forecast:
         disk = self._disk
-        absent = [edit.dest for edit in disk.edits if edit.deletes and not disk.changes(edit)]
+        absent = [edit.dest for edit in self._used if edit.deletes and not disk.changes(edit)]
         edited = after_edits(live, future, disk, self._collector.options)
         changes_rights = any(edited.files[path] != fact for path, fact in future.files.items())
         return Forecast(
             live,
-            edited if changes_rights or any(map(disk.changes, disk.edits)) else None,
+            edited
+            if changes_rights or any(disk.changes(edit) for edit in disk.edits if edit in self._used)
+            else None,
             tuple(self._doubts),
             (*(f"{path} does not exist, so there is nothing to delete" for path in absent), *self._notes),
             frozenset(new_lines(self._disk, future)),
             edited_knobs(self._disk),
+            frozenset(edit.dest for edit in self._used),
         )
 
     def evaluate(self, target: Target, probe: Probe) -> Host:
         disk = self._disk
         disk.wanted.update(source.name for source in self._live.sources if not source.is_program)
+        if unsure := {edit.dest for edit in disk.given if edit.name_in_folder}:
+            disk.located.update(unsure)
+            self._survey(target, probe)
+            disk.put_into_folders()
         disk.located.update(
-            path for edit in disk.edits for path in (edit.dest, disk.paths.dirname(edit.dest))
+            path for edit in disk.given for path in (edit.dest, disk.paths.dirname(edit.dest))
         )
         disk.wanted.update(split_list(self._values.get("LOCAL_CONFIG_DIR", "")))
         for _ in range(_MOST_ROUNDS):
@@ -175,8 +189,7 @@ class _Rehearsal:
         disk = self._disk
         while True:
             if disk.wanted or disk.located:
-                output = self._collector.run(target, survey_script(probe, disk))
-                disk.learn(Reply(output.stdout, probe.nonce, output.dialect))
+                self._survey(target, probe)
             if not disk.root or disk.root.endswith("|") or disk.root.upper() == "ONLY_ENV":
                 raise Unfaithful("the host has no root config file; set root_config if it is elsewhere")
             overlay = Overlay(disk, self._values, self._runs_already, self._live.version)
@@ -186,6 +199,10 @@ class _Rehearsal:
                 overlay = Overlay(disk, self._values, lambda command: True, self._live.version)
             if not disk.wanted and not disk.located:
                 return overlay
+
+    def _survey(self, target: Target, probe: Probe) -> None:
+        output = self._collector.run(target, survey_script(probe, self._disk))
+        self._disk.learn(Reply(output.stdout, probe.nonce, output.dialect))
 
     def _runs_already(self, command: str) -> bool:
         """The live host's commands are known only with marks in place of their secrets."""
@@ -225,7 +242,14 @@ class _Rehearsal:
         host = self._collector.reader.read(target, replace(probe, live=False), output, reply)
         if host.failure or (not host.views and host.config_error is None):
             raise Unfaithful("; ".join(host.why_incomplete))
-        for edit in unread:
+        self._used = [
+            edit
+            for edit in self._disk.given
+            if not edit.is_incidental
+            or edit in overlay.copied_edits.values()
+            or is_for_htcondor(edit, self._disk, overlay, (self._live, host))
+        ]
+        for edit in (each for each in unread if each in self._used):
             if doubt := doubt_about(edit, self._disk, overlay, self._live, host):
                 self._doubts.append(doubt)
             elif edit.content is not None and not is_named_by(host, edit, self._disk):

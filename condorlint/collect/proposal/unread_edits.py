@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.collect.proposal.disk import Disk
 from condorlint.collect.proposal.edited_text import has_statements
@@ -41,6 +41,21 @@ def doubt_about(edit: Edit, disk: Disk, overlay: Overlay, live: Host, future: Ho
         why = "its name matches LOCAL_CONFIG_DIR_EXCLUDE_REGEXP" if skipped else _NOT_A_SOURCE
         return f"HTCondor would not read {edit.dest}: {why}"
     return None
+
+
+def is_for_htcondor(edit: Edit, disk: Disk, overlay: Overlay, hosts: Sequence[Host]) -> bool:
+    """Whether HTCondor reads, runs or names the edit's path, or the path lies among its configuration."""
+    sources = {source.name for host in hosts for source in host.sources if not source.is_program}
+    words = {word.strip("\"'") for command in overlay.programs for word in command.split()}
+    named = {path for host in hosts for path in host.files}
+    if any(disk.is_at(edit, path) for path in (*sources, *words, *named)):
+        return True
+    folders = {path for host in hosts for path, fact in host.files.items() if fact.entries is not None}
+    # The root file may lie among other programs' files.
+    home = {disk.paths.dirname(disk.root)} - {"/etc", "/usr/local/etc"}
+    return any(disk.is_within(edit.dest, folder) for folder in (*home, *overlay.folders, *folders)) or any(
+        disk.is_within(source, edit.dest) for source in sources
+    )
 
 
 def is_named_by(host: Host, edit: Edit, disk: Disk) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from condorlint.model.plan import Plan, Step
@@ -22,10 +23,14 @@ def plan_data(plan: Plan) -> dict[str, Any]:
         "halfway": [finding_data(finding) for finding in plan.halfway],
         "changed_hosts": list(plan.changed_hosts),
         "changes": [change_data(each.change) | _step_data(each.step) for each in plan.changes],
-        "steps": [{"hosts": list(hosts), **_step_data(step)} for step, hosts in plan.steps],
+        "steps": steps_data(plan.steps),
         **jobs.data(plan),
         "notes": [{"hosts": list(hosts), "text": text} for text, hosts in plan.notes],
     }
+
+
+def steps_data(steps: Iterable[tuple[Step, tuple[str, ...]]]) -> list[dict[str, Any]]:
+    return [{"hosts": list(hosts), **_step_data(step)} for step, hosts in steps]
 
 
 def _step_data(step: Step) -> dict[str, Any]:

@@ -11,17 +11,28 @@ from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
 from condorlint.model.errors import InputError
-from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Policy, Target
 from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.storage import is_snapshot
 from condorlint.usecases.check import JudgeOptions
-from condorlint.usecases.collect import StrPath, left_out, no_match, read_inventory, within_limit
+from condorlint.usecases.collect import StrPath, no_match, read_inventory, within_limit
 from condorlint.usecases.plan.jobs import with_jobs
-from condorlint.usecases.plan.judgement import judge_forecasts, plan_exit_code
+from condorlint.usecases.plan.judgement import judge_forecasts
+from condorlint.usecases.plan.partners import without_strangers
+from condorlint.usecases.plan.passing import plan_exit_code
+from condorlint.usecases.plan.playbook import plan_playbook
 from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content, read_edits
+from condorlint.usecases.plan.reading import forecasts_with_peers
 
-__all__ = ["judge_forecasts", "plan", "plan_exit_code", "plan_here", "read_changes", "read_edits"]
+__all__ = [
+    "judge_forecasts",
+    "plan",
+    "plan_exit_code",
+    "plan_here",
+    "plan_playbook",
+    "read_changes",
+    "read_edits",
+]
 
 
 def plan(
@@ -31,21 +42,26 @@ def plan(
     collecting: CollectOptions | None = None,
     judging: JudgeOptions | None = None,
     progress: Progress | None = None,
+    peers: str | None = None,
 ) -> Plan:
+    """Return the plan for the hosts within `limit`, compared with `peers` or else with their partners."""
     if is_snapshot(Path(inventory)):
         raise InputError(f"{inventory} is a snapshot; a plan needs an inventory, since the hosts evaluate it")
     loaded = read_inventory(Path(inventory))
     targets = within_limit(loaded.targets, limit)
     if limit is not None and not targets:
         raise InputError(f"--limit {no_match(limit, loaded.targets)}")
-    targets.sort(key=lambda target: natural_key(target.name))
     edits = edits_by_host(proposals, loaded.targets)
     chosen = {target.name for target in targets}
     if edits and chosen.isdisjoint(edits):
         raise InputError(f"--limit {limit!r} leaves out every host that the change is for")
-    collector = Collector(collecting or CollectOptions())
-    forecasts = with_jobs(collector, targets, Forecaster(collector).forecasts(targets, edits, progress))
-    omitted = left_out(loaded.targets, targets)
+    forecasts = forecasts_with_peers(
+        loaded.targets, targets, edits, peers, collecting or CollectOptions(), progress
+    )
+    read = {each.live.name for each in forecasts}
+    omitted = {target.name: target.pool for target in loaded.targets if target.name not in read}
+    if loaded.is_ansibles:
+        forecasts = without_strangers(forecasts, chosen.intersection(edits))
     return judge_forecasts(forecasts, loaded.policy, omitted, judging or JudgeOptions())
 
 

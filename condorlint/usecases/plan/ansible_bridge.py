@@ -53,7 +53,7 @@ class _AnsibleCollector(Collector):
         order = {"input": _encoded(data)}
         if self._dialect is Dialect.POWERSHELL:
             encoded = _encoded(powershell.encode_script(data))
-            order = {"input": encoded, "script": powershell.BOOTSTRAP, "command": powershell.COMMAND}
+            order = {"input": encoded, "script": _encoded(powershell.BOOTSTRAP.encode("utf-16-le"))}
         sent_at = time.time()
         answer = self._ask({"run": order})
         if "error" in answer:
@@ -65,7 +65,7 @@ class _AnsibleCollector(Collector):
 def collect_host(request: Message, ask: Ask) -> Message:
     target, edits, forecaster = _task(request, ask)
     (forecast,) = forecaster.unsigned([target], {target.name: edits})
-    _save(Path(request["folder"]), forecast, proposes=bool(edits))
+    _save(Path(request["folder"]), forecast, proposes=bool(edits) or request["has_changes"])
     return {
         "read": forecast.live.failure is None,
         "accepts_tokens": any(map(accepts_tokens, forecast.states)),
@@ -103,7 +103,7 @@ def read_jobs(request: Message, ask: Ask) -> Message:
 
 
 def _task(request: Message, ask: Ask) -> tuple[Target, list[Edit], Forecaster]:
-    target = _target(request["host"])
+    target = target_of(request["host"])
     options = CollectOptions(1, float(request["timeout"]), run_programs=request["run_programs"])
     if not os.environ.get(KEY_VARIABLE):
         options = replace(options, key=DigestKey(Path(request["folder"], "key").read_bytes()))
@@ -123,10 +123,11 @@ def saved_forecasts(folder: Path, hosts: list[Message]) -> tuple[list[Forecast],
     return [forecast for forecast, _ in found], any(proposes for _, proposes in found)
 
 
-def _target(host: Mapping[str, Any]) -> Target:
+def target_of(host: Mapping[str, Any]) -> Target:
     return Target(
         host["name"].lower(),
         "local" if host.get("local") else "ssh",
+        address=host.get("address"),
         os=host.get("os"),
         groups=tuple(group.lower() for group in host["groups"]),
         pool=host.get("pool") or DEFAULT_POOL,
@@ -152,7 +153,7 @@ def _save(folder: Path, forecast: Forecast, proposes: bool) -> None:
 
 
 def _saved(folder: Path, hosts: list[Message]) -> Iterator[tuple[Forecast, bool]]:
-    for target in map(_target, hosts):
+    for target in map(target_of, hosts):
         stem = _stem(folder, target.name)
         if not stem.with_suffix(".json").exists():
             skipped = "the gate's tasks did not run for this host, so any change of its is unknown"

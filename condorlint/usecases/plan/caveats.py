@@ -8,12 +8,12 @@ from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.plan import Forecast
 from condorlint.model.report import Incomplete
+from condorlint.usecases.plan.partners import ROLES, unread_partners
 from condorlint.usecases.plan.steps import is_stopped
-
-_PARTNERS = {"COLLECTOR": "central manager", "SCHEDD": "submit host", "STARTD": "execute host"}
 
 
 def doubts(forecasts: Sequence[Forecast]) -> Iterator[Incomplete]:
+    yield from unread_partners([each.live for each in forecasts])
     for each in forecasts:
         yield from (Incomplete(each.live.name, why) for why in each.unproven)
         if each.future and not each.future.views:
@@ -55,7 +55,7 @@ def _notes_on(forecast: Forecast, unseen: list[str]) -> Iterator[str]:
     if unseen:
         yield (
             f"no {' or '.join(unseen)} was read, so a mismatch with one would go unseen. "
-            "Name the whole pool in the inventory, or in the Ansible variable condorlint_peers"
+            "Name the whole pool in the inventory"
         )
 
 
@@ -65,7 +65,5 @@ def _unseen_roles(forecasts: Sequence[Forecast]) -> dict[str, list[str]]:
     for each in forecasts:
         known = [host.roles for host in (each.live, each.future) if host and host.views]
         # A host that was not read may have any role, and is reported anyway.
-        roles.setdefault(each.live.pool, set()).update(*known or [frozenset(_PARTNERS)])
-    return {
-        pool: [what for role, what in _PARTNERS.items() if role not in seen] for pool, seen in roles.items()
-    }
+        roles.setdefault(each.live.pool, set()).update(*known or [frozenset(ROLES)])
+    return {pool: [what for role, what in ROLES.items() if role not in seen] for pool, seen in roles.items()}

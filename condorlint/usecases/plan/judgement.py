@@ -24,16 +24,10 @@ from condorlint.usecases.plan.comparison import Faults, is_new, was_hidden, wher
 from condorlint.usecases.plan.jobs import comparisons, with_effects
 from condorlint.usecases.plan.settling import settled, without_ads_of
 from condorlint.usecases.plan.steps import is_stopped, planned, steps_of
-from condorlint.usecases.verdict import Exit, Thresholds
 
 _MOST_HALFWAY_STATES = 8
 # Hosts differ half-way by definition.
 _EXPECTED_HALFWAY = ("peer-drift", "waiver-stale")
-
-
-def plan_exit_code(plan: Plan, thresholds: Thresholds) -> Exit:
-    code = thresholds.exit_code(plan.report)
-    return Exit.INCOMPLETE if code is Exit.CLEAN and plan.unproven else code
 
 
 def judge_forecasts(

@@ -10,7 +10,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from ansible.errors import AnsibleActionFail, AnsibleError
+from ansible.errors import AnsibleActionFail, AnsibleConnectionFailure, AnsibleError
 from ansible.module_utils.parsing.convert_bool import boolean
 from ansible.utils.display import Display
 
@@ -18,6 +18,11 @@ from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import Gate
 
 _SOURCES = ("template", "src", "content")
 _KEYS = ("dest", "state", "newline_sequence", "mode", "owner", "group", *_SOURCES)
+# The winrm plugin knows this form, and does not wrap it in a second PowerShell.
+_POWERSHELL = "PowerShell -NoProfile -NonInteractive -ExecutionPolicy Unrestricted -EncodedCommand"
+_NO_PSRP = (
+    "the gate cannot use psrp, which loses a script's output; set ansible_connection to winrm or ssh for it"
+)
 _LINE_ENDS = {"\\n": "\n", "\\r": "\r", "\\r\\n": "\r\n"}
 
 
@@ -37,12 +42,18 @@ class ActionModule(GateAction):
         )
         name = arguments["host"]
         variables = self.variables_of(name, task_vars)
-        # The play will not change a host that is outside it.
-        changes = (
-            variables.get("condorlint_changes", []) if name in task_vars["ansible_play_hosts_all"] else []
-        )
-        if isinstance(changes, str | Mapping):
-            raise AnsibleActionFail(f"condorlint_changes of {name} must be a list")
+        self._is_windows = self._connection.transport in ("winrm", "psrp") or variables.get(
+            "ansible_shell_type"
+        ) in ("cmd", "powershell")
+        self._is_unreachable = False
+        edits, obstacle = [], None
+        try:
+            # The play will not change a host that is outside it.
+            if name in task_vars["ansible_play_hosts_all"]:
+                edits = self._all_edits(name, variables)
+        except AnsibleError as error:
+            # The template of a host that is down may lack only its facts, so the error waits until it is reached.
+            obstacle = error
         request = {
             "job": "collect",
             "folder": arguments["folder"],
@@ -50,7 +61,8 @@ class ActionModule(GateAction):
             "windows": self._is_windows,
             "timeout": variables.get("condorlint_timeout", 120),
             "run_programs": boolean(variables.get("condorlint_run_programs", False)),
-            "changes": [edit for change in changes for edit in self._edits(change, name, variables)],
+            "changes": edits if name in task_vars["ansible_play_hosts"] else [],
+            "has_changes": bool(edits or obstacle),
         }
         for job in ("sign", "jobs"):
             if arguments[job]:
@@ -58,16 +70,42 @@ class ActionModule(GateAction):
         # With `serial`, the first batch rendered this host's files without what its own tasks have set since.
         folder = Path(arguments["folder"])
         judged = folder / f"judged-{_digest(name)}-{_digest(request['changes'])}"
-        if judged.exists():
+        if judged.exists() and not obstacle:
             return json.loads(judged.read_bytes())
         (folder / "verdict").unlink(missing_ok=True)
         result = {"changed": False, **self.ask(variables, request, self._carry_out)}
+        mark = folder / f"unreachable-{_digest(name)}"
+        mark.unlink(missing_ok=True)
+        if self._is_unreachable:
+            mark.write_text(name, encoding="utf-8")
+        elif obstacle and name in task_vars["ansible_play_hosts"]:
+            raise obstacle
         judged.write_text(json.dumps(result), encoding="utf-8")
         return result
 
-    @property
-    def _is_windows(self):
-        return bool(getattr(self._connection._shell, "_IS_WINDOWS", False))
+    def _all_edits(self, name, variables):
+        changes = variables.get("condorlint_changes", [])
+        if isinstance(changes, str | Mapping):
+            raise AnsibleActionFail(f"condorlint_changes of {name} must be a list")
+        return [edit for change in changes for edit in self._edits(change, name, variables)]
+
+    def _found(self, kind, name):
+        """The path of a template or file: where the gate's own task finds it, or in another role of the play."""
+        try:
+            return self._find_needle(kind, name)
+        except AnsibleError:
+            roles = [
+                each
+                for role in self._task.get_play().get_roles()
+                for each in (role, *role.get_all_dependencies())
+            ]
+            paths = {Path(role.get_role_path(), kind, name) for role in roles}
+            found = sorted(str(path) for path in paths if path.exists())
+            if not found:
+                raise
+        if len(found) > 1:
+            raise AnsibleActionFail(f"several roles have {name}; give the path of one: {', '.join(found)}")
+        return found[0]
 
     def _edits(self, change, name, variables):
         if not isinstance(change, Mapping) or not change.get("dest") or not set(change) <= set(_KEYS):
@@ -86,12 +124,12 @@ class ActionModule(GateAction):
         if given == ["src"]:
             return list(self._copied(change["src"], edit))
         if given == ["template"] and edit["mode"] == "preserve":
-            edit["mode"] = _mode_of(Path(self._find_needle("templates", change["template"])))
+            edit["mode"] = _mode_of(Path(self._found("templates", change["template"])))
         return [edit | {"content": _encoded(self._content(given[0], change, variables))} if given else edit]
 
     def _copied(self, src, edit):
         """As by ansible.builtin.copy: a folder goes into dest, or with a closing slash only what it holds."""
-        source = Path(self._find_needle("files", src))
+        source = Path(self._found("files", src))
         top = source if str(src).endswith("/") else source.parent
         separator = "\\" if "\\" in edit["dest"] else "/"
         for path in [source, *sorted(source.rglob("*"))]:
@@ -115,7 +153,7 @@ class ActionModule(GateAction):
             lookup = self._shared_loader_obj.lookup_loader.get(
                 "ansible.builtin.template", loader=self._loader, templar=variables.templar
             )
-            found = self._find_needle("templates", text)
+            found = self._found("templates", text)
             (text,) = lookup.run([found], variables=dict(variables.raw))
             end = change.get("newline_sequence", "\n")
             text = re.sub(r"\r\n|\n", _LINE_ENDS.get(end, end), "" if text is None else str(text))
@@ -124,14 +162,9 @@ class ActionModule(GateAction):
         )
 
     def _carry_out(self, order):
-        command = "sh -s"
         if self._connection.transport == "psrp":
-            # In psrp's own runspace the console's output would be lost.
-            command = f"$input | {order['command']}"
-        elif self._is_windows:
-            command = self._connection._shell._encode_script(
-                order["script"], strict_mode=False, preserve_rc=False
-            )
+            return {"error": _NO_PSRP}
+        command = f"{_POWERSHELL} {order['script']}" if self._is_windows else "sh -s"
         try:
             with _unlogged():
                 done = self._low_level_execute_command(
@@ -141,6 +174,7 @@ class ActionModule(GateAction):
                     encoding_errors="surrogateescape",
                 )
         except AnsibleError as error:
+            self._is_unreachable = isinstance(error, AnsibleConnectionFailure)
             # After a lost connection, Ansible may quote what the host had printed.
             return {"error": re.split(r"cl[0-9a-f]{24} ", str(error))[0]}
         streams = {

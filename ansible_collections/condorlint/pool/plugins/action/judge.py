@@ -9,7 +9,7 @@ from pathlib import Path
 from ansible import constants
 from ansible.utils.display import Display
 
-from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import GateAction, Variables
+from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import GateAction, Variables, shared_out
 
 
 class ActionModule(GateAction):
@@ -24,12 +24,17 @@ class ActionModule(GateAction):
             return json.loads((folder / "verdict").read_bytes())
 
         def values_by_host(names):
-            every = (host["name"] for host in (*roster["hosts"], *roster["omitted"]))
+            every = (host["name"] for host in (*roster["hosts"], *roster["omitted"], *roster["others"]))
             return {host: self.variables_of(host, task_vars).those_set(names) for host in every}
 
         variables = Variables(task_vars, self._templar)
-        verdict = self.ask(variables, self._request(folder, roster, variables), values_by_host)
-        result = {"changed": False, "exit_code": verdict["exit_code"], "steps": verdict["steps"]}
+        request = self._request(folder, roster, variables)
+        verdict = self.ask(variables, request, values_by_host)
+        if "more" in verdict:
+            more = _enlisted(set(verdict["more"]), roster, folder)
+            return {"changed": False, "shares": shared_out(task_vars["ansible_play_batch"], more)}
+        result = {"changed": False, **{key: verdict[key] for key in ("exit_code", "steps", "pending")}}
+        result["dropped"] = request["unreachable"] if verdict["judged_change"] else []
         if "json" in constants.DEFAULT_STDOUT_CALLBACK:
             result["report"] = verdict["text"]
         elif not self._task.no_log:
@@ -37,6 +42,8 @@ class ActionModule(GateAction):
         if not verdict["passed"]:
             what = "stops this change" if verdict["judged_change"] else "does not pass the pool"
             return result | {"failed": True, "msg": f"condorlint {what}: {'; '.join(verdict['reasons'])}"}
+        if result["dropped"]:
+            Display().warning(f"unreachable, and so left unchanged: {', '.join(result['dropped'])}")
         if verdict["judged_change"]:
             # Later batches get the same verdict: by then the pool is half changed.
             (folder / "verdict").write_text(json.dumps(result), encoding="utf-8")
@@ -54,6 +61,8 @@ class ActionModule(GateAction):
             "folder": str(folder),
             "hosts": roster["hosts"],
             "omitted": roster["omitted"],
+            "others": roster["others"],
+            "unreachable": sorted(path.read_text(encoding="utf-8") for path in folder.glob("unreachable-*")),
             "groups": list(variables.raw["groups"]),
             "verbose": Display().verbosity > 0,
             "fail_on": variables.get("condorlint_fail_on", "warning"),
@@ -64,3 +73,12 @@ class ActionModule(GateAction):
             ],
             **{name: on_controller(f"condorlint_{name}") for name in ("save_snapshot", "save_report")},
         }
+
+
+def _enlisted(names, roster, folder):
+    """Move these hosts from the roster's others to those that are read, and return their inventory names."""
+    chosen = [host for host in roster["others"] if host["name"].lower() in names]
+    others = [host for host in roster["others"] if host["name"].lower() not in names]
+    moved = roster | {"hosts": [*roster["hosts"], *chosen], "others": others}
+    (folder / "roster").write_text(json.dumps(moved), encoding="utf-8")
+    return [host["name"] for host in chosen]

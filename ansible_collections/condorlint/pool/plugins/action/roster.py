@@ -12,7 +12,12 @@ from ansible import constants
 from ansible.errors import AnsibleActionFail
 from ansible.module_utils.parsing.convert_bool import boolean
 
-from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import GateAction, Variables, described
+from ansible_collections.condorlint.pool.plugins.plugin_utils.bridge import (
+    GateAction,
+    Variables,
+    described,
+    shared_out,
+)
 
 
 class ActionModule(GateAction):
@@ -54,16 +59,30 @@ class ActionModule(GateAction):
 
         folder = Path(tempfile.mkdtemp(prefix="condorlint-", dir=constants.DEFAULT_LOCAL_TMP))
         (folder / "key").write_bytes(os.urandom(32))
-        roster = {"hosts": hosts, "omitted": omitted, "batch": batch, "passed": str(passed)}
+        listed = {*in_play, *peers, *whole_play}
+        others = list(self._others(listed, task_vars)) if pattern is None else []
+        roster = {"hosts": hosts, "omitted": omitted, "others": others, "batch": batch, "passed": str(passed)}
         (folder / "roster").write_text(json.dumps(roster), encoding="utf-8")
         names = [host["name"] for host in hosts]
         without_facts = self._without_facts(set(in_play) - set(batch), task_vars)
         return {
             "changed": False,
             "folder": str(folder),
-            "shares": _shares(batch, names),
+            "shares": shared_out(batch, names),
             "without_facts": without_facts,
         }
+
+    def _others(self, listed, task_vars):
+        """The rest of the inventory, which may hold the central managers and submit hosts."""
+        for name in (name for name in task_vars["groups"]["all"] if name not in listed):
+            variables = self.variables_of(name, task_vars)
+            if (
+                not boolean(variables.get("condorlint_skip", False))
+                and "ansible_network_os" not in variables.raw
+            ):
+                # Left unrendered: a template here may need what only the host's own play defines.
+                address = str(variables.raw.get("ansible_host", name)).lower()
+                yield described(name, variables) | {"address": address, "is_partner": True}
 
     def _unlimited(self, pattern):
         return [
@@ -86,9 +105,3 @@ class ActionModule(GateAction):
         if self._task._role is not None:
             parts.append(repr(self._task._role.get_role_params()))
         return hashlib.sha256(repr(parts).encode()).hexdigest()
-
-
-def _shares(batch, names):
-    own = set(batch).intersection(names)
-    others = [name for name in names if name not in own]
-    return {name: [name] * (name in own) + others[index :: len(batch)] for index, name in enumerate(batch)}

@@ -39,6 +39,20 @@ steps:
   type: list
   elements: dict
   sample: [{needs: restart, daemon: startd, certain: true, hosts: [ep1.example.org]}]
+pending:
+  description: In the same form, what the files that are in place already are waiting for.
+  returned: when the hosts were judged
+  type: list
+  elements: dict
+dropped:
+  description: The unreachable hosts, which the role takes out of the play.
+  returned: when the hosts were judged
+  type: list
+  elements: str
+shares:
+  description: For each host of this batch, further hosts that it must read before there is a verdict.
+  returned: in place of a verdict
+  type: dict
 report:
   description: The report, which is otherwise printed.
   returned: with a JSON stdout callback

@@ -95,6 +95,13 @@ def described(name, variables):
     return {"name": name, "groups": [group for group in groups if group != "ungrouped"], **given}
 
 
+def shared_out(batch, names):
+    """For each host of the batch, the hosts that it reads: itself first."""
+    own = set(batch).intersection(names)
+    others = [name for name in names if name not in own]
+    return {name: [name] * (name in own) + others[index :: len(batch)] for index, name in enumerate(batch)}
+
+
 def _exchange(process, message):
     process.stdin.write(json.dumps(message, default=str).encode("ascii") + b"\n")
     process.stdin.flush()

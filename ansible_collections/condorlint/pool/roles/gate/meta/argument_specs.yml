@@ -19,7 +19,7 @@ argument_specs:
             type: str
             required: true
           template:
-            description: A template, found and rendered as by M(ansible.builtin.template).
+            description: A template, rendered as by M(ansible.builtin.template). It may be in another role of the play.
             type: str
           src:
             description: A file or folder on the controller, found as by M(ansible.builtin.copy). It may be in a vault.
@@ -49,13 +49,13 @@ argument_specs:
         choices: [error, warning, info, never]
         default: warning
       condorlint_allow_incomplete:
-        description: How many hosts, or what percentage, may be unread. A host with a change must always be read.
+        description: How many hosts, or what percentage, may be unread. An unreachable one is dropped from a change, and not counted.
         type: raw
         default: 0
       condorlint_peers:
         description:
           - A host pattern. Its hosts are read too, whatever C(--limit) says, so that pool-wide rules see them.
-          - By default the play's own pattern. V(!all) reads no others.
+          - By default the play's own pattern, and for a change also the central managers and submit hosts. V(!all) reads no others.
         type: str
       condorlint_policy:
         description: A policy file, from the inventory's folder or else the playbook's. The variables below add to it.

@@ -1,0 +1,219 @@
+"""Turn the results of a playbook's dry run into what each host would get."""
+
+from __future__ import annotations
+
+import base64
+import json
+import posixpath
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from condorlint.inventory.dry_run import DryRun, TaskResult
+from condorlint.model.errors import InputError
+from condorlint.model.plan import Edit
+from condorlint.usecases.plan.proposals import with_rights
+
+_WRITERS = ("copy", "template", "win_copy", "win_template")
+_EDITORS = ("lineinfile", "blockinfile", "replace")
+_FILE = ("file", "win_file")
+_PATHS = ("dest", "path", "destfile")
+# An editor's arguments that have no part in the text.
+_NOT_TEXT = (
+    *_PATHS,
+    *"name mode owner group attributes attr validate backup seuser serole setype selevel".split(),
+)
+
+
+@dataclass
+class HostChange:
+    """What a playbook would do to one host."""
+
+    edits: dict[str, Edit] = field(default_factory=dict)
+    # The paths that change in a way that Ansible does not show, each with its task.
+    unseen: dict[str, str] = field(default_factory=dict)
+    doubts: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def changes_by_host(run: DryRun) -> dict[str, HostChange]:
+    """Return the change of each host that a task ran for or was delegated to."""
+    changes: dict[str, HostChange] = {}
+    for result in run.results:
+        own = changes.setdefault(result.host.lower(), HostChange())
+        own.notes += _notes(result)
+        if result.status == "unreachable":
+            own.doubts.append(f"Ansible could not reach it in the task {result.task!r}")
+        elif result.status != "passed over" and (dest := _destination(result)):
+            written_on = (result.delegate or result.host).lower()
+            _apply(result, dest, changes.setdefault(written_on, HostChange()), run.python)
+    return changes
+
+
+def failures(run: DryRun) -> list[str]:
+    """Return a doubt for each task that ended a play, and so may have hidden changes on any host."""
+    last = {result.host: result.task for result in run.results if result.status == "failed"}
+    tasks: dict[str, list[str]] = {}
+    for host in run.failed:
+        tasks.setdefault(last.get(host, ""), []).append(host)
+    return [
+        f"the task {task!r} failed under --check, first on {hosts[0]}, so what follows it was not seen"
+        for task, hosts in tasks.items()
+    ]
+
+
+def _notes(result: TaskResult) -> Iterator[str]:
+    if result.really_ran and result.status in ("ok", "failed"):
+        yield f"the task {result.task!r} has `check_mode: false`, so Ansible really ran it"
+    elif _was_not_run(result):
+        yield f"the {result.module} task {result.task!r} does not run under --check, so its effect was not judged"
+
+
+def _was_not_run(result: TaskResult) -> bool:
+    # Under `no_log`, a task that a condition passes over also counts as skipped.
+    if result.status == "skipped":
+        return result.module not in (*_WRITERS, *_EDITORS, *_FILE)
+    return result.module in ("command", "shell", "script") and result.changed
+
+
+def _destination(result: TaskResult) -> str | None:
+    names = (*_PATHS, "name") if result.module in (*_EDITORS, *_FILE) else _PATHS
+    return next((path for name in names if isinstance(path := result.arguments.get(name), str)), None)
+
+
+def _apply(result: TaskResult, dest: str, change: HostChange, python: str) -> None:
+    if result.status == "skipped" and not _was_not_run(result):
+        return
+    if result.status == "ok" and not (result.really_ran and result.changed):
+        edits = _edits(result, dest, change.edits, python)
+    else:
+        # A task that only reads, such as `slurp`, may fail without harm.
+        writes = (
+            result.changed or result.status == "skipped" or result.module in (*_WRITERS, *_EDITORS, *_FILE)
+        )
+        edits = None if writes else []
+    try:
+        if edits is not None:
+            change.edits.update((edit.dest, _with_rights(edit, result)) for edit in edits)
+            return
+    except InputError:
+        pass  # The mode cannot be told, as with `u+x`, which depends on the present one.
+    change.unseen.setdefault(_trimmed(dest), result.task)
+
+
+def _edits(result: TaskResult, dest: str, pending: dict[str, Edit], python: str) -> list[Edit] | None:
+    """Return the task's edits, given those of the tasks before it, or None if they cannot be seen."""
+    if result.module in _WRITERS:
+        return _written(result, dest, pending)
+    if result.module in _FILE:
+        return _by_state(result, _trimmed(dest), pending)
+    earlier, text = pending.get(dest), _text(result)
+    if earlier and result.module in _EDITORS:
+        # Ansible edited the file as it is now, and not as the earlier tasks leave it.
+        arguments = {name: value for name, value in result.arguments.items() if name not in _NOT_TEXT}
+        text = _edited(python, result.module, json.dumps(arguments), earlier.content)
+        return None if text is None else [replace(earlier, content=text)]
+    if not result.changed:
+        return []
+    return None if earlier or text is None else [Edit(dest, text)]
+
+
+def _written(result: TaskResult, dest: str, pending: dict[str, Edit]) -> list[Edit] | None:
+    if str(result.arguments.get("force", True)).lower() in ("false", "no"):
+        if dest in pending and not pending[dest].deletes:
+            return []
+        if result.files:
+            return None
+    if result.files:
+        return [
+            Edit(posixpath.join(dest, name), base64.b64decode(data)) for name, data in result.files.items()
+        ]
+    name = posixpath.basename(str(result.arguments.get("src") or ""))
+    if dest.endswith(("/", "\\")) or (dest in pending and pending[dest].is_folder):
+        dest, name = f"{_trimmed(dest)}/{name}", ""
+    if (text := _text(result)) is not None:
+        return [Edit(dest, text, name_in_folder=name)]
+    if result.changed and not _changes_only_rights(result):
+        return None
+    # The task's text is in place already, so it would undo an earlier task's edit.
+    pending.pop(dest, None)
+    return [Edit(dest, name_in_folder=name, keeps_content=True)] if result.changed else []
+
+
+def _by_state(result: TaskResult, dest: str, pending: dict[str, Edit]) -> list[Edit] | None:
+    state, now = result.arguments.get("state", "file"), _states(result).get("before", {}).get("state")
+    if state == "absent":
+        for path in [path for path in pending if path == dest or path.startswith(f"{dest}/")]:
+            del pending[path]
+        return None if now == "directory" else [Edit(dest)] if result.changed else []
+    if state == "directory":
+        return [Edit(dest, is_folder=True)] if result.changed else []
+    if state not in ("file", "touch"):
+        return None if result.changed else []
+    if dest in pending:
+        return [Edit(dest, b"") if pending[dest].deletes else pending[dest]]
+    return [Edit(dest, b"") if now == "absent" else Edit(dest, keeps_content=True)] if result.changed else []
+
+
+def _with_rights(edit: Edit, result: TaskResult) -> Edit:
+    # Where Ansible has worked out the mode, that stands for a symbolic one.
+    mode = _states(result).get("after", {}).get("mode") or result.arguments.get("mode")
+    if mode == "preserve" and edit.content is not None:
+        mode = _source_mode(result)
+    return with_rights(edit, {**result.arguments, "mode": mode})
+
+
+def _source_mode(result: TaskResult) -> int:
+    """Return the mode of the file that `copy` names in its diff; that of a template is not told."""
+    source = Path(result.diff[0].get("after_header", "") if result.diff else "")
+    if result.module != "copy" or not source.is_file():
+        raise InputError("the mode of the source is unknown")
+    return source.stat().st_mode & 0o7777
+
+
+def _text(result: TaskResult) -> bytes | None:
+    """Return the whole new text, if the task's diff has it."""
+    diffs = result.diff if isinstance(result.diff, list) else [result.diff]
+    text = next((each["after"] for each in diffs if isinstance(each, dict) and "after" in each), None)
+    # Under `diff: false`, an editor gives two empty texts.
+    if not isinstance(text, str) or (
+        not text and result.module not in _WRITERS and not diffs[0].get("before")
+    ):
+        return None
+    return text.encode("utf-8", "surrogateescape")
+
+
+def _states(result: TaskResult) -> Mapping[str, Mapping[str, Any]]:
+    """Return the state, mode and owner before and after, as the module `file` gives them."""
+    diff = result.diff if isinstance(result.diff, dict) else {}
+    return {side: values for side, values in diff.items() if isinstance(values, dict)}
+
+
+def _changes_only_rights(result: TaskResult) -> bool:
+    return bool(_states(result))
+
+
+def _trimmed(path: str) -> str:
+    return path.rstrip("/\\") or path
+
+
+@lru_cache(maxsize=256)
+def _edited(python: str, module: str, arguments: str, content: bytes | None) -> bytes | None:
+    """Return what Ansible's own module makes of this content, or None if it fails."""
+    with tempfile.TemporaryDirectory(prefix="condorlint-") as folder:
+        path = Path(folder, "file")
+        if content is not None:
+            path.write_bytes(content)
+        given = {name: value for name, value in json.loads(arguments).items() if not name.startswith("_")}
+        given |= {"path": str(path), "_ansible_no_log": True, "_ansible_tmpdir": folder}
+        done = subprocess.run(
+            [python, "-m", f"ansible.modules.{module}"],
+            input=json.dumps({"ANSIBLE_MODULE_ARGS": given}).encode(),
+            capture_output=True,
+            cwd=folder,
+        )
+        return path.read_bytes() if done.returncode == 0 and path.exists() else None
