@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from condorlint.collect.options import CollectOptions
 from condorlint.model.errors import InputError
+from condorlint.model.explanation import Explanation
 from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Report, Severity
@@ -15,10 +16,12 @@ from condorlint.usecases.diff import diff_snapshots as diff
 from condorlint.usecases.lint import lint
 from condorlint.usecases.plan import plan
 from condorlint.usecases.verdict import Thresholds
+from condorlint.usecases.why import why
 
 __all__ = [
     "CollectOptions",
     "Edit",
+    "Explanation",
     "Finding",
     "InputError",
     "JudgeOptions",
@@ -37,6 +40,7 @@ __all__ = [
     "read_policy_file",
     "read_snapshot",
     "render",
+    "why",
     "write_snapshot",
 ]
 

@@ -1,6 +1,7 @@
 # A demo that needs no pool:
 #
 #     condorlint check inventories/demo.yml
+#     condorlint why inventories/demo.yml --job 1187.0
 #
 # The hosts are taken from a snapshot, which scripts/record_demo.py makes.
 defaults: {connection: recorded, snapshot: demo.snapshot}

@@ -15,6 +15,7 @@ from condorlint.storage import merge
 from condorlint.storage.snapshot_file import encode_snapshot
 from condorlint.usecases.collect import collect
 from tests.rig.example_pool import example_snapshot
+from tests.rig.jobs import submitted
 from tests.rig.pool import CONFIG_DIR, Pool
 from tests.rig.synthetic import KEY
 
@@ -23,17 +24,29 @@ PROGRAM = "/usr/local/bin/pick-credd"
 LOCAL_CREDD = (
     f'include command : {PROGRAM}\nLocalCredd = "$(CREDD_HOST)"\nSTARTD_ATTRS = $(STARTD_ATTRS) LocalCredd\n'
 )
+# The physics group's jobs have no MaxWallTime, so they match nowhere.
+WALL_TIME = """\
+# The physics group may run for three days.
+SHORT_ENOUGH = TARGET.MaxWallTime <= 72 * 3600
+START = TARGET.AcctGroup =!= "physics" || $(SHORT_ENOUGH)
+"""
+STRANDED_JOB = "executable = /bin/true\nshould_transfer_files = YES\naccounting_group = physics"
 
 
 def lab_hosts():
     with Pool() as pool:
+        pool.write("ap", f"{CONFIG_DIR}/50-site.conf", "SCHEDD_CLUSTER_INITIAL_VALUE = 1187\n")
+        pool.run("ap", 'rm -f "$(condor_config_val JOB_QUEUE_LOG)"')
+        pool.restart("ap")
         pool.write("ep1", PROGRAM, "#!/bin/sh\necho CREDD_HOST = cm.pool.test\n", mode=0o755)
         pool.write("ep1", f"{CONFIG_DIR}/40-credd.conf", LOCAL_CREDD)
         pool.write("ep2", f"{CONFIG_DIR}/50-site.conf", "# Site settings\nUID_DOMAIN = pool.tset\n")
         for host in ("ep1", "ep2"):
+            pool.write(host, f"{CONFIG_DIR}/60-policy.conf", WALL_TIME)
             pool.reconfig(host)
         pool.write("ep1", PROGRAM, "#!/bin/sh\necho CREDD_HOST = cm2.pool.test\n", mode=0o755)
-        hosts = collect(pool.inventory(), options=CollectOptions(key=KEY)).hosts
+        with submitted(pool, STRANDED_JOB):
+            hosts = collect(pool.inventory(), options=CollectOptions(key=KEY)).hosts
     return Snapshot(
         tuple(replace(host, sources=tuple(map(without_packaged_comments, host.sources))) for host in hosts)
     )

@@ -2,10 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from condorlint.condor.submit import as_submitted
+from condorlint.model.ads import Ad
+
+
+class JobId(NamedTuple):
+    """One job, or with no `proc` any job of a cluster."""
+
+    cluster: int
+    proc: int | None
+
+    @classmethod
+    def parse(cls, text: str) -> JobId | None:
+        found = re.fullmatch(r"([0-9]{1,10})(?:\.([0-9]{1,10}))?", text.strip())
+        return cls(int(found[1]), int(found[2]) if found[2] else None) if found else None
+
+    @property
+    def constraint(self) -> str:
+        return f"ClusterId == {self.cluster}" + ("" if self.proc is None else f" && ProcId == {self.proc}")
+
+    def matches(self, job: Ad) -> bool:
+        return job.number("ClusterId") == self.cluster and self.proc in (None, job.number("ProcId"))
+
+    def __str__(self) -> str:
+        return f"{self.cluster}" if self.proc is None else f"{self.cluster}.{self.proc}"
 
 
 @dataclass(frozen=True)
@@ -91,6 +116,10 @@ def shape_queries(
         queries.append(replace(WAITING_SHAPES, attributes=lasting))
     files = {name: file for name, file in histories.items() if file and file.isprintable()}
     return queries + [replace(history_query(name, file), attributes=every) for name, file in files.items()]
+
+
+def queries_for_one(job: JobId, attributes: Iterable[str], histories: Mapping[str, str]) -> list[ScheddQuery]:
+    return [replace(each, constraint=job.constraint) for each in shape_queries(attributes, False, histories)]
 
 
 def as_parameter(queries: Iterable[ScheddQuery]) -> str:

@@ -11,6 +11,7 @@ from typing import TypeVar
 from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.live.job_shapes import with_job_shapes
 from condorlint.collect.options import CollectOptions
+from condorlint.condor.schedd_queries import JobId
 from condorlint.engine.catalogue import rule_ids
 from condorlint.inventory import load_inventory
 from condorlint.model.errors import InputError
@@ -30,8 +31,9 @@ def collect(
     limit: str | None = None,
     options: CollectOptions | None = None,
     progress: Progress | None = None,
+    job: JobId | None = None,
 ) -> Snapshot:
-    """Return one merged snapshot of these inventories and snapshots."""
+    """Return one merged snapshot of these inventories and snapshots, with only `job` to rehearse if it is given."""
     if not sources:
         raise InputError("give an inventory or a snapshot")
     loaded = [
@@ -44,7 +46,7 @@ def collect(
         [
             _limited(source, limit)
             if isinstance(source, Snapshot)
-            else collect_inventory(source, collector, limit, progress)
+            else collect_inventory(source, collector, limit, progress, job)
             for source in loaded
         ]
     )
@@ -63,10 +65,14 @@ def read_inventory(path: Path) -> Inventory:
 
 
 def collect_inventory(
-    inventory: Inventory, collector: Collector, limit: str | None = None, progress: Progress | None = None
+    inventory: Inventory,
+    collector: Collector,
+    limit: str | None = None,
+    progress: Progress | None = None,
+    job: JobId | None = None,
 ) -> Snapshot:
     targets = sorted(within_limit(inventory.targets, limit), key=lambda target: natural_key(target.name))
-    hosts = with_job_shapes(collector, targets, collector.collect(targets, progress))
+    hosts = with_job_shapes(collector, targets, collector.collect(targets, progress), job=job)
     return Snapshot(tuple(hosts), inventory.policy, left_out(inventory.targets, targets))
 
 

@@ -50,6 +50,7 @@ def test_the_demo_shows_the_headline_faults_and_nothing_else():
             ("localcredd-drift", "ep1.pool.test"),
             ("config-from-program", "ep1.pool.test"),
             ("uid-domain-mismatch", "ep2.pool.test"),
+            ("queued-jobs-stranded", "ep1.pool.test", "ep2.pool.test"),
             (
                 "encrypt-execute-without-runas-owner",
                 "win01.example.org",

@@ -4,18 +4,24 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+from condorlint.model.changes import Change
 from condorlint.model.facts import Daemon
 from condorlint.model.hostnames import HostIndex
 from condorlint.model.inventory import Policy, Waiver
+from condorlint.model.job_effects import PolicyHit
+from condorlint.model.plan import Plan, PlannedChange, Step
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, NotEvaluated, Obstacle, Report, Severity
 from condorlint.render import render
 from condorlint.render.diff import html as diff_html
 from condorlint.render.diff import text as diff_text
+from condorlint.render.plan import render_plan
 from condorlint.render.terminal import Style
+from condorlint.render.why import html as why_html
 from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.collect import collect
 from condorlint.usecases.diff import diff_snapshots
+from condorlint.usecases.why import why
 from tests.report.site import DAY, FILE, START, Site, synthetic_host
 
 DEMO = Path(__file__).parents[2] / "inventories" / "demo.yml"
@@ -167,3 +173,28 @@ def test_waived_findings_differ_and_a_long_list_closes_again(opened):
             page.keyboard.press("Enter")
             assert ("e.example.org" in details.inner_text()) is shows_all
             assert page.locator("summary:focus").is_visible()
+
+
+def test_a_plan_starts_with_its_verdict_and_ends_with_the_changes(opened):
+    change = PlannedChange(Change("START", ("ep",), "True", "False"), Step("reconfig"))
+    hit = PolicyHit(pool="default", knob="PREEMPT", hosts=("ep",), count=0, jobs=())
+    plan = Plan(
+        judged([synthetic_host("ep")]), changes=(change,), steps=((change.step, ("ep",)),), policy_hits=(hit,)
+    )
+    for passes, verdict in ((True, "The change passes"), (False, "The change does not pass")):
+        with opened(render_plan(plan, "html", Style(), passes)) as page:
+            assert (page.inner_text("h1"), page.title()) == (verdict, f"condorlint: {verdict}")
+            assert "Planned on 2027-01-15 08:00 UTC" in page.inner_text(".lead")
+            titles = page.locator("h2").all_inner_texts()
+    assert titles[1:] == ["Effect on jobs", "To take effect", "Effective change1"]
+
+
+def test_the_page_of_why_has_the_stages_and_the_marked_clause(opened):
+    with opened(why_html.render(why(DEMO, job="1187.0"), Style()), **PHONE) as page:
+        assert page.inner_text("h1") == "Job 1187.0 never matches"
+        assert page.locator(".stages").first.locator("li").all_text_contents() == [
+            *("submit passes", "schedd passes", "negotiator passes"),
+            *("slot never matches", "running not reached"),
+        ]
+        assert page.inner_text("mark") == "TARGET.MaxWallTime <= 72 * 3600"
+        assert page.evaluate("document.documentElement.scrollWidth") == 390

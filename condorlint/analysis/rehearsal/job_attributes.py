@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from condorlint.analysis.equal_hosts import templates_of
 from condorlint.analysis.jobs import jobs_of
@@ -12,6 +12,7 @@ from condorlint.analysis.rehearsal.jobs import ordinary_jobs
 from condorlint.analysis.rehearsal.slot_kinds import slot_kinds
 from condorlint.condor.submit import ATTRIBUTES_NEEDED
 from condorlint.condor.transforms import attributes_read
+from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 
 # Never fetched, even where a policy reads them: they may hold anything, secrets too.
@@ -42,6 +43,17 @@ _READS_JOBS = re.compile(
 def job_attributes(pool: Pool) -> frozenset[str]:
     """In lower case."""
     names = {*map(str.lower, _ALWAYS), *_read_by_slots(pool), *_read_by_knobs(pool), *_read_by_jobs(pool)}
+    return _fetchable(names)
+
+
+def attributes_read_by(host: Host) -> frozenset[str]:
+    """What the attributes of the jobs that were fetched from this host refer to, in lower case."""
+    ads = (ad for each in host.daemons_of("SCHEDD") for ad in (*(each.job_shapes or ()), *each.past_jobs))
+    texts = {text for ad in ads for text in ad.attributes.values()}
+    return _fetchable(name for text in texts for name in names_in(text, host.version))
+
+
+def _fetchable(names: Iterable[str]) -> frozenset[str]:
     return frozenset(name for name in names if _NAME.fullmatch(name) and not _PRIVATE.fullmatch(name))
 
 

@@ -5,11 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from condorlint.analysis.rehearsal.job_attributes import job_attributes
+from condorlint.analysis.rehearsal.job_attributes import attributes_read_by, job_attributes
 from condorlint.collect.fanout import Collector
 from condorlint.collect.live.host_reader import unread_host
 from condorlint.collect.live.script import Probe
-from condorlint.condor.schedd_queries import SMALL_QUEUE, ScheddQuery, as_parameter, shape_queries
+from condorlint.condor.schedd_queries import (
+    SMALL_QUEUE,
+    JobId,
+    ScheddQuery,
+    as_parameter,
+    queries_for_one,
+    shape_queries,
+)
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon
 from condorlint.model.gaps import Gap, GapKind
@@ -35,18 +42,34 @@ def has_a_queue(host: Host) -> bool:
 
 
 def with_job_shapes(
-    collector: Collector, targets: Sequence[Target], hosts: Sequence[Host], proposed: Sequence[Host] = ()
+    collector: Collector,
+    targets: Sequence[Target],
+    hosts: Sequence[Host],
+    proposed: Sequence[Host] = (),
+    job: JobId | None = None,
 ) -> list[Host]:
-    """`proposed` are the hosts as a change would leave them."""
+    """`proposed` are the hosts as a change would leave them. With `job`, only that one is fetched."""
     by_name = {host.name: host for host in hosts}
     asked = [each for each in targets if each.connection != "recorded" and has_a_queue(by_name[each.name])]
     wanted = wanted_attributes(hosts, proposed) if asked else {}
-    visited = collector.each(asked, lambda each: read_job_shapes(collector, each, by_name[each.name], wanted))
+
+    def visit(target: Target) -> Host:
+        host = read_job_shapes(collector, target, by_name[target.name], wanted, job)
+        # The first visit saw no Requirements of most jobs in a large queue, so this one may read more.
+        if job and (more := attributes_read_by(host) - wanted[host.pool]):
+            return read_job_shapes(collector, target, host, {host.pool: wanted[host.pool] | more}, job)
+        return host
+
+    visited = collector.each(asked, visit)
     return list((by_name | {host.name: host for host in visited}).values())
 
 
 def read_job_shapes(
-    collector: Collector, target: Target, host: Host, wanted: Mapping[str, frozenset[str]]
+    collector: Collector,
+    target: Target,
+    host: Host,
+    wanted: Mapping[str, frozenset[str]],
+    job: JobId | None = None,
 ) -> Host:
     attributes = wanted[host.pool]
     schedds = [daemon for daemon in host.daemons_of("SCHEDD") if daemon.jobs is not None]
@@ -54,7 +77,9 @@ def read_job_shapes(
         sum(ad.number("JobCount") or 1 for ad in each.jobs or ()) > SMALL_QUEUE.most for each in schedds
     )
     histories = {each.name: (host.seen_by(each.name)["HISTORY"].expanded or "").strip() for each in schedds}
-    queries = shape_queries(attributes, is_large, histories)
+    queries = (
+        queries_for_one(job, attributes, histories) if job else shape_queries(attributes, is_large, histories)
+    )
     again = collector.host(target, lambda reached, probe: _ask(collector, reached, probe, queries))
     daemons, gaps = dict(host.daemons), list(host.gaps)
     for schedd in schedds:

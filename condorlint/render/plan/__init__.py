@@ -13,7 +13,7 @@ from condorlint.render.terminal import Style
 def render_plan(plan: Plan, format: str, style: Style, passes: bool | None = None) -> str:
     """Return the plan in a format; SARIF and metrics hold only the findings that it introduces."""
     if format == "html":
-        return plan_html.render(plan, style)
+        return plan_html.render(plan, style, passes)
     if format == "text":
         return plan_text.render(plan, style, passes)
     return plan_json.render(plan, style) if format == "json" else render(plan.report, format, style)

@@ -7,20 +7,25 @@ from condorlint.render.html.cards import cards_of
 from condorlint.render.html.page import fill, how_many
 from condorlint.render.plan import jobs
 from condorlint.render.terminal import Style
+from condorlint.render.times import read_at
 
 
-def render(plan: Plan, style: Style) -> str:
+def render(plan: Plan, style: Style, passes: bool | None = None) -> str:
+    summary = _summary(plan)
     return fill(
         "plan.html",
         plan=plan,
         report=plan.report,
-        headline=_headline(plan),
+        headline={True: "The change passes", False: "The change does not pass", None: summary}[passes],
+        summary=summary,
+        passes=passes,
+        time=read_at(plan.report),
         cards_of=cards_of,
         effects=jobs.sentences(plan),
     )
 
 
-def _headline(plan: Plan) -> str:
+def _summary(plan: Plan) -> str:
     count = len(plan.report.findings)
     unproven = len({entry.host for entry in plan.unproven})
     headline = f"The change introduces {how_many(count, 'finding') if count else 'no finding'}"

@@ -1,0 +1,1 @@
+"""The output of `why`, one module a format."""
