@@ -2,9 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from condorlint.model.report import Incomplete
+
+
+class Period(NamedTuple):
+    """The first and the last of the times that some hosts have."""
+
+    earliest: float
+    latest: float
+
+    @classmethod
+    def of(cls, times: Collection[float]) -> Period | None:
+        return cls(min(times), max(times)) if times else None
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """When `report` first saw a value on its hosts."""
+
+    first_seen: Period | None
+    # Some hosts had it when the history begins, so they may have had it earlier.
+    may_be_older: bool
+    not_yet_seen: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +45,9 @@ class Holding:
     views: tuple[str, ...] = ()
     # A running value that differs in meaning from the same daemon's files.
     differs_from_disk: bool = False
+    # When the file that sets it was last written, by each host's own clock.
+    file_changed: Period | None = None
+    sighting: Sighting | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -113,3 +113,5 @@ class History:
     changes: tuple[tuple[float, Change], ...]
     # The real knobs that patterns without a change are probably slips for.
     meant: tuple[str, ...] = ()
+    # Without patterns only recent changes are listed. This many came before them.
+    older: int = 0

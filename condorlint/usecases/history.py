@@ -1,4 +1,4 @@
-"""The `history` command: say when a knob changed, from the changes that `report` recorded."""
+"""The `history` command: say when knobs changed, from the changes that `report` recorded."""
 
 from __future__ import annotations
 
@@ -9,29 +9,32 @@ from pathlib import Path
 
 from condorlint.condor.knobs import suggest
 from condorlint.condor.secrets.names import holds_no_secret, unquoted
-from condorlint.model.changes import Change
+from condorlint.model.changes import Change, Difference
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host
 from condorlint.model.hostnames import HostIndex
 from condorlint.model.notices import History
 from condorlint.model.secrets import MARK
 from condorlint.model.settings import plain_name, split_list
-from condorlint.storage.state import Kept
+from condorlint.storage.state import State
 from condorlint.storage.state_folder import StateFolder
+
+_RECENT_CHANGES = 20
 
 
 def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) -> History:
-    """Return the changes of knobs, given as names or globs, where START also finds STARTD.START."""
+    """Return the changes of knobs, given as names or globs, where START also finds STARTD.START.
+
+    Without knobs, return the latest changes that the site made, and not what follows from them.
+    """
     folder = StateFolder(state_path)
-    state = folder.read()
-    if not state.runs:
-        raise InputError(f"no report has come to its end in {state_path} yet")
+    state = finished_state(folder)
     knobs = [name for each in knobs for name in split_list(each)]
     found = [
-        (kept.time, change)
-        for kept in state.changes
-        for change in _changes(folder, kept)
-        if _is_meant(change.knob, knobs)
+        (time, change)
+        for time, difference in recorded_differences(folder, state)
+        for change in ((*difference.changes, *difference.defaults) if knobs else difference.roots)
+        if not knobs or _is_meant(change.knob, knobs)
     ]
     if limit is not None:
         names = {*state.hosts, *(host for _, change in found for host in change.hosts)}
@@ -43,21 +46,36 @@ def history(state_path: Path, knobs: Sequence[str], limit: str | None = None) ->
             for time, change in found
             if (hosts := tuple(host for host in change.hosts if host in selected))
         ]
+    older = 0 if knobs else _older_than_recent(found)
+    found = found[older:]
     found = _without_known_secrets(found, folder.last_readings(state).values()) if found else []
     unmatched = (name for name in knobs if not any(_is_meant(change.knob, [name]) for _, change in found))
     meant = tuple(filter(None, (suggest(name) for name in unmatched if not set(name) & set("*?["))))
-    return History(tuple(knobs), state.history_since, state.last_run, tuple(found), meant)
+    return History(tuple(knobs), state.history_since, state.last_run, tuple(found), meant, older)
 
 
-def _changes(folder: StateFolder, kept: Kept) -> Iterator[Change]:
-    try:
-        difference = folder.changes(kept.number)
-    except InputError:
-        # A report that runs meanwhile may have just deleted the file as too old.
-        if kept in folder.read().changes:
-            raise
-        return
-    yield from (*difference.changes, *difference.defaults)
+def finished_state(folder: StateFolder) -> State:
+    state = folder.read()
+    if not state.runs:
+        raise InputError(f"no report has come to its end in {folder.path} yet")
+    return state
+
+
+def recorded_differences(folder: StateFolder, state: State) -> Iterator[tuple[float, Difference]]:
+    """Yield what each run noticed, oldest first, with the run's time."""
+    for kept in state.changes:
+        try:
+            yield kept.time, folder.changes(kept.number)
+        except InputError:
+            # A report that runs meanwhile may have just deleted the file as too old.
+            if kept in folder.read().changes:
+                raise
+
+
+def _older_than_recent(found: Sequence[tuple[float, Change]]) -> int:
+    """Return how many changes to leave out, so that no run is shown in part."""
+    oldest = min((time for time, _ in found[-_RECENT_CHANGES:]), default=0)
+    return next((at for at, (time, _) in enumerate(found) if time >= oldest), 0)
 
 
 def _without_known_secrets(

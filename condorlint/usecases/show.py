@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import translate
 
@@ -14,16 +14,17 @@ from condorlint.engine.rows import Rows
 from condorlint.model.errors import InputError
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.hostnames import natural_key
-from condorlint.model.listing import Holding, KnobListing, Listing
+from condorlint.model.listing import Holding, KnobListing, Listing, Period
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import without_digests
 from condorlint.model.settings import Layer, Setting
 from condorlint.model.spelling import did_you_mean
 from condorlint.usecases.diff import why_unread
+from condorlint.usecases.sightings import Sightings
 
 
-def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
+def show(snapshot: Snapshot, patterns: Sequence[str], sightings: Sightings | None = None) -> Listing:
     """Return the values of knobs given as names or globs, or raise InputError if one fits nothing."""
     incomplete = tuple(
         Incomplete(host.name, reason)
@@ -35,7 +36,8 @@ def show(snapshot: Snapshot, patterns: Sequence[str]) -> Listing:
         return Listing((), incomplete)
     known = _names(hosts)
     keys = dict.fromkeys(key for pattern in patterns for key in _matching(pattern, known))
-    return Listing(tuple(KnobListing(known.get(key, key), _holdings(hosts, key)) for key in keys), incomplete)
+    listed = (KnobListing(known.get(key, key), _holdings(hosts, key, sightings)) for key in keys)
+    return Listing(tuple(listed), incomplete)
 
 
 def _names(hosts: Sequence[Host]) -> dict[str, str]:
@@ -69,8 +71,9 @@ def _matching(pattern: str, known: dict[str, str]) -> list[str]:
     raise InputError(f"no host sets {pattern!r}, and HTCondor has no such knob{hint}")
 
 
-def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
+def _holdings(hosts: Sequence[Host], key: str, sightings: Sightings | None) -> tuple[Holding, ...]:
     rows: Rows[Holding, str | None] = Rows()
+    by_name = {host.name: host for host in hosts}
     for host in hosts:
         for setting, running, views, differs in _settings(host, key):
             raw, value = shown_text(setting, setting.raw), shown_text(setting, setting.expanded)
@@ -78,15 +81,40 @@ def _holdings(hosts: Sequence[Host], key: str) -> tuple[Holding, ...]:
             origin = shown_origin(host, setting, None if running else locate(host, setting))
             rows.add(Holding((), raw, raw, "", running, views, differs), (host.name,), raw, value, origin)
     holdings = (
-        replace(each, hosts=names, value=value, origin=origin) for each, names, value, (origin,) in rows
+        _dated(replace(each, hosts=names, value=value, origin=origin), by_name, key, sightings)
+        for each, names, value, (origin,) in rows
     )
     return tuple(sorted(holdings, key=lambda each: (each.running, bool(each.views), -len(each.hosts))))
+
+
+def _dated(holding: Holding, hosts: Mapping[str, Host], key: str, sightings: Sightings | None) -> Holding:
+    """Return the holding with its times, of which a running value has none."""
+    if holding.running:
+        return holding
+    view = holding.views[0] if holding.views else TOOL_VIEW
+    settings = {
+        name: hosts[name].seen_by(view)[key] if holding.views else _common(hosts[name], key)
+        for name in holding.hosts
+    }
+    files = (hosts[name].files.get(setting.origin.source) for name, setting in settings.items())
+    prefix, _, bare = key.rpartition(".")
+    return replace(
+        holding,
+        file_changed=Period.of([file.modified for file in files if file and file.modified]),
+        sighting=sightings.of(bare, prefix or view, settings) if sightings else None,
+    )
+
+
+def _common(host: Host, key: str) -> Setting:
+    """Return the setting that the files give every process, or the daemon that the key's prefix names."""
+    prefix, _, bare = key.rpartition(".")
+    return host.seen_by(prefix)[bare] if prefix and key not in host.config else host.config[key]
 
 
 def _settings(host: Host, key: str) -> Iterator[tuple[Setting, bool, tuple[str, ...], bool]]:
     """Yield each setting, whether it is running, who has it, and whether it differs from the files."""
     prefix, _, bare = key.rpartition(".")
-    common = host.seen_by(prefix)[bare] if prefix and key not in host.config else host.config[key]
+    common = _common(host, key)
     yield common, False, (), False
     on_disk: dict[Setting, list[str]] = {}
     for name, view in host.views.items():

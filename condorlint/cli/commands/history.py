@@ -12,7 +12,7 @@ from condorlint.usecases.history import history
 
 
 @click.command("history")
-@click.argument("knobs", nargs=-1, required=True, metavar="KNOB...")
+@click.argument("knobs", nargs=-1, metavar="[KNOB]...")
 @click.option(
     "--state", type=options.PATH, metavar="DIR", required=True, help="The folder that `report` keeps."
 )
@@ -21,7 +21,8 @@ from condorlint.usecases.history import history
 def command(knobs: tuple[str, ...], state: Path, limit: str | None, destination: Destination) -> None:
     """Say when a knob changed, and on which hosts.
 
-    KNOB is a name or a glob, such as 'SEC_*'. Each time is that of the report that noticed the change.
+    KNOB is a name or a glob, such as 'SEC_*'. Without one, the recent changes are listed. Each time is that of
+    the report that noticed the change.
     """
     render = report_json.render_history if destination.format == "json" else report_text.render_history
     destination.write(render(history(state, knobs, limit), destination.style))

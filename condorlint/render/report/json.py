@@ -57,4 +57,4 @@ def _open_data(each: OpenFinding) -> dict[str, Any]:
 def render_history(history: History, style: Style) -> str:
     changes = [{"time": timestamp(time), **change_data(change)} for time, change in history.changes]
     span = {"since": timestamp(history.since), "until": timestamp(history.until)}
-    return dumps({"schema": SCHEMA, **span, "changes": changes})
+    return dumps({"schema": SCHEMA, **span, "changes": changes, "older": history.older})

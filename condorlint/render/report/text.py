@@ -106,4 +106,8 @@ def render_history(history: History, style: Style) -> str:
     count = counted(len(blocks), "change") if blocks else "No change"
     span = f"from {moment(history.since)} to {moment(history.until)}"
     hint = f" Did you mean {' or '.join(history.meant)}?" if history.meant else ""
-    return "\n\n".join((*blocks, printable(f"{count} of {', '.join(history.patterns)} {span}.{hint}"))) + "\n"
+    if history.older:
+        count = f"The last {len(blocks):,} of {counted(len(blocks) + history.older, 'change')}"
+        hint = " Name a knob, or '*', for all of its changes."
+    knobs = f" of {', '.join(history.patterns)}" if history.patterns else ""
+    return "\n\n".join((*blocks, printable(f"{count}{knobs} {span}.{hint}"))) + "\n"

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from condorlint.model.listing import Holding, KnobListing, Listing
+from condorlint.model.listing import Holding, KnobListing, Listing, Period
 from condorlint.render.diff.text import unread_blocks
 from condorlint.render.terminal import Style, printable
+from condorlint.render.times import moment
 
 
 def render(listing: Listing, style: Style) -> str:
@@ -44,4 +46,22 @@ def _holding(holding: Holding, style: Style) -> list[str]:
         where += f": {printable(holding.origin)}"
     if holding.raw != holding.value and holding.raw:
         where += f", as {style.value(holding.raw)}"
-    return [f"  = {style.paint(text, 'cyan')}", f"      {style.hosts(holding.hosts)}", f"      {where}"]
+    details = (style.hosts(holding.hosts), where, "; ".join(_times(holding, style)))
+    return [f"  = {style.paint(text, 'cyan')}", *(f"      {line}" for line in details if line)]
+
+
+def _times(holding: Holding, style: Style) -> Iterator[str]:
+    if holding.file_changed:
+        yield f"file changed {_period(holding.file_changed)}"
+    if (sighting := holding.sighting) is None:
+        return
+    if sighting.first_seen:
+        yield f"first seen {_period(sighting.first_seen, ' or earlier' if sighting.may_be_older else '')}"
+    if sighting.not_yet_seen:
+        where = f" on {style.hosts(sighting.not_yet_seen)}" if sighting.first_seen else ""
+        yield f"no report has seen it yet{where}"
+
+
+def _period(period: Period, after_earliest: str = "") -> str:
+    earliest, latest = map(moment, period)
+    return earliest + after_earliest + ("" if earliest == latest else f" to {latest}")
