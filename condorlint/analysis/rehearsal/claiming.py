@@ -139,8 +139,7 @@ class Claim:
     @cached_property
     def _consumption(self) -> dict[str, Written]:
         """By request, the policies that say what a job takes in the place of what it asks for."""
-        knobs = (f"SLOT_TYPE_{self._kind.type.number}_CONSUMPTION_POLICY", "CONSUMPTION_POLICY")
-        if not self._kind.type.partitionable or not self._kind.startd.flag(*knobs):
+        if not self._kind.has_consumption_policy:
             return {}
         policies = {f"request{each}": self._policy(f"CONSUMPTION_{each}") for each in self._resources}
         return {request: policy for request, policy in policies.items() if policy}

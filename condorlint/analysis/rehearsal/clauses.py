@@ -162,6 +162,8 @@ class _Clause(NamedTuple):
             return variable[0] if len(variable) == 1 else None
         if len(whole) == 1 and all(each.reads & CLOCK for each in operands):
             return None  # Hours that exclude each other: neither is wrong alone.
+        if node.operator == "&&" and not self.reads & CLOCK:
+            operands = [self._replace(node=each) for each in classad.clauses(node)]
         for operand in operands:
             truths = self.match.truths(operand.node)
             if len(whole) > 1 and Truth.TRUE in whole:

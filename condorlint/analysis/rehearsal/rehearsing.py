@@ -79,7 +79,8 @@ class Rehearsal:
     def may_run(self) -> bool:
         if not self._reaches_slots:
             return not self.steps[-1].stops
-        return any(not trial.verdict.stops for trial in self._each_trial()) or self.elsewhere is not None
+        trials = (self._tried(kind) for kind in self._kinds() if self._may_want(kind))
+        return any(not trial.verdict.stops for trial in trials) or self.elsewhere is not None
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -159,12 +160,23 @@ class Rehearsal:
             start.reads if start else (), *others
         )
 
-    def _each_trial(self) -> Iterator[Trial]:
+    def _kinds(self) -> Iterator[SlotKind]:
         for whole in slot_kinds(self._pool, self.job.runs_on) if self._reaches_slots else ():
-            for kind in whole.told_apart(self._read_of_slots):
-                if kind not in self._trials:
-                    self._trials[kind] = self._at_the_best_time(kind)
-                yield self._trials[kind]
+            yield from whole.told_apart(self._read_of_slots)
+
+    def _may_want(self, kind: SlotKind) -> bool:
+        """A quick test of the job's own Requirements, which spares the search for a clause to blame."""
+        if "requirements" not in self._ad or kind.has_consumption_policy:
+            return True
+        return Match(self._ad, kind.at_any_time).holds(self._ad.written("Requirements")) is not False
+
+    def _each_trial(self) -> Iterator[Trial]:
+        return map(self._tried, self._kinds())
+
+    def _tried(self, kind: SlotKind) -> Trial:
+        if kind not in self._trials:
+            self._trials[kind] = self._at_the_best_time(kind)
+        return self._trials[kind]
 
     def _at_the_best_time(self, kind: SlotKind) -> Trial:
         first = self._trial(kind, self._now, MINUTES[0])

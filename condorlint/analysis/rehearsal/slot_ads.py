@@ -50,7 +50,9 @@ _QUIET = {
     # The collector adds these.
     **dict.fromkeys(("lastheardfrom", "authenticatedidentity", "authenticationmethod"), classad.ANYTHING),
     **{f"updates{word}": classad.ANYTHING for word in ("total", "lost", "sequenced", "history")},
-    "updatesequencenumber": classad.ANY_NUMBER,
+    **dict.fromkeys(
+        ("updatesequencenumber", "daemonstarttime", "daemonlastreconfigtime"), classad.ANY_NUMBER
+    ),
 }
 _PLATFORM = "Arch OpSys OpSysAndVer OpSysLegacy OpSysLongName OpSysName OpSysShortName".split()
 # Attributes that a slot may gain through a knob, or only some time after its start.

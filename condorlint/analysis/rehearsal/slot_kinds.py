@@ -10,7 +10,9 @@ from functools import cached_property
 from condorlint.analysis.equal_hosts import templates_of
 from condorlint.analysis.rehearsal.ads import Author, TracedAd
 from condorlint.analysis.rehearsal.slot_ads import POLICIES, slot_ad
+from condorlint.analysis.rehearsal.week import CLOCK
 from condorlint.analysis.slots import host_layout, usable_disk_mb
+from condorlint.condor import classad
 from condorlint.condor.own_names import OwnNames
 from condorlint.condor.slots import SlotType
 from condorlint.model.host import Host
@@ -53,6 +55,15 @@ class SlotKind:
     @cached_property
     def ad(self) -> TracedAd:
         return slot_ad(self.startd, self.type, self.ids)
+
+    @cached_property
+    def at_any_time(self) -> TracedAd:
+        return self.ad.changed(dict.fromkeys(CLOCK, classad.ANY_NUMBER))
+
+    @cached_property
+    def has_consumption_policy(self) -> bool:
+        knobs = (f"SLOT_TYPE_{self.type.number}_CONSUMPTION_POLICY", "CONSUMPTION_POLICY")
+        return bool(self.type.partitionable and self.startd.flag(*knobs))
 
     def told_apart(self, names: frozenset[str]) -> Iterator[SlotKind]:
         """The kind, or its single hosts and slots where they differ in these attributes or in their own policy."""

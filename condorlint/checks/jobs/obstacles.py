@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 
 from condorlint.analysis.rehearsal import Cause, Job, Outcome, Rehearsal, Source, Verdict
-from condorlint.checks import Citation, Observed, On, Problem
+from condorlint.checks import Citation, Marked, Observed, On, Problem
 from condorlint.checks.citing import jobs_row
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
@@ -68,9 +68,15 @@ def _setting(source: Source) -> On:
 
 
 def _blamed(source: Source) -> Iterator[Citation]:
-    if place := source.written_at().place:
+    setting, place = source.written_at()
+    marked = ""
+    if place:
         yield place
-    yield from (On(source.hosts, knob, source.daemon) for knob in source.knobs())
+        line = (source.hosts[0].source_text(place.file) or "").split("\n")[(place.line or 1) - 1 :][:1]
+        marked = "".join(line)[(place.column or 1) - 1 :][: place.length]
+    for knob in source.knobs():
+        # With the same mark, the line is shown once.
+        yield Marked(setting, marked) if knob == setting.name else On(source.hosts, knob, source.daemon)
 
 
 def _inputs(cause: Cause | None) -> list[Observed]:
