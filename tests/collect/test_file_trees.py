@@ -109,6 +109,24 @@ def test_a_copy_of_the_usual_folder_reads_its_own_files(folder, tmp_path):
     assert host.config["NUM_CPUS"].origin.source == f"{tmp_path}/config.d/50-site.conf"
 
 
+def test_an_include_below_the_usual_folder_is_the_trees_own_file(tmp_path):
+    files = {
+        "etc/condor_config": "LOCAL_CONFIG_DIR = /etc/condor/config.d\ninclude : $(CONFIG_ROOT)/../common\n",
+        "etc/config.d/50-site.conf": "include : /etc/condor/hosts/$(HOSTNAME)\n",
+        "etc/hosts/ep1": "NUM_CPUS = 3\ninclude ifexist : /etc/condor/more\n",
+        "etc/more": "MEMORY = 4000\n",
+        "common": "UID_DOMAIN = example.org\n",
+    }
+    snapshot = tree(tmp_path, files, root_config="etc/condor_config")
+    (host,) = snapshot.hosts
+    assert host.config["NUM_CPUS"].origin.source == f"{tmp_path}/etc/hosts/ep1"
+    assert (host.config["MEMORY"].value, host.config["UID_DOMAIN"].value) == ("4000", "example.org")
+    assert host.source_text(f"{tmp_path}/etc/hosts/ep1") == files["etc/hosts/ep1"]
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+    report = report_on(snapshot)
+    assert (report.findings, report.incomplete) == ((), ())
+
+
 def test_a_tree_is_not_judged_by_this_machines_network(tmp_path):
     root = "DAEMON_LIST = MASTER STARTD\nNETWORK_INTERFACE = 203.0.113.*\nENABLE_IPV4 = True\n"
     (host,) = tree(tmp_path, {"condor_config": root}).hosts

@@ -11,6 +11,7 @@ from pathlib import Path
 from condorlint.collect.live.host_reader import unread_host
 from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
+from condorlint.collect.tree.own_includes import as_written, linked_copy, with_own_includes
 from condorlint.collect.tree.programs import scan_tree
 from condorlint.collect.tree.wrapper import given_values, is_network_stand_in, wrapper_text
 from condorlint.condor.secrets.redaction import Redactor
@@ -42,12 +43,17 @@ def read_tree(target: Target, options: CollectOptions, run: Callable[[Target, Pr
         )
     else:
         with tempfile.TemporaryDirectory(prefix="condorlint-") as scratch:
+            work = root.parent
+            if edited := with_own_includes(root.parent, scan.texts):
+                work = linked_copy(root.parent, scan.texts, edited, Path(scratch) / "tree")
+                given = given_values(target, ".")
             wrapper = Path(scratch) / "condor_config"
             wrapper.write_text(
                 wrapper_text(root, given, scan.texts), encoding="utf-8", errors="surrogateescape"
             )
-            probe = Probe(options, target.condor_bin, str(wrapper), str(root.parent), live=False)
+            probe = Probe(options, target.condor_bin, str(wrapper), str(work), live=False)
             host = _without(str(wrapper), root.parent, run(replace(target, os=None, become=False), probe))
+        host = as_written(host)
         if host.config_error:
             host = replace(host, sources=_with_naming_files(host, scan.texts, options))
     return replace(host, os=target.os or "linux", basis=Basis.FILES)
