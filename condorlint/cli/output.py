@@ -32,16 +32,16 @@ class Destination:
         colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
         return Style(colour, self.verbose, max(60, min(shutil.get_terminal_size().columns - 1, 120)))
 
-    def write(self, text: str) -> bool:
+    def write(self, text: str | bytes) -> bool:
         """Write the text, and return False if the reader has closed the pipe."""
         if self.path is not None:
-            write_atomically(self.path, text.encode("utf-8", "backslashreplace"), usual_mode(self.path))
+            write_atomically(self.path, _encoded(text, "utf-8"), usual_mode(self.path))
             return True
         # Programs expect UTF-8; people get what their terminal can show.
         encoding = sys.stdout.encoding if self.format == "text" else "utf-8"
         try:
             sys.stdout.flush()
-            sys.stdout.buffer.write(text.encode(encoding, "backslashreplace"))
+            sys.stdout.buffer.write(_encoded(text, encoding))
             sys.stdout.buffer.flush()
         except OSError as error:
             # Python flushes again as it exits.
@@ -50,6 +50,10 @@ class Destination:
                 raise InputError(f"cannot write the output: {error.strerror}") from None
             return False
         return True
+
+
+def _encoded(text: str | bytes, encoding: str) -> bytes:
+    return text if isinstance(text, bytes) else text.encode(encoding, "backslashreplace")
 
 
 @contextlib.contextmanager

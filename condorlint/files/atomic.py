@@ -31,7 +31,8 @@ def rewrite(path: Path, old: bytes, new: bytes) -> None:
     """Replaces what a file holds, and keeps its mode, owner, extended attributes and symbolic links."""
     try:
         real = path.resolve()
-        if not os.access(real, os.W_OK):
+        # Root, as in most containers, has access whatever the mode says.
+        if not (os.access(real, os.W_OK) and real.stat().st_mode & 0o222):
             raise InputError(f"cannot write {path}: it is read-only")
         if real.stat().st_nlink > 1:
             raise InputError(f"cannot write {path}: replacing it would part it from its hard links")

@@ -120,6 +120,14 @@ def test_the_diff_writes_nothing_shows_no_secret_and_fits_patch(file):
     assert file.read_bytes().endswith(b"UID_DOMAIN = a.org\r\n# four\r\nNUM_CPUS = 4")
 
 
+def test_the_diff_fits_a_latin_1_file_behind_a_link(file):
+    file.write_bytes(b"NUM_CPUS = 4 # caf\xe9\n")
+    file.with_name("link.conf").symlink_to(file.name)
+    result = run("--diff", "--unsafe-fixes", "link.conf")
+    subprocess.run(["git", "apply", "-p0", "--unidiff-zero"], input=result.stdout_bytes, check=True)
+    assert file.read_bytes() == b"# caf\xe9\nNUM_CPUS = 4\n"
+
+
 def test_json_has_the_edits_but_none_on_a_line_with_a_secret(file):
     file.write_text("UID_DOMIAN = a.org\nSTARTER_JOB_ENVIRONMEN = API_TOKEN=hunter2hunter2\n")
     first, second = json.loads(run("--format", "json", file.name).stdout)["findings"]
@@ -172,6 +180,14 @@ def test_a_file_with_hard_links_stays_and_keeps_its_finding(file):
     result = run("--fix", file)
     assert (result.return_value, file.read_text()) == (1, "NUM_CPUS : 4\n")
     assert "hard links" in result.stderr
+
+
+def test_a_read_only_file_stays_even_for_root(file):
+    file.write_text("NUM_CPUS : 4\n")
+    file.chmod(0o444)
+    result = run("--fix", file)
+    assert (result.return_value, file.read_text()) == (1, "NUM_CPUS : 4\n")
+    assert "read-only" in result.stderr
 
 
 def test_a_file_that_changed_meanwhile_stays(file):

@@ -1,5 +1,8 @@
 from __future__ import annotations
 
+import os
+import sys
+
 import click
 
 from condorlint.cli import options
@@ -73,7 +76,7 @@ def command(
         _write(files)
     report, style = run(judging), destination.style
     if diff:
-        destination.write("".join(fixes.diff(each.path, each.before, each.after, style) for each in files))
+        _show(files, destination)
         click.echo(f"The edits would mend {_mended(files)}.", err=True)
     elif destination.format == "text":
         destination.write(lint_text.render(report, style))
@@ -82,6 +85,20 @@ def command(
     if destination.format == "text" and not unsafe_fixes:
         click.echo(fixes.offers(report, with_safe=not wants_edits), err=True, nl=False)
     return thresholds.exit_code(report)
+
+
+def _show(files: list[EditedFile], destination: Destination) -> None:
+    style = destination.style
+    patch = "".join(fixes.diff(_for_patch(each.path), each.before, each.after, style) for each in files)
+    # `patch` needs the files' own bytes, and a terminal must not get them.
+    is_read_by_a_person = destination.path is None and sys.stdout.isatty()
+    destination.write(patch if is_read_by_a_person else patch.encode("utf-8", "surrogateescape"))
+
+
+def _for_patch(path: str) -> str:
+    """`patch` refuses a symbolic link, so the diff names the file behind it."""
+    real = os.path.realpath(path)
+    return path if real == os.path.abspath(path) else os.path.relpath(real)
 
 
 def _write(files: list[EditedFile]) -> None:
