@@ -35,6 +35,8 @@ CARRIERS = {
     "terraform": ("a.tftpl", POOL + '%{ if a ~}\nUID_DOMIAN = ${join(",", x)}\n%{ endif ~}\n'),
     "variables": ("a.template", POOL + "$EXTRA\nNUM_CPUS = ${N:-2}\nUID_DOMIAN = $D\n"),
     "envsubst": ("a.conf", POOL + "NUM_CPUS = ${NUM_CPUS}\nUID_DOMIAN = ${D}\n"),
+    "terraform by content": ("a.conf", POOL + "NUM_CPUS = ${cores}\nUID_DOMIAN = ${var.domain}\n"),
+    "cloud-init": ("a.yaml", "write_files:\n- content: |\n    CONDOR_HOST = ${CM}\n    UID_DOMIAN = ${d}\n"),
     "echo on two lines": ("a.sh", 'echo "CONDOR_HOST = $a\nUID_DOMIAN = b" \\\n  >> condor_config\n'),
     "sed": ("a.conf", POOL + "NUM_CPUS = @CPUS@\nUID_DOMIAN = b\n"),
     "helm": (
@@ -80,6 +82,7 @@ def test_a_finding_points_at_the_carriers_own_text(name, text, newline, lint_fil
     [
         ("MAX_JOBS_RUNNING = {{ number_of_jobs }} # tuned", "trailing-comment", 41),
         ('SYSTEM_PERIODIC_HOLD_REASON = ifThenElse((QDate > {{ n }}, "a", "b")', "invalid-expression", 58),
+        ("{% if a %}\nif true\n{% else %}\nif false\n{% endif %}\nA = 1", "config-parse-error", 1),
         ("NUM_CPUS {{ n }}", "config-parse-error", 1),
         ("{% if a %}\nNUM_CPUS = four\n{% else %}\nNUM_CPUS = 4\n{% endif %}", "invalid-number", 12),
         ("{% if a %}\nNUM_CPUS = {{ n }}\nNUM_CPUS = 4\n{% endif %}", "shadowed-setting", 1),
@@ -115,6 +118,10 @@ def test_what_the_text_decides_is_found(text, rule, column, lint_file):
         "A{{ n }} = 1\nA{{ n }} = $(A{{ n }}) + 1",
         "COLLECTOR_REQUIREMENTS = isString(TARGET.grid_resource)",
         "if {{ flag }}\nNUM_CPUS = 1\nendif\ninclude : {{ folder }}/more",
+        "{% if a %}\nif defined A\n{% else %}\nif defined B\n{% endif %}\nNUM_CPUS = 1\nelse\nNUM_CPUS = 2\nendif",
+        "if defined A\n{% if a %}\nNUM_CPUS = 1\nendif\n{% else %}\nNUM_CPUS = 2\nendif\n{% endif %}",
+        "if defined A\n{% if a %}\nelse\nNUM_CPUS = 1\n{% else %}\nelse\nNUM_CPUS = 2\n{% endif %}\nendif",
+        "{% if a %}\nif defined A\n{% endif %}\nNUM_CPUS = 1\n{% if a %}\nendif\n{% endif %}",
         "{% macro slot(n) %}\ncpus={{ n }}, and more\n{% endmacro %}\nSLOT_TYPE_1 = {{ slot(1) }}",
     ],
 )
@@ -135,6 +142,14 @@ def test_a_broken_carrier_makes_the_run_incomplete(name, text, cause, lint_file)
     for path in (".", name):
         (entry,) = lint_file(name, text, path).incomplete
         assert entry.reason == f"{name}: not checked, since {cause}"
+
+
+@pytest.mark.parametrize("name", ["LOCAL_DIR", "scratch"])
+def test_braces_around_a_macro_in_a_yaml_block_are_a_slip(name, lint_file):
+    text = (
+        f"data:\n  50-a.conf: |\n    scratch = /s\n    LOG = $(scratch)\n    EXECUTE = ${{{name}}}/execute\n"
+    )
+    assert [each.rule for each in lint_file("condor.yaml", text).findings] == ["undefined-macro"]
 
 
 def test_a_secret_in_a_tag_stays_out(lint_file):

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from condorlint.collect.lint.carriers.branches import repeated_directives
 from condorlint.collect.lint.carriers.regions import Region, Span
 from condorlint.collect.lint.carriers.tags import Kind, Tag
 from condorlint.condor.source import parse
@@ -120,6 +121,7 @@ class _Writer:
         self._conditionals = _conditionals(tags)
         self._ending_at = {tag.end: tag for tag in tags}
         self._directives: set[Tag] = set()
+        self._directive_lines: dict[int, Kind] = {}
         self._lines = _Lines()
         self._lines.done = [""] * text.count("\n", 0, self._start)
         self._at = self._start
@@ -135,6 +137,9 @@ class _Writer:
                     self._tag(tag)
             self._copy(end)
         lines = [*self._lines.done, self._lines.current]
+        # Only one branch is printed, so what each of them opens or closes counts once.
+        for number in repeated_directives(lines, self._directive_lines):
+            lines[number - 1] = _DIRECTIVES[Kind.ARM]
         # Where the carrier ends a region, it also ends the line.
         ending = "\n" if self._lines.current else ""
         text = "\n".join(_without_unknown_statements(lines)) + ending
@@ -154,6 +159,7 @@ class _Writer:
         ):
             self._directives.update(conditional)
         if tag in self._directives:
+            self._directive_lines[len(self._lines.done) + 1] = tag.kind
             self._replace(tag.end, _DIRECTIVES[tag.kind])
         elif conditional:
             self._set_branches_aside(conditional)

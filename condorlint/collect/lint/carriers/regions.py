@@ -106,9 +106,9 @@ def _yaml_scalars(text: str, tags: Sequence[Tag]) -> Iterator[Region]:
             start, end = token.start_mark.index, token.end_mark.index
             quote = token.style in ("'", '"')
             if token.style == "|":
-                yield Region(key, ((text.find("\n", start, end) + 1 or end, end),))
+                yield Region(key, ((text.find("\n", start, end) + 1 or end, end),), languages.yaml_block)
             elif key in _ONE_LINE_KEYS and len(token.value) == end - start - 2 * quote:
-                yield Region(key, ((start + quote, end - quote),))
+                yield Region(key, ((start + quote, end - quote),), languages.yaml_block)
             key = token.value
     except YAMLError:
         raise UnreadableCarrier("it is not valid YAML") from None

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
+from condorlint.condor.source.content import is_knob
+
 
 class Kind(Enum):
     VALUE = "prints text"
@@ -173,6 +175,7 @@ _BY_CONTENT: tuple[tuple[Language, str], ...] = (
 _SHELL_VARIABLE = re.compile(
     r"(?m)^[ \t]*[\w.]*\$\{\w+\}[\w.]*[ \t]*=|\$\{\w+:-|^[ \t]*(\w+) *= *\$\{\1\}\s*$"
 )
+_BRACED_NAME = re.compile(r"\$\{([A-Za-z_][\w.]*)\}")
 _MARKED_VALUE = re.compile(r"=[ \t]*(?:@[A-Z_]\w+@|@@\w+@@|__[A-Z]\w*__)\s")
 _COMMENT = re.compile(r"(?m)^[ \t]*#.*")
 
@@ -200,6 +203,19 @@ def language_of(name: str, text: str) -> Language | None:
 def config_language_of(name: str, text: str) -> Language | None:
     """The language of a file that is taken for configuration as a whole, and so is no script."""
     language = language_of(name, text)
-    if language in (None, markers) and _SHELL_VARIABLE.search(_COMMENT.sub("", text)):
-        return _braced_variables
-    return language
+    code = _COMMENT.sub("", text)
+    # Terraform's variables are in lower case, unlike those of a daemon's environment.
+    has_variables = _SHELL_VARIABLE.search(code) or any(name.islower() for name in _foreign_names(code))
+    return _braced_variables if language in (None, markers) and has_variables else language
+
+
+def yaml_block(text: str) -> Iterator[Tag]:
+    """Terraform, Compose, CloudFormation and envsubst all fill in the ${NAME} of a YAML file."""
+    code = _COMMENT.sub("", text)
+    return _braced_variables(text) if _SHELL_VARIABLE.search(code) or _foreign_names(code) else iter(())
+
+
+def _foreign_names(code: str) -> set[str]:
+    """The names in ${ } that are neither knobs nor set in this text, and so are no slips for $( )."""
+    assigned = {line.partition("=")[0].strip() for line in code.splitlines()}
+    return {name for name in _BRACED_NAME.findall(code) if name not in assigned and not is_knob(name)}
