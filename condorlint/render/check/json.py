@@ -6,6 +6,7 @@ import json
 import re
 from typing import Any
 
+from condorlint.model.lint_report import LintReport
 from condorlint.model.report import Finding, Location, Report, Severity, Waived
 from condorlint.model.text_edits import TextEdit
 from condorlint.render.terminal import Style
@@ -18,7 +19,8 @@ _OTHER_CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def render(report: Report, style: Style) -> str:
-    return dumps(report_data(report))
+    of_lint = {"not_followed": list(report.not_followed)} if isinstance(report, LintReport) else {}
+    return dumps(report_data(report) | of_lint)
 
 
 def dumps(data: Any) -> str:

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from condorlint.engine.catalogue import rule
 from condorlint.model.hostnames import fold
+from condorlint.model.lint_report import LintReport
 from condorlint.model.report import Finding, Location, Report, Severity
 from condorlint.render.check.json import dumps
 from condorlint.render.terminal import Style
@@ -28,9 +29,11 @@ def render(report: Report, style: Style) -> str:
     failures = [f"{entry.host}: {entry.reason}" for entry in report.incomplete]
     failures += (f"{entry.rule}: {entry.reason}" for entry in report.crashes)
     notices = [{"level": "error", "message": _message(text)} for text in failures]
+    if isinstance(report, LintReport):
+        notices += ({"level": "note", "message": _message(f"not followed: {n}")} for n in report.not_followed)
     run = {
         "tool": {"driver": {"name": "condorlint", "version": __version__, "rules": list(rules.values())}},
-        "invocations": [{"executionSuccessful": not notices, "toolExecutionNotifications": notices}],
+        "invocations": [{"executionSuccessful": not failures, "toolExecutionNotifications": notices}],
         "columnKind": "unicodeCodePoints",
         "results": results,
     }
