@@ -8,7 +8,7 @@ why: >
 
   The forms are `LOCAL_CONFIG_FILE = program |`, `include : program |`, `include command : program` and
   `include command into FILE : program`. Once FILE exists, `condor_config_val -config` shows the last as a plain
-  file. An include in a branch that is not taken is not reported.
+  file. An include in a branch that is not taken is not reported. Under `lint`, which cannot see the output, it is info.
 fix: Have the program write a file from cron or configuration management, and run condor_reconfig after it.
 versions: all
 evidence: [src/condor_utils/config.cpp, src/condor_utils/condor_config.cpp, src/condor_tools/config_val.cpp]

@@ -5,7 +5,8 @@ why: >
   The last assignment wins. Within one file that is a warning, and across files info. It is always a warning when a
   list such as `DAEMON_LIST`, `*_ATTRS`, `*_JOBLIST`, `*_NAMES` or `ALLOW_*` loses members, and when `SUBSYS.KNOB`
   hides `KNOB` from the only daemon that reads it. A `use` template that replaces an earlier setting counts too.
-  Such a list that is replaced by a wider one is info.
+  Such a list that is replaced by a wider one is info. Under `lint`, so is a line below a comment that calls it an
+  override, and a repeat within a file whose first lines say that it is generated.
 
   Quiet: `X = $(X) more`, equal values, a conditional override, separate branches, and overriding a template or a
   packaged file.

@@ -22,7 +22,8 @@ from condorlint.checks.citing import listed
 from condorlint.condor.knobs import Trait, traits
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import scan
-from condorlint.model.host import Host
+from condorlint.model.host import Basis, Host
+from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, plain_name
 
 _CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
@@ -57,6 +58,8 @@ def config_from_program(host: Host) -> Iterator[Problem]:
             blame=[*blame, *settings[:_MOST_ROWS]],
             context=[] if blame or settings else [Observed("source", f"{program.command} |")],
             knobs=[setting.name for setting in settings],
+            # Nobody names a program by accident, and `lint` cannot see whether its output does harm.
+            severity=Severity.INFO if host.basis is Basis.LINT else None,
             subject=program.written,
         )
 

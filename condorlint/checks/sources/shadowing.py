@@ -9,14 +9,14 @@ from condorlint.analysis.assignments import ConfigLine
 from condorlint.analysis.reading import base_name, expanded, location_of, reading_of
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.citing import listed
-from condorlint.checks.edits import replacing
+from condorlint.checks.edits import replacing, row_of
 from condorlint.condor.knobs import knob
 from condorlint.condor.security import admits_everyone
 from condorlint.condor.source import Elif, If, Include, Use
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.reader import Step
-from condorlint.model.host import Host
+from condorlint.model.host import Basis, Host
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name, split_list
@@ -27,6 +27,8 @@ _PACKAGED = re.compile(
     r"/usr/(share|lib)/.*|.*[/\\]00-(htcondor[^/]*|security|minicondor|kbdd|small-shadow|access-point|execution-point)"
 )
 _PACKAGED_BANNER = "This is the global configuration file for condor"
+_GENERATED_BANNER = re.compile(r"^#.*\b(auto-?)?generated\b", re.I | re.M)
+_OVERRIDE_COMMENT = re.compile(r"\s*#[^=]*\bover(rid|writ)[^=]*", re.I)
 _FARTHEST_REPLACEMENT = 500
 _STARTD_POLICY = frozenset(
     "START RANK PREEMPT SUSPEND CONTINUE KILL WANT_SUSPEND WANT_VACATE IS_OWNER".split()
@@ -115,6 +117,8 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
                 f"{name} in {base_name(earlier.path)} has no effect: {base_name(later.path)} replaces it."
             )
             severity = Severity.INFO
+        if host.basis is Basis.LINT and _is_deliberate(host, earlier, later):
+            severity, edits = Severity.INFO, []
         yield Problem(
             message,
             blame=[location_of(later), location_of(earlier)],
@@ -125,6 +129,20 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
             subject=base_name(earlier.path),
             edits=edits,
         )
+
+
+def _is_deliberate(host: Host, earlier: Assigned, later: Assigned) -> bool:
+    """Whether a comment calls the later line an override, or a program wrote the file that has both."""
+    above = row_of(host, later.path, later.line - 1) if later.line > 1 else ""
+    is_generated = earlier.path == later.path and later.path in _generated_sources(host)
+    return is_generated or bool(_OVERRIDE_COMMENT.fullmatch(above))
+
+
+@remembered
+def _generated_sources(host: Host) -> set[str]:
+    """A template's banner speaks of its output, and people write the template itself."""
+    files = (source for source in host.sources if not source.is_template)
+    return {source.name for source in files if _GENERATED_BANNER.search((source.text or "")[:300])}
 
 
 def _extending(step: Assigned) -> list[TextEdit]:
