@@ -39,7 +39,7 @@ def _names_own_file(include: Include, folder: Path) -> bool:
 
 def linked_copy(folder: Path, texts: Mapping[str, str], edited: Mapping[Path, str], copy: Path) -> Path:
     """Makes the copy, with as many parent folders as `..` reaches in the tree, and returns its `folder`."""
-    paths = [os.path.abspath(path) for path in (folder, *texts) if Path(path).is_relative_to(folder)]
+    paths = [os.path.abspath(path) for path in (str(folder), *texts) if Path(path).is_relative_to(folder)]
     top = Path(os.path.commonpath(paths))
     _link(top, copy, edited, Path(paths[0]))
     return copy / Path(paths[0]).relative_to(top)
