@@ -61,16 +61,18 @@ def test_edits_are_combined_as_the_real_run_would_and_no_text_is_logged(plan, tm
         "files/more/71",
         folder=tmp_path,
     )
+    write_files(tmp_path, {"files/61-two": "POLLING_INTERVAL = 6\n"})
     lines = ["KILLING_TIMEOUT = 11", "MaxJobRetirementTime = 12"]
     tasks = [
         {"lineinfile": {"path": "{{ d }}/10-pool.conf", "line": "{{ item }}"}, "loop": lines},
         {"copy": {"dest": "{{ d }}/40-kept", "content": "DB_PASSWORD = {{ word }}\n"}},
         # It is in the file now, so Ansible reports no change, but the real run would put it back.
         {"lineinfile": {"path": "{{ d }}/40-kept", "line": "RANK = 1"}},
-        {"copy": {"dest": "{{ d }}", "src": "60-one", "mode": "preserve"}},
+        {"copy": {"dest": "{{ d }}", "src": "{{ item }}", "mode": "preserve"}, "loop": ["60-one", "61-two"]},
         {"copy": {"dest": "{{ d }}", "src": "more/"}},
         {"file": {"path": "{{ d }}/30-old.conf", "state": "absent"}},
         {"file": {"path": "{{ d }}/20-role.conf", "mode": "0640"}},
+        {"lineinfile": {"path": "{{ d }}/20-role.conf", "line": "MAX_CLAIM_ALIVES_MISSED = 9"}},
         {"copy": {"dest": f"{tmp_path}/sysctl.conf", "content": "vm.swappiness = 1\n"}},
         {"copy": {"dest": f"{tmp_path}/other.key", "content": "x"}, "no_log": True},
         {"name": "Reload", "command": "true"},
@@ -82,6 +84,7 @@ def test_edits_are_combined_as_the_real_run_would_and_no_text_is_logged(plan, tm
     assert {each["knob"].upper() for each in report["changes"]} == {
         *("KILLING_TIMEOUT", "MAXJOBRETIREMENTTIME", "DB_PASSWORD", "MAX_JOBS_RUNNING"),
         *("UPDATE_INTERVAL", "CLAIM_WORKLIFE", "MAX_HISTORY_ROTATIONS"),
+        *("POLLING_INTERVAL", "MAX_CLAIM_ALIVES_MISSED"),
     }
     notes = [each["text"] for each in report["notes"]]
     assert [note.split("'")[1] for note in notes] == ["Reload", "Look"], notes

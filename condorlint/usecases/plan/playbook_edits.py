@@ -112,14 +112,16 @@ def _edits(result: TaskResult, dest: str, pending: dict[str, Edit], python: str)
     if result.module in _FILE:
         return _by_state(result, _trimmed(dest), pending)
     earlier, text = pending.get(dest), _text(result)
-    if earlier and result.module in _EDITORS:
+    if earlier and not earlier.keeps_content and result.module in _EDITORS:
         # Ansible edited the file as it is now, and not as the earlier tasks leave it.
         arguments = {name: value for name, value in result.arguments.items() if name not in _NOT_TEXT}
         text = _edited(python, result.module, json.dumps(arguments), earlier.content)
         return None if text is None else [replace(earlier, content=text)]
     if not result.changed:
         return []
-    return None if earlier or text is None else [Edit(dest, text)]
+    if text is None or (earlier and not earlier.keeps_content):
+        return None
+    return [replace(earlier or Edit(dest), content=text, keeps_content=False)]
 
 
 def _written(result: TaskResult, dest: str, pending: dict[str, Edit]) -> list[Edit] | None:
@@ -132,16 +134,29 @@ def _written(result: TaskResult, dest: str, pending: dict[str, Edit]) -> list[Ed
         return [
             Edit(posixpath.join(dest, name), base64.b64decode(data)) for name, data in result.files.items()
         ]
-    name = posixpath.basename(str(result.arguments.get("src") or ""))
-    if dest.endswith(("/", "\\")) or (dest in pending and pending[dest].is_folder):
-        dest, name = f"{_trimmed(dest)}/{name}", ""
+    dest, name = _place(result, dest, pending)
     if (text := _text(result)) is not None:
         return [Edit(dest, text, name_in_folder=name)]
     if result.changed and not _changes_only_rights(result):
         return None
     # The task's text is in place already, so it would undo an earlier task's edit.
-    pending.pop(dest, None)
+    for path in (dest, f"{dest}/{name}"):
+        if path in pending and not pending[path].name_in_folder:
+            del pending[path]
     return [Edit(dest, name_in_folder=name, keeps_content=True)] if result.changed else []
+
+
+def _place(result: TaskResult, dest: str, pending: dict[str, Edit]) -> tuple[str, str]:
+    """Return the file's path, and the name that it gets if that path may still prove to be a folder."""
+    if isinstance(result.diff, list) and result.diff and (present := result.diff[0].get("before_header")):
+        return present, ""
+    name = posixpath.basename(str(result.arguments.get("src") or ""))
+    earlier = pending.get(dest)
+    # A new file and one of another name can share only a folder.
+    is_shared = earlier is not None and earlier.name_in_folder not in ("", name)
+    if name and (dest.endswith(("/", "\\")) or is_shared or (earlier and earlier.is_folder)):
+        return f"{_trimmed(dest)}/{name}", ""
+    return dest, name
 
 
 def _by_state(result: TaskResult, dest: str, pending: dict[str, Edit]) -> list[Edit] | None:
