@@ -61,3 +61,14 @@ examples:
     hosts:
       ep: "ENCRYPT_EXECUTE_DIRECTORY = True\nSTARTER_ALLOW_RUNAS_OWNER = False\n"
     also: [encrypt-execute-ineffective]
+  - title: synthetic holds with errno 13 make it an error
+    hosts:
+      ap:
+        live:
+          SCHEDD:
+            jobs:
+              - &denied {JobStatus: 5, HoldReasonCode: 12, HoldReasonSubCode: 13, LastRemoteHost: '"slot1@ep.example.org"'}
+              - *denied
+              - *denied
+      ep: {os: windows, config: "ENCRYPT_EXECUTE_DIRECTORY = True\nSTARTER_ALLOW_RUNAS_OWNER = False\n"}
+    fires: {hosts: [ep], knob: ENCRYPT_EXECUTE_DIRECTORY, at: "50-site.conf:1", severity: error}

@@ -3,11 +3,12 @@ severity: warning
 summary: The shadows of several jobs keep failing
 why: >
   Three or more jobs of one schedd each have three or more shadow exceptions, or far more shadow starts than job
-  starts. Jobs that have since run for an hour, or been idle for a day, do not count.
+  starts, or five runs that ended at once without completing. Jobs that have since run for an hour, been idle for a
+  day, or waited since before a reconfig of their last host, do not count.
 
-  This is a symptom, and names no cause. Failures on many execute hosts point to the submit host. A schedd that runs
+  The finding quotes the last exception in ShadowLog. Failures on many execute hosts point to the submit host. A schedd that runs
   another version than the installed one is shown with it.
-fix: Read the ShadowLog, and see to any restart-needed or identity findings on these hosts first.
+fix: Remove the cause that ShadowLog or the StarterLog of the last host gives, and see to any restart-needed or identity findings on these hosts first.
 versions: all
 evidence: [src/condor_schedd.V6/schedd.cpp]
 examples:
@@ -34,3 +35,15 @@ examples:
         live:
           SCHEDD:
             jobs: [&well {NumShadowExceptions: 4, JobStatus: 2, EnteredCurrentStatus: 1799980000}, *well, *well]
+  - title: jobs that fail by themselves and are retried, or are held and released
+    hosts:
+      ap:
+        live:
+          SCHEDD:
+            jobs:
+              - &retried {NumShadowStarts: 9, NumJobStarts: 9, NumJobCompletions: 9, RemoteWallClockTime: 9}
+              - *retried
+              - *retried
+              - &released {NumShadowStarts: 9, NumJobStarts: 0, NumHolds: 9, RemoteWallClockTime: 9}
+              - *released
+              - *released

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
 
-IDLE, RUNNING, REMOVED, HELD = 1, 2, 3, 5
+IDLE, RUNNING, REMOVED, COMPLETED, HELD = 1, 2, 3, 4, 5
 # Scheduler, grid and local universe jobs never ask for a slot.
 _WITHOUT_SLOT = (7, 9, 12)
 
@@ -28,6 +28,11 @@ def slot_jobs(host: Host, *states: int) -> Iterator[Ad]:
 
 def job_id(job: Ad) -> str:
     return f"{job.expression('ClusterId')}.{job.expression('ProcId')}"
+
+
+def time_in_state(job: Ad, submitter: Host) -> float:
+    now = job.number("ServerTime") or (submitter.system.clock if submitter.system else 0)
+    return now - (job.number("EnteredCurrentStatus") or now)
 
 
 def flocks(host: Host) -> bool:

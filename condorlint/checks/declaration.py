@@ -24,6 +24,7 @@ class Stage(IntEnum):
     VALUE = auto()
     BEHAVIOUR = auto()
     OUTCOME = auto()
+    SYMPTOM = auto()
     DIFFERENCE = auto()
 
 

@@ -13,6 +13,11 @@ from condorlint.model.text_edits import TextEdit
 
 # A problem with this subject says that its knobs were not read as the daemons see them.
 MISREAD = "misread"
+# The subject of a symptom starts with its name in the table. With this word after it, the fault may as well be a
+# user's own, so it counts only where another finding explains it.
+UNPROVEN = "unproven"
+# The name of a symptom's rows that go to the finding which explains it.
+SYMPTOM_ROW = "symptom"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from condorlint.checks.identity import (
 )
 from condorlint.checks.jobs import stopped
 from condorlint.checks.paths import execute_owner, unusable
-from condorlint.checks.queue import clocks, symptoms
+from condorlint.checks.queue import clocks, dags, failing_jobs, logs
 from condorlint.checks.security import (
     authorization,
     domains,
@@ -224,8 +224,7 @@ _BEHAVIOUR: _Rules = {
     "policy-switched-off": [switched_off.policy_switched_off],
     "port-range-too-small": [ports.port_range_too_small],
     "program-unusable": [unusable.programs],
-    "queue-orphaned-dag-nodes": [symptoms.queue_orphaned_dag_nodes],
-    "queue-shadow-exceptions": [symptoms.queue_shadow_exceptions],
+    "queue-orphaned-dag-nodes": [dags.queue_orphaned_dag_nodes],
     "remote-config-exposed": [own_policy.remote_config],
     "resources-exceed-hardware": [hardware.resources_exceed_hardware],
     "runas-owner-not-allowed": [run_as_owner.runas_owner_not_allowed, run_as_owner.unix_hosts_disagree],
@@ -260,6 +259,16 @@ _OUTCOME: _Rules = {
     "declared-job-cannot-run": [stopped.declared_job_cannot_run],
     "jobs-cannot-run": [stopped.ordinary_jobs_cannot_run],
     "queued-jobs-stranded": [stopped.queued_jobs_stranded],
+}
+
+# What the queue, the history and the logs show. rules/facts/curated/symptoms.tsv says what explains each.
+_SYMPTOM: _Rules = {
+    "black-hole": [failing_jobs.black_hole],
+    "daemon-keeps-exiting": [logs.daemon_keeps_exiting],
+    "daemon-refused": [logs.daemon_refused],
+    "jobs-held-on-host": [failing_jobs.jobs_held_on_host],
+    "queue-shadow-exceptions": [failing_jobs.queue_shadow_exceptions],
+    "slot-refuses-jobs": [logs.slot_refuses_jobs],
 }
 
 # A host differs from its peers, with no known harm.
@@ -376,6 +385,7 @@ RULES = {
     Stage.VALUE: _VALUE,
     Stage.BEHAVIOUR: _BEHAVIOUR,
     Stage.OUTCOME: _OUTCOME,
+    Stage.SYMPTOM: _SYMPTOM,
     Stage.DIFFERENCE: _DIFFERENCE,
     Stage.OWN_CAUSE: _OWN_CAUSE,
 }

@@ -152,6 +152,9 @@ collecting = grouped(
     queue=click.option(
         "--queue/--no-queue", default=True, help="Read each schedd's job queue.  [default: on]"
     ),
+    logs=click.option(
+        "--logs/--no-logs", default=True, help="Look for known symptoms in daemons' logs.  [default: on]"
+    ),
     run_programs=click.option(
         "--run-programs", is_flag=True, help="Run the programs that local or proposed files name."
     ),

@@ -14,6 +14,7 @@ MAX_REPLY_BYTES = 128 * 1024 * 1024
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
 MAX_PROCESS_KIB = 1024 * 1024
 MAX_MAP_BYTES = 512 * 1024
+MAX_LOG_BYTES = 256 * 1024
 MAX_MAPS = 100
 MAX_VIEWS = 32
 _SHORTEST_KEY = 16
@@ -37,6 +38,7 @@ class CollectOptions:
     # Programs that a local or proposed file names. A live host's own programs always run.
     run_programs: bool = False
     key: DigestKey = field(default_factory=default_key)
+    logs: bool = True
 
     @property
     def salt(self) -> str:

@@ -62,18 +62,30 @@ _OF_ANY_GROUP = ("Owner", "JobStatus", "JobUniverse", "RunAsOwner", "DAGManJobId
 _DEMANDS = ("Requirements", "EncryptExecuteDirectory", "ShouldTransferFiles", "FileSystemDomain")
 JOB_ATTRIBUTES = (
     *("ClusterId", "ProcId", *_OF_ANY_GROUP, *_DEMANDS, "EnteredCurrentStatus", "ServerTime"),
-    *("NumShadowExceptions", "NumShadowStarts", "NumJobStarts", "LastRemoteHost"),
+    *("NumShadowExceptions", "NumShadowStarts", "NumJobStarts", "LastRemoteHost", "Cmd"),
+    *("NumJobCompletions", "NumHolds", "RemoteWallClockTime"),
+)
+# Where and how a job ended. The queries for the rehearsal bring these too, which spares the schedd more calls.
+OUTCOME_ATTRIBUTES = frozenset(
+    """
+    clusterid procid owner cmd runasowner jobstatus enteredcurrentstatus lastremotehost jobcurrentstartdate
+    exitcode holdreasoncode holdreasonsubcode
+    """.split()
 )
 
 # From these counts on, a job's shadows fail again and again.
 MANY_SHADOW_EXCEPTIONS = 3
 FRUITLESS_SHADOWS = 5
+# A run of at most so many seconds has ended at once.
+AT_ONCE = 20
 
 # Each is true or false, never undefined, and false on a group's ad that lacks its attributes.
 _MAY_MANAGE_A_DAG = "(JobUniverse =?= 7 || JobUniverse =?= 12 && OtherJobRemoveRequirements =!= undefined)"
 _FAILS = (
     f"((NumShadowExceptions >= {MANY_SHADOW_EXCEPTIONS}"
-    f" || NumShadowStarts >= {FRUITLESS_SHADOWS} + 2 * NumJobStarts) && JobStatus <= 2) =?= true"
+    f" || NumShadowStarts >= {FRUITLESS_SHADOWS} + 2 * NumJobStarts"
+    f" || NumShadowStarts >= {FRUITLESS_SHADOWS} + NumJobCompletions"
+    f" && RemoteWallClockTime <= {AT_ONCE} * NumShadowStarts) && JobStatus <= 2) =?= true"
 )
 _DEMANDS_MORE = (
     "(EncryptExecuteDirectory =?= true"
@@ -109,10 +121,11 @@ def shape_queries(
     attributes: Iterable[str], is_large: bool, histories: Mapping[str, str]
 ) -> list[ScheddQuery]:
     """`histories` has each schedd's history file."""
-    every = tuple(sorted(attributes))
+    wanted = sorted(attributes)
+    every = tuple(sorted(OUTCOME_ATTRIBUTES.union(wanted)))
     queries = [replace(SHAPES, attributes=every, constraint="JobStatus =!= 1" if is_large else "true")]
     if is_large:
-        lasting = (*as_submitted(dict.fromkeys(every, "0")), "jobstatus")
+        lasting = (*as_submitted(dict.fromkeys(wanted, "0")), "jobstatus")
         queries.append(replace(WAITING_SHAPES, attributes=lasting))
     files = {name: file for name, file in histories.items() if file and file.isprintable()}
     return queries + [replace(history_query(name, file), attributes=every) for name, file in files.items()]

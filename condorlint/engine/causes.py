@@ -9,6 +9,7 @@ from condorlint.checks.declaration import Stage
 from condorlint.checks.problems import MISREAD
 from condorlint.checks.table import STAGE_OF, YIELDS_TO
 from condorlint.engine.drafts import in_report_order
+from condorlint.engine.symptoms import with_symptoms_explained
 from condorlint.model.report import Finding, Report, Severity
 from condorlint.model.settings import plain_name
 
@@ -48,13 +49,15 @@ def causes_only(report: Report) -> Report:
     standing, waived = Causes(findings), Causes(each.finding for each in report.waived)
     kept = []
     for finding in findings:
-        unexplained = set(finding.affected) - standing.explain(finding)
+        unexplained = set(finding.affected)
+        if STAGE_OF[finding.rule] is not Stage.SYMPTOM:
+            unexplained -= standing.explain(finding)
         if STAGE_OF[finding.rule] is Stage.DIFFERENCE:
             # Who accepts a host's fault also accepts that the host differs.
             unexplained -= waived.explain(finding)
         if rest := finding.only_on(unexplained):
             kept.append(rest)
-    return replace(report, findings=in_report_order(kept))
+    return replace(report, findings=in_report_order(with_symptoms_explained(kept)))
 
 
 def _with_their_outcomes(findings: Sequence[Finding]) -> list[Finding]:

@@ -23,6 +23,7 @@ class Evidence(Flag):
     ADS = auto()
     COLLECTOR_ADS = auto()
     QUEUE = auto()
+    LOGS = auto()
 
     # What a config tree does not have.
-    LIVE = FILE_FACTS | SYSTEM | RUNNING_VALUES | ADS | COLLECTOR_ADS | QUEUE
+    LIVE = FILE_FACTS | SYSTEM | RUNNING_VALUES | ADS | COLLECTOR_ADS | QUEUE | LOGS

@@ -128,6 +128,10 @@ class Daemon:
     job_shapes: tuple[Ad, ...] | None = None
     past_jobs: tuple[Ad, ...] = ()
     shape_attributes: frozenset[str] = frozenset()
+    # Some held jobs and the newest completed ones, with where and how they ended.
+    job_outcomes: tuple[Ad, ...] | None = None
+    # The lines of known symptoms at the end of its log, oldest first.
+    log: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, slots=True)

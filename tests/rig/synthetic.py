@@ -125,6 +125,7 @@ def _daemon(host, daemon, spec, address):
     """The daemon, and the collector's copies of its ads."""
     asked = daemon_knobs(host.is_windows).get(daemon.subsystem)
     state = DaemonState(spec.get("state", "answering" if asked else "running"))
+    daemon = replace(daemon, log=tuple(spec.get("log", ())))
     if state is not DaemonState.ANSWERING:
         return replace(daemon, state=state), []
     view = host.seen_by(daemon.name)
@@ -161,6 +162,9 @@ def _daemon(host, daemon, spec, address):
         attribute_names=frozenset(ads[0].attributes if daemon.subsystem == "STARTD" else ()),
         jobs=tuple(jobs) if daemon.subsystem == "SCHEDD" else None,
         job_shapes=shapes if daemon.subsystem == "SCHEDD" else None,
+        job_outcomes=(*jobs, *(_ad({"ClusterId": 1, **_JOB}, job) for job in spec.get("history", ())))
+        if daemon.subsystem == "SCHEDD"
+        else None,
         shape_attributes=frozenset(name for ad in shapes for name in ad.attributes)
         | frozenset(spec.get("fetched", ())),
     ), copies

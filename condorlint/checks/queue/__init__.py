@@ -1,1 +1,1 @@
-"""Clocks and job queues."""
+"""Clocks, job queues, and the symptoms in histories and logs."""

@@ -12,6 +12,7 @@ from condorlint.analysis.collectors import (
     is_standby_capable,
     target_of,
 )
+from condorlint.analysis.logs import last_words
 from condorlint.analysis.path_faults import path_fault
 from condorlint.checks import (
     Evidence,
@@ -88,7 +89,7 @@ def daemon_stopped(host: Host) -> Iterator[Problem]:
     if "MASTER" in stopped:
         yield Problem(
             "HTCondor is not running: the master is stopped, so the host does nothing for the pool.",
-            blame=[Observed("master", "not running")],
+            blame=[Observed("master", "not running"), *_last_words(host, "MASTER")],
             knobs=["DAEMON_LIST"],
             fix="Start the condor service. If it stops again, the end of MasterLog says why.",
             subject="MASTER stopped",
@@ -99,12 +100,19 @@ def daemon_stopped(host: Host) -> Iterator[Problem]:
     for name in stopped:
         unwanted = name == "SHARED_PORT" and as_flag(view["USE_SHARED_PORT"], True) is False
         if not unwanted and _master_knows(host, name) and not is_standby_capable(host, name):
+            said = _last_words(host, name)
+            advice = "Remove the cause that the log gives" if said else "Find the cause in that daemon's log"
             yield Problem(
                 f"{name} is listed but is not running, so the pool goes without it.",
-                blame=[Marked(view["DAEMON_LIST"], name), Observed(name.lower(), "not running")],
-                fix="Read the end of that daemon's log, remove the cause, and run condor_restart.",
+                blame=[Marked(view["DAEMON_LIST"], name), Observed(name.lower(), "not running"), *said],
+                fix=f"{advice}, and run condor_restart.",
                 subject=f"{name} stopped",
             )
+
+
+def _last_words(host: Host, name: str) -> list[Observed]:
+    line = last_words(host, name)
+    return [Observed("last words", line.text, line.file)] if line else []
 
 
 def _master_knows(host: Host, name: str) -> bool:

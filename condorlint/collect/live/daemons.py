@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from condorlint.collect.live.logs import read_log, were_all_turned_off
 from condorlint.collect.live.queue import Answer, read_jobs, read_past_jobs, read_shapes
 from condorlint.collect.live.reply import Reply
 from condorlint.condor.ad_text import parse_ads
@@ -75,6 +76,7 @@ class DaemonReader:
             job_shapes=None if shapes is None else tuple(map(self._redactor.ad, shapes)),
             past_jobs=tuple(map(self._redactor.ad, read_past_jobs(self._reply, daemon.name))),
             jobs_truncated=bool(queue.ads and queue.lack),
+            log=read_log(self._reply, daemon, self._redactor),
         )
 
     def gaps(self, daemon: Daemon) -> Iterator[Gap]:
@@ -111,7 +113,7 @@ class DaemonReader:
     def _state_of_silent(self, name: str) -> DaemonState:
         if self._master_says.text("MASTER") == "Alive":
             said = self._master_says.text(name) or ""
-            if said == "Dead" and self._reply.first("all_off"):
+            if said == "Dead" and were_all_turned_off(self._reply):
                 return DaemonState.HELD
             state = _STATES_BY_MASTER.get(said, DaemonState.STOPPED)
             was_asked = self._reply.first("address", name) is not None

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from condorlint.analysis.jobs import HELD
 from condorlint.analysis.rehearsal.job_attributes import attributes_read_by, job_attributes
 from condorlint.collect.fanout import Collector
 from condorlint.collect.live.host_reader import unread_host
 from condorlint.collect.live.script import Probe
 from condorlint.condor.schedd_queries import (
+    OUTCOME_ATTRIBUTES,
     SMALL_QUEUE,
     JobId,
     ScheddQuery,
@@ -26,6 +28,7 @@ from condorlint.model.pool import Snapshot, pools_of
 from condorlint.transport.base import TransportError
 
 _RECENT_SECONDS = 14 * 86_400
+_MOST_HELD = 2000
 
 
 def wanted_attributes(*states: Iterable[Host]) -> dict[str, frozenset[str]]:
@@ -118,4 +121,14 @@ def _with_answer(schedd: Daemon, answer: Daemon, attributes: frozenset[str], now
         job_shapes=tuple(map(trimmed, answer.job_shapes or ())),
         past_jobs=tuple(map(trimmed, recent)),
         shape_attributes=attributes,
+        job_outcomes=_outcomes(answer),
+    )
+
+
+def _outcomes(answer: Daemon) -> tuple[Ad, ...]:
+    held = [ad for ad in answer.job_shapes or () if ad.number("JobStatus") == HELD and "LastRemoteHost" in ad]
+    held.sort(key=lambda ad: ad.number("EnteredCurrentStatus") or 0)
+    return tuple(
+        Ad({name: text for name, text in ad.attributes.items() if name in OUTCOME_ATTRIBUTES})
+        for ad in (*held[-_MOST_HELD:], *answer.past_jobs)
     )

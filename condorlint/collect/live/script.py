@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from condorlint.collect.options import (
+    MAX_LOG_BYTES,
     MAX_MAP_BYTES,
     MAX_MAPS,
     MAX_PROCESS_KIB,
@@ -21,6 +22,7 @@ from condorlint.condor.file_contents import USUAL_PROGRAM_FOLDERS
 from condorlint.condor.knobs.paths import PathKind, PathKnob, path_knobs, pattern_for
 from condorlint.condor.map_files import MAP_KNOBS
 from condorlint.condor.schedd_queries import SCHEDD_QUERIES, as_parameter
+from condorlint.condor.symptoms import log_patterns
 from condorlint.transport.base import Dialect
 from condorlint.transport.powershell import with_parameters
 
@@ -83,6 +85,8 @@ class Probe:
             "daemon_knobs": "\n".join(f"{role} {' '.join(names)}" for role, names in knobs.items()),
             "ad_attributes": ",".join(queries.AD_ATTRIBUTES),
             "schedd_queries": as_parameter(schedd_queries),
+            "cl_log_patterns": log_patterns() if self.options.logs else "",
+            "log_limit": str(MAX_LOG_BYTES),
             "pool_constraint": queries.POOL_CONSTRAINT,
             "cl_subsystems": _SUBSYSTEMS,
             "usual_programs": " ".join(USUAL_PROGRAM_FOLDERS),

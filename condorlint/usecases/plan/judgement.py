@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from condorlint.checks.change import ROLE_LOST, change_checks
-from condorlint.checks.declaration import Check
+from condorlint.checks.declaration import Check, Stage
 from condorlint.checks.drift.expectations import MISSPELT
 from condorlint.checks.jobs.change import CHANGE_STOPS_JOBS, job_checks
-from condorlint.checks.table import YIELDS_TO, compares_hosts
+from condorlint.checks.table import RULES, YIELDS_TO, compares_hosts
 from condorlint.model.changes import Change
 from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
@@ -33,6 +33,8 @@ _EXPECTED_HALFWAY = ("peer-drift", "waiver-stale")
 def judge_forecasts(
     forecasts: Sequence[Forecast], policy: Policy, omitted: Mapping[str, str], options: JudgeOptions
 ) -> Plan:
+    # Symptoms tell of the past. One whose cause the change removes would look new.
+    options = replace(options, ignore=[*options.ignore, *RULES[Stage.SYMPTOM]])
     live = {each.live.name: each.live for each in forecasts}
     futures = {each.live.name: settled(each.future, each.live) for each in forecasts if each.future}
     # Both sides lack the same evidence, so that its lack neither causes nor resolves a finding.

@@ -101,20 +101,12 @@ function Get-ListedByMaster {
     return [regex]::Matches($answer.Text, '(?m)^\w+_LIST = (.*)') | ForEach-Object { $_.Groups[1].Value }
 }
 
-# After a plain condor_off the master calls its daemons dead, as after a crash. Only its log tells the two apart.
-function Send-LastSwitch([string]$Log) {
-    try { $lines = @(Get-Content -LiteralPath $Log -Tail 500 -ErrorAction Stop) } catch { return }
-    $last = $lines -cmatch ' All daemons are gone\.$| Started .*process "| restarting ' | Select-Object -Last 1
-    if ("$last".EndsWith(' gone.')) { Send-Text 'all_off' '' @() }
-}
-
 function Send-Daemons {
     Protect-KnownHosts
     # The master knows the state and address of every daemon, also of those without an address file.
     $who = ''
     if ($Values['MASTER'] -and (Read-AddressFile $Values['MASTER']['MASTER_ADDRESS_FILE'])[0]) {
         $who = (Send-Tool 'who' '' (Get-ToolPath 'condor_who') @('-quick', '-log', $Values['MASTER']['LOG'])).Text
-        if ($who -match '"Dead"') { Send-LastSwitch "$($Values['MASTER']['LOG'])/MasterLog" }
     }
     $failed = $false
     $usual = $ToolEnv

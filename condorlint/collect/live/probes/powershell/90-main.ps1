@@ -71,6 +71,7 @@ function Send-Host {
     if ($P.live) {
         if (-not $loads -and -not $P.root_config) { Find-UsualDaemons }
         Send-Daemons
+        Send-Logs
         if ($Values['MASTER']) { Send-Credentials $Values['MASTER'] }
         if ($Values['STARTD'] -and $Values['STARTD']['EXECUTE']) { Send-Disk $Values['STARTD']['EXECUTE'] }
         Send-Interfaces

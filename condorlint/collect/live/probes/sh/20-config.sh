@@ -67,6 +67,7 @@ END {
       daemon(names[i])
   name = ENVIRON["cl_role"] "_ADDRESS_FILE"
   if (own == "." || best[name] == 3) print "address_file", value[name]
+  print "log", value[ENVIRON["cl_role"] "_LOG"]
   for (name in value)
     if (value[name] != "" && (configured[name] || name ~ ENVIRON["cl_always"])) chosen[name]
   for (n = split(ENVIRON["cl_named"], names, "\n"); n > 0; n--) {
@@ -243,10 +244,17 @@ read_config() {
     fi
     line_of "$plan" address_file
     address_files="$address_files$nl$1 $found"
+    line_of "$plan" log
+    logs="$logs$nl$1 $2 $found"
   done
   unset IFS
   case $roles in *STARTD*) dump_view STARTER STARTER ;; esac
-  case $roles in *SCHEDD*) dump_view SUBMIT SUBMIT && dump_view SHADOW SHADOW ;; esac
+  case $roles in *SCHEDD*)
+    dump_view SUBMIT SUBMIT && dump_view SHADOW SHADOW
+    line_of "$plan" log
+    logs="$logs${nl}SHADOW SHADOW $found"
+    ;;
+  esac
   send_texts "$(lines_of "$plans" source)"
   return 0
 }

@@ -107,13 +107,6 @@ guess_daemons() {
   done
 }
 
-# After a plain condor_off the master calls its daemons dead, as after a crash. Only its log tells the two apart.
-send_last_switch() {
-  [ -f "$1" ] && [ -r "$1" ] || return
-  tail -c 65536 "$1" | awk '/ All daemons are gone\.$/ { off = 1 } / Started .*process "| restarting / { off = 0 }
-    END { exit !off }' && frame all_off
-}
-
 read_daemons() {
   spare_known_hosts
   # The master knows the state and address of every daemon, also of those without an address file.
@@ -122,7 +115,6 @@ read_daemons() {
   if [ -r "$found" ]; then
     line_of "$master_plan" LOG
     ask who '' "$bin/condor_who" -quick -log "$found" && who=$answer
-    case $who in *'"Dead"'*) send_last_switch "$found/MasterLog" ;; esac
   fi
   failed=
   IFS=$nl

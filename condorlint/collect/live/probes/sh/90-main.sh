@@ -41,6 +41,7 @@ read_host() {
   fi
   if [ -n "$live" ]; then
     read_daemons
+    read_logs
     read_credentials
     case $roles in *STARTD*) read_execute_facts ;; esac
     read_interfaces
@@ -67,7 +68,7 @@ main() {
   has_timeout=$(timeout --kill-after=1 9 echo yes 2>/dev/null)
   setsid=$(command -v setsid)
   unsafe='' expansion_hangs='' plans='' sent_texts='' cl_programs='' daemons='' roles='' address_files=''
-  master_plan='' startd_plan='' tool_dump='' cl_listed=''
+  master_plan='' startd_plan='' tool_dump='' cl_listed='' logs=''
   [ -z "$watch_stdin" ] || watch_input
   describe_system
   find_tools || { frame end; return; }

@@ -1,0 +1,45 @@
+# shellcheck shell=sh disable=SC2154,SC2034,SC2086,SC2016
+# The end of each daemon's log. Only the newest lines of known symptoms leave the host.
+
+# Each line of cl_log_patterns has the subsystems whose logs it is for, how many lines to keep, and a pattern.
+symptoms_awk='
+function send_kept(   i) {
+  for (i = 1; i <= count; i++) if (i in kept) { print kept[i]; delete kept[i] }
+  count = 0
+}
+BEGIN { rows = split(ENVIRON["cl_log_patterns"], row, "\n") }
+$1 == nonce {
+  send_kept(); print ""; print
+  for (wanted = i = 0; ++i <= rows;) {
+    split(row[i], cell, "\t")
+    if ($4 ~ cell[1]) { most[++wanted] = cell[2]; pattern[wanted] = cell[3]; seen[wanted] = 0 }
+  }
+  # The first line may be only the end of one.
+  first = NR + 1
+  next
+}
+NR > first {
+  for (i = 1; i <= wanted; i++) if ($0 ~ pattern[i]) {
+    sub(/([Aa]rguments|[Ee]nvironment).*/, "...")
+    kept[++count] = substr($0, 1, 2000)
+    place[i, ++seen[i]] = count
+    if (seen[i] > most[i]) delete kept[place[i, seen[i] - most[i]]]
+    next
+  }
+}
+END { send_kept() }'
+
+# Each line of $logs has a view, its subsystem and its log. A log that is not there yet is empty.
+read_logs() {
+  [ -n "$cl_log_patterns" ] || return
+  export cl_log_patterns
+  printf '%s\n' "$logs" | while read -r view role path; do
+    case $path in /*) ;; *) continue ;; esac
+    if [ -f "$path" ] && [ -r "$path" ]; then
+      frame log "$view $role"
+      tail -c "$log_limit" "$path"
+    elif [ ! -e "$path" ] && [ -x "${path%/*}" ]; then
+      frame log "$view $role"
+    fi
+  done 2>/dev/null | awk -v nonce="$nonce" "$symptoms_awk"
+}

@@ -1,0 +1,60 @@
+"""Gives a symptom's evidence and severity to the findings that explain it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from condorlint.checks.declaration import Stage
+from condorlint.checks.problems import SYMPTOM_ROW, UNPROVEN
+from condorlint.checks.table import STAGE_OF
+from condorlint.condor.symptoms import Symptom, symptoms
+from condorlint.model.hostnames import in_natural_order
+from condorlint.model.report import Finding, Severity
+from condorlint.model.settings import plain_name
+
+
+def with_symptoms_explained(findings: Sequence[Finding]) -> list[Finding]:
+    """A symptom stays a finding of its own only on the hosts where nothing explains it."""
+    kept = [each for each in findings if STAGE_OF[each.rule] is not Stage.SYMPTOM]
+    heard = [each for each in findings if STAGE_OF[each.rule] is Stage.SYMPTOM]
+    rules = {each.rule for each in heard}
+    # One that another symptom can explain comes after that.
+    for finding in sorted(heard, key=lambda each: not rules.isdisjoint(_symptom_of(each).rules)):
+        unexplained = set(finding.affected)
+        for index, cause in enumerate(kept):
+            explained = _explained_hosts(cause, finding)
+            if part := explained and finding.only_on(explained):
+                kept[index] = _with_evidence(cause, part)
+                unexplained -= explained
+        if UNPROVEN not in finding.subject.split() and (rest := finding.only_on(unexplained)):
+            kept.append(rest)
+    return kept
+
+
+def _symptom_of(finding: Finding) -> Symptom:
+    named = symptoms().get(finding.subject.partition(" ")[0])
+    return named or next(each for each in symptoms().values() if each.rule == finding.rule)
+
+
+def _explained_hosts(cause: Finding, finding: Finding) -> set[str]:
+    symptom = _symptom_of(finding)
+    is_a_fault = Stage.OWN_CAUSE < STAGE_OF[cause.rule] < Stage.SYMPTOM and cause.severity > Severity.INFO
+    has_the_knob = any(symptom.is_explained_by(plain_name(name)) for name in cause.knobs)
+    if cause.pool != finding.pool or not (cause.rule in symptom.rules or (is_a_fault and has_the_knob)):
+        return set()
+    # The fault may be at the other end: on the host that refuses, or on which the jobs were tried.
+    other_ends = set(finding.hosts).difference(finding.affected)
+    if other_ends and other_ends.issubset(cause.affected):
+        return set(finding.affected)
+    return set(finding.affected).intersection(cause.affected)
+
+
+def _with_evidence(cause: Finding, symptom: Finding) -> Finding:
+    evidence = [fact for fact in symptom.facts if fact.name == SYMPTOM_ROW]
+    return replace(
+        cause,
+        severity=max(cause.severity, symptom.severity),
+        hosts=in_natural_order({*cause.hosts, *symptom.affected}),
+        facts=(*cause.facts, *evidence),
+    )
