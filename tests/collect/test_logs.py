@@ -21,11 +21,15 @@ DB_PASSWORD = kD83hsl2-swordfish
 
 def by_powershell(root, **options):
     with WinRmServer() as server:
-        return collect_one(server.target("here", condor_bin=str(condor_bin()), root_config=str(root)), **options)
+        return collect_one(
+            server.target("here", condor_bin=str(condor_bin()), root_config=str(root)), **options
+        )
 
 
 @pytest.mark.parametrize(
-    "collect", [collect_local, pytest.param(by_powershell, marks=pytest.mark.powershell)], ids=["sh", "powershell"]
+    "collect",
+    [collect_local, pytest.param(by_powershell, marks=pytest.mark.powershell)],
+    ids=["sh", "powershell"],
 )
 def test_only_the_newest_known_lines_at_the_end_are_taken(tmp_path, collect):
     root = write_config(tmp_path, CONFIG)

@@ -25,7 +25,9 @@ def the_one(pool, rule, *more_rules, user="root"):
 
 def wait_for_lines(pool, host, log, text, count):
     """Wait for so many different seconds with such a line, after the log's last reconfig."""
-    script = f"/Got SIGHUP/ {{ n = 0 }} /{text}/ && $2 != last {{ n++; last = $2 }} END {{ exit n <= {count} }}"
+    script = (
+        f"/Got SIGHUP/ {{ n = 0 }} /{text}/ && $2 != last {{ n++; last = $2 }} END {{ exit n <= {count} }}"
+    )
     command = f"awk '{script}' /var/log/condor/{log}"
     pool.wait_until(lambda: not pool.run(host, command, check=False).returncode, what=text)
 
@@ -60,8 +62,8 @@ def test_a_wrapper_that_ends_holds_or_restarts_every_job(pool):
             assert "3 jobs are held here" in the_one(pool, "program-unusable", "program-unusable")
 
         pool.remove("ep2", wrapper)
-        with submitted(pool, f"{ON_EP2}\nrequest_cpus = 0", count=3) as cluster:
-            wait_for(pool, cluster, "NumShadowStarts > 5 || NumJobMatches > 5")
+        with submitted(pool, ON_EP2, count=2) as cluster:
+            wait_for(pool, cluster, "NumShadowStarts > 5")
             assert "again and again" in the_one(pool, "program-unusable", "program-unusable")
     assert found(pool) == []
 
@@ -74,11 +76,12 @@ def test_a_slot_that_refuses_what_was_matched(pool):
 
 
 def test_a_daemon_that_is_denied(pool):
-    with pool.staged("cm", f"DENY_ADVERTISE_STARTD = */{EP2}\n"):
+    with pool.staged("cm", "ALLOW_ADVERTISE_STARTD = condor@pool.test/ep1.pool.test\n"):
         wait_for_lines(pool, "cm", "CollectorLog", "PERMISSION DENIED", 2)
         assert "UPDATE_STARTD_AD" in the_one(pool, "daemon-refused")
-        assert "PERMISSION DENIED" in str(found(pool, "authorization-missing")[0]["facts"])
-        assert [each["rule"] for each in found(pool, "authorization-missing")] == ["authorization-missing"]
+        (cause,) = found(pool, "authorization-missing")
+        assert cause["rule"] == "authorization-missing"
+        assert "PERMISSION DENIED" in str(cause)
     assert found(pool) == []
 
 
@@ -103,5 +106,7 @@ def test_a_daemon_that_crashes_cannot_authenticate_or_cannot_start(pool):
         pool.write("ep2", f"{CONFIG_DIR}/60.conf", slots)
         pool.run("ep2", "pkill -KILL '^condor_'; while pgrep '^condor_'; do sleep 0.1; done; condor_master")
         wait_for_lines(pool, "ep2", "StartLog", "Ran out of", 0)
-        assert "Ran out of system resources" in the_one(pool, "daemon-not-advertised", "daemon-not-advertised")
+        assert "Ran out of system resources" in the_one(
+            pool, "daemon-not-advertised", "daemon-not-advertised"
+        )
     assert found(pool) == []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from condorlint.analysis.job_outcomes import (
     Ending,
@@ -111,7 +112,10 @@ def queue_shadow_exceptions(pool: Pool) -> Iterator[Result]:
             ]
             if len(failing) >= _SEVERAL:
                 yield _shadows_fail(pool, host, schedd, failing)
-            elif schedd.jobs is None or schedd.jobs_truncated:
+                continue
+            if failing:
+                yield replace(_shadows_fail(pool, host, schedd, failing), subject=UNPROVEN)
+            if schedd.jobs is None or schedd.jobs_truncated:
                 how = "not read" if schedd.jobs is None else "read only in part"
                 yield Unknown(f"the job queue was {how}", [host], lacks=Evidence.QUEUE)
 
