@@ -9,8 +9,6 @@ from dataclasses import replace
 from datetime import timezone
 from functools import lru_cache
 
-from cryptography import x509
-
 from condorlint.model.facts import FileFact
 
 # Where `#!/usr/bin/env NAME` finds its interpreter, with the PATH of a service.
@@ -47,6 +45,8 @@ def with_interpreter(fact: FileFact, first_line: str) -> FileFact:
 @lru_cache(maxsize=256)
 def certificate_expiry(encoded: str) -> int | None:
     """When the certificate with this base64 text expires, or None if it is no certificate."""
+    from cryptography import x509  # Slow to import, and most runs meet no certificate.
+
     try:
         certificate = x509.load_der_x509_certificate(base64.b64decode(encoded))
     except (ValueError, x509.InvalidVersion):

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from importlib import import_module
 
+from condorlint.model.errors import InputError
 from condorlint.model.report import Report
-from condorlint.render.check import html as check_html
-from condorlint.render.check import json, prometheus, sarif, text
 from condorlint.render.terminal import Style
 
-_RENDERERS: dict[str, Callable[[Report, Style], str]] = {
-    "text": text.render,
-    "json": json.render,
-    "html": check_html.render,
-    "sarif": sarif.render,
-    "prometheus": prometheus.render,
-}
-FORMATS = tuple(_RENDERERS)
+# Each is a module of `render.check`, which is loaded only when its format is asked for.
+FORMATS = ("text", "json", "html", "sarif", "prometheus")
 
 
 def render(report: Report, format_name: str = "text", style: Style | None = None) -> str:
-    return _RENDERERS[format_name](report, style or Style())
+    if format_name not in FORMATS:
+        raise InputError(f"the format is {format_name!r}; use one of {', '.join(FORMATS)}")
+    text: str = import_module(f"{__name__}.check.{format_name}").render(report, style or Style())
+    return text
