@@ -143,6 +143,11 @@ def test_what_is_done_on_purpose_is_no_warning(name, text, code, repository, run
     assert (status, ": info: " in output) == (code, not code)
 
 
+def test_a_line_of_gitignore_that_is_no_pattern_is_passed_over(repository, run):
+    repository({".gitignore": "!\nbuild\\\nb.conf\n", "a.conf": "NUM_CPUS = 2\n", "b.conf": "NUM_CPUS = x\n"})
+    assert run(".") == (0, "No findings in 1 file.\n")
+
+
 def test_every_format_for_programs_says_what_was_not_followed(repository, run):
     repository({"condor_config": "include : gone\n"})
     note = "condor_config:1: the included file gone is not among the files that were given"

@@ -20,7 +20,7 @@ class Exclusions:
         by_folder: dict[Path, list[str]] = {}
         for each in patterns:
             by_folder.setdefault(Path(os.path.abspath(each.folder)), []).append(each.pattern)
-        self._patterns = {folder: _compiled(lines, "exclude") for folder, lines in by_folder.items()}
+        self._patterns = {folder: _compiled(lines) for folder, lines in by_folder.items()}
         self._in_force: dict[Path, list[tuple[Path, GitIgnoreSpec]]] = {}
 
     def is_excluded(self, path: str) -> bool:
@@ -44,7 +44,7 @@ class Exclusions:
             found = []
             if os.path.isfile(file := folder / ".gitignore"):
                 lines = read_bytes(str(file)).decode("utf-8-sig", "surrogateescape").splitlines()
-                found.append((folder, _compiled(lines, str(file))))
+                found.append((folder, _compiled(list(filter(_is_valid, lines)))))
             is_below_a_repository = any(os.path.exists(each / ".git") for each in folder.parents)
             is_below_here = Path.cwd() in folder.parents
             if (is_below_a_repository or is_below_here) and not os.path.exists(folder / ".git"):
@@ -57,10 +57,19 @@ def _seen_from(folder: Path, path: Path) -> str:
     return path.relative_to(folder).as_posix() + "/" * os.path.isdir(path)
 
 
-def _compiled(patterns: Sequence[str], origin: str) -> GitIgnoreSpec:
+def _is_valid(pattern: str) -> bool:
+    """Git passes over a line of .gitignore that is no pattern."""
+    try:
+        _compiled([pattern])
+    except InputError:
+        return False
+    return True
+
+
+def _compiled(patterns: Sequence[str]) -> GitIgnoreSpec:
     from pathspec import GitIgnoreSpec
 
     try:
         return GitIgnoreSpec.from_lines(patterns)
     except ValueError as error:
-        raise InputError(f"{origin}: {error}") from None
+        raise InputError(f"exclude: {error}") from None
