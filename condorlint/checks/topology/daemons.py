@@ -78,7 +78,7 @@ def program_missing(host: Host) -> Iterator[Problem]:
             )
 
 
-@check("daemon-not-advertised", needs=Evidence.RUNNING_VALUES)
+@check("daemon-not-advertised", needs=Evidence.RUNNING_VALUES, uses=Evidence.LOGS)
 def daemon_stopped(host: Host) -> Iterator[Problem]:
     stopped = [name for name, daemon in host.daemons.items() if daemon.state is DaemonState.STOPPED]
     if not stopped:

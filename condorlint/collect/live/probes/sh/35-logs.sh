@@ -10,15 +10,19 @@ function send_kept(   i) {
 BEGIN { rows = split(ENVIRON["cl_log_patterns"], row, "\n") }
 $1 == nonce {
   send_kept(); print ""; print
+  any = ""
   for (wanted = i = 0; ++i <= rows;) {
     split(row[i], cell, "\t")
-    if ($4 ~ cell[1]) { most[++wanted] = cell[2]; pattern[wanted] = cell[3]; seen[wanted] = 0 }
+    if ($4 !~ cell[1]) continue
+    most[++wanted] = cell[2]; pattern[wanted] = cell[3]; seen[wanted] = 0
+    any = any (wanted > 1 ? "|" : "") cell[3]
   }
   # The first line may be only the end of one.
   first = NR + 1
   next
 }
-NR > first {
+# gawk compiles a pattern again whenever it changes, so one for all comes first.
+NR > first && $0 ~ any {
   for (i = 1; i <= wanted; i++) if ($0 ~ pattern[i]) {
     sub(/([Aa]rguments|[Ee]nvironment).*/, "...")
     kept[++count] = substr($0, 1, 2000)
