@@ -2,10 +2,10 @@ family: queue
 severity: error
 summary: Jobs fail at once on one host, while the same jobs succeed elsewhere
 why: >
-  Three or more jobs have ended within 20 seconds with an error, or are started again and again, on a host where no job
-  has succeeded since. Jobs of the same owner and executable succeed on other hosts, and hardly ever fail there.
+  Five jobs have ended within 20 seconds with an error, on a host where no job has succeeded since. Three are enough if
+  they end with 126 or 127, or are started again and again. Jobs of the same owner and executable succeed on other hosts, and hardly ever fail there.
 
-  One bad submission may well land on one host. So jobs of the same cluster must succeed elsewhere, or several owners
+  One bad submission may well land on one host. So jobs of the same cluster must succeed only elsewhere, or several owners
   must be hit, or the program must never have started: a USER_JOB_WRAPPER whose program is gone ends every job with 127.
   What failed before the host's last reconfig does not count.
 fix: >
@@ -34,6 +34,13 @@ examples:
       ap: {live: {SCHEDD: {history: [*bad, *bad, *bad, *good, {<<: *bad, ExitCode: 0, EnteredCurrentStatus: 1799999000}]}}}
       ep1: ""
       ep2: ""
+  - title: the last jobs of a cluster fail, on a host that ran its first
+    hosts:
+      ap: {live: {SCHEDD: {history: [*bad, *bad, *bad, *good, {<<: *bad, ExitCode: 0, EnteredCurrentStatus: 1799990000}]}}}
+      ep1: ""
+      ep2: ""
+  - title: three jobs of a cluster have bad input
+    hosts: {ap: {live: {SCHEDD: {history: [&own {<<: *bad, ExitCode: 1}, *own, *own, *good]}}}, ep1: "", ep2: ""}
   - title: a user mends the job, and submits it again
     hosts: {ap: {live: {SCHEDD: {history: [*bad, *bad, *bad, {<<: *good, ClusterId: 2}]}}}, ep1: "", ep2: ""}
   - title: the program fails on the other host too

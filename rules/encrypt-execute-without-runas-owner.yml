@@ -72,3 +72,12 @@ examples:
               - *denied
       ep: {os: windows, config: "ENCRYPT_EXECUTE_DIRECTORY = True\nSTARTER_ALLOW_RUNAS_OWNER = False\n"}
     fires: {hosts: [ep], knob: ENCRYPT_EXECUTE_DIRECTORY, at: "50-site.conf:1", severity: error}
+  - title: the same jobs are also held on a host that does not encrypt
+    hosts:
+      ap:
+        live:
+          SCHEDD:
+            jobs: [*denied, *denied, *denied, &too {<<: *denied, LastRemoteHost: '"slot1@ep2.example.org"'}, *too, *too]
+      ep: {os: windows, config: "ENCRYPT_EXECUTE_DIRECTORY = True\nSTARTER_ALLOW_RUNAS_OWNER = False\n"}
+      ep2: {os: windows}
+    fires: {hosts: [ep], knob: ENCRYPT_EXECUTE_DIRECTORY, at: "50-site.conf:1", severity: warning}

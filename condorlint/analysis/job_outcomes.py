@@ -143,7 +143,11 @@ def successes_elsewhere(pool: Pool, failures: Sequence[Outcome]) -> list[Outcome
     ]
 
 
-def point_to_the_host(failures: Sequence[Outcome], successes: Sequence[Outcome]) -> bool:
-    """One user's bad submission may well land on one host, and the mended one on another."""
-    shares_a_cluster = not {each.cluster for each in failures}.isdisjoint(each.cluster for each in successes)
-    return shares_a_cluster or len({each.job.text("Owner") for each in failures}) > 1
+def point_to_the_host(pool: Pool, failures: Sequence[Outcome], successes: Sequence[Outcome]) -> bool:
+    """One user's bad submission, or the bad end of a good one, may well land on one host."""
+    if len({each.job.text("Owner") for each in failures}) > 1:
+        return True
+    here = (each for each in outcomes(pool) if each.host is failures[0].host)
+    only_elsewhere = {each.cluster for each in successes}
+    only_elsewhere -= {each.cluster for each in here if each.ending is Ending.SUCCEEDED}
+    return any(each.cluster in only_elsewhere for each in failures)

@@ -21,13 +21,14 @@ def with_symptoms_explained(findings: Sequence[Finding]) -> list[Finding]:
     rules = {each.rule for each in heard}
     # One that another symptom can explain comes after that.
     for finding in sorted(heard, key=lambda each: not rules.isdisjoint(_symptom_of(each).rules)):
-        unexplained = set(finding.affected)
-        for index, cause in enumerate(kept):
-            explained = _explained_hosts(cause, finding)
-            if part := explained and finding.only_on(explained):
-                kept[index] = _with_evidence(cause, part)
-                unexplained -= explained
-        if UNPROVEN not in finding.subject.split() and (rest := finding.only_on(unexplained)):
+        explained = [_explained_hosts(cause, finding) for cause in kept]
+        rest = finding.only_on(set(finding.affected).difference(*explained))
+        if rest and UNPROVEN in finding.subject.split():
+            continue  # It also shows where no setting explains it, so it is the jobs' own.
+        for index, hosts in enumerate(explained):
+            if part := hosts and finding.only_on(hosts):
+                kept[index] = _with_evidence(kept[index], part)
+        if rest:
             kept.append(rest)
     return kept
 

@@ -29,7 +29,7 @@ from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 
-_SEVERAL = 3
+_SEVERAL, _MANY = 3, 5
 # What a shell answers when it cannot run or find a program.
 _CANNOT_RUN = (126, 127)
 
@@ -57,20 +57,22 @@ def black_hole(pool: Pool) -> Iterator[Result]:
         successes = successes_elsewhere(pool, failures) if len(failures) >= _SEVERAL else []
         sound = {each.program for each in successes}
         failures = [each for each in failures if each.program in sound]
-        if len(failures) >= _SEVERAL and (
-            point_to_the_host(failures, successes) or _never_ran(host, failures)
-        ):
+        if _is_the_hosts_fault(pool, host, failures, successes):
             evidence = [*_how_they_fail(host, failures), _elsewhere(successes, host)]
             yield symptom_problem(pool, symptoms()["black-hole"], host, evidence, standing)
 
 
-def _never_ran(host: Host, failures: Sequence[Outcome]) -> bool:
-    """Whether they all failed before their own program had a say."""
-    has_a_wrapper = bool(host.seen_by("STARTER")["USER_JOB_WRAPPER"])
-    return all(
-        each.ending is Ending.RESTARTS or (has_a_wrapper and each.job.number("ExitCode") in _CANNOT_RUN)
-        for each in failures
-    )
+def _is_the_hosts_fault(
+    pool: Pool, host: Host, failures: Sequence[Outcome], successes: Sequence[Outcome]
+) -> bool:
+    ended = [each.job for each in failures if each.ending is Ending.FAILED_AT_ONCE]
+    never_ran = all(job.number("ExitCode") in _CANNOT_RUN for job in ended)
+    if len(failures) < (_SEVERAL if never_ran else _MANY):
+        return False
+    # Without a wrapper, such an exit code comes from the job's own script.
+    if never_ran and (not ended or host.seen_by("STARTER")["USER_JOB_WRAPPER"]):
+        return True
+    return point_to_the_host(pool, failures, successes)
 
 
 def _how_they_fail(host: Host, failures: Sequence[Outcome]) -> Iterator[Observed]:
@@ -97,7 +99,7 @@ def jobs_held_on_host(pool: Pool) -> Iterator[Result]:
                 continue
             evidence = [_count(symptom.meaning.replace("Jobs", f"{len(held):,} jobs", 1).rstrip("."), host)]
             successes = successes_elsewhere(pool, held)
-            if successes and point_to_the_host(held, successes):
+            if successes and point_to_the_host(pool, held, successes):
                 yield symptom_problem(pool, symptom, host, [*evidence, _elsewhere(successes, host)], standing)
             elif not all(each.job.is_true("RunAsOwner") and host.is_windows for each in held):
                 yield Problem(symptom.meaning, evidence, subject=f"{symptom.name} {UNPROVEN}")
