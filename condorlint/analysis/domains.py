@@ -25,8 +25,9 @@ class Executor(NamedTuple):
 
     uid: Domain
     files: Domain
-    trusts_domain: bool
-    has_slot_users: bool
+    # These two are None for a host without a login.
+    trusts_domain: bool | None
+    has_slot_users: bool | None
 
 
 def domain(host: Host, view: str, knob: str) -> Domain:
@@ -55,8 +56,8 @@ def executor(host: Host) -> Executor | None:
     return Executor(
         domain(host, "STARTER", "UID_DOMAIN"),
         domain(host, "STARTER", "FILESYSTEM_DOMAIN"),
-        as_flag(view["TRUST_UID_DOMAIN"]) is not False,
-        _has_slot_users(view),
+        None if host.is_advertised else as_flag(view["TRUST_UID_DOMAIN"]) is not False,
+        None if host.is_advertised else _has_slot_users(view),
     )
 
 

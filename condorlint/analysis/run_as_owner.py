@@ -15,7 +15,9 @@ ALLOW = "STARTER_ALLOW_RUNAS_OWNER"
 
 
 def allows_run_as_owner(host: Host) -> bool | None:
-    """Whether the starter may run jobs as their owner, or None where it depends on the job."""
+    """Whether the starter may run jobs as their owner, or None where it depends on the job or is not known."""
+    if host.is_advertised:
+        return None
     return as_flag(host.seen_by("STARTER")[ALLOW], default=not host.is_windows)
 
 

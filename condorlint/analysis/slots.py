@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from condorlint.condor.slots import Layout, slot_layout
+from condorlint.condor.slots import Layout, Share, Shares, SlotType, slot_layout
 from condorlint.condor.values import as_number
 from condorlint.model.ads import Ad
 from condorlint.model.host import Basis, Host
@@ -17,7 +17,48 @@ _MOST_SLOTS = 1024
 @remembered
 def host_layout(host: Host, daemon: str = "STARTD", /) -> Layout:
     """The slot types, counts and resources that the startd would make of the host's files."""
+    if host.is_advertised:
+        return _advertised_layout(slot_ads(host))
     return slot_layout(host.seen_by(daemon), host.version, own_hardware=host.basis is Basis.LIVE)
+
+
+def _advertised_layout(ads: list[Ad]) -> Layout:
+    """The types of which the collector gave a slot."""
+
+    def amount(ad: Ad, name: str) -> int | None:
+        return None if (number := ad.number(name)) is None else int(number)
+
+    by_type: dict[int, list[Ad]] = {}
+    for ad in ads:
+        by_type.setdefault(amount(ad, "SlotTypeID") or 0, []).append(ad)
+    types = tuple(
+        SlotType(
+            number,
+            len(own)
+            if own[0].is_true("PartitionableSlot")
+            else None
+            if number
+            else amount(own[0], "TotalSlots"),
+            own[0].is_true("PartitionableSlot"),
+            own[0].is_true("BackfillSlot"),
+            Shares({name: Share(amount(own[0], f"TotalSlot{name}")) for name in ("cpus", "memory")}, Share()),
+        )
+        for number, own in by_type.items()
+    )
+    cpus, memory = (amount(ads[0], name) if ads else None for name in ("TotalCpus", "TotalMemory"))
+    return Layout(cpus, memory, {}, types)
+
+
+@remembered
+def hosts_with_unseen_slots(pool: Pool) -> frozenset[str]:
+    """The hosts without a login that may have a type of static slot of which the collector was not asked."""
+
+    def has_more(ads: list[Ad]) -> bool:
+        seen = sum(1 + (ad.number("NumDynamicSlots") or 0) for ad in ads)
+        return bool(ads[0].number("SlotTypeID")) and seen != ads[0].number("TotalSlots")
+
+    advertised = (host for host in pool.running("STARTD") if host.is_advertised)
+    return frozenset(host.name for host in advertised if has_more(slot_ads(host)))
 
 
 def slot_names(host: Host) -> list[str]:

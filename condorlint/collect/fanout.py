@@ -106,6 +106,9 @@ class Collector:
         """Return the host that `run` reads with the probe that suits the target's connection."""
         if target.connection == "recorded":
             return self._recorded(target)
+        if target.connection == "collector":
+            # `with_advertised` reads it once the central manager is known.
+            return unread_host(target, "the collector was not asked for its ads")
         if target.connection == "files":
             return read_tree(target, self.options, run)
         beside_root = target.connection == "local" and target.root_config

@@ -14,7 +14,7 @@ from condorlint.condor.macro_chain import macros_of, with_its_macros
 from condorlint.condor.own_names import OwnNames
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import TOOL_VIEW, Host
-from condorlint.model.settings import DETECTED, Config, Layer, Setting
+from condorlint.model.settings import DETECTED, DRAINING, Config, Layer, Setting
 
 _MAX_DEPTH = 50
 _Pair = tuple[Setting, Setting]
@@ -210,6 +210,8 @@ class _Views:
         return _NoRoot.NOISE if _NoRoot.NOISE in causes or _draws_lots(self._new, new) else pair
 
     def _is_noise(self, old: Setting, new: Setting) -> bool:
+        if DRAINING in (old.origin, new.origin):
+            return True
         if not old.is_configured and not new.is_configured:
             return is_noise(old, self._across_hosts) or is_noise(new, self._across_hosts)
         if self._with_hardware and Trait.PER_HOST not in traits(old.name):

@@ -54,6 +54,9 @@ def _why_unfit(host: Host, needs: Evidence) -> Unknown | None:
     """Why a check with these needs cannot run on the host at all."""
     if host.failure:
         return Unknown("the host could not be read")
+    if host.is_advertised:
+        lacks = Unknown("the host has no login, and its ads do not show this", lacks=Evidence.CONFIG)
+        return None if needs == Evidence.ADVERTISED else lacks
     if Evidence.SOURCES not in needs and not host.has_whole_config:
         return Unknown("the host's configuration could not be read whole")
     if _cannot_have(host, needs):
@@ -62,6 +65,8 @@ def _why_unfit(host: Host, needs: Evidence) -> Unknown | None:
 
 
 def _cannot_have(host: Host, evidence: Evidence) -> bool:
+    if host.is_advertised:
+        return bool(evidence & ~Evidence.ADVERTISED)
     return host.basis is not Basis.LIVE and bool(evidence & Evidence.LIVE)
 
 
@@ -71,7 +76,11 @@ class _Run:
         self.not_evaluated: dict[tuple[str, str, Obstacle], set[str]] = {}
 
     def check_pool(self, whole: Pool, checks: Sequence[Check]) -> None:
-        templates = group_by_template(group_equal(host for host in whole.hosts if not host.failure))
+        reads_config = any(check.scope is Scope.CONFIG for check in checks)
+        templates = group_by_template(
+            group_equal(host for host in whole.hosts if reads_config and not host.failure)
+        )
+        judged_by_ads = {check.rule for check in checks if check.needs == Evidence.ADVERTISED}
         for needs in dict.fromkeys(check.needs for check in checks):
             unfit = {host: why for host in whole.hosts if (why := _why_unfit(host, needs))}
             fit = tuple(host for host in whole.hosts if host not in unfit)
@@ -81,6 +90,8 @@ class _Run:
             unknown = [*unfit.items(), *((host, Unknown(without_digests(gap.reason))) for host, gap in gaps)]
             for check in (each for each in checks if each.needs == needs):
                 for host, why in unknown:
+                    if host.is_advertised and check.rule in judged_by_ads:
+                        continue
                     if check.role is None or host.runs(check.role) or not host.views:
                         self._note_unknown(check, why, (host,))
                 if check.scope is Scope.POOL:

@@ -15,8 +15,12 @@ _INTRODUCTION = """\
 _WINDOWS = {"connection": "winrm", "user": "audit", "password_env": "WINRM_PASSWORD"}
 
 
-def inventory_text(groups_by_host: Mapping[str, Sequence[str]], login: Mapping[str, object]) -> str:
-    """Return an inventory's text, with the SSH `login` kept away from any Windows hosts."""
+def inventory_text(
+    groups_by_host: Mapping[str, Sequence[str]],
+    login: Mapping[str, object],
+    own: Mapping[str, Mapping[str, str]],
+) -> str:
+    """Return an inventory's text, with the SSH `login` kept away from any Windows hosts, and some hosts' `own` keys."""
     has_windows = any("windows" in groups for groups in groups_by_host.values())
     document: dict[str, object] = {}
     if has_windows:
@@ -25,7 +29,10 @@ def inventory_text(groups_by_host: Mapping[str, Sequence[str]], login: Mapping[s
         document["defaults"] = dict(login)
     document["hosts"] = {
         name: _inline(
-            {"groups": [*groups, *(["unix"] if has_windows and login and "windows" not in groups else [])]}
+            {
+                "groups": [*groups, *(["unix"] if has_windows and login and "windows" not in groups else [])],
+                **own.get(name, {}),
+            }
         )
         for name, groups in groups_by_host.items()
     }

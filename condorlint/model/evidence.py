@@ -13,6 +13,8 @@ class Evidence(Flag):
     SOURCES = auto()
     # The values of the whole configuration. All that follows is judged against them.
     CONFIG = auto()
+    # Only those values that a slot advertises. A check that needs no more also runs on hosts without a login.
+    ADVERTISED = auto()
     # Owners, modes and times of files.
     FILE_FACTS = auto()
     # Hardware, clock, accounts and network interfaces.

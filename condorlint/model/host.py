@@ -22,6 +22,8 @@ class Basis(str, Enum):
     FILES = "files"
     # Files that `lint` read without HTCondor. Other files may define or override anything.
     LINT = "lint"
+    # The few values that the host's ads in the collector show.
+    ADVERTISED = "advertised"
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +70,16 @@ class Host:
     @property
     def has_whole_config(self) -> bool:
         """Whether all of its configuration was read, and loads."""
+        return self.has_values and not self.is_advertised
+
+    @property
+    def has_values(self) -> bool:
+        """Whether it has its whole configuration, or without a login the values that it advertises."""
         return bool(self.views) and not self.partial_config and not self.failure
+
+    @property
+    def is_advertised(self) -> bool:
+        return self.basis is Basis.ADVERTISED
 
     @property
     def why_incomplete(self) -> tuple[str, ...]:

@@ -49,6 +49,11 @@ class Target:
     root_config: str | None = None
     snapshot: Path | None = None
 
+    @property
+    def has_login(self) -> bool:
+        """Whether commands can be run on the host."""
+        return self.connection in ("ssh", "winrm", "local")
+
 
 @dataclass(frozen=True, slots=True)
 class Expectation:

@@ -45,6 +45,8 @@ class Holding:
     views: tuple[str, ...] = ()
     # A running value that differs in meaning from the same daemon's files.
     differs_from_disk: bool = False
+    # From the ads of hosts without a login. A value of None then says only that they do not show it.
+    advertised: bool = False
     # When the file that sets it was last written, by each host's own clock.
     file_changed: Period | None = None
     sighting: Sighting | None = None

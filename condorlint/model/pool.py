@@ -31,7 +31,7 @@ class Pool:
     """What a pool check sees."""
 
     name: str
-    # Hosts whose configuration was read whole.
+    # Hosts whose configuration was read whole, and for a check that needs no more those known by their ads.
     hosts: tuple[Host, ...]
     # The other hosts, which are not compared and may run any daemon.
     unread: tuple[Host, ...] = ()
@@ -44,9 +44,10 @@ class Pool:
     # Where `group` notes the hosts that it had to leave out, with the reason. The engine reports them.
     skipped: dict[Host, str] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
-        return not self.unread and not self.omitted
+        """Whether every host's daemons are known."""
+        return not self.unread and not self.omitted and not any(host.is_advertised for host in self.hosts)
 
     def running(self, subsystem: str) -> tuple[Host, ...]:
         """Hosts whose configuration lists such a daemon."""
@@ -109,15 +110,15 @@ class Pool:
 
 
 def pools_of(snapshot: Snapshot) -> list[Pool]:
-    """Each pool, with the hosts whose configuration was read whole set apart from the others."""
+    """Each pool, with the hosts whose values are known set apart from the others."""
     members: dict[str, list[Host]] = {}
     for host in snapshot.hosts:
         members.setdefault(host.pool, []).append(host)
     return [
         Pool(
             name,
-            tuple(host for host in hosts if host.has_whole_config),
-            tuple(host for host in hosts if not host.has_whole_config),
+            tuple(host for host in hosts if host.has_values),
+            tuple(host for host in hosts if not host.has_values),
             frozenset(host for host, pool in snapshot.omitted.items() if pool == name),
             snapshot.policy,
         )

@@ -44,6 +44,9 @@ DEFAULT = Origin("<Default>")
 DETECTED = Origin("<Detected>")
 ENVIRONMENT = Origin("<Environment>")
 UNSET = Origin("<Unset>")
+# Of a host that is known only by its ads. While it drains, those do not show its own START.
+ADVERTISED = Origin("<Advertised>")
+DRAINING = Origin("<Hidden by draining>")
 
 
 class Setting(NamedTuple):

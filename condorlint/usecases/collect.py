@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from condorlint.collect.fanout import Collector, Progress
+from condorlint.collect.live.advertised import with_advertised
 from condorlint.collect.live.job_shapes import with_job_shapes
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.schedd_queries import JobId
@@ -72,7 +73,8 @@ def collect_inventory(
     job: JobId | None = None,
 ) -> Snapshot:
     targets = sorted(within_limit(inventory.targets, limit), key=lambda target: natural_key(target.name))
-    hosts = with_job_shapes(collector, targets, collector.collect(targets, progress), job=job)
+    read = with_advertised(collector, inventory.targets, collector.collect(targets, progress))
+    hosts = with_job_shapes(collector, targets, read, job=job)
     return Snapshot(tuple(hosts), inventory.policy, left_out(inventory.targets, targets))
 
 

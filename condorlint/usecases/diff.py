@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from condorlint.analysis.advertised import comparable
 from condorlint.analysis.hidden_changes import uncompared_secrets
 from condorlint.collect.fanout import Progress
 from condorlint.collect.options import CollectOptions
@@ -94,7 +95,7 @@ def _host_named(name: str, names: Sequence[str]) -> str:
 
 def why_unread(host: Host) -> str | None:
     """Return why the host's configuration is not wholly known, or None if it is."""
-    if host.has_whole_config:
+    if host.has_values:
         return None
     return without_digests("; ".join(host.why_incomplete) or "the configuration could not be read")
 
@@ -104,7 +105,7 @@ def _unread(hosts: Iterable[Host]) -> tuple[Incomplete, ...]:
 
 
 def _compared(pairs: list[tuple[Host, Host]], differ: Differ) -> Difference:
-    pairs = [(old, new) for old, new in pairs if old.has_whole_config and new.has_whole_config]
+    pairs = [comparable(old, new) for old, new in pairs if old.has_values and new.has_values]
     versions: dict[tuple[Version | None, Version | None], list[str]] = {}
     # The differ gives the same object to pairs that differ alike.
     alike: dict[int, tuple[tuple[Delta, ...], list[tuple[Host, Host]]]] = {}

@@ -31,7 +31,7 @@ def show(snapshot: Snapshot, patterns: Sequence[str], sightings: Sightings | Non
         for host in snapshot.hosts
         if (reason := why_unread(host) or without_digests("; ".join(host.why_incomplete)))
     )
-    hosts = [host for host in snapshot.hosts if host.has_whole_config]
+    hosts = [host for host in snapshot.hosts if host.has_values]
     if not hosts:
         return Listing((), incomplete)
     known = _names(hosts)
@@ -79,17 +79,20 @@ def _holdings(hosts: Sequence[Host], key: str, sightings: Sightings | None) -> t
             raw, value = shown_text(setting, setting.raw), shown_text(setting, setting.expanded)
             # The files may have changed since the daemon read them, so their lines say nothing.
             origin = shown_origin(host, setting, None if running else locate(host, setting))
-            rows.add(Holding((), raw, raw, "", running, views, differs), (host.name,), raw, value, origin)
+            holding = Holding((), raw, raw, "", running, views, differs, advertised=host.is_advertised)
+            rows.add(holding, (host.name,), raw, value, origin)
     holdings = (
         _dated(replace(each, hosts=names, value=value, origin=origin), by_name, key, sightings)
         for each, names, value, (origin,) in rows
     )
-    return tuple(sorted(holdings, key=lambda each: (each.running, bool(each.views), -len(each.hosts))))
+    return tuple(
+        sorted(holdings, key=lambda each: (each.running, each.advertised, bool(each.views), -len(each.hosts)))
+    )
 
 
 def _dated(holding: Holding, hosts: Mapping[str, Host], key: str, sightings: Sightings | None) -> Holding:
-    """Return the holding with its times, of which a running value has none."""
-    if holding.running:
+    """Return the holding with its times, of which a running or unknown value has none."""
+    if holding.running or (holding.advertised and holding.value is None):
         return holding
     view = holding.views[0] if holding.views else TOOL_VIEW
     settings = {

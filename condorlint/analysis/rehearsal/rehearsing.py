@@ -18,7 +18,7 @@ from condorlint.analysis.rehearsal.negotiator import negotiators
 from condorlint.analysis.rehearsal.slot_kinds import SlotKind, slot_kinds
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict, decisive
 from condorlint.analysis.rehearsal.week import CLOCK, MINUTES, clock, minutes_that_differ
-from condorlint.analysis.slots import has_other_slots
+from condorlint.analysis.slots import has_other_slots, hosts_with_unseen_slots
 from condorlint.condor.submit.request import UNIVERSES
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -100,7 +100,7 @@ class Rehearsal:
     def elsewhere(self) -> Verdict | None:
         """Why the job may run on slots that are not known."""
         pool, job = self._pool, self.job
-        unseen = {host.name for host in pool.unread} | pool.omitted
+        unseen = {host.name for host in pool.unread} | pool.omitted | hosts_with_unseen_slots(pool)
         if job.runs_on is not None:
             reason = "some of its hosts were not read" if pool.omitted or unseen & job.runs_on else ""
         elif flocks(job.schedd.host) or job.schedd.host.runs("JOB_ROUTER"):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written, quoted, tree_of
 from condorlint.analysis.rehearsal.slot_sizes import sizes, totals
-from condorlint.analysis.slots import host_layout
+from condorlint.analysis.slots import host_layout, slot_ads
 from condorlint.condor import classad
 from condorlint.condor.knobs import attributes_of, is_attribute
 from condorlint.condor.slots import SlotType
@@ -65,6 +65,7 @@ _FEATURES = {
     re.compile(r"slot\d+_.*"): "STARTD_SLOT_",
     re.compile(r".*(value|time)"): "_LATCH_",
 }
+_ON_OWN_HARDWARE = (Basis.LIVE, Basis.ADVERTISED)
 _ALWAYS_HIDDEN = ("localcredd", "haswindowsrunasowner", "hasencryptexecutedirectory")
 
 
@@ -112,12 +113,14 @@ def _describe_host(ad: TracedAd, slot_id: int | None) -> None:
     for name, knob in (("UidDomain", "UID_DOMAIN"), ("FileSystemDomain", "FILESYSTEM_DOMAIN")):
         if domain := startd.policy(knob):
             ad.write(name, domain._replace(text=domain.text.becomes(str(quoted(domain.text.text)))))
+    if host.is_advertised and (credd := slot_ads(host)[0].expression("LocalCredd")):
+        ad["localcredd"] = credd
     for name in _PLATFORM:
-        value = startd.view[name].expanded if host.basis is Basis.LIVE else None
+        value = startd.view[name].expanded if host.basis in _ON_OWN_HARDWARE else None
         ad[name.lower()] = quoted(value) if value else classad.UNKNOWN
     for name in ("opsysver", "opsysmajorver", "detectedcpus", "detectedmemory"):
         number = startd.number(startd.view[name.replace("detected", "detected_")])
-        ad[name] = _number(number if host.basis is Basis.LIVE else None)
+        ad[name] = _number(number if host.basis in _ON_OWN_HARDWARE else None)
 
 
 def _describe_type(ad: TracedAd, kind: SlotType) -> None:
@@ -211,6 +214,8 @@ def _hidden_attributes(startd: Author) -> Callable[[str], bool]:
 
 def _prefixes_of_programs(startd: Author) -> tuple[str, ...]:
     """How the attributes start that cron jobs, inventories and remote settings may add."""
+    if startd.host.is_advertised:
+        return ("",)
     prefixes = [
         (startd.view[f"STARTD_CRON_{job}_PREFIX"].expanded or "").strip().lower()
         for job in startd.items("STARTD_CRON_JOBLIST")

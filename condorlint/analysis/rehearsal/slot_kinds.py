@@ -11,7 +11,7 @@ from condorlint.analysis.equal_hosts import templates_of
 from condorlint.analysis.rehearsal.ads import Author, TracedAd
 from condorlint.analysis.rehearsal.slot_ads import POLICIES, slot_ad
 from condorlint.analysis.rehearsal.week import CLOCK
-from condorlint.analysis.slots import host_layout, usable_disk_mb
+from condorlint.analysis.slots import host_layout, slot_ads, usable_disk_mb
 from condorlint.condor import classad
 from condorlint.condor.own_names import OwnNames
 from condorlint.condor.slots import SlotType
@@ -132,6 +132,17 @@ def _machine(host: Host) -> Hashable:
         tuple((daemon.attribute_names, not daemon.ads) for daemon in host.daemons_of("STARTD")),
         tuple(source.name for source in host.sources),
         host.name if host.runs("SCHEDD") else None,
+        _advertised_slots(host) if host.is_advertised else None,
+    )
+
+
+def _advertised_slots(host: Host) -> Hashable:
+    """What sets the slots apart where no configuration does."""
+    ads = slot_ads(host)
+    return (
+        tuple((kind.number, kind.count, kind.partitionable) for kind in host_layout(host).types),
+        tuple((ad.text("LocalCredd"), ad.number("TotalSlotCpus")) for ad in ads),
+        tuple(round(math.log(max(ad.number("TotalSlotMemory") or 1, 1), 1.01)) for ad in ads),
     )
 
 
@@ -141,7 +152,8 @@ def _memory(host: Host) -> int:
 
 
 def _kinds_of(startd: Author) -> Iterator[SlotKind]:
-    first: int | None = 1
+    # The ads of a host without a login leave out some slots, so their numbers cannot be counted.
+    first: int | None = None if startd.host.is_advertised else 1
     for kind in host_layout(startd.host, startd.daemon).types:
         ids = None if first is None or kind.count is None else range(first, first + kind.count)
         first = None if ids is None else ids.stop

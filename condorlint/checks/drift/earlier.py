@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
+from condorlint.analysis.advertised import comparable
 from condorlint.analysis.hidden_changes import uncompared_secrets
-from condorlint.checks import Observed, On, Problem, Result, Unknown, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.condor.comparison import Delta, Differ, is_significant
 from condorlint.condor.versions import dotted
 from condorlint.model.host import Host
@@ -14,7 +15,7 @@ from condorlint.model.report import NOW_VS_EARLIER, Severity
 from condorlint.model.settings import UNSET
 
 
-@pool_check("changed-since")
+@pool_check("changed-since", needs=Evidence.ADVERTISED)
 def changed_since(pool: Pool) -> Iterator[Result]:
     if pool.earlier is None:
         return
@@ -26,7 +27,7 @@ def changed_since(pool: Pool) -> Iterator[Result]:
         before = pool.earlier.get(host.name)
         if before is None:
             continue
-        if not before.has_whole_config:
+        if not before.has_values:
             yield Unknown("the earlier snapshot lacks the host's configuration", [host])
             continue
         if before.version and host.version and before.version != host.version:
@@ -34,7 +35,7 @@ def changed_since(pool: Pool) -> Iterator[Result]:
             yield Problem(message, hosts=[host], subject="version", drift=NOW_VS_EARLIER)
         if secrets := sorted(uncompared_secrets(before, host)):
             yield _not_compared(secrets, host)
-        deltas = differ.compare(before, host)
+        deltas = differ.compare(*comparable(before, host))
         alike.setdefault(id(deltas), (deltas, []))[1].append(host)
     for deltas, hosts in alike.values():
         yield from (_changed(each, deltas, hosts) for each in deltas if not each.via and not each.by_default)

@@ -6,7 +6,8 @@ import fnmatch
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from condorlint.checks import On, Problem, Result, Unknown, pool_check
+from condorlint.analysis.advertised import shows
+from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.drift.expected_values import knobs_named, passes
 from condorlint.condor.comparison_values import meaning
 from condorlint.condor.knobs import knob, knob_names, suggest
@@ -39,7 +40,7 @@ _DAEMONS = "MASTER COLLECTOR NEGOTIATOR SCHEDD SHADOW STARTD STARTER CREDD SUBMI
 _Holders = dict[str, list[Host]]
 
 
-@pool_check("expectation-unmet", lint=True)
+@pool_check("expectation-unmet", needs=Evidence.ADVERTISED, lint=True)
 def expectation_unmet(pool: Pool) -> Iterator[Result]:
     for entry, hosts in _entries(pool):
         if hosts and (misspelling := _misspelling(entry, pool)):
@@ -54,8 +55,13 @@ def expectation_unmet(pool: Pool) -> Iterator[Result]:
             )
             continue
         for expected in _for_each_knob(entry, hosts):
+            names = knobs_named(expected)
+            shown = [host for host in hosts if all(shows(host, name) for name in names)]
+            if len(shown) < len(hosts):
+                reason = f"the host has no login, and its ads do not show {', '.join(names)}"
+                yield Unknown(reason, list(set(hosts).difference(shown)), lacks=Evidence.CONFIG)
             # Hosts that are to be the same differ also where one leaves the knob out.
-            found = _settings(expected, hosts, only_set=_is_glob(entry.knob) and entry.test != "same")
+            found = _settings(expected, shown, only_set=_is_glob(entry.knob) and entry.test != "same")
             yield from _not_same(expected, found) if entry.test == "same" else _unmet(expected, found)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from condorlint.analysis.peers import Drift, drifts, peer_groups
-from condorlint.checks import Citation, Observed, On, Problem, pool_check
+from condorlint.checks import Citation, Evidence, Observed, On, Problem, pool_check
 from condorlint.condor.comparison import Delta, is_significant
 from condorlint.condor.knobs.patterns import matches
 from condorlint.model.pool import Pool
@@ -28,7 +28,7 @@ class _Cause:
     sources: dict[str, bool] = field(default_factory=dict)
 
 
-@pool_check("peer-drift")
+@pool_check("peer-drift", needs=Evidence.ADVERTISED)
 def peer_drift(pool: Pool) -> Iterator[Problem]:
     for peers in peer_groups(pool.hosts):
         for drift in drifts(peers):

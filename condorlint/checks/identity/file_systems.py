@@ -36,6 +36,7 @@ def _needs_own_domain(job: Ad) -> bool:
 @pool_check(
     "filesystem-domain-mismatch",
     role="SCHEDD",
+    needs=Evidence.ADVERTISED,
     uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS | Evidence.QUEUE,
 )
 def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
@@ -77,7 +78,7 @@ def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
             )
 
 
-@pool_check("filesystem-domain-mismatch", role="STARTD", uses=Evidence.FILE_FACTS)
+@pool_check("filesystem-domain-mismatch", role="STARTD", needs=Evidence.ADVERTISED, uses=Evidence.FILE_FACTS)
 def execute_host_is_left_out(pool: Pool) -> Iterator[Problem]:
     def choice(host: Host) -> str | None:
         own = _execute_domain(host)
@@ -101,7 +102,9 @@ def execute_host_is_left_out(pool: Pool) -> Iterator[Problem]:
             )
 
 
-@pool_check("shared-filesystem-output-race", role="SCHEDD", uses=Evidence.FILE_FACTS)
+@pool_check(
+    "shared-filesystem-output-race", role="SCHEDD", needs=Evidence.ADVERTISED, uses=Evidence.FILE_FACTS
+)
 def shared_filesystem_output_race(pool: Pool) -> Iterator[Result]:
     submitters = pool.group(
         pool.running("SCHEDD"),

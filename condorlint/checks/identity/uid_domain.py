@@ -32,8 +32,12 @@ class _Kind(NamedTuple):
     uid: str | None
     files: str | None
     keeps_default: bool
-    has_slot_users: bool
-    trusts_domain: bool
+    has_slot_users: bool | None
+    trusts_domain: bool | None
+
+    @property
+    def account(self) -> str:
+        return {True: "a slot user", False: "nobody", None: "nobody or a slot user"}[self.has_slot_users]
 
 
 def _sides(pool: Pool) -> tuple[dict[_Submitter, list[Host]], dict[_Kind, list[Host]]]:
@@ -57,7 +61,7 @@ def _sides(pool: Pool) -> tuple[dict[_Submitter, list[Host]], dict[_Kind, list[H
     return submitters, {key: hosts for key, hosts in kinds.items() if key is not None}
 
 
-@pool_check("uid-domain-mismatch", uses=Evidence.FILE_FACTS)
+@pool_check("uid-domain-mismatch", needs=Evidence.ADVERTISED, uses=Evidence.FILE_FACTS)
 def uid_domain_mismatch(pool: Pool) -> Iterator[Result]:
     if domains.unread_side(pool):
         yield Unknown(_ONE_SIDED)
@@ -107,15 +111,14 @@ def _stray_domains(
 def _mismatch(
     submitters: Sequence[Host], executors: Sequence[Host], kind: _Kind, severity: Severity, is_stray: bool
 ) -> Problem:
-    account = "a slot user" if kind.has_slot_users else "nobody"
     sides = [On(submitters, "UID_DOMAIN", "SHADOW"), On(executors, "UID_DOMAIN", "STARTER")]
     if is_stray:
-        message = f"No execute host has this UID_DOMAIN, so jobs submitted here run as {account}"
+        message = f"No execute host has this UID_DOMAIN, so jobs submitted here run as {kind.account}"
         sides.reverse()
     elif severity is Severity.INFO:
-        message = f"Jobs from another UID_DOMAIN run here as {account}"
+        message = f"Jobs from another UID_DOMAIN run here as {kind.account}"
     else:
-        message = f"Jobs from {host_names(submitters)} run here as {account}"
+        message = f"Jobs from {host_names(submitters)} run here as {kind.account}"
     context = sides[:1]
     if severity is Severity.ERROR:
         message += _HELD
@@ -132,7 +135,7 @@ def _mismatch(
     )
 
 
-@pool_check("uid-domain-mismatch", role="STARTD")
+@pool_check("uid-domain-mismatch", role="STARTD", needs=Evidence.ADVERTISED)
 def uid_domain_mismatch_on_windows(pool: Pool) -> Iterator[Problem]:
     submitters = domains.submitters_by_uid_domain(pool)
     windows = (host for host in pool.running("STARTD") if host.is_windows and submitters)
@@ -154,7 +157,7 @@ def uid_domain_mismatch_on_windows(pool: Pool) -> Iterator[Problem]:
         )
 
 
-@pool_check("uid-domain-unverifiable", uses=Evidence.FILE_FACTS)
+@pool_check("uid-domain-unverifiable", needs=Evidence.ADVERTISED, uses=Evidence.FILE_FACTS)
 def uid_domain_unverifiable(pool: Pool) -> Iterator[Result]:
     if domains.unread_side(pool):
         yield Unknown(_ONE_SIDED)
@@ -171,6 +174,9 @@ def uid_domain_unverifiable(pool: Pool) -> Iterator[Result]:
                     yield Unknown("the inventory does not give the full name of this submit host", [host])
                 else:
                     outside.setdefault(submitter.files == kind.files, []).append(host)
+        if outside and kind.trusts_domain is None:
+            yield Unknown("the host's ads do not show TRUST_UID_DOMAIN", executors, lacks=Evidence.CONFIG)
+            continue
         for shares_files, hosts in outside.items():
             affected = [host for host in executors if hosts != [host] or not domains.trusts_itself(host)]
             if not affected:
@@ -185,10 +191,9 @@ def uid_domain_unverifiable(pool: Pool) -> Iterator[Result]:
 def _unverifiable(
     submitters: Sequence[Host], executors: Sequence[Host], kind: _Kind, shares_files: bool
 ) -> Problem:
-    account = "a slot user" if kind.has_slot_users else "nobody"
     return Problem(
-        f"Jobs from {host_names(submitters)} run here as {account} although UID_DOMAIN matches, because the submit "
-        f"host's name does not end in {kind.uid}. This goes by its FULL_HOSTNAME; the starter uses a reverse "
+        f"Jobs from {host_names(submitters)} run here as {kind.account} although UID_DOMAIN matches, because the "
+        f"submit host's name does not end in {kind.uid}. This goes by its FULL_HOSTNAME; the starter uses a reverse "
         "look-up, which may give another name.",
         blame=[On(executors, "UID_DOMAIN", "STARTER")],
         context=[On(submitters, "FULL_HOSTNAME"), On(executors, "TRUST_UID_DOMAIN", "STARTER")],
@@ -212,7 +217,7 @@ def _taken_literally(character: str) -> str:
     return f"UID_DOMAIN is compared as one literal name: {what.get(character, 'it cannot be a list')}."
 
 
-@config_check("uid-domain-wildcard", lint=True)
+@config_check("uid-domain-wildcard", needs=Evidence.ADVERTISED, lint=True)
 def uid_domain_wildcard(host: Host) -> Iterator[Problem]:
     for _, setting in host.configured():
         if plain_name(setting.name) != "UID_DOMAIN" or setting.is_redacted:

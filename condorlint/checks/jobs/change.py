@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 
 from condorlint.analysis.rehearsal import JobKind
 from condorlint.analysis.rehearsal.comparison import Comparison, Stopped
-from condorlint.checks import Problem
+from condorlint.checks import Evidence, Problem
 from condorlint.checks.declaration import Check, Scope
 from condorlint.checks.jobs.obstacles import EFFECTS, how_many, problems
 from condorlint.model.pool import Pool
@@ -30,7 +30,7 @@ def job_checks(comparisons: Mapping[str, Comparison], changed: Collection[str]) 
                 rehearsal, verdict, message[0].upper() + message[1:], jobs, otherwise=hosts, on=usable
             )
 
-    return [Check(CHANGE_STOPS_JOBS, Scope.POOL, change_stops_jobs)]
+    return [Check(CHANGE_STOPS_JOBS, Scope.POOL, change_stops_jobs, needs=Evidence.ADVERTISED)]
 
 
 def _who(stopped: Sequence[Stopped]) -> str:

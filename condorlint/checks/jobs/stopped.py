@@ -25,7 +25,7 @@ from condorlint.model.report import Severity
 _USES = Evidence.SYSTEM | Evidence.ADS | Evidence.COLLECTOR_ADS | Evidence.QUEUE
 
 
-@pool_check("jobs-cannot-run", role="SCHEDD", uses=_USES)
+@pool_check("jobs-cannot-run", role="SCHEDD", needs=Evidence.ADVERTISED, uses=_USES)
 def ordinary_jobs_cannot_run(pool: Pool) -> Iterator[Result]:
     for job in ordinary_jobs(pool):
         rehearsal = rehearse(pool, job)
@@ -52,7 +52,7 @@ def _doubt(rehearsal: Rehearsal) -> Iterator[Unknown]:
         yield Unknown(verdict.reason, rehearsal.job.schedd.hosts, lacks=Evidence.ADS)
 
 
-@pool_check("declared-job-cannot-run", role="SCHEDD", uses=_USES)
+@pool_check("declared-job-cannot-run", role="SCHEDD", needs=Evidence.ADVERTISED, uses=_USES)
 def declared_job_cannot_run(pool: Pool) -> Iterator[Result]:
     for declared in pool.policy.jobs:
         rehearsals = [rehearse(pool, job) for job in declared_jobs(pool, declared)]
@@ -65,7 +65,7 @@ def declared_job_cannot_run(pool: Pool) -> Iterator[Result]:
             yield from problems(rehearsals[0], verdict, message, subject=declared.name)
 
 
-@pool_check("queued-jobs-stranded", role="SCHEDD", uses=_USES)
+@pool_check("queued-jobs-stranded", role="SCHEDD", needs=Evidence.ADVERTISED, uses=_USES)
 def queued_jobs_stranded(pool: Pool) -> Iterator[Result]:
     for host in pool.running("SCHEDD"):
         if any(daemon.job_shapes is None for daemon in host.daemons_of("SCHEDD")):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
 
+from condorlint.analysis.advertised import strangers
 from condorlint.analysis.collectors import (
     ADVERTISERS,
     DEFAULT_INTERVAL,
@@ -13,7 +14,6 @@ from condorlint.analysis.collectors import (
 )
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.condor.values import as_number
-from condorlint.model.addresses import parse_address
 from condorlint.model.facts import Daemon, DaemonState
 from condorlint.model.host import Host
 from condorlint.model.hostnames import fold
@@ -22,7 +22,6 @@ from condorlint.model.report import Severity
 
 _DEFAULT_LIFETIME = 900
 _CONSTRAINTS = ("NEGOTIATOR_SLOT_CONSTRAINT", "NEGOTIATOR_JOB_CONSTRAINT")
-_MEMBER_KINDS = frozenset(kind for kind, _ in ADVERTISERS.values())
 
 
 @pool_check("negotiator-count", uses=Evidence.COLLECTOR_ADS)
@@ -125,23 +124,10 @@ def host_not_in_inventory(pool: Pool) -> Iterator[Result]:
     if not pool.collectors:
         yield Unknown("no collector gave its ads", pool.running("COLLECTOR"))
         return
-    known = {name for host in (*pool.hosts, *pool.unread) for name in (host.name, host.full_hostname)}
-    known = {name.lower() for name in known | pool.omitted}
-    # A host that was not read may be listed by its short name or its address.
-    strangers = {
-        machine
-        for ads in pool.collectors.values()
-        for ad in ads
-        if ad.kind in _MEMBER_KINDS
-        and (machine := (ad.text("Machine") or "").lower())
-        and machine not in known
-        and machine.partition(".")[0] not in known
-        and not ((address := parse_address(ad.text("MyAddress") or "")) and address.host in known)
-    }
-    if strangers:
-        count = "1 host" if len(strangers) == 1 else f"{len(strangers):,} hosts"
+    if names := set(strangers(pool)):
+        count = "1 host" if len(names) == 1 else f"{len(names):,} hosts"
         yield Problem(
             f"The collector knows {count} that the inventory lacks, whose configuration is not checked.",
-            blame=[Observed("Machine", fold(strangers), "the collector's ads", list(pool.collectors))],
-            members=strangers,
+            blame=[Observed("Machine", fold(names), "the collector's ads", list(pool.collectors))],
+            members=names,
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.checks import Observed, Problem, config_check, pool_check
+from condorlint.checks import Evidence, Observed, Problem, config_check, pool_check
 from condorlint.condor.versions import dotted
 from condorlint.model.host import Host, Version
 from condorlint.model.pool import Pool
@@ -22,7 +22,7 @@ def _series(version: Version) -> int:
     return major - _SKIPPED_MAJORS if major >= 23 else major
 
 
-@pool_check("version-span")
+@pool_check("version-span", needs=Evidence.ADVERTISED)
 def version_span(pool: Pool) -> Iterator[Problem]:
     by_version = {v: hosts for v, hosts in pool.group(pool.hosts, lambda host: host.version).items() if v}
     if not by_version:

@@ -31,7 +31,7 @@ def _offered(host: Host) -> str | None:
     return name if name and allows_run_as_owner(host) is not False else None
 
 
-@pool_check("credd-host-mismatch", uses=Evidence.ADS | Evidence.COLLECTOR_ADS)
+@pool_check("credd-host-mismatch", needs=Evidence.ADVERTISED, uses=Evidence.ADS | Evidence.COLLECTOR_ADS)
 def credd_host_mismatch(pool: Pool) -> Iterator[Result]:
     submitters = pool.group(pool.running("SCHEDD"), lambda host: (_asked(host), host.is_windows))
     executors = pool.group(pool.running("STARTD"), lambda host: (_offered(host), host.is_windows))

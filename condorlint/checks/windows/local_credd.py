@@ -129,7 +129,12 @@ def localcredd_not_advertised(pool: Pool) -> Iterator[Result]:
             )
 
 
-@pool_check("localcredd-stale-slot-ad", role="STARTD", uses=Evidence.ADS | Evidence.COLLECTOR_ADS)
+@pool_check(
+    "localcredd-stale-slot-ad",
+    role="STARTD",
+    needs=Evidence.ADVERTISED,
+    uses=Evidence.ADS | Evidence.COLLECTOR_ADS,
+)
 def localcredd_stale_slot_ad(pool: Pool) -> Iterator[Result]:
     credd_started: dict[str, float | None] = {}
     for host in windows_credd_users(pool):

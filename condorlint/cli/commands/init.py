@@ -27,6 +27,9 @@ _EXISTING_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path
 @click.option("--key-file", type=_EXISTING_FILE, metavar="FILE", help="The private key.")
 @click.option("--known-hosts", type=_EXISTING_FILE, metavar="FILE", help="In place of yours.")
 @click.option("--condor-bin", metavar="FOLDER", help="Where condor_status is, when not on the PATH.")
+@click.option(
+    "--no-login", metavar="PATTERN", help="Write these hosts or groups with `connection: collector`."
+)
 @click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Write to FILE and not to stdout.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @options.timeout
@@ -38,13 +41,14 @@ def command(
     key_file: Path | None,
     known_hosts: Path | None,
     condor_bin: str | None,
+    no_login: str | None,
     output: Path | None,
     force: bool,
     timeout: float,
 ) -> None:
     """Write a first inventory from the collector's list of hosts.
 
-    With --ssh, the login options and --condor-bin also go into the inventory.
+    With --ssh, the login options and --condor-bin also go into the inventory, and so does that host's address.
     """
     if output is not None and os.path.isfile(output) and not force:
         raise InputError(f"{output} exists; choose another name, or give --force")
@@ -59,4 +63,4 @@ def command(
         known_hosts=known_hosts,
         condor_bin=condor_bin,
     )
-    destination.write(first_inventory(through, collector, CollectOptions(timeout=timeout)))
+    destination.write(first_inventory(through, collector, CollectOptions(timeout=timeout), no_login))

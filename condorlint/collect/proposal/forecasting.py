@@ -33,6 +33,7 @@ _GUESSED = (
     "REQUIRE_LOCAL_CONFIG_FILE IPV4_ADDRESS IPV6_ADDRESS"
 ).split()
 _MOST_ROUNDS = 30
+_CANNOT_EVALUATE = {"recorded": "the host is only a recording", "collector": "the host has no login"}
 _TIDY_SECONDS = 10.0
 
 
@@ -105,11 +106,7 @@ class Forecaster:
 
         live = self.collector.host(target, read_live)
         if live.failure or not rehearsals:
-            why = (
-                "the host is only a recording"
-                if target.connection == "recorded"
-                else "the host could not be read"
-            )
+            why = _CANNOT_EVALUATE.get(target.connection, "the host could not be read")
             return Forecast(live, unproven=(f"the change was not evaluated: {why}",))
         try:
             future = self.collector.host(target, rehearsals[0].evaluate)

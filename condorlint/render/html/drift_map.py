@@ -85,7 +85,7 @@ class _Group:
 def drift_maps(hosts: Sequence[Host]) -> list[DriftMap]:
     """Return a map for each pool, system and role, since hosts of different roles are meant to differ."""
     by_title: dict[str, list[Peers]] = {}
-    for peers in peer_groups(host for host in hosts if host.has_whole_config):
+    for peers in peer_groups(host for host in hosts if host.has_values):
         by_title.setdefault(_title(peers), []).append(peers)
     maps = [_map(title, members) for title, members in by_title.items()]
     return sorted(maps, key=lambda each: (-len(each.hosts), each.title)) if len(hosts) > 1 else []

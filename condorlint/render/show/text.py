@@ -35,6 +35,8 @@ def _knob(listed: KnobListing, style: Style) -> str:
 
 
 def _holding(holding: Holding, style: Style) -> list[str]:
+    if holding.advertised and holding.value is None:
+        return [style.paint(f"  not advertised: {style.hosts(holding.hosts)}", dim=True)]
     # The value is what the reader came for, so it is never cut short.
     whole = replace(style, verbose=True)
     text = "(not set)" if holding.value is None else whole.value(holding.value) or "(empty)"
@@ -42,7 +44,9 @@ def _holding(holding: Holding, style: Style) -> list[str]:
     where = f"running in {views}" if holding.running else f"on disk for {views}" if views else "on disk"
     if holding.differs_from_disk:
         where = style.paint(f"{where}, unlike the files", "yellow")
-    if holding.value is not None:
+    if holding.advertised:
+        where = "advertised to the collector"
+    elif holding.value is not None:
         where += f": {printable(holding.origin)}"
     if holding.raw != holding.value and holding.raw:
         where += f", as {style.value(holding.raw)}"

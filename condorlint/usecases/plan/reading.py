@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from condorlint.collect.fanout import Collector, Progress
+from condorlint.collect.live.advertised import with_advertised
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
 from condorlint.model.errors import InputError
@@ -36,9 +38,18 @@ def forecasts_with_peers(
     batch = list(wanted.values())
     while batch:
         forecasts += forecaster.unsigned(batch, own_edits, progress)
+        if any(target.connection == "collector" for target in batch):
+            forecasts = _with_ads(forecaster.collector, inventory, forecasts)
         tried.update((target.name, target) for target in batch)
         others = [target for target in inventory if target.name not in tried]
         batch = [] if peers else partners_to_read([each.live for each in forecasts], others)
     kept = sorted(without_needless(forecasts, wanted), key=lambda each: natural_key(each.live.name))
     read = [tried[each.live.name] for each in kept]
     return with_jobs(forecaster.collector, read, forecaster.all_signed(read, kept, own_edits))
+
+
+def _with_ads(
+    collector: Collector, inventory: Sequence[Target], forecasts: Sequence[Forecast]
+) -> list[Forecast]:
+    hosts = with_advertised(collector, inventory, [each.live for each in forecasts])
+    return [replace(each, live=host) for each, host in zip(forecasts, hosts, strict=True)]

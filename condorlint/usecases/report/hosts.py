@@ -64,8 +64,8 @@ def compare_readings(
     last: Mapping[str, Host], listed_before: Collection[str], snapshot: Snapshot
 ) -> Readings:
     """Return how each host differs from its last good reading, however long ago that was."""
-    good = {name: host for name, host in last.items() if host.has_whole_config}
-    read = {host.name for host in snapshot.hosts if host.has_whole_config}
+    good = {name: host for name, host in last.items() if host.has_values}
+    read = {host.name for host in snapshot.hosts if host.has_values}
     listed = set(listed_hosts(snapshot))
     found = diff_snapshots(Snapshot(tuple(good.values())), snapshot)
     difference = replace(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from condorlint.analysis.knob_values import UNKNOWN_MACRO
 from condorlint.analysis.policies import HostPolicy, policies_of
-from condorlint.checks import Problem, config_check
+from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.faults import Fault, site_problems
 from condorlint.condor.classad import operators
 from condorlint.condor.classad.nodes import Binary, Expr
@@ -49,7 +49,7 @@ class _Test(NamedTuple):
         return operators.binary(self.operator, value, self.constant) is True
 
 
-@config_check("expression-never-true", lint=True)
+@config_check("expression-never-true", needs=Evidence.ADVERTISED, lint=True)
 def impossible_test(host: Host) -> Iterator[Problem]:
     return site_problems(fault for policy in policies_of(host) for fault in _impossible(policy))
 

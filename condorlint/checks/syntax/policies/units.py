@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.analysis.policies import HostPolicy, policies_of
-from condorlint.checks import Problem, config_check
+from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.faults import Fault, site_problems
 from condorlint.condor.classad.nodes import Binary, Expr
 from condorlint.condor.knobs.policies import Type
@@ -20,7 +20,7 @@ _USUAL_LIMITS = (32 * 2**20, 8 * 2**40)
 _SMALLEST_AMOUNT = 2
 
 
-@config_check("policy-units-differ", lint=True)
+@config_check("policy-units-differ", needs=Evidence.ADVERTISED, lint=True)
 def policy_units_differ(host: Host) -> Iterator[Problem]:
     return site_problems(fault for policy in policies_of(host) for fault in _faults(policy))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.analysis.policies import HostPolicy, policies_of
-from condorlint.checks import Problem, config_check
+from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.faults import Fault, site_problems
 from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
 from condorlint.condor.knobs.policies import Type
@@ -15,7 +15,7 @@ from condorlint.model.host import Host
 _BINDS_LAST = "`? :` binds last, so all that stands before the ? is its test. Put the choice in parentheses."
 
 
-@config_check("policy-wrong-type", lint=True)
+@config_check("policy-wrong-type", needs=Evidence.ADVERTISED, lint=True)
 def policy_wrong_type(host: Host) -> Iterator[Problem]:
     return site_problems(next(_faults(policy), None) for policy in policies_of(host))
 
