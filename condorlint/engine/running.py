@@ -5,6 +5,8 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import groupby
 
 from condorlint.analysis.equal_hosts import group_by_template, group_equal
 from condorlint.checks import Evidence, Result, Unknown
@@ -18,6 +20,7 @@ from condorlint.model.report import Incomplete, NotEvaluated, Obstacle, Report, 
 from condorlint.model.secrets import without_digests
 
 _LOG = logging.getLogger(__name__)
+_NO_LOGIN = Unknown("the host has no login, and its ads do not show this", lacks=Evidence.CONFIG)
 
 
 def run_checks(
@@ -34,6 +37,8 @@ def run_checks(
         hosts = tuple(host for host in snapshot.hosts if host.pool == name)
         before = {host.name: host for host in earlier.hosts if host.pool == name} if earlier else None
         run.check_pool(Pool(name, hosts, (), omitted, snapshot.policy, target_version, before), checks)
+    # Most rules leave out the same hosts.
+    in_order = cache(in_natural_order)
     return Report(
         hosts=tuple(host.name for host in snapshot.hosts),
         findings=run.drafts.findings(),
@@ -43,7 +48,7 @@ def run_checks(
             for reason in host.why_incomplete
         ),
         not_evaluated=tuple(
-            NotEvaluated(rule, in_natural_order(hosts), reason, obstacle)
+            NotEvaluated(rule, in_order(frozenset(hosts)), reason, obstacle)
             for (rule, reason, obstacle), hosts in sorted(run.not_evaluated.items())
         ),
         snapshot=snapshot,
@@ -55,19 +60,23 @@ def _why_unfit(host: Host, needs: Evidence) -> Unknown | None:
     if host.failure:
         return Unknown("the host could not be read")
     if host.is_advertised:
-        lacks = Unknown("the host has no login, and its ads do not show this", lacks=Evidence.CONFIG)
-        return None if needs == Evidence.ADVERTISED else lacks
+        return None if needs == Evidence.ADVERTISED else _NO_LOGIN
     if Evidence.SOURCES not in needs and not host.has_whole_config:
         return Unknown("the host's configuration could not be read whole")
-    if _cannot_have(host, needs):
+    if _cannot_have(host.basis, needs):
         return Unknown("a config tree has no daemons, hardware or file facts", lacks=needs)
     return None
 
 
-def _cannot_have(host: Host, evidence: Evidence) -> bool:
-    if host.is_advertised:
+def _cannot_have(basis: Basis, evidence: Evidence) -> bool:
+    if basis is Basis.ADVERTISED:
         return bool(evidence & ~Evidence.ADVERTISED)
-    return host.basis is not Basis.LIVE and bool(evidence & Evidence.LIVE)
+    return basis is not Basis.LIVE and bool(evidence & Evidence.LIVE)
+
+
+def _concerned(check: Check, hosts: Iterable[Host]) -> list[Host]:
+    """The hosts that have the check's role, or may have it."""
+    return [host for host in hosts if check.role is None or host.runs(check.role) or not host.views]
 
 
 class _Run:
@@ -87,13 +96,16 @@ class _Run:
             pool = replace(whole, hosts=fit, unread=tuple(unfit), skipped={})
             # Past a gap the check still runs on what there is, but its silence proves nothing.
             gaps = [(host, gap) for host in fit for gap in host.gaps if gap.hides & needs & Evidence.LIVE]
-            unknown = [*unfit.items(), *((host, Unknown(without_digests(gap.reason))) for host, gap in gaps)]
+            unknown: dict[Unknown, list[Host]] = {}
+            for host, why in (
+                *unfit.items(),
+                *((host, Unknown(without_digests(gap.reason))) for host, gap in gaps),
+            ):
+                unknown.setdefault(why, []).append(host)
             for check in (each for each in checks if each.needs == needs):
-                for host, why in unknown:
-                    if host.is_advertised and check.rule in judged_by_ads:
-                        continue
-                    if check.role is None or host.runs(check.role) or not host.views:
-                        self._note_unknown(check, why, (host,))
+                for why, hosts in unknown.items():
+                    if why is not _NO_LOGIN or check.rule not in judged_by_ads:
+                        self._note_unknown(check, why, _concerned(check, hosts))
                 if check.scope is Scope.POOL:
                     self._run_on_pool(check, pool)
                 elif check.scope is Scope.CONFIG:
@@ -137,9 +149,10 @@ class _Run:
         return True
 
     def _note_unknown(self, check: Check, unknown: Unknown, hosts: Iterable[Host]) -> None:
-        for host in hosts:
-            obstacle = Obstacle.DOES_NOT_APPLY if _cannot_have(host, unknown.lacks) else Obstacle.UNSEEN
-            self.not_evaluated.setdefault((check.rule, unknown.reason, obstacle), set()).add(host.name)
+        for basis, alike in groupby(hosts, lambda host: host.basis):
+            obstacle = Obstacle.DOES_NOT_APPLY if _cannot_have(basis, unknown.lacks) else Obstacle.UNSEEN
+            names = self.not_evaluated.setdefault((check.rule, unknown.reason, obstacle), set())
+            names.update(host.name for host in alike)
 
     def _note_crash(self, check: Check, error: Exception, hosts: Iterable[Host]) -> None:
         key = check.rule, f"a bug in condorlint stopped the check ({type(error).__name__})", Obstacle.CRASH
