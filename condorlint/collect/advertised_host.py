@@ -24,7 +24,7 @@ KEPT = (
     *"""
     MyType Machine MyAddress CondorVersion CondorPlatform Absent Draining LocalCredd SlotID SlotTypeID
     PartitionableSlot BackfillSlot TotalSlots NumDynamicSlots TotalCpus TotalMemory TotalSlotCpus TotalSlotMemory
-    DetectedCpus DetectedMemory
+    TotalSlotDisk DetectedCpus DetectedMemory
     """.split(),
     *_PLATFORM,
     *DOMAINS.values(),
@@ -99,7 +99,10 @@ def _policies(slots: Sequence[Ad], key: DigestKey) -> Iterator[Setting]:
     """Those of the first slot, and those in which another type of slot differs."""
     for knob in POLICIES:
         if knob == "START" and any(slot.is_true("Draining") for slot in slots):
-            yield Setting(knob, "unknown", None, None, DRAINING)
+            yield Setting(knob, "(hidden while it drains)", None, None, DRAINING)
+            continue
+        if knob != "START" and all(slot.number(knob) == 0 for slot in slots):
+            # The ads do not tell a 0 in the files from a knob that is not set.
             continue
         usual = slots[0].expression(knob)
         for slot in slots:

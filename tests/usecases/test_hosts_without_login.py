@@ -25,6 +25,8 @@ SLOT = {
     "Arch": '"X86_64"',
     "UidDomain": '"example.org"',
     "Start": "true",
+    "Rank": "0.0",
+    "TotalSlotDisk": 50_000_000,
     "PartitionableSlot": "true",
     "NumDynamicSlots": 0,
     **dict.fromkeys(("SlotID", "SlotTypeID", "TotalSlots"), 1),
@@ -109,6 +111,12 @@ def test_jobs_are_rehearsed_on_the_advertised_slots(servers, changes, request_me
     found = alarms(pool_with(servers, policy, ep1=changes))
     assert bool(found) == bool(rules)
     assert {each[0] for each in found} <= set(rules)
+
+
+@pytest.mark.parametrize(("kilobytes", "is_too_much"), [(60_000_000, False), (70_000_000, True)])
+def test_the_largest_disk_counts(servers, kilobytes, is_too_much):
+    policy = Policy(jobs=(DeclaredJob("wide", f"request_disk = {kilobytes}"),))
+    assert bool(alarms(pool_with(servers, policy, ep1={}, ep2={"TotalSlotDisk": 65_000_000}))) == is_too_much
 
 
 @pytest.mark.parametrize(

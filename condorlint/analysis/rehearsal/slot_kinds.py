@@ -141,6 +141,7 @@ def _advertised_slots(host: Host) -> Hashable:
     ads = slot_ads(host)
     return (
         tuple((kind.number, kind.count, kind.partitionable) for kind in host_layout(host).types),
+        tuple(int(ad.number("TotalSlotDisk") or 0).bit_length() for ad in ads),
         tuple((ad.text("LocalCredd"), ad.number("TotalSlotCpus")) for ad in ads),
         tuple(round(math.log(max(ad.number("TotalSlotMemory") or 1, 1), 1.01)) for ad in ads),
     )

@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from condorlint.analysis.rehearsal.ads import Author
-from condorlint.analysis.slots import host_layout, usable_disk_mb
+from condorlint.analysis.slots import host_layout, slot_ads, usable_disk_mb
 from condorlint.condor.slots import Layout, Share, SlotType
 from condorlint.model.host import Basis
 from condorlint.model.settings import Setting
@@ -46,6 +46,8 @@ def sizes(startd: Author, kind: SlotType) -> dict[str, Size]:
     found = {}
     for resource, total in totals(startd).items():
         amount = _amount(layout, kind, resource, total)
+        if resource == "disk" and startd.host.is_advertised:
+            amount = _advertised_disk(startd, kind)
         knobs = _KNOBS.get(resource, (f"MACHINE_RESOURCE_{resource}",))
         settings = [*(dividing if amount != total else ()), *(startd.view[name] for name in knobs)]
         found[resource] = Size(amount, tuple(each for each in settings if each.is_configured))
@@ -60,6 +62,14 @@ def _amount(layout: Layout, kind: SlotType, resource: str, total: float | None) 
     if amount is None:
         return None
     return max(math.floor(amount), 1) if resource == "cpus" else max(math.floor(amount), 0)
+
+
+def _advertised_disk(startd: Author, kind: SlotType) -> float | None:
+    """The largest of the hosts' slots of this type."""
+    ads = (
+        ad for host in startd.hosts for ad in slot_ads(host) if (ad.number("SlotTypeID") or 0) == kind.number
+    )
+    return max(filter(None, (ad.number("TotalSlotDisk") for ad in ads)), default=None)
 
 
 def _stated(share: Share, total: float | None) -> float | None:
