@@ -34,7 +34,7 @@ def owner_account_missing(pool: Pool) -> Iterator[Result]:
         if own is None:
             return None
         is_soft = as_flag(host.seen_by("STARTER")[_SOFT]) is not False
-        return own.uid.name if own.uid.name in submitters else None, own.trusts_domain, is_soft
+        return own.uid.name if own.uid.name in submitters else None, bool(own.trusts_domain), is_soft
 
     soft: dict[str, list[Host]] = {}
     strict: dict[str, list[Host]] = {}
