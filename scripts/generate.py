@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from condorlint.engine.catalogue import all_rules, examples
+from condorlint.files.rule_catalogue import all_rules, examples
 from condorlint.model.rule import FAMILIES
 from condorlint.storage.snapshot_file import line_schema
 

@@ -14,7 +14,7 @@ import click
 from condorlint.cli.output import Destination
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.versions import parse_version
-from condorlint.engine.catalogue import rule_ids
+from condorlint.files.rule_catalogue import rule_ids
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Policy
 from condorlint.render import FORMATS

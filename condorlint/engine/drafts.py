@@ -9,10 +9,10 @@ from condorlint.analysis.programs import line_that_runs
 from condorlint.checks import Citation, Marked, Observed, On, Problem
 from condorlint.condor.knobs import knob
 from condorlint.condor.macro_chain import site_macros_behind
-from condorlint.engine.catalogue import rule
 from condorlint.engine.edits import fitted
 from condorlint.engine.locating import ShownOrigin, locate, quoted, shown_origin, shown_text
 from condorlint.engine.rows import Rows
+from condorlint.files.rule_catalogue import rule
 from condorlint.model.host import Host
 from condorlint.model.hostnames import in_natural_order, natural_key
 from condorlint.model.report import Fact, Finding, Location, Severity

@@ -8,8 +8,8 @@ from dataclasses import replace
 from datetime import date
 
 from condorlint.checks.sources.ignore_comments import comments_over
-from condorlint.engine.catalogue import rule
 from condorlint.engine.drafts import in_report_order
+from condorlint.files.rule_catalogue import rule
 from condorlint.model.hostnames import HostIndex
 from condorlint.model.inventory import Waiver
 from condorlint.model.pool import Snapshot

@@ -13,11 +13,11 @@ from condorlint.checks.declaration import Check
 from condorlint.checks.jobs.change import CHANGE_STOPS_JOBS
 from condorlint.checks.table import CHECKS
 from condorlint.engine.baselines import apply_baseline, baseline_of
-from condorlint.engine.catalogue import matching, rule_ids
 from condorlint.engine.causes import causes_only
 from condorlint.engine.running import run_checks
 from condorlint.engine.waivers import apply_ignore_comments, apply_waivers
 from condorlint.files.atomic import check_writable
+from condorlint.files.rule_catalogue import matching, rule_ids
 from condorlint.inventory.policy import check_patterns, load_policy
 from condorlint.model.baseline import Baseline
 from condorlint.model.host import Version

@@ -13,7 +13,7 @@ from condorlint.collect.live.advertised import with_advertised
 from condorlint.collect.live.job_shapes import with_job_shapes
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.schedd_queries import JobId
-from condorlint.engine.catalogue import rule_ids
+from condorlint.files.rule_catalogue import rule_ids
 from condorlint.inventory import load_inventory
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host

@@ -3,7 +3,7 @@
 import pytest
 
 from condorlint.condor.symptoms import symptoms, written_at
-from condorlint.engine.catalogue import rule_ids
+from condorlint.files.rule_catalogue import rule_ids
 from tests.rig.local_host import collect_local, collect_one, write_config
 from tests.rig.tools import condor_bin
 from tests.rig.winrm import WinRmServer

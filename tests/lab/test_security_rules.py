@@ -2,7 +2,7 @@
 
 import pytest
 
-from condorlint.engine.catalogue import rule, rule_ids
+from condorlint.files.rule_catalogue import rule, rule_ids
 from tests.rig.cli import report_of
 
 RULES = ",".join(name for name in rule_ids() if rule(name).family == "security")

@@ -5,7 +5,7 @@ from importlib.metadata import distribution
 import jsonschema
 import pytest
 
-from condorlint.engine.catalogue import rule as described
+from condorlint.files.rule_catalogue import rule as described
 from condorlint.model.report import Finding, Incomplete, Location, Report, Severity
 from condorlint.render import render
 from condorlint.usecases.check import JudgeOptions

@@ -10,8 +10,8 @@ from condorlint.checks.change import change_checks
 from condorlint.checks.jobs.change import job_checks
 from condorlint.checks.table import CHECKS, evidence_of
 from condorlint.condor.versions import parse_version
-from condorlint.engine.catalogue import examples, rule, rule_ids
 from condorlint.files.packaged import rules_folder
+from condorlint.files.rule_catalogue import examples, rule, rule_ids
 from condorlint.model.evidence import Evidence
 from condorlint.model.report import Severity
 from condorlint.model.rule import FAMILIES

@@ -7,8 +7,8 @@ from graphlib import TopologicalSorter
 import condorlint.checks
 from condorlint.checks.declaration import Check
 from condorlint.checks.table import CHECKS, RULES, STAGE_OF, YIELDS_TO
-from condorlint.engine.catalogue import rule_ids
 from condorlint.engine.causes import can_cause
+from condorlint.files.rule_catalogue import rule_ids
 
 # The engine finds the one, and `plan` adds the checks of the others.
 WITHOUT_CHECK = {"waiver-stale", "role-lost", "change-stops-jobs"}

@@ -4,7 +4,7 @@ import click
 
 from condorlint.cli import options
 from condorlint.cli.output import Destination
-from condorlint.engine.catalogue import examples, rule
+from condorlint.files.rule_catalogue import examples, rule
 from condorlint.render.rules import explanation
 
 

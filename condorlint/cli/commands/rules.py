@@ -4,7 +4,7 @@ import click
 
 from condorlint.cli import options
 from condorlint.cli.output import Destination
-from condorlint.engine.catalogue import all_rules
+from condorlint.files.rule_catalogue import all_rules
 from condorlint.model.inventory import Policy
 from condorlint.render.rules import rules_json, rules_text
 from condorlint.usecases.check import JudgeOptions

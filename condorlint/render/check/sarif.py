@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from condorlint.engine.catalogue import rule
+from condorlint.files.rule_catalogue import rule
 from condorlint.model.hostnames import fold
 from condorlint.model.lint_report import LintReport
 from condorlint.model.report import Finding, Location, Report, Severity

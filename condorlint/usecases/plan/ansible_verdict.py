@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from condorlint.engine.catalogue import rule_ids
 from condorlint.files.atomic import write_atomically
+from condorlint.files.rule_catalogue import rule_ids
 from condorlint.inventory.ansible_policy import policy_in_variables, policy_variables
 from condorlint.model.inventory import Policy
 from condorlint.model.plan import Forecast

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from condorlint.collect.options import CollectOptions
-from condorlint.engine.catalogue import rule_ids
+from condorlint.files.rule_catalogue import rule_ids
 from condorlint.inventory.dry_run import dry_run
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Target

@@ -2,7 +2,7 @@
 
 import pytest
 
-from condorlint.engine.catalogue import rule, rule_ids
+from condorlint.files.rule_catalogue import rule, rule_ids
 from condorlint.usecases.check import JudgeOptions, judge
 from tests.rig.example_pool import example_snapshot
 from tests.rig.tools import CONDOR_VERSIONS
