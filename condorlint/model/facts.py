@@ -147,8 +147,6 @@ class System:
     observes_dst: bool | None = None
     user: str = ""
     uid: int | None = None
-    # Names of the _CONDOR_ variables that the login had, and the machine has not. The probe removes them.
-    condor_variables: tuple[str, ...] = ()
     # Pairs of interface name and address; None when they could not be listed.
     interfaces: tuple[tuple[str, str], ...] | None = None
     # On execute hosts: accounts that exist, and slot users that were looked up and do not.

@@ -50,7 +50,6 @@ function Get-MachineVariables { return @{ _CONDOR_BOTH = 'machine'; _CONDOR_MACH
         target, probe, collector.run(target, lambda each: probe.script(each, machine))
     )
     assert [host.config[name].value for name in ("LOGINS", "BOTH", "MACHINES")] == ["", "machine", "machine"]
-    assert host.system.condor_variables == ("_CONDOR_BOTH", "_CONDOR_LOGINS")
 
 
 def test_it_brings_back_what_the_sh_probe_does(server, tmp_path):

@@ -109,7 +109,6 @@ def test_the_logins_own_variables_do_not_colour_the_values(tmp_path, monkeypatch
     monkeypatch.setenv("_CONDOR_UID_DOMAIN", "from-the-login")
     host = collect_local(write_config(tmp_path, "UID_DOMAIN = example.org\n"))
     assert host.config["UID_DOMAIN"].value == "example.org"
-    assert host.system.condor_variables == ("_CONDOR_UID_DOMAIN",)
 
 
 def test_paths_are_data_and_never_part_of_a_command(tmp_path):

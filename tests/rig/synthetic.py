@@ -66,7 +66,6 @@ def _machine(host, spec, address):
     if "tokens" in facts:
         facts["tokens"] = tuple(_token(**token) for token in facts["tokens"])
     facts["interfaces"] = tuple(map(tuple, facts.get("interfaces", (("lo", "127.0.0.1"), ("eth0", address)))))
-    facts["condor_variables"] = tuple(facts.get("condor_variables", ()))
     system = System(**{"clock": NOW, "clock_error": 0.5, "utc_offset": 0, "user": "root", "uid": 0, **facts})
 
     # The example's own files are real; the rest of this machine says nothing about the host.

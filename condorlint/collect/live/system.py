@@ -28,8 +28,7 @@ def detected_os(reply: Reply) -> str:
 
 
 def read_system(reply: Reply, output: Output, key: DigestKey) -> System:
-    lines = reply.lines("system")
-    facts = dict(lines)
+    facts = dict(reply.lines("system"))
     clock = _integer(facts.get("clock", ""))
     if clock is None:
         raise BadReply("the probe could not read the host's clock")
@@ -46,7 +45,6 @@ def read_system(reply: Reply, output: Output, key: DigestKey) -> System:
         observes_dst="," in facts["zone"] if facts.get("zone") else None,
         user=facts.get("user", ""),
         uid=_integer(facts.get("uid", "")),
-        condor_variables=tuple(sorted(name for word, name in lines if word == "variable")),
         interfaces=_interfaces(reply),
         accounts=_shared(frozenset(name for word, name in accounts if word == "account")),
         missing_accounts=_shared(frozenset(name for word, name in accounts if word == "missing")),

@@ -22,10 +22,7 @@ function Send-System {
     # The login's own variables would override the files for our tools only. The service has the machine's.
     $setting = '^(_condor_|OMP_NUM_THREADS$)'
     $machine = Get-MachineVariables
-    foreach ($name in @([Environment]::GetEnvironmentVariables().Keys) -match $setting) {
-        if ($name -like '_condor_*' -and [Environment]::GetEnvironmentVariable($name) -cne $machine[$name]) { $lines += "variable $name" }
-        Remove-Item -LiteralPath "Env:$name"
-    }
+    foreach ($name in @([Environment]::GetEnvironmentVariables().Keys) -match $setting) { Remove-Item -LiteralPath "Env:$name" }
     foreach ($name in @($machine.Keys) -match $setting) { [Environment]::SetEnvironmentVariable($name, $machine[$name]) }
     Send-Text 'system' '' $lines
 }

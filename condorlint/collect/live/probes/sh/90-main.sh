@@ -9,7 +9,6 @@ describe_system() {
   [ ! -r /etc/localtime ] || printf 'zone %s\n' "$(tail -n 1 /etc/localtime | tr -cd ' -~')"
   # These variables would override the files for our tools, and not for the daemons.
   for variable in $(env | sed -n 's/^\(_[Cc][Oo][Nn][Dd][Oo][Rr]_[A-Za-z0-9_]*\)=.*$/\1/p'); do
-    printf 'variable %s\n' "$variable"
     unset "$variable"
   done
   unset OMP_NUM_THREADS
