@@ -15,8 +15,9 @@ from tests.rig.example_pool import example_snapshot
 
 EXAMPLE = {
     "hosts": {
-        "cm": "",
-        "ap": {"live": {"SCHEDD": {"jobs": [{}]}}},
+        # No other test has these trees, so they are evaluated in one run and share their defaults.
+        "cm": "STORED = 1\n",
+        "ap": {"config": "STORED = 1\n", "live": {"SCHEDD": {"jobs": [{}]}}},
         "ep": {"config": "A = caf\xe9\nSTARTD.B = 1\n", "encoding": "latin-1"},
     },
     "inventory": {
