@@ -52,7 +52,7 @@ examples:
       ap2: {os: windows, config: "JOB_TRANSFORM_NAMES = Owner\nJOB_TRANSFORM_Owner = SET RunAsOwner True\n"}
       ap3: {os: windows, config: "SUBMIT_REQUIREMENT_NAMES = Owner\nSUBMIT_REQUIREMENT_Owner = RunAsOwner\n"}
       ep: *allowed
-    also: [jobs-cannot-run, jobs-cannot-run, peer-drift, peer-drift, peer-drift, peer-drift]
+    also: [jobs-cannot-run, jobs-cannot-run, peer-drift]
   - title: a queued job that also runs as its owner
     hosts:
       ap: {os: windows, live: {SCHEDD: {jobs: [{EncryptExecuteDirectory: true, RunAsOwner: true}]}}}

@@ -59,4 +59,4 @@ examples:
         SLOT_TYPE_1 = cpus = 1, MEMORY = 1024
         STARTER_JOB_ENVIRONMENT = "NUM_CPUS = 1"
         MASTER_ENVIRONMENT = A=1 NUM_CPUS=2
-    also: [slot-type-ignored]
+    also: [invalid-value, slot-type-ignored]

@@ -23,5 +23,5 @@ examples:
         files:
           config.d/50-site.conf~: "NUM_CPUS = 2\n"
           config.d/50-site.conf.rpmsave: "NUM_CPUS = 2\n"
-          config.d/60-backup: "MEMORY = 100\n"
+          config.d/60-backup: "MEMORY = 4096\n"
           config.d/60-old-kernels.conf: "RANK = 0\n"
