@@ -22,7 +22,7 @@ from condorlint.condor.source.document import (
 )
 from condorlint.condor.source.expansion import CharacterBudget, Lookup, Unknown, expand
 from condorlint.condor.source.grammar import name_fault, quote
-from condorlint.condor.source.limits import MAX_CHARACTERS_READ, MAX_INCLUDE_DEPTH, MAX_STATEMENTS_READ
+from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_CHARACTERS_READ, MAX_INCLUDE_DEPTH, MAX_STATEMENTS_READ
 from condorlint.condor.source.macros import NAME
 from condorlint.condor.source.parser import parse
 from condorlint.condor.source.table import MacroTable, Value
@@ -232,6 +232,8 @@ class Reader:
             self._fail(frame, assignment, step.state, "illegal-name", name_fault(name))
         else:
             value = self._table.result_of(name, assignment)
+            if len(value.raw) > MAX_CHARACTERS:
+                raise Unknown
             self._table.set(name, Value(value.raw, value.certain and step.state == "taken"))
         place = (step.path, assignment, step.state, step.line, step.template)
         self._steps.append(Setting(*place, name or assignment.name, value.raw, value.certain))

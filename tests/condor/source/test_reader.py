@@ -1,6 +1,7 @@
 import pytest
 
 from condorlint.condor.source import parse
+from condorlint.condor.source.limits import MAX_CHARACTERS
 from condorlint.condor.source.reader import read
 
 
@@ -70,6 +71,7 @@ def test_a_value_that_doubles_is_refused():
     reading = reading_of("A = x\n" + "A = $(A)$(A)\n" * 100)
     assert [failure.error.kind for failure in reading.failures] == ["too-large"]
     assert reading.lookup("A") is None
+    assert len(reading.raw["A"]) <= MAX_CHARACTERS
 
 
 def test_a_template_that_uses_itself_is_refused():
