@@ -22,7 +22,12 @@ from condorlint.condor.source.document import (
 )
 from condorlint.condor.source.expansion import CharacterBudget, Lookup, Unknown, expand
 from condorlint.condor.source.grammar import name_fault, quote
-from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_CHARACTERS_READ, MAX_INCLUDE_DEPTH, MAX_STATEMENTS_READ
+from condorlint.condor.source.limits import (
+    MAX_CHARACTERS,
+    MAX_CHARACTERS_READ,
+    MAX_INCLUDE_DEPTH,
+    MAX_STATEMENTS_READ,
+)
 from condorlint.condor.source.macros import NAME
 from condorlint.condor.source.parser import parse
 from condorlint.condor.source.table import MacroTable, Value
