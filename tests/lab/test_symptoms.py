@@ -76,7 +76,7 @@ def test_a_slot_that_refuses_what_was_matched(pool):
 
 
 def test_a_daemon_that_is_denied(pool):
-    with pool.staged("cm", "ALLOW_ADVERTISE_STARTD = condor@pool.test/ep1.pool.test\n"):
+    with pool.staged("cm", f"ALLOW_ADVERTISE_STARTD = condor@*\nDENY_ADVERTISE_STARTD = */{EP2}\n"):
         wait_for_lines(pool, "cm", "CollectorLog", "PERMISSION DENIED", 2)
         assert "UPDATE_STARTD_AD" in the_one(pool, "daemon-refused")
         (cause,) = found(pool, "authorization-missing")
