@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 
 from scripts.generate import generated
+from tests.rig.ansible import gated_play, playbook
+from tests.rig.planning import tree_pool, write_files
+from tests.rig.tools import condor_bin
 
 ROOT = Path(__file__).parent.parent
 
@@ -31,17 +34,39 @@ def git_url(folder):
 
 @pytest.mark.wheel
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_demo_runs_from_a_fresh_installation_outside_the_checkout(source, tmp_path):
+def test_a_fresh_installation_works_outside_the_checkout(source, tmp_path):
     assert run(sys.executable, "-m", "venv", tmp_path / "venv").returncode == 0
     installed = run(tmp_path / "venv/bin/pip", "install", "--no-compile", source(tmp_path))
     assert installed.returncode == 0, installed.stderr
+    command = tmp_path / "venv/bin/condorlint"
     shutil.copytree(ROOT / "inventories", tmp_path / "inventories")
-    result = run(tmp_path / "venv/bin/condorlint", "check", "inventories/demo.yml", cwd=tmp_path)
-    assert (result.returncode, result.stderr) == (1, "")
-    assert "uid-domain-mismatch" in result.stdout
-    collections = run(tmp_path / "venv/bin/condorlint", "ansible-path", cwd=tmp_path).stdout.strip()
-    assert Path(collections, "condorlint/pool/roles/gate").is_dir()
+    write_files(tmp_path, {"templates/site.conf.j2": "UID_DOMIAN = {{ domain }}\n"})
+
+    for arguments, says in [
+        ("check inventories/demo.yml", "uid-domain-mismatch"),
+        ("why inventories/demo.yml --job 1187.0 --format html", "never matches"),
+        ("lint templates", "unknown-knob"),
+    ]:
+        result = run(command, *arguments.split(), cwd=tmp_path)
+        assert (result.returncode, result.stderr) == (1, "")
+        assert says in result.stdout
+
+    collections = run(command, "ansible-path", cwd=tmp_path).stdout.strip()
     assert Path(collections).is_relative_to(tmp_path)
+    tree_pool(tmp_path)
+    host = {
+        "ansible_connection": "local",
+        "condorlint_condor_bin": str(condor_bin()),
+        "condorlint_root_config": str(tmp_path / "ep1/condor_config"),
+    }
+    changes = [{"dest": str(tmp_path / "ep1/config.d/50"), "content": "START = (\n"}]
+    gated = playbook(
+        tmp_path,
+        {"all": {"hosts": {"ep1": host}}},
+        [gated_play(changes, executable=str(command))],
+        env={"ANSIBLE_COLLECTIONS_PATH": collections},
+    )
+    assert "condorlint stops this change: invalid-expression on ep1" in gated.stdout, gated.stdout
 
 
 def test_generated_files_are_up_to_date():
