@@ -40,7 +40,9 @@ def test_a_fresh_installation_works_outside_the_checkout(source, tmp_path):
     assert installed.returncode == 0, installed.stderr
     command = tmp_path / "venv/bin/condorlint"
     shutil.copytree(ROOT / "inventories", tmp_path / "inventories")
-    write_files(tmp_path, {"templates/site.conf.j2": "UID_DOMIAN = {{ domain }}\n"})
+    write_files(
+        tmp_path, {"templates/site.conf.j2": "CONDOR_HOST = {{ manager }}\nUID_DOMIAN = example.org\n"}
+    )
 
     for arguments, says in [
         ("check inventories/demo.yml", "uid-domain-mismatch"),
