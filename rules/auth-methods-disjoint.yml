@@ -6,7 +6,8 @@ why: >
   fall back to `SEC_DEFAULT_AUTHENTICATION_METHODS`. `FS` works only within one host, `NTSSPI` only on
   Windows, tokens only for a client that has a token or a signing key, and `SSL` only for a server that has
   a certificate. Authentication that is only preferred counts where the allow list needs an identity. Daemons
-  keep their sessions through a reconfig, so the host often vanishes only at its next restart.
+  keep their sessions through a reconfig, so the host often vanishes only at its next restart. `PASSWORD` does not
+  serve users, who cannot read the pool's password.
 
   The rule is quiet where neither side needs authentication, between the daemons of one master, and between
   a schedd and a startd that share the match password. `KERBEROS`, `SCITOKENS` and any certificate are
@@ -78,3 +79,6 @@ examples:
   - title: a misspelt method is the cause, and has a rule of its own
     hosts: {cm: "", ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, IDTOKNS\n"}
     also: [security-value-invalid]
+  - title: users are left with the pool's password
+    hosts: {ap: "SEC_WRITE_AUTHENTICATION_METHODS = PASSWORD\nSEC_CLIENT_AUTHENTICATION_METHODS = FS, PASSWORD\n"}
+    fires: {hosts: [ap], knob: SEC_WRITE_AUTHENTICATION_METHODS, at: "50-site.conf:1", severity: warning, says: cannot submit}

@@ -6,7 +6,7 @@ why: >
   it looks in the wrong ad, compares a number with a string, has a string without its quotes, or needs an
   attribute that is not there yet or that nothing sets. Or no value passes its tests, as with
   `JobStatus == 1 && JobStatus == 2`. A rank that reads an attribute which most jobs lack is undefined as a
-  whole for them; that is reported as info.
+  whole for them. That is info, unless a slot's `RANK` reads a request that ordinary jobs do not make.
 
   A policy that waits for an attribute which a job can bring, and one that is switched off with `False`, are
   deliberate.
@@ -43,7 +43,12 @@ examples:
     hosts:
       ep: |
         RANK = 10 * TARGET.RequestGPUs + TARGET.RequestCpus
-    fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1:20", severity: info}
+    fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1:20", says: puts this host last}
+  - title: a rank on an attribute that the site's users may all give
+    hosts:
+      ep: |
+        RANK = TARGET.Experiment == "atlas"
+    fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1", severity: info}
   - title: "a slot that waits for special jobs, and a rank with a fallback"
     hosts:
       ep: |

@@ -28,3 +28,11 @@ examples:
             /data/spool: {kind: missing}
             /data/spool/queue: {kind: missing}
             /logs: {kind: directory, mode: "755", owner: condor, uid: 64}
+  - title: a log on the daemon's own output, as in a container
+    hosts:
+      ep:
+        config: "LOG = /logs\nLOCK = /logs\nMASTER_LOG = /dev/stdout\n"
+        live:
+          files:
+            /dev/stdout: {mode: "600", owner: root, uid: 0}
+            /logs: {kind: directory, mode: "755", owner: condor, uid: 64}

@@ -38,3 +38,13 @@ examples:
         CLAIM_WORKLIFE = 0
         MAX_CONCURRENT_UPLOADS = 0
         MAX_JOBS_RUNNING = 0
+  - title: a default request in bytes
+    hosts:
+      ap: |
+        JOB_DEFAULT_REQUESTMEMORY = 2 * 1024 * 1024 * 1024
+    fires: {hosts: [ap], knob: JOB_DEFAULT_REQUESTMEMORY, at: "50-site.conf:1", severity: warning, says: MB}
+  - title: a reserve that overflows, and a default request that is an expression
+    hosts:
+      ap: |
+        RESERVED_SWAP = 100000000
+        JOB_DEFAULT_REQUESTMEMORY = ifThenElse(MemoryUsage =!= undefined, MemoryUsage, 2048)

@@ -43,3 +43,10 @@ examples:
         MAX_STARTD_LOG = 1 day
         STARTD_DEBUG = D_FULLDEBUG, D_SECURITY:2 | -D_PID
         STARTER_JOB_ENVIRONMENT = "SITE='north hall' TMP=/tmp"
+  - title: other spellings that the daemons take
+    hosts:
+      ap: |
+        SUBMIT_DEFAULT_SHOULD_TRANSFER_FILES = auto
+      ep: |
+        STARTD_CRON_AUTOPUBLISH = If_Different
+        CGROUP_MEMORY_LIMIT_POLICY = NONE

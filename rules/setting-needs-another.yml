@@ -29,3 +29,9 @@ examples:
         MACHINE_RESOURCE_licenses = 4
         ENFORCE_CPU_AFFINITY = True
         SLOT1_CPU_AFFINITY = 0, 1
+  - title: a Docker volume that is advertised and not mounted
+    hosts:
+      ep: |
+        DOCKER_VOLUMES = SOFTWARE
+        DOCKER_VOLUME_DIR_SOFTWARE = /opt/software:/opt/software:ro
+    fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:2"}

@@ -16,6 +16,7 @@ from condorlint.model.host import Basis, Host
 from condorlint.model.remembering import remembered
 
 _READ, _WRITE, _RUN = stat.S_IROTH, stat.S_IWOTH, stat.S_IXOTH
+_OWN_STREAMS = ("/dev/std", "/dev/fd/", "/dev/console", "/proc/")
 _WHO = {Account.ROOT: "root", Account.CONDOR: "HTCondor's account", Account.USER: "the users' accounts"}
 
 
@@ -34,6 +35,9 @@ def is_full_path(host: Host, path: str) -> bool:
 
 def path_fault(host: Host, path: str, knob: PathKnob) -> PathFault | None:
     """The first fault of a full path. Raises UnknownEvidence if the probe could not see it."""
+    # Such as /dev/stdout, which is another file for the daemon than for the probe.
+    if knob.kind is PathKind.OUTPUT and path.startswith(_OWN_STREAMS):
+        return None
     return next(_faults(host, path, knob), None)
 
 

@@ -79,6 +79,7 @@ from condorlint.checks.topology import (
     high_availability,
     identity,
     ports,
+    schedd_names,
     turned_off,
 )
 from condorlint.checks.versions import expressions, notices, releases, routes
@@ -150,7 +151,7 @@ _VALUE: _Rules = {
 _BEHAVIOUR: _Rules = {
     "ad-lifetime-too-short": [central_manager.ad_lifetime_too_short],
     "allow-entry-misspelt": [domains.misspelt_domains],
-    "auth-methods-disjoint": [negotiation.methods_disjoint],
+    "auth-methods-disjoint": [negotiation.methods_disjoint, users.only_the_pool_password],
     "authorization-missing": [
         authorization.host_name_as_domain,
         authorization.peers_refused,
@@ -229,6 +230,7 @@ _BEHAVIOUR: _Rules = {
     "resources-exceed-hardware": [hardware.resources_exceed_hardware],
     "runas-owner-not-allowed": [run_as_owner.runas_owner_not_allowed, run_as_owner.unix_hosts_disagree],
     "schedd-ha-inconsistent": [high_availability.schedd_ha_inconsistent],
+    "schedd-not-found": [schedd_names.dedicated_scheduler, schedd_names.default_schedd],
     "secret-file-permissions": [secret_files.secrets_exposed],
     "security-level-conflict": [negotiation.level_conflict],
     "security-policy-inconsistent": [own_policy.contradictions],
@@ -325,7 +327,7 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     "credd-host-mismatch": ("localcredd-drift",),
     "crypto-methods-disjoint": _NO_COMMON_SECURITY,
     "daemon-not-advertised": ("collector-host-mismatch",),
-    "harmful-number": ("invalid-number",),
+    "harmful-number": ("invalid-number", "resources-exceed-hardware"),
     "declared-job-cannot-run": ("change-stops-jobs", "jobs-cannot-run"),
     "jobs-cannot-run": ("change-stops-jobs",),
     "localcredd-not-advertised": ("credd-auth-mismatch", "credd-unreachable"),

@@ -1,4 +1,4 @@
-"""Allow and deny lists that shut out all users or administrators, or those whom the map file names."""
+"""Lists and methods that shut out all users or administrators, or those whom the map file names."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.analysis.maps import Placed, identity_map
 from condorlint.analysis.users import ANY_USER, SERVICE_ACCOUNTS, logins, refusing_list, with_domain
 from condorlint.checks import Citation, Evidence, Observed, Problem, check
-from condorlint.condor.security import CLIENT, LEVELS, Access, Endpoint, endpoint
+from condorlint.condor.security import CLIENT, LEVELS, Access, Endpoint, endpoint, negotiate
 from condorlint.condor.security.access import EVERYONE
 from condorlint.condor.security.policy import METHODS
 from condorlint.model.host import Host
@@ -43,6 +43,25 @@ def users_shut_out(host: Host) -> Iterator[Problem]:
             severity=_severity(host, daemon, server, is_denied),
             fix=fix,
         )
+
+
+@check("auth-methods-disjoint", role="SCHEDD")
+def only_the_pool_password(host: Host) -> Iterator[Problem]:
+    for daemon in (each.name for each in host.daemons_of("SCHEDD")):
+        client, server = endpoint(host, "SUBMIT", CLIENT), endpoint(host, daemon, "WRITE")
+        agreed = negotiate(client, server, local=True, must_authenticate=True)
+        # In a personal pool the one user owns the password.
+        if list(agreed.common_methods) == ["PASSWORD"] and host.runs_as_root:
+            narrow = client if len(server.policy.methods.names) > 1 else server
+            login = "NTSSPI" if host.is_windows else "FS"
+            yield Problem(
+                "condor_submit and the schedd have only PASSWORD in common. Users cannot read the pool's "
+                "password, so they cannot submit.",
+                blame=[narrow.policy.methods.setting],
+                severity=Severity.WARNING,
+                fix=f"Put {login} first in the methods of both.",
+                subject="users",
+            )
 
 
 def _why_refused(view: Config, access: Access, method: str) -> tuple[str, str]:

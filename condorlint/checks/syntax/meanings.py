@@ -53,7 +53,9 @@ def harmful_number(host: Host) -> Iterator[Problem]:
 
 def _harmful(host: Host, value: Value) -> Fault | None:
     facts = value.facts
-    if facts is None or not facts.kind.is_number or (number := _number(host, value, facts)) is None:
+    if facts is None or not (facts.kind.is_number or harm_of(value.name)):
+        return None
+    if (number := _number(host, value, facts)) is None:
         return None
     harm, (unit, zero) = harm_of(value.name), measure_of(value.name)
     is_rounded = number == 0 and ("/" in value.text or (value.text.strip("0.") != "" and "." in value.text))

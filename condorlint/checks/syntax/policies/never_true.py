@@ -169,11 +169,16 @@ def _rank(policy: HostPolicy, provided: Provided) -> Fault | None:
         return None
     scope, name, offset = missing[0]
     written = f"{scope}.{name}" if scope else name
+    message = f"is undefined for an ordinary job, which has no {name}. The whole rank is then lost, with "
+    message += "every other term in it."
+    # A site's own attribute may be one that all of its users give.
+    is_certain = value.name == "RANK" and name.lower().startswith("request")
+    if is_certain:
+        message += " So is the default NEGOTIATOR_PRE_JOB_RANK, which puts this host last for such jobs."
     return Fault(
         value,
         written_at(host, value, offset, len(name)),
-        f"is undefined for an ordinary job, which has no {name}. The whole rank is then lost, with every "
-        "other term in it.",
+        message,
         f"Give it a fallback: ({written} ?: 0).",
-        Severity.INFO,
+        Severity.WARNING if is_certain else Severity.INFO,
     )

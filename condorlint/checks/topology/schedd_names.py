@@ -1,0 +1,74 @@
+"""Settings that name a schedd which the pool's host of that name does not run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from condorlint.checks import On, Problem, pool_check
+from condorlint.model.host import Host
+from condorlint.model.pool import Pool
+
+RULE = "schedd-not-found"
+_DEDICATED = re.compile(r'"DedicatedScheduler@([^"]+)"', re.IGNORECASE)
+
+
+@pool_check(RULE)
+def default_schedd(pool: Pool) -> Iterator[Problem]:
+    # A host with no schedd of its own may have no users either.
+    named = pool.group(pool.running("SCHEDD"), lambda host: host.seen_by("SUBMIT")["SCHEDD_HOST"].value)
+    for name, hosts in named.items():
+        target = _host_of(pool, name)
+        if target is not None and not target.runs("SCHEDD"):
+            yield Problem(
+                f"SCHEDD_HOST names {target.name}, which runs no schedd, so condor_submit and condor_q fail.",
+                blame=[On(hosts, "SCHEDD_HOST", "SUBMIT")],
+                context=[On([target], "DAEMON_LIST", "MASTER")],
+                fix="Remove SCHEDD_HOST, so that the tools use the schedd of their own host.",
+            )
+
+
+@pool_check(RULE, role="STARTD")
+def dedicated_scheduler(pool: Pool) -> Iterator[Problem]:
+    named = pool.group(
+        pool.running("STARTD"), lambda host: host.seen_by("STARTD")["DedicatedScheduler"].value
+    )
+    for value, hosts in named.items():
+        match = _DEDICATED.fullmatch(value)
+        target = _host_of(pool, match[1]) if match else None
+        if match is None or target is None:
+            continue
+        if not target.runs("SCHEDD"):
+            fault, fix = (
+                f"{target.name}, which runs no schedd",
+                "Name the host where parallel jobs are submitted.",
+            )
+        elif _is_short_name(match[1], target):
+            fault = f"{match[1]}, while the schedd calls itself {target.full_hostname}"
+            fix = f'Write "DedicatedScheduler@{target.full_hostname}".'
+        else:
+            continue
+        yield Problem(
+            f"DedicatedScheduler names {fault}, so no parallel job runs here.",
+            blame=[On(hosts, "DedicatedScheduler", "STARTD")],
+            fix=fix,
+        )
+
+
+def _host_of(pool: Pool, schedd: str) -> Host | None:
+    """The host in a schedd's name, if its daemons are known and no other host's schedd takes that name."""
+    host = pool.find(schedd.rpartition("@")[2])
+    if host is None or host in pool.unread or host.is_advertised:
+        return None
+    given = (
+        each.seen_by(daemon.name)["SCHEDD_NAME"].value.lower()
+        for each in pool.running("SCHEDD")
+        for daemon in each.daemons_of("SCHEDD")
+    )
+    return None if schedd.lower() in given else host
+
+
+def _is_short_name(schedd: str, host: Host) -> bool:
+    """Whether the name lacks the domain, which matters since the schedd compares it as text."""
+    short, _, domain = host.full_hostname.partition(".")
+    return bool(domain) and schedd.lower() == short
