@@ -80,12 +80,22 @@ def test_generated_files_are_up_to_date():
     assert not stale, "run scripts/generate.py"
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_between_the_docs_lead_somewhere():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    pages = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
     links = [
-        (page, link)
+        (page.name, page.parent / (file or page.name), anchor)
         for page in pages
-        for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
     ]
     assert len(links) > 100
-    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    broken = [
+        (source, target.name, anchor)
+        for source, target, anchor in links
+        if not target.exists() or (anchor and anchor not in anchors(target))
+    ]
+    assert broken == []
