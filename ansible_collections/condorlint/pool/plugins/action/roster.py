@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from ansible import constants
@@ -32,7 +33,7 @@ class ActionModule(GateAction):
             )
         batch = list(task_vars["ansible_play_batch"])
         # Ansible removes this folder when the run ends.
-        passed = Path(constants.DEFAULT_LOCAL_TMP, f"condorlint-{self._identity()}")
+        passed = Path(constants.DEFAULT_LOCAL_TMP, f"condorlint-{self._identity(task_vars)}")
         if passed.exists():
             earlier = json.loads(passed.read_bytes())
             if set(earlier["batch"]).isdisjoint(batch):
@@ -43,9 +44,9 @@ class ActionModule(GateAction):
                 return {"changed": False, "folder": str(folder), "shares": shares, "without_facts": []}
 
         in_play = list(task_vars["ansible_play_hosts_all"])
-        whole_play = self._unlimited(play.hosts)
+        whole_play = self._unlimited(play.hosts, task_vars)
         pattern = Variables(task_vars, self._templar).get("condorlint_peers")
-        peers = whole_play if pattern is None else self._unlimited(pattern)
+        peers = whole_play if pattern is None else self._unlimited(pattern, task_vars)
         if not peers and pattern != "!all":
             raise AnsibleActionFail(f"condorlint_peers: {pattern!r} matches no host")
         wanted = {*in_play, *peers}
@@ -84,11 +85,12 @@ class ActionModule(GateAction):
                 address = str(variables.raw.get("ansible_host", name)).lower()
                 yield described(name, variables) | {"address": address, "is_partner": True}
 
-    def _unlimited(self, pattern):
-        return [
-            host.name
-            for host in self.inventory.get_hosts(pattern, ignore_limits=True, ignore_restrictions=True)
-        ]
+    def _unlimited(self, pattern, task_vars):
+        """The hosts of the pattern, whatever --limit and `serial` leave of them."""
+        lookup = self._shared_loader_obj.lookup_loader.get(
+            "ansible.builtin.inventory_hostnames", loader=self._loader, templar=self._templar
+        )
+        return lookup.run(pattern, variables=task_vars)
 
     def _without_facts(self, later, task_vars):
         """Only where the play has gathered those of this batch."""
@@ -96,12 +98,12 @@ class ActionModule(GateAction):
             return []
         return sorted(name for name in later if not task_vars["hostvars"][name].get("module_setup"))
 
-    def _identity(self):
-        """The same in each batch for one use of the role."""
-        parts, node = [self._task.get_play()._uuid], self._task
-        while node is not None:
-            parts.append(node.get_path())
-            node = node._parent
-        if self._task._role is not None:
-            parts.append(repr(self._task._role.get_role_params()))
-        return hashlib.sha256(repr(parts).encode()).hexdigest()
+    def _identity(self, task_vars):
+        """The same in each batch for one use of the role: the play, and how often its hosts met the gate."""
+        play = self._task.get_play().get_path(), sorted(task_vars["ansible_play_hosts_all"])
+        digest = hashlib.sha256(json.dumps(play).encode("ascii")).hexdigest()
+        tally = Path(constants.DEFAULT_LOCAL_TMP, f"condorlint-uses-{digest}")
+        uses = Counter(json.loads(tally.read_bytes()) if tally.exists() else {})
+        uses.update(task_vars["ansible_play_batch"])
+        tally.write_text(json.dumps(uses), encoding="utf-8")
+        return f"{digest}-{uses[task_vars['inventory_hostname']]}"

@@ -41,18 +41,16 @@ class GateAction(ActionBase):
     _supports_check_mode = True
     _requires_connection = False
 
-    @property
-    def inventory(self):
-        return self._task.get_variable_manager()._inventory
-
     def variables_of(self, name, task_vars):
         """Unlike hostvars, these include the play's variables and the role's parameters."""
         if name == task_vars["inventory_hostname"]:
             return Variables(task_vars, self._templar)
-        host = self.inventory.get_host(name)
-        raw = self._task.get_variable_manager().get_vars(
-            play=self._task.get_play(), host=host, task=self._task
+        task = self._task.copy()
+        task.delegate_to = name
+        delegated, _ = task.get_variable_manager().get_delegated_vars_and_hostname(
+            self._templar, task, {"inventory_hostname": name}
         )
+        raw = delegated["ansible_delegated_vars"][name]
         # Ansible adds these only for the host that runs the task.
         for key in (
             "ansible_search_path",
