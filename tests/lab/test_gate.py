@@ -124,7 +124,9 @@ def test_a_play_on_workers_sees_the_submit_host_and_goes_on_without_a_worker_tha
 
 
 def test_the_example_playbook_evicts_no_job_and_finishes_an_interrupted_run(pool, tmp_path):
-    variables = {"cpus": 1, "start_expression": "TotalCpus > 0", "settle_seconds": 10, "poll_seconds": 3}
+    variables = {"cpus": 1, "start_expression": "TotalCpus > 0", "settle_seconds": 1, "poll_seconds": 3}
+    # Other tests cover the partners, and reading them takes half of each gate's time.
+    variables["condorlint_peers"] = "!all"
     arguments = ("-e", json.dumps(variables), "--limit", "execute")
     # An earlier run installed ep2's file, and was interrupted.
     pool.write("ep2", SITE, "# Managed by Ansible\nSTART = TotalCpus > 0\nNUM_CPUS = 1\n")
