@@ -9,9 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from condorlint.inventory.ansible_policy import policy_in_variables
-from condorlint.inventory.ansible_tools import changed_settings, list_inventory
-from condorlint.inventory.ansible_variables import host_settings, policy_values, text_of
+from condorlint.inventory.ansible_policy import policy_in_variables, policy_variables
+from condorlint.inventory.ansible_tools import changed_settings, list_inventory, resolved_variables
+from condorlint.inventory.ansible_variables import (
+    has_unresolved_policy,
+    host_settings,
+    policy_values,
+    text_of,
+)
 from condorlint.inventory.targets import SettingError, make_target
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Inventory, Target
@@ -23,6 +28,9 @@ def read_ansible_inventory(path: Path, known_rules: Collection[str] | None) -> I
         listing = list_inventory(path)
         config = pending.result()
     variables = listing.pop("_meta", {}).get("hostvars", {})
+    if any(map(has_unresolved_policy, variables.values())):
+        for name, resolved in resolved_variables(path, policy_variables()).items():
+            variables.setdefault(name, {}).update(resolved)
     defined = [text_of(child).lower() for group in listing.values() for child in group.get("children", ())]
     return inventory_of(path, _memberships(listing), defined, variables, config, Path.cwd(), known_rules)
 

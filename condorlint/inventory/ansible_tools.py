@@ -9,9 +9,12 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from condorlint.files.packaged import collections_folder
 from condorlint.model.errors import InputError
 
 TIME_LIMIT_SECONDS = 300
@@ -50,6 +53,49 @@ def changed_settings(path: Path) -> dict[str, Any]:
     for plugin in _ask(path, "ansible-config", *dump, "--type", "connection", "ssh"):
         entries += plugin.get("ssh", [])
     return {entry["name"]: entry["value"] for entry in entries if "name" in entry}
+
+
+def resolved_variables(path: Path, names: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """Return these variables of each host, rendered and decrypted where Ansible can, and reach no host."""
+    command = [
+        find_program(path, "ansible"),
+        "-i",
+        os.path.abspath(path),
+        "localhost",
+        "-m",
+        "meta",
+        "-a",
+        "noop",
+    ]
+    try:
+        _, records = recorded(
+            command, names, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIME_LIMIT_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise InputError(f"{path}: ansible did not finish in {TIME_LIMIT_SECONDS} s") from None
+    hosts = records[-1].get("ending", {}).get("hosts", {}) if records else {}
+    return {name: host["variables"] for name, host in hosts.items()}
+
+
+def recorded(command: list[str], prefixes: Sequence[str], **options: Any) -> tuple[int, list[dict[str, Any]]]:
+    """Return Ansible's exit status and our callback's records, which end with the variables of these prefixes."""
+    # The records hold secrets, so their file has no name.
+    with tempfile.TemporaryFile() as record:
+        ours = {
+            "CONDORLINT_RECORD_FD": str(record.fileno()),
+            "CONDORLINT_RECORD_VARIABLES": " ".join(prefixes),
+            # The site's own callbacks may log or mail each diff.
+            "ANSIBLE_CALLBACK_PLUGINS": str(collections_folder() / "condorlint/pool/plugins/callback"),
+            "ANSIBLE_STDOUT_CALLBACK": "record",
+            "ANSIBLE_CALLBACKS_ENABLED": "record",
+            "ANSIBLE_LOAD_CALLBACK_PLUGINS": "true",
+            "ANSIBLE_NO_TARGET_SYSLOG": "true",
+            "ANSIBLE_MAX_DIFF_SIZE": str(8 * 1024 * 1024),
+        }
+        environment = os.environ | STRICT_AND_UNLOGGED | ours
+        done = subprocess.run(command, env=environment, pass_fds=[record.fileno()], **options)
+        record.seek(0)
+        return done.returncode, [json.loads(line) for line in record if line.endswith(b"\n")]
 
 
 def find_program(path: Path, program: str) -> str:

@@ -68,6 +68,15 @@ def policy_values(variables: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _literal(variables[name], name) for name in policy_variables() if name in variables}
 
 
+def has_unresolved_policy(variables: Mapping[str, Any]) -> bool:
+    """Return whether a variable of the policy holds a template or a vault value."""
+    try:
+        policy_values(variables)
+    except SettingError:
+        return True
+    return False
+
+
 def _literal(value: Any, name: str) -> Any:
     if isinstance(value, list):
         return [_literal(item, name) for item in value]
@@ -78,8 +87,8 @@ def _literal(value: Any, name: str) -> Any:
     if isinstance(value, dict) or _TEMPLATE.search(str(value)):
         raise SettingError(
             name,
-            "holds a template or a vault value, which ansible-inventory does not resolve; "
-            "write the value out, or set the variable in the play, for the gate alone",
+            "holds a template or a vault value that Ansible cannot resolve from the inventory alone; "
+            "set ANSIBLE_VAULT_PASSWORD_FILE for a vault, or set the variable in the play, for the gate alone",
         )
     return value
 

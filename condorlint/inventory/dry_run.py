@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 import getpass
-import json
 import os
-import subprocess
 import sys
-import tempfile
 from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from condorlint.files.packaged import collections_folder
 from condorlint.inventory.ansible import inventory_of
-from condorlint.inventory.ansible_tools import STRICT_AND_UNLOGGED, changed_settings, find_program
+from condorlint.inventory.ansible_tools import changed_settings, find_program, recorded
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Inventory
 
@@ -43,7 +39,8 @@ class TaskResult:
     delegate: str | None
     task: str
     module: str
-    # ok, failed, unreachable, "skipped" for lack of a check mode, or "passed over" by a condition.
+    # ok, failed, unreachable, "skipped" for lack of a check mode, "passed over" by a condition,
+    # or "undecided" if that condition may hold in the real run.
     status: str
     changed: bool
     # It has `check_mode: false`.
@@ -58,8 +55,8 @@ class TaskResult:
 class DryRun:
     inventory: Inventory
     results: Sequence[TaskResult]
-    # The hosts on which a failure ended the play.
-    failed: Sequence[str]
+    # By host, the task whose failure cut a play or a block short.
+    failed: Mapping[str, str]
     # The interpreter that has Ansible's modules.
     python: str
 
@@ -71,7 +68,8 @@ def dry_run(
     command += [*arguments, "--check", "--diff", os.path.abspath(playbook)]
     with ThreadPoolExecutor(max_workers=1) as pool:
         config = pool.submit(changed_settings, inventory)
-        status, records = _records(command)
+        # Ansible's prompts and errors reach the user, and stdout stays free for the plan.
+        status, records = recorded(command, ("ansible_", "condorlint_"), stdout=sys.stderr)
     if not records or "ending" not in records[-1]:
         raise InputError(f"{playbook}: ansible-playbook did not run it to its end (exit status {status})")
     ending, results = records[-1]["ending"], [TaskResult(**each) for each in records[:-1]]
@@ -85,29 +83,6 @@ def dry_run(
         inventory, groups, defined, variables, config.result(), playbook.parent, known_rules
     )
     return DryRun(loaded, results, ending["failed"], ending["python"])
-
-
-def _records(command: list[str]) -> tuple[int, list[dict[str, Any]]]:
-    """Return Ansible's exit status and the callback's records, which never lie in a file with a name."""
-    with tempfile.TemporaryFile() as record:
-        ours = {
-            "CONDORLINT_RECORD_FD": str(record.fileno()),
-            # The site's own callbacks may log or mail each diff.
-            "ANSIBLE_CALLBACK_PLUGINS": str(collections_folder() / "condorlint/pool/plugins/callback"),
-            "ANSIBLE_STDOUT_CALLBACK": "record",
-            "ANSIBLE_CALLBACKS_ENABLED": "record",
-            "ANSIBLE_NO_TARGET_SYSLOG": "true",
-            "ANSIBLE_MAX_DIFF_SIZE": str(8 * 1024 * 1024),
-        }
-        # Ansible's prompts and errors reach the user, and stdout stays free for the plan.
-        done = subprocess.run(
-            command,
-            env=os.environ | STRICT_AND_UNLOGGED | ours,
-            pass_fds=[record.fileno()],
-            stdout=sys.stderr,
-        )
-        record.seek(0)
-        return done.returncode, [json.loads(line) for line in record if line.endswith(b"\n")]
 
 
 def _variables(ending: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

@@ -79,7 +79,8 @@ def test_group_vars_bind_check_on_the_hosts_of_their_group(tmp_path):
         "hosts.ini": f"[submit]\n{lines[0]}\n[workers]\n{lines[1]}\n",
         "group_vars/all.json": json.dumps(common | {"condorlint_policy": "policy.yml"}),
         "group_vars/workers.yml": (
-            "condorlint_expect: [{knob: CLAIM_WORKLIFE, at_most: 3600, reason: fair share}]\n"
+            "hour: 3600\n"
+            "condorlint_expect: [{knob: CLAIM_WORKLIFE, at_most: '{{ hour }}', reason: fair share}]\n"
             "condorlint_rules: {invalid-expression: off}\n"
         ),
         "policy.yml": "rules: {unknown-knob: error}\n",

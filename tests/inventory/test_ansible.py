@@ -105,6 +105,15 @@ def vault(*arguments):
     return subprocess.run(command, input="", capture_output=True, text=True, check=True, timeout=120).stdout
 
 
+def test_an_inline_vault_value_in_the_policy_is_decrypted_or_refused(monkeypatch):
+    value = vault("encrypt_string", "info", "--name", "peer-drift")
+    path = write("hosts.ini", "a\n")
+    write("group_vars/all.yml", "condorlint_rules:\n" + "".join(f"  {line}\n" for line in value.splitlines()))
+    assert "set ANSIBLE_VAULT_PASSWORD_FILE" in refusal(path)
+    monkeypatch.setenv("ANSIBLE_VAULT_PASSWORD_FILE", "key")
+    assert load_inventory(path).policy.severities == {"peer-drift": "info"}
+
+
 def test_an_inline_vault_value():
     value = vault("encrypt_string", "hunter2", "--name", "ansible_password")
     path = write("hosts.yml", f"all:\n  hosts:\n    a:\n      {value}\n")

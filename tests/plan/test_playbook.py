@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from condorlint.inventory.dry_run import DryRun, TaskResult
+from condorlint.model.inventory import Inventory
+from condorlint.usecases.plan.playbook_edits import changes_by_host
 from tests.rig.ansible import ansible
 from tests.rig.planning import tree_pool, write_files
 from tests.rig.tools import condor_bin
@@ -73,6 +76,12 @@ def test_edits_are_combined_as_the_real_run_would_and_no_text_is_logged(plan, tm
         {"file": {"path": "{{ d }}/30-old.conf", "state": "absent"}},
         {"file": {"path": "{{ d }}/20-role.conf", "mode": "0640"}},
         {"lineinfile": {"path": "{{ d }}/20-role.conf", "line": "MAX_CLAIM_ALIVES_MISSED = 9"}},
+        # Under --check these tasks miss the file, and those after them must still be seen.
+        {"copy": {"dest": "{{ d }}/80", "content": "ALIVE_INTERVAL = 80\n"}},
+        {"lineinfile": {"path": "{{ d }}/80", "line": "{{ item }}"}, "loop": ["JOB_START_DELAY = 1"]},
+        {"file": {"path": "{{ d }}/80", "mode": "0644"}},
+        {"wait_for": {"path": "{{ d }}/10-pool.conf"}},
+        {"copy": {"dest": "{{ d }}/90", "content": "START = ("}, "when": "d == 'elsewhere'"},
         {"copy": {"dest": f"{tmp_path}/sysctl.conf", "content": "vm.swappiness = 1\n"}},
         {"copy": {"dest": f"{tmp_path}/other.key", "content": "x"}, "no_log": True},
         {"name": "Reload", "command": "true"},
@@ -84,7 +93,7 @@ def test_edits_are_combined_as_the_real_run_would_and_no_text_is_logged(plan, tm
     assert {each["knob"].upper() for each in report["changes"]} == {
         *("KILLING_TIMEOUT", "MAXJOBRETIREMENTTIME", "DB_PASSWORD", "MAX_JOBS_RUNNING"),
         *("UPDATE_INTERVAL", "CLAIM_WORKLIFE", "MAX_HISTORY_ROTATIONS"),
-        *("POLLING_INTERVAL", "MAX_CLAIM_ALIVES_MISSED"),
+        *("POLLING_INTERVAL", "MAX_CLAIM_ALIVES_MISSED", "ALIVE_INTERVAL", "JOB_START_DELAY"),
     }
     notes = [each["text"] for each in report["notes"]]
     assert [note.split("'")[1] for note in notes] == ["Reload", "Look"], notes
@@ -93,6 +102,9 @@ def test_edits_are_combined_as_the_real_run_would_and_no_text_is_logged(plan, tm
 
 
 def test_a_change_that_cannot_be_seen_is_not_proved(plan):
+    def bad(name):
+        return {"dest": f"{{{{ d }}}}/{name}", "content": "START = ("}
+
     tasks = [
         {
             "name": "Hidden",
@@ -102,11 +114,25 @@ def test_a_change_that_cannot_be_seen_is_not_proved(plan):
         },
         {"name": "No diff", "lineinfile": {"path": "{{ d }}/40-kept", "line": "A = 1"}, "diff": False},
         {"name": "Link", "file": {"path": "{{ d }}/60", "src": "{{ d }}/40-kept", "state": "link"}},
-        {"name": "Fails", "lineinfile": {"path": "/nowhere/x", "line": "A = 1"}},
+        {"name": "Real run only", "copy": bad("{{ item }}"), "when": "not ansible_check_mode", "loop": [61]},
+        {"name": "After a command", "copy": bad(62), "when": "probe.stdout == 'yes'"},
+        {"name": "Ignored", "copy": bad(63) | {"content": "{{ probe.nothing }}"}, "ignore_errors": True},
     ]
-    result, report = plan(tasks)
+    probe = {"command": "echo yes", "register": "probe"}
+    fails = {"name": "Rescued", "lineinfile": {"path": "/nowhere/x", "line": "A = 1"}}
+    result, report = plan([probe, *tasks, {"block": [fails, {"copy": bad(64)}], "rescue": [{"debug": {}}]}])
     assert result.returncode == 3, result.stdout
-    assert [each["reason"].split("'")[1] for each in report["incomplete"]] == [task["name"] for task in tasks]
+    named = [each["reason"].split("'")[1] for each in report["incomplete"]]
+    assert named == [task["name"] for task in (*tasks, fails)]
+
+
+def test_a_later_edit_keeps_the_mode_of_an_earlier_one():
+    def task(module, diff, **arguments):
+        return TaskResult("ep1", None, "", module, "ok", True, False, {"dest": "/x", **arguments}, diff, {})
+
+    results = [task("copy", [{"after": "#!/bin/sh\n"}], mode="0755"), task("file", {}, owner="condor")]
+    edit = changes_by_host(DryRun(Inventory(()), results, {}, sys.executable))["ep1"].edits["/x"]
+    assert (edit.mode, edit.owner) == (0o755, "condor")
 
 
 def test_a_playbook_that_does_not_run_passes_nothing(plan):

@@ -21,7 +21,10 @@ from condorlint.usecases.plan.proposals import with_rights
 _WRITERS = ("copy", "template", "win_copy", "win_template")
 _EDITORS = ("lineinfile", "blockinfile", "replace")
 _FILE = ("file", "win_file")
+# They change nothing on the host, though some name a path.
+_READERS = "assert debug fail fetch find slurp stat wait_for win_find win_stat win_wait_for".split()
 _PATHS = ("dest", "path", "destfile")
+_CONTROLLER = ("localhost", "127.0.0.1", "::1")
 # An editor's arguments that have no part in the text.
 _NOT_TEXT = (
     *_PATHS,
@@ -43,6 +46,7 @@ class HostChange:
 def changes_by_host(run: DryRun) -> dict[str, HostChange]:
     """Return the change of each host that a task ran for or was delegated to."""
     changes: dict[str, HostChange] = {}
+    controller = _controller(run)
     for result in run.results:
         own = changes.setdefault(result.host.lower(), HostChange())
         own.notes += _notes(result)
@@ -50,16 +54,22 @@ def changes_by_host(run: DryRun) -> dict[str, HostChange]:
             own.doubts.append(f"Ansible could not reach it in the task {result.task!r}")
         elif result.status != "passed over" and (dest := _destination(result)):
             written_on = (result.delegate or result.host).lower()
+            written_on = controller if written_on in _CONTROLLER and controller else written_on
             _apply(result, dest, changes.setdefault(written_on, HostChange()), run.python)
     return changes
 
 
+def _controller(run: DryRun) -> str | None:
+    """Return the host of the inventory that is this machine, if there is just one."""
+    local = [target.name for target in run.inventory.targets if target.connection == "local"]
+    return local[0] if len(local) == 1 else None
+
+
 def failures(run: DryRun) -> list[str]:
-    """Return a doubt for each task that ended a play, and so may have hidden changes on any host."""
-    last = {result.host: result.task for result in run.results if result.status == "failed"}
+    """Return a doubt for each task that cut a play or a block short, and so may have hidden changes."""
     tasks: dict[str, list[str]] = {}
-    for host in run.failed:
-        tasks.setdefault(last.get(host, ""), []).append(host)
+    for host, task in run.failed.items():
+        tasks.setdefault(task, []).append(host)
     return [
         f"the task {task!r} failed under --check, first on {hosts[0]}, so what follows it was not seen"
         for task, hosts in tasks.items()
@@ -69,11 +79,17 @@ def failures(run: DryRun) -> list[str]:
 def _notes(result: TaskResult) -> Iterator[str]:
     if result.really_ran and result.status in ("ok", "failed"):
         yield f"the task {result.task!r} has `check_mode: false`, so Ansible really ran it"
+    elif result.status == "failed" and "{{" in (_destination(result) or ""):
+        yield f"the task {result.task!r} failed under --check before its path was known, so it was not judged"
     elif _was_not_run(result):
         yield f"the {result.module} task {result.task!r} does not run under --check, so its effect was not judged"
 
 
 def _was_not_run(result: TaskResult) -> bool:
+    if result.module in _READERS:
+        return False
+    if result.status == "undecided":
+        return True
     # Under `no_log`, a task that a condition passes over also counts as skipped.
     if result.status == "skipped":
         return result.module not in (*_WRITERS, *_EDITORS, *_FILE)
@@ -81,6 +97,8 @@ def _was_not_run(result: TaskResult) -> bool:
 
 
 def _destination(result: TaskResult) -> str | None:
+    if result.module in _READERS:
+        return None
     names = (*_PATHS, "name") if result.module in (*_EDITORS, *_FILE) else _PATHS
     return next((path for name in names if isinstance(path := result.arguments.get(name), str)), None)
 
@@ -88,21 +106,26 @@ def _destination(result: TaskResult) -> str | None:
 def _apply(result: TaskResult, dest: str, change: HostChange, python: str) -> None:
     if result.status == "skipped" and not _was_not_run(result):
         return
-    if result.status == "ok" and not (result.really_ran and result.changed):
+    is_known = result.module in (*_WRITERS, *_EDITORS, *_FILE)
+    # It missed a file that an earlier task would have written.
+    is_redone = result.status == "failed" and result.module in (*_EDITORS, *_FILE) and _has_text(dest, change)
+    if is_redone or (result.status == "ok" and not (result.really_ran and result.changed)):
         edits = _edits(result, dest, change.edits, python)
     else:
-        # A task that only reads, such as `slurp`, may fail without harm.
-        writes = (
-            result.changed or result.status == "skipped" or result.module in (*_WRITERS, *_EDITORS, *_FILE)
-        )
-        edits = None if writes else []
+        # A module that may only read can fail without harm.
+        edits = None if is_known or result.changed or result.status != "failed" else []
     try:
         if edits is not None:
-            change.edits.update((edit.dest, _with_rights(edit, result)) for edit in edits)
+            for edit in edits:
+                change.edits[edit.dest] = _with_rights(edit, result, change.edits.get(edit.dest))
             return
     except InputError:
         pass  # The mode cannot be told, as with `u+x`, which depends on the present one.
     change.unseen.setdefault(_trimmed(dest), result.task)
+
+
+def _has_text(dest: str, change: HostChange) -> bool:
+    return dest in change.edits and change.edits[dest].content is not None
 
 
 def _edits(result: TaskResult, dest: str, pending: dict[str, Edit], python: str) -> list[Edit] | None:
@@ -174,12 +197,15 @@ def _by_state(result: TaskResult, dest: str, pending: dict[str, Edit]) -> list[E
     return [Edit(dest, b"") if now == "absent" else Edit(dest, keeps_content=True)] if result.changed else []
 
 
-def _with_rights(edit: Edit, result: TaskResult) -> Edit:
+def _with_rights(edit: Edit, result: TaskResult, earlier: Edit | None) -> Edit:
+    """Return the edit with the task's mode, owner and group, and else with those of the earlier edit."""
     # Where Ansible has worked out the mode, that stands for a symbolic one.
     mode = _states(result).get("after", {}).get("mode") or result.arguments.get("mode")
     if mode == "preserve" and edit.content is not None:
         mode = _source_mode(result)
-    return with_rights(edit, {**result.arguments, "mode": mode})
+    given = {name: value for name, value in {**result.arguments, "mode": mode}.items() if value is not None}
+    kept = {"mode": earlier.mode, "owner": earlier.owner, "group": earlier.group} if earlier else {}
+    return with_rights(edit, kept | given)
 
 
 def _source_mode(result: TaskResult) -> int:
