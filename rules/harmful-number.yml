@@ -48,3 +48,8 @@ examples:
       ap: |
         RESERVED_SWAP = 100000000
         JOB_DEFAULT_REQUESTMEMORY = ifThenElse(MemoryUsage =!= undefined, MemoryUsage, 2048)
+  - title: a reserve in kilobytes, where the disk's size is not known
+    hosts:
+      ep: |
+        RESERVED_DISK = 20 * 1024 * 1024
+    fires: {hosts: [ep], knob: RESERVED_DISK, at: "50-site.conf:1", says: It counts in MB}

@@ -327,7 +327,7 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     "credd-host-mismatch": ("localcredd-drift",),
     "crypto-methods-disjoint": _NO_COMMON_SECURITY,
     "daemon-not-advertised": ("collector-host-mismatch",),
-    "harmful-number": ("invalid-number", "resources-exceed-hardware"),
+    "harmful-number": ("invalid-number",),
     "declared-job-cannot-run": ("change-stops-jobs", "jobs-cannot-run"),
     "jobs-cannot-run": ("change-stops-jobs",),
     "localcredd-not-advertised": ("credd-auth-mismatch", "credd-unreachable"),
