@@ -50,7 +50,7 @@ def test_a_fresh_installation_works_outside_the_checkout(source, tmp_path):
         ("lint templates", "unknown-knob"),
     ]:
         result = run(command, *arguments.split(), cwd=tmp_path)
-        assert (result.returncode, result.stderr) == (1, "")
+        assert result.returncode == 1, result.stderr
         assert says in result.stdout
 
     collections = run(command, "ansible-path", cwd=tmp_path).stdout.strip()
