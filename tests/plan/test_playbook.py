@@ -126,6 +126,13 @@ def test_a_change_that_cannot_be_seen_is_not_proved(plan):
     assert named == [task["name"] for task in (*tasks, fails)]
 
 
+def test_a_change_on_a_delegate_outside_the_inventory_is_not_proved(plan):
+    copy = {"dest": "{{ playbook_dir }}/condor/50", "content": "A = 1"}
+    result, report = plan([{"copy": copy, "delegate_to": "alias.invalid", "connection": "local"}])
+    assert result.returncode == 3, result.stdout
+    assert "on alias.invalid, which is not in the inventory" in report["incomplete"][0]["reason"]
+
+
 def test_a_later_edit_keeps_the_mode_of_an_earlier_one():
     def task(module, diff, **arguments):
         return TaskResult("ep1", None, "", module, "ok", True, False, {"dest": "/x", **arguments}, diff, {})

@@ -24,7 +24,7 @@ _FILE = ("file", "win_file")
 # They change nothing on the host, though some name a path.
 _READERS = "assert debug fail fetch find slurp stat wait_for win_find win_stat win_wait_for".split()
 _PATHS = ("dest", "path", "destfile")
-_CONTROLLER = ("localhost", "127.0.0.1", "::1")
+CONTROLLER = ("localhost", "127.0.0.1", "::1")
 # An editor's arguments that have no part in the text.
 _NOT_TEXT = (
     *_PATHS,
@@ -54,7 +54,7 @@ def changes_by_host(run: DryRun) -> dict[str, HostChange]:
             own.doubts.append(f"Ansible could not reach it in the task {result.task!r}")
         elif result.status != "passed over" and (dest := _destination(result)):
             written_on = (result.delegate or result.host).lower()
-            written_on = controller if written_on in _CONTROLLER and controller else written_on
+            written_on = controller if written_on in CONTROLLER and controller else written_on
             _apply(result, dest, changes.setdefault(written_on, HostChange()), run.python)
     return changes
 
