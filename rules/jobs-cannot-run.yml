@@ -7,7 +7,8 @@ why: >
 
   A drained host among others, a desktop in use, night hours, and whatever a cron job decides raise no alarm. Nor
   does a demand on every job that most of the pool's real jobs meet. A plain test for an attribute that an ordinary
-  job lacks is a warning, and only info where no queue was read.
+  job lacks is a warning, and only info where no queue was read. It is also info where no job was seen and every slot
+  has a resource, such as GPUs, that it keeps for jobs that ask for it.
 fix: Correct the marked clause or value. If every job must meet it, declare one that does under `jobs`.
 versions: all
 evidence:
@@ -55,3 +56,10 @@ examples:
       ep: |
         START = ClockMin >= 18 * 60 || ClockMin < 6 * 60
         use POLICY : Hold_If_Runtime_Exceeds(3 * 24 * 3600)
+  - title: every host has GPUs and keeps them for jobs that ask, and no job was seen
+    hosts:
+      ap: ""
+      ep: |
+        MACHINE_RESOURCE_GPUs = 4
+        START = TARGET.RequestGPUs > 0
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:2:9", severity: info}

@@ -120,6 +120,47 @@ CASES = {
         "SYSTEM_PERIODIC_HOLD_NAMES = A\nSYSTEM_PERIODIC_HOLD_A = False || time() - JobStartDate > Wall",
         [("+Wall = 72", HELD, "time() - JobStartDate > Wall", 290), ("", RUNS, None)],
     ),
+    "the owner's count of jobs": (
+        "ap",
+        "START_VANILLA_UNIVERSE = OWNER.JobsRunning < JOB.Most",
+        [("+Most = 9", RUNS, None), ("+Most = 0", NEVER, "OWNER.JobsRunning < JOB.Most")],
+    ),
+    "only a running job is vacated": (
+        "ap",
+        "SYSTEM_PERIODIC_VACATE = Shoo =?= True || NumJobStarts < Tries",
+        [("+Shoo = True", EVICTED, "Shoo =?= True", 2), ("+Tries = 2", UNKNOWN, None), ("", RUNS, None)],
+    ),
+    "a suspended job is preempted": (
+        "ep",
+        'WANT_SUSPEND = True\nSUSPEND = TARGET.Low\nPREEMPT = Activity == "Suspended"',
+        [("+Low = True", EVICTED, 'Activity == "Suspended"', 2), ("", RUNS, None)],
+    ),
+    "a startd that ends at once": (
+        "ep",
+        "STARTD.DAEMON_SHUTDOWN = time() - EnteredCurrentState < 600",
+        [("", NEVER, "time() - EnteredCurrentState < 600")],
+    ),
+    "a startd that ends when idle": (
+        "ep",
+        "STARTD.DAEMON_SHUTDOWN = time() - EnteredCurrentState > 600",
+        [("", RUNS, None)],
+    ),
+    "a claim starts the state's clock again": (
+        "ep",
+        "START = time() - EnteredCurrentState > 120",
+        [("", NEVER, "time() - EnteredCurrentState > 120")],
+    ),
+    "a disk stated in gigabytes": ("ep", "DISK = 500", [("", NEVER, "500")]),
+    "a disk of unknown size": (
+        "ep",
+        "LVM_VOLUME_GROUP_NAME = condor",
+        [("", RUNS, None), ("request_disk = 10 GB", UNKNOWN, None)],
+    ),
+    "a release and a domain": (
+        "cm",
+        'COLLECTOR_REQUIREMENTS = regexp("[.]org$", Machine) && versionGE(split(CondorVersion)[1], "99.0")',
+        [("", NEVER, 'versionGE(split(CondorVersion)[1], "99.0")')],
+    ),
     "a user who may not write": ("ap", "DENY_WRITE = alice@*", [("", REFUSED, "alice@*")]),
     "flocking": ("ap", "FLOCK_TO = cm.other.example.org", [("request_memory = 99000", UNKNOWN, None)]),
 }

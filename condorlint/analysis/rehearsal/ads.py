@@ -13,6 +13,7 @@ from condorlint.condor.knobs import knob
 from condorlint.condor.macro_chain import rests_on_built_in
 from condorlint.condor.traced import Span, Traced
 from condorlint.condor.values import as_flag, as_number
+from condorlint.condor.versions import dotted
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.settings import Config, Setting
 
@@ -154,18 +155,18 @@ def quoted(text: str) -> str | classad.Special:
     return classad.literal(text) or classad.UNKNOWN
 
 
-@lru_cache(maxsize=8192)
-def tree_of(text: str, version: Version | None) -> classad.Expr | None:
-    try:
-        return classad.parse(text, version)
-    except (classad.ExpressionError, classad.ExpressionLimitError):
-        return None
+def version_string(author: Author) -> str | classad.Special:
+    """The daemon's CondorVersion, if it was seen to advertise the release that is installed."""
+    host = author.host
+    texts = (ad.text("CondorVersion") or "" for ad in host.daemons[author.daemon].ads or ())
+    text = next(texts, "")
+    return quoted(text) if host.version and f" {dotted(host.version)} " in text else classad.UNKNOWN
 
 
 @lru_cache(maxsize=8192)
 def names_in(text: str, version: Version | None) -> frozenset[str]:
     """The attributes of any ad that an expression names, in lower case."""
-    tree = tree_of(text, version)
+    tree = classad.tree_of(text, version)
     if tree is None:
         return frozenset()
     names = {node.name.lower() for node in classad.walk(tree) if isinstance(node, Attribute | Select)}

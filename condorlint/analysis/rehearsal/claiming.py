@@ -8,6 +8,7 @@ from functools import cached_property
 
 from condorlint.analysis.rehearsal.ads import TracedAd, Written
 from condorlint.analysis.rehearsal.clauses import Match
+from condorlint.analysis.rehearsal.shutdown import shutting_down
 from condorlint.analysis.rehearsal.slot_ads import slot_policy
 from condorlint.analysis.rehearsal.slot_kinds import SlotKind
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict
@@ -20,6 +21,7 @@ _STANDARD = ("cpus", "memory", "disk")
 _CLAIMED = {
     "state": '"Claimed"',
     "currentrank": "MY.Rank",
+    **dict.fromkeys(("enteredcurrentstate", "enteredcurrentactivity"), "time()"),
     **dict.fromkeys(("remoteowner", "remoteuser"), "TARGET.User"),
     **dict.fromkeys(("clientmachine", "remotescheddname"), classad.UNKNOWN),
     **dict.fromkeys(("remotegroup", "remotenegotiatinggroup", "remoteautoregroup"), classad.ANYTHING),
@@ -54,6 +56,7 @@ class Claim:
     def verdicts(self) -> Iterator[Verdict | None]:
         job, free = self._job, self._free
         yield self._exits()
+        yield shutting_down(free, Stage.SLOT, self._now)
         if "requirements" in job:
             yield Match(job, free, self._now).demand(job.written("Requirements"), Stage.SLOT)
         yield self._offer(free, job)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlint.analysis.rehearsal.ads import TracedAd, Written, names_in, tree_of
+from condorlint.analysis.rehearsal.ads import TracedAd, Written, names_in
 from condorlint.analysis.rehearsal.verdicts import Cause, Input, Outcome, Source, Stage, Verdict
 from condorlint.analysis.rehearsal.week import CLOCK
 from condorlint.condor import classad
@@ -111,7 +111,7 @@ class Match(NamedTuple):
 
 
 def _tree(written: Written) -> Expr | None:
-    return tree_of(written.text.text, written.author.host.version) if written.is_known else None
+    return classad.tree_of(written.text.text, written.author.host.version) if written.is_known else None
 
 
 class _Clause(NamedTuple):

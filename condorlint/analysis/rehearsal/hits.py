@@ -57,7 +57,7 @@ def _policies(pool: Pool) -> dict[tuple[str, str], str]:
     found = [
         policy
         for job in ordinary_jobs(pool)
-        for action in ("Hold", "Remove")
+        for action in running.PERIODIC_ACTIONS
         for policy in running.system_policies(job.schedd, action)
     ]
     texts = {(host.name, each.name): each.text.text for each in found for host in each.author.hosts}

@@ -5,9 +5,10 @@ from __future__ import annotations
 from condorlint.analysis.rehearsal.ads import TracedAd
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.jobs import declared_jobs, real_jobs
-from condorlint.analysis.rehearsal.rehearsing import Rehearsal, rehearse
+from condorlint.analysis.rehearsal.rehearsing import Rehearsal, Trial, rehearse
 from condorlint.analysis.rehearsal.slot_sizes import hardware
 from condorlint.analysis.rehearsal.verdicts import Stage
+from condorlint.analysis.slots import host_layout
 from condorlint.condor import classad
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -32,6 +33,17 @@ def is_by_design(pool: Pool, ordinary: Rehearsal) -> bool:
         return most_real_jobs_run(pool)
     declared = (job for each in pool.policy.jobs for job in declared_jobs(pool, each))
     return bool(cause.missing) and any(rehearse(pool, job).may_run for job in declared)
+
+
+def is_kept_for_a_resource(ordinary: Rehearsal) -> bool:
+    """Whether each slot that turns the job away has a resource, such as GPUs, and wants jobs that ask for it."""
+
+    def is_kept(trial: Trial) -> bool:
+        missing = [name.lower() for name in trial.verdict.cause.missing] if trial.verdict.cause else []
+        custom = host_layout(trial.slot.startd.host, trial.slot.startd.daemon).custom
+        return any(f"request{each}" in missing and trial.slot.ad[each] != "0" for each in custom)
+
+    return bool(ordinary.trials) and all(map(is_kept, ordinary.trials))
 
 
 def asks_the_impossible(rehearsal: Rehearsal) -> bool:

@@ -19,6 +19,7 @@ from condorlint.analysis.rehearsal.slot_kinds import SlotKind, slot_kinds
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict, decisive
 from condorlint.analysis.rehearsal.week import CLOCK, MINUTES, clock, minutes_that_differ
 from condorlint.analysis.slots import has_other_slots, hosts_with_unseen_slots
+from condorlint.condor import classad
 from condorlint.condor.submit.request import UNIVERSES
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -26,6 +27,7 @@ from condorlint.model.remembering import remembered
 _FOLLOWED = (UNIVERSES["vanilla"], UNIVERSES["java"], UNIVERSES["local"], UNIVERSES["scheduler"])
 # A policy that names a date may let jobs in later, and one that does sums on the time may do so at other hours.
 _DELAYS = tuple(hours * 3600 for hours in (6, 12, 18, 60, 108, 365 * 24))
+_SOME_DISK_KB = 2 * 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -171,7 +173,17 @@ class Rehearsal:
         return Match(self._ad, kind.at_any_time).holds(self._ad.written("Requirements")) is not False
 
     def _each_trial(self) -> Iterator[Trial]:
-        return map(self._tried, self._kinds())
+        return (self._with_some_disk(self._tried(kind)) for kind in self._kinds())
+
+    def _with_some_disk(self, trial: Trial) -> Trial:
+        """A disk of unknown size leaves no doubt about a job that needs little of it."""
+        kind, verdict = trial.slot, trial.verdict
+        if verdict.outcome is not Outcome.UNKNOWN or "disk" not in verdict.reads:
+            return trial
+        if kind.ad["disk"] is not classad.ANY_NUMBER or kind.startd.view["RESERVED_DISK"].is_configured:
+            return trial
+        again = self._trial(kind, self._now, MINUTES[0], disk=str(_SOME_DISK_KB))
+        return trial if again.verdict.stops else again
 
     def _tried(self, kind: SlotKind) -> Trial:
         if kind not in self._trials:
@@ -194,9 +206,9 @@ class Rehearsal:
                 return trial
         return first
 
-    def _trial(self, kind: SlotKind, now: int, minute: int) -> Trial:
+    def _trial(self, kind: SlotKind, now: int, minute: int, **assumed: str) -> Trial:
         job = self._ad if now == self._now else running.queued_at(self.job.ad, now)
-        slot = kind.ad.changed(clock(minute))
+        slot = kind.ad.changed(clock(minute) | assumed)
         steps = [self._negotiation(job, slot, now)]
         claim = Claim(job, kind, slot, now)
         if not steps[-1].stops:

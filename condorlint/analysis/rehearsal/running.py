@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from condorlint.analysis.jobs import RUNNING
 from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.verdicts import FIRST_MINUTES, Outcome, Stage, Verdict
@@ -16,7 +17,7 @@ from condorlint.condor.transforms import apply_transforms
 
 EARLY_AGES = (2, 60, FIRST_MINUTES)
 LATER_AGES = (3600, 86_400, 7 * 86_400)
-_PERIODIC = {"Hold": Outcome.HELD, "Remove": Outcome.REMOVED}
+PERIODIC_ACTIONS = {"Vacate": Outcome.EVICTED, "Hold": Outcome.HELD, "Remove": Outcome.REMOVED}
 _COUNTS_OF_TRIES = frozenset({"numjobstarts", "numshadowstarts", "jobruncount", "numholds", "numsystemholds"})
 _BUSY = "0.9"
 _SMALL_USE_KB = "4000"
@@ -58,7 +59,9 @@ def queued_at(job: TracedAd, now: int) -> TracedAd:
 def periodic_policies(job: TracedAd) -> list[tuple[Written, Outcome]]:
     """The job's own and the schedd's, in the order in which the schedd tries them."""
     found = []
-    for action, outcome in _PERIODIC.items():
+    for action, outcome in PERIODIC_ACTIONS.items():
+        if outcome is Outcome.EVICTED and job.get("jobstatus") != str(RUNNING):
+            continue
         own = (
             [job.written(f"Periodic{action}")]
             if job.get(f"periodic{action.lower()}", "false") != "false"
@@ -86,11 +89,12 @@ def started(job: TracedAd, now: int) -> TracedAd:
 
 def under_the_schedd(job: TracedAd, now: int) -> Iterator[Verdict | None]:
     """The periodic and on-exit policies, which see the job alone."""
-    policies, running = periodic_policies(job), started(job, now)
+    running = started(job, now)
+    policies = periodic_policies(running)
     for age in (*EARLY_AGES, *LATER_AGES):
         match = Match(running, None, now + age)
         for policy, outcome in policies:
-            yield _unless_released(match.trigger(policy, Stage.RUNNING, outcome, age), job.author)
+            yield _unless_retried(match.trigger(policy, Stage.RUNNING, outcome, age), job.author)
         for name in ("AllowedJobDuration", "AllowedExecuteDuration"):
             limit = match.number(name) if name.lower() in job else None
             if limit is not None and age > limit:
@@ -99,11 +103,13 @@ def under_the_schedd(job: TracedAd, now: int) -> Iterator[Verdict | None]:
     yield from _at_exit(running.changed(_EXITED), now)
 
 
-def _unless_released(verdict: Verdict | None, schedd: Author) -> Verdict | None:
-    """A hold that depends on the count of tries may not come again after a release."""
-    if verdict is None or verdict.outcome is not Outcome.HELD or not verdict.reads & _COUNTS_OF_TRIES:
+def _unless_retried(verdict: Verdict | None, schedd: Author) -> Verdict | None:
+    """What depends on the count of tries may not come again after an eviction or a release."""
+    if verdict is None or not verdict.reads & _COUNTS_OF_TRIES:
         return verdict
-    return replace(verdict, outcome=Outcome.UNKNOWN) if system_policies(schedd, "Release") else verdict
+    is_released = verdict.outcome is Outcome.HELD and system_policies(schedd, "Release")
+    is_retried = is_released or verdict.outcome is Outcome.EVICTED
+    return replace(verdict, outcome=Outcome.UNKNOWN) if is_retried else verdict
 
 
 def _at_exit(job: TracedAd, now: int) -> Iterator[Verdict | None]:
@@ -139,7 +145,7 @@ def under_the_startd(job: TracedAd, slot: TracedAd, now: int, minute: int) -> It
     running = started(_as_the_startd_has_it(job, slot.author), now)
     for age in (*EARLY_AGES, *LATER_AGES):
         busy = busy_slot(slot, running, now, age).changed(clock(minute + age // 60))
-        yield startd_policy(Match(busy, running, now + age), age)
+        yield _unless_retried(startd_policy(Match(busy, running, now + age), age), job.author)
 
 
 def _as_the_startd_has_it(job: TracedAd, startd: Author) -> TracedAd:
@@ -180,7 +186,16 @@ def _for_universe(match: Match, name: str) -> Written:
 
 def _suspension(match: Match, age: int) -> Verdict | None:
     verdict = match.trigger(_for_universe(match, "SUSPEND"), Stage.RUNNING, Outcome.SUSPENDED, age)
-    if verdict and match.holds(_for_universe(match, "CONTINUE")):
+    if verdict is None:
+        return None
+    # A suspended job meets PREEMPT before CONTINUE.
+    suspended = {"activity": '"Suspended"', "enteredcurrentactivity": "time()"}
+    eviction = _preemption(match._replace(my=match.my.changed(suspended)), age)
+    if verdict.stops and eviction and eviction.stops and eviction.cause:
+        sources = (*eviction.sources, *verdict.sources)
+        reason = f"{verdict.reason}, and then {eviction.reason}"
+        return replace(eviction, reason=reason, cause=replace(eviction.cause, sources=sources))
+    if match.holds(_for_universe(match, "CONTINUE")):
         return Verdict(Stage.RUNNING, reason=f"{verdict.reason}, and CONTINUE resumes the job each time")
     return verdict
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.analysis.rehearsal.ads import Author, TracedAd, quoted
+from condorlint.analysis.rehearsal.ads import Author, TracedAd, quoted, version_string
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.jobs import Job
+from condorlint.analysis.rehearsal.shutdown import shutting_down
 from condorlint.analysis.rehearsal.verdicts import Cause, Outcome, Stage, Verdict
 from condorlint.analysis.users import refusing_list
 from condorlint.condor import classad
@@ -63,6 +64,7 @@ def needs_a_slot(ad: TracedAd) -> bool:
 def starting(job: Job, ad: TracedAd, now: int) -> Iterator[Verdict | None]:
     """The limits and policies under which the schedd asks for a slot, or runs the job itself."""
     schedd, universe = job.schedd, Match(ad).value("JobUniverse")
+    yield shutting_down(schedd_ad(schedd), Stage.SCHEDD, now)
     if universe == UNIVERSES["scheduler"]:
         yield _limit(schedd, "MAX_RUNNING_SCHEDULER_JOBS_PER_OWNER", Outcome.NEVER_MATCHES, unlimited=-1)
     if isinstance(universe, int) and universe in _ON_THE_SUBMIT_HOST:
@@ -82,7 +84,8 @@ def accepting_slot(job: TracedAd, slot: TracedAd, now: int) -> Verdict | None:
     if policy is None:
         return None
     scopes = TracedAd("", job.author)
-    owner = TracedAd("owner", job.author, hides=lambda name: True)
+    owner = TracedAd("owner", job.author)
+    owner.update(name=classad.UNKNOWN, jobsrunning="0", jobsheld="0", jobsidle=classad.ANY_NUMBER)
     scopes.update(job=job, slot=slot, owner=owner, schedd=schedd_ad(job.author))
     return Match(scopes, None, now).demand(policy, Stage.SCHEDD)
 
@@ -100,6 +103,7 @@ def schedd_ad(schedd: Author) -> TracedAd:
     ad.update(dict.fromkeys(("totalrunningjobs", "totallocaljobsrunning", "totalschedulerjobsrunning"), "0"))
     ad.update(dict.fromkeys(("daemoncoredutycycle", "recentdaemoncoredutycycle"), "0.01"))
     ad["mytype"] = '"Scheduler"'
+    ad["condorversion"] = version_string(schedd)
     ad["machine"] = quoted(schedd.host.full_hostname) if len(schedd.hosts) == 1 else classad.UNKNOWN
     ad["name"] = classad.UNKNOWN if schedd.setting("SCHEDD_NAME") else ad["machine"]
     for name in (*schedd.items("SCHEDD_ATTRS"), *schedd.items("SCHEDD_EXPRS")):

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written, quoted, tree_of
+from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written, quoted, version_string
 from condorlint.analysis.rehearsal.slot_sizes import sizes, totals
 from condorlint.analysis.slots import host_layout, slot_ads
 from condorlint.condor import classad
 from condorlint.condor.knobs import attributes_of, is_attribute
 from condorlint.condor.slots import SlotType
 from condorlint.condor.traced import Piece, Span, Traced
-from condorlint.condor.versions import dotted
 from condorlint.model.host import Basis
 
 # By attribute, with the value that the startd assumes.
@@ -107,8 +106,7 @@ def _describe_host(ad: TracedAd, slot_id: int | None) -> None:
     )
     ad["name"] = quoted(f"slot{slot_id}@{host.full_hostname}") if has_plain_name else classad.UNKNOWN
     ad["slotid"] = str(slot_id) if slot_id else classad.ANY_NUMBER
-    if host.version:
-        ad["condorversion"] = f'strcat("$CondorVersion: {dotted(host.version)} ", CondorPlatform)'
+    ad["condorversion"] = version_string(startd)
     ad["condorplatform"] = classad.UNKNOWN
     for name, knob in (("UidDomain", "UID_DOMAIN"), ("FileSystemDomain", "FILESYSTEM_DOMAIN")):
         if domain := startd.policy(knob):
@@ -118,6 +116,8 @@ def _describe_host(ad: TracedAd, slot_id: int | None) -> None:
     for name in _PLATFORM:
         value = startd.view[name].expanded if host.basis in _ON_OWN_HARDWARE else None
         ad[name.lower()] = quoted(value) if value else classad.UNKNOWN
+        if value and (own := startd.policy(name)) and own.sources:
+            ad.write(name, own._replace(text=own.text.becomes(str(quoted(value)))))
     for name in ("opsysver", "opsysmajorver", "detectedcpus", "detectedmemory"):
         number = startd.number(startd.view[name.replace("detected", "detected_")])
         ad[name] = _number(number if host.basis in _ON_OWN_HARDWARE else None)
@@ -143,7 +143,7 @@ def _add_site_attributes(ad: TracedAd, kind: SlotType, slot_id: int | None) -> N
         for name in startd.items(list_name):
             written = startd.policy(*(prefix + name for prefix in prefixes))
             # The startd leaves out what does not parse.
-            if written and (not written.is_known or tree_of(written.text.text, startd.host.version)):
+            if written and (not written.is_known or classad.tree_of(written.text.text, startd.host.version)):
                 ad.write(name, written)
     for name in startd.items("STARTD_LATCH_EXPRS"):
         ad[f"{name.lower()}value"] = f"int({name})"

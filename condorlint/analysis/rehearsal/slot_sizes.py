@@ -12,7 +12,7 @@ from condorlint.model.host import Basis
 from condorlint.model.settings import Setting
 
 _SIGNS_OF_A_GPU = ("assignedgpus", "availablegpus", "gpus_", "cuda", "ocl")
-_KNOBS = {"cpus": ("NUM_CPUS",), "memory": ("RESERVED_MEMORY", "MEMORY"), "disk": ("RESERVED_DISK",)}
+_KNOBS = {"cpus": ("NUM_CPUS",), "memory": ("RESERVED_MEMORY", "MEMORY"), "disk": ("DISK", "RESERVED_DISK")}
 
 
 class Size(NamedTuple):
@@ -104,7 +104,9 @@ def _volume(startd: Author) -> float | None:
 
 
 def _disk(startd: Author) -> float | None:
-    if startd.setting("DISK", "LVM_VOLUME_GROUP_NAME", "THINPOOL_VOLUME_GROUP_NAME"):
+    if (stated := startd.setting("DISK")) is not None:
+        return startd.number(stated)
+    if startd.setting("LVM_VOLUME_GROUP_NAME", "THINPOOL_VOLUME_GROUP_NAME"):
         return None
     volume, reserved = _volume(startd), startd.setting("RESERVED_DISK")
     megabytes = 0 if reserved is None else startd.number(reserved)

@@ -15,7 +15,12 @@ from condorlint.analysis.rehearsal import (
     real_jobs,
     rehearse,
 )
-from condorlint.analysis.rehearsal.intent import asks_the_impossible, is_by_design, most_real_jobs_run
+from condorlint.analysis.rehearsal.intent import (
+    asks_the_impossible,
+    is_by_design,
+    is_kept_for_a_resource,
+    most_real_jobs_run,
+)
 from condorlint.analysis.rehearsal.jobs import MOST_SHAPES
 from condorlint.checks import Evidence, Result, Unknown, pool_check
 from condorlint.checks.jobs.obstacles import EFFECTS, how_many, problems
@@ -34,7 +39,9 @@ def ordinary_jobs_cannot_run(pool: Pool) -> Iterator[Result]:
             yield from _doubt(rehearsal)
         elif verdict.sources and not is_by_design(pool, rehearsal):
             severity = None
-            if verdict.cause and verdict.cause.tests_for_an_attribute:
+            if is_kept_for_a_resource(rehearsal) and not real_jobs(pool):
+                severity = Severity.INFO
+            elif verdict.cause and verdict.cause.tests_for_an_attribute:
                 # The site asks every job for something. Only its queue can tell whether users know.
                 has_queue = job.schedd.host.daemons[job.schedd.daemon].job_shapes is not None
                 severity = Severity.WARNING if has_queue else Severity.INFO

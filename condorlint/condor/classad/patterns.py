@@ -12,7 +12,9 @@ _MAX_TRIES = 5_000_000
 _TRIES_PER_STEP = 200
 
 _ESCAPE = r"\\(?:[dDwWsStnr]|[^0-9A-Za-z])"
-_CLASS = rf"\[(?:\^|(?![:.=^]))(?:{_ESCAPE}|(?!--|&&|~~|\|\|)[^\[\]\\])+\]"
+# PCRE reads [:a:], [.a.] and [=a=] as POSIX names, but [.] as a plain class.
+_POSIX_NAME = "|".join(rf"[{mark}](?:\\\]|[^\]])*[{mark}]\]" for mark in ".:=")
+_CLASS = rf"\[(?:\^|(?!\^|{_POSIX_NAME}))(?:{_ESCAPE}|(?!--|&&|~~|\|\|)[^\[\]\\])+\]"
 _PIECE = re.compile(
     rf"""(?P<open>\((?:\?:|(?![?*])))
        | (?P<close>\))
