@@ -167,10 +167,13 @@ class Rehearsal:
             yield from whole.told_apart(self._read_of_slots)
 
     def _may_want(self, kind: SlotKind) -> bool:
-        """A quick test of the job's own Requirements, which spares the search for a clause to blame."""
-        if "requirements" not in self._ad or kind.has_consumption_policy:
-            return True
-        return Match(self._ad, kind.at_any_time).holds(self._ad.written("Requirements")) is not False
+        """A quick test of both sides' Requirements, which spares the search for a clause to blame."""
+        sides = (Match(kind.at_any_time, self._ad), Match(self._ad, kind.at_any_time))
+        return kind.has_consumption_policy or all(
+            side.holds(side.my.written("Requirements")) is not False
+            for side in sides
+            if "requirements" in side.my
+        )
 
     def _each_trial(self) -> Iterator[Trial]:
         return (self._with_some_disk(self._tried(kind)) for kind in self._kinds())
