@@ -9,6 +9,7 @@ from typing import NamedTuple
 from condorlint.analysis.host_kinds import SOURCE, Deviation, deviations, source_names
 from condorlint.condor.comparison import Delta, Differ
 from condorlint.model.host import Host, Version
+from condorlint.model.remembering import remembered
 
 _FEWEST_PEERS = 3
 
@@ -70,9 +71,19 @@ def _usual_roles(group: Sequence[Host]) -> frozenset[str]:
     return roles if is_shared else frozenset()
 
 
-def drifts(peers: Peers) -> Iterator[Drift]:
+def drifts(peers: Peers) -> list[Drift]:
+    return _drifts_among(*peers.hosts) if len(peers.hosts) >= _FEWEST_PEERS else []
+
+
+@remembered
+def _drifts_among(*hosts: Host) -> list[Drift]:
+    """Kept with the first host, since the HTML report asks again for its map."""
+    return list(_confirmed(deviations(hosts)))
+
+
+def _confirmed(found: Iterable[Deviation]) -> Iterator[Drift]:
     differ = Differ(across_hosts=True)
-    for deviation in deviations(peers.hosts) if len(peers.hosts) >= _FEWEST_PEERS else ():
+    for deviation in found:
         # A knob that is set to one version's default looks unset there, so each version is confirmed.
         by_version: dict[Version | None, list[Host]] = {}
         for host in deviation.cluster.hosts:

@@ -69,6 +69,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
     # Each thread that waits for the interpreter wakes once an interval, and a run has hundreds.
     sys.setswitchinterval(0.05)
+    # paramiko loads this large package if it can, for a reader of ssh_config that is not used here.
+    sys.modules.setdefault("invoke", None)  # type: ignore[arg-type]
     try:
         return int(cli.main(arguments, "condorlint", standalone_mode=False) or Exit.CLEAN)
     except click.ClickException as error:

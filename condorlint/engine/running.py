@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
-from condorlint.analysis.equal_hosts import group_by_template, group_equal
+from condorlint.analysis.equal_hosts import templates_of
 from condorlint.checks import Evidence, Result, Unknown
 from condorlint.checks.declaration import Check, Scope
 from condorlint.engine.drafts import Drafts
@@ -85,17 +85,21 @@ class _Run:
         self.not_evaluated: dict[tuple[str, str, Obstacle], set[str]] = {}
 
     def check_pool(self, whole: Pool, checks: Sequence[Check]) -> None:
-        reads_config = any(check.scope is Scope.CONFIG for check in checks)
-        templates = group_by_template(
-            group_equal(host for host in whole.hosts if reads_config and not host.failure)
-        )
+        # Checks that see the same hosts get the same pool, and so share what is remembered of it.
+        @cache
+        def pool_without(unread: tuple[Host, ...]) -> Pool:
+            left_out = set(unread)
+            fit = tuple(host for host in whole.hosts if host not in left_out)
+            return replace(whole, hosts=fit, unread=unread, skipped={})
+
         judged_by_ads = {check.rule for check in checks if check.needs == Evidence.ADVERTISED}
         for needs in dict.fromkeys(check.needs for check in checks):
             unfit = {host: why for host in whole.hosts if (why := _why_unfit(host, needs))}
-            fit = tuple(host for host in whole.hosts if host not in unfit)
-            pool = replace(whole, hosts=fit, unread=tuple(unfit), skipped={})
+            pool = pool_without(tuple(unfit))
             # Past a gap the check still runs on what there is, but its silence proves nothing.
-            gaps = [(host, gap) for host in fit for gap in host.gaps if gap.hides & needs & Evidence.LIVE]
+            gaps = [
+                (host, gap) for host in pool.hosts for gap in host.gaps if gap.hides & needs & Evidence.LIVE
+            ]
             unknown: dict[Unknown, list[Host]] = {}
             for host, why in (
                 *unfit.items(),
@@ -109,12 +113,11 @@ class _Run:
                 if check.scope is Scope.POOL:
                     self._run_on_pool(check, pool)
                 elif check.scope is Scope.CONFIG:
-                    for groups in templates:
-                        first = groups[0][0]
-                        if first not in unfit and (check.role is None or first.runs(check.role)):
+                    for groups in templates_of(pool):
+                        if check.role is None or groups[0][0].runs(check.role):
                             self._run_on_equal_hosts(check, pool, groups)
                 else:
-                    for host in pool.running(check.role) if check.role else fit:
+                    for host in pool.running(check.role) if check.role else pool.hosts:
                         self._run(check, pool, host, (host,))
 
     def _run_on_pool(self, check: Check, pool: Pool) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
+from itertools import chain, repeat
 
 from condorlint.model.facts import ConfigError, Daemon, DaemonState, FileFact, Source, System
 from condorlint.model.gaps import Gap
@@ -129,15 +130,17 @@ class Host:
 
     def configured(self) -> Iterator[tuple[Config, Setting]]:
         """Each distinct configured setting once, with the first view that has it."""
-        seen: set[Setting] = set()
-        for setting in self.config.configured.values():
-            seen.add(setting)
-            yield self.config, setting
+        tool = self.config
+        return chain(zip(repeat(tool), tool.configured.values()), self._configured_overrides)
+
+    @cached_property
+    def _configured_overrides(self) -> tuple[tuple[Config, Setting], ...]:
+        first_views: dict[Setting, Config] = {}
         for view in self.views.values():
-            for override in view.overrides.values():
-                if override is not None and override.is_configured and override not in seen:
-                    seen.add(override)
-                    yield view, override
+            for key, override in view.overrides.items():
+                if override is not None and override.is_configured and override != self.config.exact(key):
+                    first_views.setdefault(override, view)
+        return tuple((view, override) for override, view in first_views.items())
 
     def source_text(self, name: str) -> str | None:
         return next((source.text for source in (*self.sources, *self.maps) if source.name == name), None)

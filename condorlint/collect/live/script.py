@@ -91,8 +91,13 @@ class Probe:
             "cl_subsystems": _SUBSYSTEMS,
             "usual_programs": " ".join(USUAL_PROGRAM_FOLDERS),
             "cl_named": _named_paths(),
-            "cl_always": pattern_for(knob for knob in path_knobs() if "always" in knob.traits),
+            "cl_always": _always_looked_at(),
         }
+
+
+@cache
+def _always_looked_at() -> str:
+    return pattern_for(knob for knob in path_knobs() if "always" in knob.traits)
 
 
 @cache

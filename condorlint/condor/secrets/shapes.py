@@ -9,9 +9,10 @@ from condorlint.condor.secrets.names import holds_no_secret, looks_like_credenti
 from condorlint.condor.secrets.spans import Span
 from condorlint.model.secrets import is_redacted
 
-# The one group that matches is the secret.
+# The one group that matches is the secret. The first line only spares the search the inside of most words.
 _KNOWN = re.compile(
-    r"""-----BEGIN[ A-Z0-9]{0,40}(?:PRIVATE|SECRET|Static)[ ](?i:KEY)[ A-Z0-9]{0,10}-----(?:\s|\\n?)*
+    r"""(?<!\w(?=[^-Pj]))(?:
+    -----BEGIN[ A-Z0-9]{0,40}(?:PRIVATE|SECRET|Static)[ ](?i:KEY)[ A-Z0-9]{0,10}-----(?:\s|\\n?)*
         ((?:[\w+/=\s\\#:,]|-(?!-))*[\w+/=])
     | Private-Lines:[ ][0-9]+\s+((?:[\w+/=]+\s+)+Private-MAC:[ ]\w+)
     | (?<![\w.-])(eyJ[\w-]{8,}\.[\w-]+\.[\w.-]*)
@@ -30,7 +31,7 @@ _KNOWN = re.compile(
         ["']?([^\s"']+)
     | (?<![\w:/])\w{1,64}[:/]([^\s:@/"']{1,200})@(?:tcp\(|//)
     | jdbc:oracle:\w+:\w+/([^\s@]{1,200})@
-    """,
+    )""",
     re.X,
 )
 _JSON_WEB_KEY = re.compile(r'"(?:d|p|q|dp|dq|qi|k)\\?" ?: ?\\?"([\w=-]+)')

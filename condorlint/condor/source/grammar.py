@@ -1,6 +1,7 @@
 """One logical line that is not a conditional, as a statement."""
 
 import re
+from functools import lru_cache
 
 from condorlint.condor.source.document import (
     Assignment,
@@ -40,6 +41,8 @@ def quote(text: str) -> str:
     return ascii(text if len(text) <= 60 else text[:57] + "...")
 
 
+# Files that a template wrote for each host have most of their lines in common.
+@lru_cache(maxsize=16384)
 def statement_of(
     line: LogicalLine, start: int, branches: tuple[Branch, ...], version: Version | None
 ) -> Statement | None:

@@ -1,12 +1,11 @@
 # shellcheck shell=sh disable=SC2154,SC2034,SC2086
 
 describe_system() {
-  frame system
-  date '+clock %s%nutc_offset %z'
-  kernel=$(uname -s)
-  printf 'os %s\nuser %s\nuid %s\n' "$kernel" "$(id -un 2>/dev/null)" "$(id -u)"
+  printf '%s\n' "$(frame system && date '+clock %s%nutc_offset %z')"
+  kernel=$(uname -s) zone=
   # A zone file ends in its POSIX rule, which has dates only where the clocks change.
-  [ ! -r /etc/localtime ] || printf 'zone %s\n' "$(tail -n 1 /etc/localtime | tr -cd ' -~')"
+  [ ! -r /etc/localtime ] || zone=$(tail -n 1 /etc/localtime | tr -cd ' -~')
+  printf 'os %s\nuser %s\nuid %s\nzone %s\n' "$kernel" "$(id -un 2>/dev/null)" "$(id -u)" "$zone"
   # These variables would override the files for our tools, and not for the daemons.
   for variable in $(env | sed -n 's/^\(_[Cc][Oo][Nn][Dd][Oo][Rr]_[A-Za-z0-9_]*\)=.*$/\1/p'); do
     unset "$variable"
@@ -73,7 +72,7 @@ main() {
   find_tools || { frame end; return; }
   [ -z "$root_config" ] || export CONDOR_CONFIG="$root_config"
   cd "${work_folder:-/}" 2>/dev/null || cd / || return
-  send version '' "$ccv" -version
+  send version '' "$ccv" -version | in_large_blocks
   prepare
   read_host | in_large_blocks
 }
