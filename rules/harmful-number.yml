@@ -53,3 +53,6 @@ examples:
       ep: |
         RESERVED_DISK = 20 * 1024 * 1024
     fires: {hosts: [ep], knob: RESERVED_DISK, at: "50-site.conf:1", says: It counts in MB}
+  - title: an address space in gigabytes
+    hosts: {ep: "STARTER_RLIMIT_AS = 8\n"}
+    fires: {hosts: [ep], knob: STARTER_RLIMIT_AS, at: "50-site.conf:1", says: It counts in MB}

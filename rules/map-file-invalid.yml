@@ -53,3 +53,11 @@ examples:
           users.map: |
             SCITOKENS /^https:\/\/tokens\.example\.org,(.*)$/i \1  # by subject
             ssl "/DC=org/CN=Front Desk" desk@example.org
+  - title: a line that never matches, where users keep the name of their login
+    hosts:
+      ap:
+        config: "CERTIFICATE_MAPFILE = $(CONFIG_ROOT)/users.map\nCERTIFICATE_MAPFILE_ASSUME_HASH_KEYS = False\n"
+        files:
+          users.map: |
+            FS /^batch[0-9]+$/ batch
+    fires: {hosts: [ap], knob: CERTIFICATE_MAPFILE, at: "users.map:1:4", severity: info}

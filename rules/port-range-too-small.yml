@@ -4,7 +4,7 @@ summary: A port range has too few ports for the jobs that can run
 why: >
   Without a shared port, a host needs about five ports, and five more for each running job. An access point is
   taken to run no more jobs than the pool has cores. With a shared port only outgoing connections use the range,
-  and a small one is info.
+  and a small one is info. Fewer than five ports are too few for any host.
 fix: Widen the range, or set USE_SHARED_PORT = True and limit only IN_LOWPORT and IN_HIGHPORT.
 versions: all
 evidence: [docs/admin-manual/networking.rst]
@@ -19,3 +19,8 @@ examples:
     hosts: {ep: "NUM_CPUS = 64\nIN_LOWPORT = 9600\nIN_HIGHPORT = 9700\n"}
   - title: enough for a small pool
     hosts: {ap: "USE_SHARED_PORT = False\nLOWPORT = 9600\nHIGHPORT = 9700\n", ep: "NUM_CPUS = 8\n"}
+  - title: the range is only the shared port
+    hosts: {cm: "LOWPORT = $(COLLECTOR_PORT)\nHIGHPORT = $(LOWPORT)\n"}
+    fires: {hosts: [cm], knob: LOWPORT, at: "50-site.conf:1", severity: error}
+  - title: one incoming port, behind a shared port
+    hosts: {ap: "IN_LOWPORT = 9618\nIN_HIGHPORT = 9618\n"}

@@ -63,3 +63,9 @@ examples:
         else
           NUM_CPUS = 1
         endif
+  - title: an identity is tied to the pool's hosts
+    hosts:
+      ep: |
+        ALLOW_CONFIG = admin@*, operator@*
+        ALLOW_CONFIG = admin@example.org/cm.example.org
+    fires: {hosts: [ep], knob: ALLOW_CONFIG, at: "50-site.conf:2", severity: info}

@@ -15,7 +15,7 @@ ANY_USER = "someone"
 # The accounts of HTCondor and of the system, which run no one's jobs.
 SERVICE_ACCOUNTS = ("condor", "condor_pool", "root", "administrator", "system")
 # These need no more of a user than to be logged in.
-_LOGIN_METHODS = ("FS", "FS_REMOTE", "MUNGE", "CLAIMTOBE", "NTSSPI")
+LOGIN_METHODS = ("FS", "FS_REMOTE", "MUNGE", "CLAIMTOBE", "NTSSPI")
 # A Windows domain that no list names.
 _ANY_NETBIOS_DOMAIN = "DOMAIN"
 _MOST_NAMES = 50
@@ -57,7 +57,7 @@ def logins(host: Host, daemon: str, user: str) -> list[Login]:
     found: list[Login] = []
     for method in agreed.common_methods:
         found += (Login(method, each) for each in _identities(host, daemon, server, method, user))
-        if method in _LOGIN_METHODS:
+        if method in LOGIN_METHODS:
             break
     return found
 
@@ -70,7 +70,7 @@ def with_domain(identity: str, server: Endpoint) -> str:
 def _identities(host: Host, daemon: str, server: Endpoint, method: str, user: str) -> Iterator[str | None]:
     if method == "PASSWORD":
         return  # Only root can read the pool's password.
-    if method not in _LOGIN_METHODS:
+    if method not in LOGIN_METHODS:
         # A token, ticket or certificate may bear any name.
         yield None
         return
@@ -92,7 +92,7 @@ def _likely_users(host: Host, daemon: str, access: Access) -> list[str]:
     """An account that nothing names, and those that the lists or the map do."""
     named = [user.partition("@")[0].replace("*", ANY_USER) for user in _user_parts(access)]
     for each in identity_map(host, daemon).lines:
-        if each.line.method.text.upper() in _LOGIN_METHODS:
+        if each.line.method.text.upper() in LOGIN_METHODS:
             named += re.findall(r"[A-Za-z][\w-]*", each.line.principal.text)
     users = (name for name in dict.fromkeys((ANY_USER, *named)) if name.lower() not in SERVICE_ACCOUNTS)
     return list(users)[:_MOST_NAMES]

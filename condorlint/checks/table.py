@@ -224,7 +224,7 @@ _BEHAVIOUR: _Rules = {
         overrides.persistent_folder_unset,
     ],
     "policy-switched-off": [switched_off.policy_switched_off],
-    "port-range-too-small": [ports.port_range_too_small],
+    "port-range-too-small": [ports.port_range_too_small, ports.too_few_ports_for_the_daemons],
     "program-unusable": [unusable.programs],
     "queue-orphaned-dag-nodes": [dags.queue_orphaned_dag_nodes],
     "remote-config-exposed": [own_policy.remote_config],

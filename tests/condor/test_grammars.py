@@ -3,6 +3,7 @@ import pytest
 from condorlint.condor.grammars import GRAMMARS, misfit
 from condorlint.condor.knobs import knob
 from condorlint.condor.knobs.meanings import harm_of, syntax_of
+from condorlint.condor.knobs.policies import policy_knob
 from condorlint.condor.knobs.tables import table
 
 
@@ -53,7 +54,7 @@ def test_a_value_is_used_whole_or_is_a_misfit(name, fitting, unfit):
 def test_the_facts_name_real_grammars_and_numeric_knobs():
     assert set(table("curated/grammars").column(1)) == set(GRAMMARS)
     for name in (*table("curated/numbers").keys, *table("curated/harmful").keys):
-        assert knob(name).kind.is_number or knob(name).default.isdigit(), name
+        assert knob(name).kind.is_number or policy_knob(name), name
 
 
 def test_no_default_is_harmful():

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.analysis.maps import Map, Placed, identity_map, user_map
+from condorlint.analysis.users import LOGIN_METHODS
 from condorlint.checks import Evidence, Marked, Problem, Result, Unknown, check, config_check
 from condorlint.condor.knobs import knob
 from condorlint.condor.map_files import Field, MapLine
 from condorlint.condor.security.policy import METHODS
 from condorlint.model.facts import FileKind
 from condorlint.model.host import Basis, Host
+from condorlint.model.report import Severity
 from condorlint.model.secrets import is_redacted
 from condorlint.model.settings import Setting, plain_name
 from condorlint.model.spelling import closest
@@ -44,6 +46,7 @@ def map_lines(host: Host) -> Iterator[Result]:
                 blame=[place or Marked(setting, flaw.field.text)],
                 context=[setting] if place else [],
                 knobs=[setting.name],
+                severity=Severity.INFO if _keeps_own_name(setting, each.line, flaw) else None,
                 fix=flaw.fix,
                 subject=each.line.text.strip()[:200],
             )
@@ -51,6 +54,12 @@ def map_lines(host: Host) -> Iterator[Result]:
         is_missing = fact is not None and fact.kind is FileKind.MISSING
         if not (found.is_whole or flaws or is_missing) and host.basis is Basis.LIVE:
             yield Unknown(f"the map that {setting.name} names was not read whole")
+
+
+def _keeps_own_name(setting: Setting, line: MapLine, flaw: Flaw) -> bool:
+    """Whether the line only fails to match, for a method that then gives the name of the login."""
+    is_of_identities = plain_name(setting.name) == "CERTIFICATE_MAPFILE"
+    return is_of_identities and flaw.field == line.principal and line.method.text.upper() in LOGIN_METHODS
 
 
 def _maps_in_use(host: Host) -> dict[Setting, Map]:

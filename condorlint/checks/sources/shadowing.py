@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from condorlint.analysis.assignments import ConfigLine
 from condorlint.analysis.reading import base_name, expanded, location_of, reading_of
@@ -184,6 +185,8 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     }
     if any(map(admits_everyone, kept)) or "$" in expanded(host, later.raw):
         return []
+    if plain_name(name).startswith("ALLOW_") and _narrows(expanded(host, later.raw), expanded(host, earlier.raw)):
+        return []
     if name == "DAEMON_LIST":
         kept |= {"MASTER", "SHARED_PORT"}  # These run without being listed.
     # Narrowing a bare "*" is never an accident.
@@ -193,6 +196,14 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
         for member in before
         if member.upper() not in kept and not kept.issuperset(split_list(expanded(host, member).upper()))
     ]
+
+
+def _narrows(later: str, earlier: str) -> bool:
+    """Whether a list only ties identities that it admitted before to a domain or to hosts."""
+    before = [member for member in split_list(earlier.upper()) if "@" in member and "/" not in member]
+    members = split_list(later.upper())
+    is_covered = all(any(fnmatchcase(each.partition("/")[0], old) for old in before) for each in members)
+    return is_covered and not set(members) <= set(before)
 
 
 @config_check("shadowed-setting", lint=True)

@@ -17,6 +17,7 @@ from condorlint.model.settings import Config, Setting
 _LONGEST_SOCKET_DIR = 90
 _FIRST_UNPRIVILEGED_PORT = 1024
 _PORTS_A_JOB = 5
+_FEWEST_PORTS = 5
 _IGNORED = "HTCondor ignores the range and uses any port, which a firewall may drop."
 
 
@@ -87,7 +88,7 @@ def port_range_too_small(pool: Pool) -> Iterator[Problem]:
                 prefix = ""
             knobs = (f"{prefix}LOWPORT", f"{prefix}HIGHPORT")
             low, high = (as_number(view[knob]) for knob in knobs)
-            if low and high and 0 < high - low + 1 < needed:
+            if low and high and _FEWEST_PORTS <= high - low + 1 < needed:
                 yield Problem(
                     f"The range has {high - low + 1:g} ports, and {jobs:,} jobs at once can need {needed:,}. "
                     "Under load, connections fail for want of a port.",
@@ -95,6 +96,26 @@ def port_range_too_small(pool: Pool) -> Iterator[Problem]:
                     severity=Severity.INFO if shared else Severity.WARNING,
                     subject=role,
                 )
+
+
+@config_check("port-range-too-small")
+def too_few_ports_for_the_daemons(host: Host) -> Iterator[Problem]:
+    ranges = []
+    for view in _views(host):
+        outgoing = "OUT_" if view["OUT_LOWPORT"] or host.is_windows else ""
+        incoming = "IN_" if view["IN_LOWPORT"] else ""
+        for prefix in (outgoing,) if as_flag(view["USE_SHARED_PORT"], True) else (outgoing, incoming):
+            ranges.append((view[f"{prefix}LOWPORT"], view[f"{prefix}HIGHPORT"]))
+    for low, high in dict.fromkeys(ranges):
+        first, last = as_number(low), as_number(high)
+        if first and last and 0 < last - first + 1 < _FEWEST_PORTS:
+            yield Problem(
+                f"The range has fewer than {_FEWEST_PORTS} ports, and each connection of a daemon or tool "
+                "takes one. They fail to connect even before a job runs.",
+                blame=[low, high],
+                severity=Severity.ERROR if first == last else Severity.WARNING,
+                fix="Remove the range. With a shared port, the firewall need only open that one port.",
+            )
 
 
 def _size_of(host: Host) -> tuple[int, int]:
