@@ -20,6 +20,7 @@ from condorlint.checks.paths import execute_owner, unusable
 from condorlint.checks.queue import clocks, dags, failing_jobs, logs
 from condorlint.checks.security import (
     authorization,
+    chains,
     domains,
     expiry,
     maps,
@@ -163,6 +164,7 @@ _BEHAVIOUR: _Rules = {
         users.users_shut_out,
     ],
     "ccb-unreachable": [brokers.ccb_unreachable],
+    "certificate-untrusted": [chains.issuer_unknown],
     "clock-skew": [clocks.clock_skew],
     "collector-ad-stale": [stale_ads.collector_ad_stale],
     "collector-host-mismatch": [collector_host.collector_host_mismatch],

@@ -5,15 +5,25 @@ from __future__ import annotations
 import base64
 import posixpath
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timezone
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.model.facts import FileFact
 
 # Where `#!/usr/bin/env NAME` finds its interpreter, with the PATH of a service.
 USUAL_PROGRAM_FOLDERS = ("/usr/local/bin", "/usr/bin", "/bin")
 _TEXT = re.compile(rb"#!|\xef\xbb\xbf|[ -~\s]*$")
+# The probes send no more of one file.
+MOST_CERTIFICATES = 5
+
+
+class _Certificate(NamedTuple):
+    subject: str
+    issuer: str
+    expires: int
 
 
 def first_line(program: bytes) -> str | None:
@@ -42,15 +52,22 @@ def with_interpreter(fact: FileFact, first_line: str) -> FileFact:
     return replace(fact, interpreter=words[0], has_carriage_return=is_broken)
 
 
+def with_certificates(fact: FileFact, encoded: Sequence[str]) -> FileFact:
+    """The facts of a file that starts with the certificates that have these base64 texts."""
+    read = [_certificate(each) for each in encoded[:MOST_CERTIFICATES] if each]
+    names = tuple((each.subject, each.issuer) for each in read if each) if all(read) else ()
+    return replace(fact, expires=read[0].expires if read and read[0] else None, certificates=names)
+
+
 @lru_cache(maxsize=256)
-def certificate_expiry(encoded: str) -> int | None:
-    """When the certificate with this base64 text expires, or None if it is no certificate."""
+def _certificate(encoded: str) -> _Certificate | None:
     from cryptography import x509  # Slow to import, and most runs meet no certificate.
 
     try:
         certificate = x509.load_der_x509_certificate(base64.b64decode(encoded))
+        subject, issuer = certificate.subject.rfc4514_string(), certificate.issuer.rfc4514_string()
     except (ValueError, x509.InvalidVersion):
         return None
     # Before cryptography 42 there is only the attribute without a time zone.
     end = getattr(certificate, "not_valid_after_utc", None) or certificate.not_valid_after
-    return int(end.replace(tzinfo=timezone.utc).timestamp())
+    return _Certificate(subject, issuer, int(end.replace(tzinfo=timezone.utc).timestamp()))

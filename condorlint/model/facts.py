@@ -69,6 +69,8 @@ class FileFact:
     has_carriage_return: bool = False
     # For a certificate: the end of its validity.
     expires: int | None = None
+    # The subject and the issuer of each of the file's first few certificates.
+    certificates: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

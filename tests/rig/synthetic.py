@@ -110,6 +110,7 @@ def _file(known, changes):
         "mode": lambda text: int(str(text), 8),
         "digest": KEY.mark,
         "entries": tuple,
+        "certificates": lambda pairs: tuple(map(tuple, pairs)),
     }
     changes = {name: converters.get(name, lambda value: value)(value) for name, value in changes.items()}
     if changes.get("kind") in (FileKind.MISSING, FileKind.HIDDEN):

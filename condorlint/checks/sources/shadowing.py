@@ -185,7 +185,9 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     }
     if any(map(admits_everyone, kept)) or "$" in expanded(host, later.raw):
         return []
-    if plain_name(name).startswith("ALLOW_") and _narrows(expanded(host, later.raw), expanded(host, earlier.raw)):
+    if plain_name(name).startswith("ALLOW_") and _narrows(
+        expanded(host, later.raw), expanded(host, earlier.raw)
+    ):
         return []
     if name == "DAEMON_LIST":
         kept |= {"MASTER", "SHARED_PORT"}  # These run without being listed.

@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from condorlint.collect.live.reply import BadReply, Reply
-from condorlint.condor.file_contents import certificate_expiry, with_interpreter
+from condorlint.condor.file_contents import with_certificates, with_interpreter
 from condorlint.condor.security.tokens import read_token
 from condorlint.model.facts import FileFact, FileKind, System, Token
 from condorlint.model.secrets import DigestKey
@@ -79,7 +79,7 @@ def read_files(reply: Reply, key: DigestKey) -> dict[str, FileFact]:
     for program in first_lines.keys() & files.keys():
         files[program] = with_interpreter(files[program], "".join(first_lines[program]))
     for path in certificates.keys() & files.keys():
-        files[path] = replace(files[path], expires=certificate_expiry("".join(certificates[path])))
+        files[path] = with_certificates(files[path], "".join(certificates[path]).split(","))
     for frame in reply.every("key"):
         if frame.argument in files and (digest := re.match("[0-9a-f]{64}", frame.text)):
             files[frame.argument] = replace(files[frame.argument], digest=key.mark(digest[0]))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal.disk import Disk
 from condorlint.collect.proposal.maps import maps_after
-from condorlint.condor.file_contents import certificate_expiry, first_line, with_interpreter
+from condorlint.condor.file_contents import first_line, with_certificates, with_interpreter
 from condorlint.condor.security.credentials import key_paths, token_folder
 from condorlint.condor.security.tokens import read_token
 from condorlint.model.facts import FileFact, FileKind, Token
@@ -77,7 +77,6 @@ def _with_rights(fact: FileFact, edit: Edit, is_config: bool) -> FileFact:
 
 
 def _written(fact: FileFact, content: bytes) -> FileFact:
-    certificate = _CERTIFICATE.search(content)
     fact = replace(
         fact,
         kind=FileKind.FILE,
@@ -85,8 +84,8 @@ def _written(fact: FileFact, content: bytes) -> FileFact:
         size=len(content),
         interpreter=None,
         has_carriage_return=False,
-        expires=certificate_expiry(certificate[1].decode("latin-1")) if certificate else None,
     )
+    fact = with_certificates(fact, [each.decode("latin-1") for each in _CERTIFICATE.findall(content)])
     line = first_line(content)
     return fact if line is None else with_interpreter(fact, line)
 

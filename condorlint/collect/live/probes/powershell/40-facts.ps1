@@ -32,11 +32,13 @@ function Get-StatLine([string]$Path) {
     return "4000`t`t`t`t$modified`t0`t$Path"
 }
 
-# Only the first certificate, since the file may hold the private key too.
+# Only the first five certificates, each ended by a comma. The file may hold the private key too.
 function Get-CertificateLines([string]$Path) {
     try { $text = [Text.Encoding]::ASCII.GetString((Read-Bytes $Path 1048576)) } catch { return }
     "c $Path"
-    '= ' + ([regex]::Match($text, '-----BEGIN CERTIFICATE-----([^-]*)').Groups[1].Value -replace '\s')
+    foreach ($found in [regex]::Matches($text, '-----BEGIN CERTIFICATE-----([^-]*)') | Select-Object -First 5) {
+        '= ' + ($found.Groups[1].Value -replace '\s') + ','
+    }
 }
 
 function Send-Files {

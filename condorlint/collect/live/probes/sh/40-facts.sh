@@ -53,14 +53,17 @@ list_interpreter() {
   IFS=$nl
 }
 
-# Only the first certificate, since the file may hold the private key too.
+# Only the first five certificates, each ended by a comma. The file may hold the private key too.
 list_certificate() {
   printf 'c %s\n' "$1"
-  inside=
-  while IFS=$carriage_return read -r line _ || [ -n "$line" ]; do
+  inside= certificates=0
+  while [ $certificates -lt 5 ] && { IFS=$carriage_return read -r line _ || [ -n "$line" ]; }; do
     case $line in
       '-----BEGIN CERTIFICATE-----') inside=1 ;;
-      -----*) [ -z "$inside" ] || break ;;
+      -----*)
+        [ -z "$inside" ] || { echo '= ,'; certificates=$((certificates + 1)); }
+        inside=
+        ;;
       *) [ -z "$inside" ] || printf '= %s\n' "$line" ;;
     esac
   done <"$1"
