@@ -125,11 +125,8 @@ CASES = {
         "START_VANILLA_UNIVERSE = OWNER.JobsRunning < JOB.Most",
         [("+Most = 9", RUNS, None), ("+Most = 0", NEVER, "OWNER.JobsRunning < JOB.Most")],
     ),
-    "only a running job is vacated": (
-        "ap",
-        "SYSTEM_PERIODIC_VACATE = Shoo =?= True || NumJobStarts < Tries",
-        [("+Shoo = True", EVICTED, "Shoo =?= True", 2), ("+Tries = 2", UNKNOWN, None), ("", RUNS, None)],
-    ),
+    "the system's vacate policy never acts": ("ap", "SYSTEM_PERIODIC_VACATE = True", [("", RUNS, None)]),
+    "only the first try is evicted": ("ep", "PREEMPT = NumJobStarts < 2", [("", UNKNOWN, None)]),
     "a suspended job is preempted": (
         "ep",
         'WANT_SUSPEND = True\nSUSPEND = TARGET.Low\nPREEMPT = Activity == "Suspended"',

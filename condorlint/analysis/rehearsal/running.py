@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from condorlint.analysis.jobs import RUNNING
 from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.verdicts import FIRST_MINUTES, Outcome, Stage, Verdict
@@ -17,7 +16,8 @@ from condorlint.condor.transforms import apply_transforms
 
 EARLY_AGES = (2, 60, FIRST_MINUTES)
 LATER_AGES = (3600, 86_400, 7 * 86_400)
-PERIODIC_ACTIONS = {"Vacate": Outcome.EVICTED, "Hold": Outcome.HELD, "Remove": Outcome.REMOVED}
+# The schedd and shadow load SYSTEM_PERIODIC_VACATE too, and never evaluate it (up to 25.14).
+PERIODIC_ACTIONS = {"Hold": Outcome.HELD, "Remove": Outcome.REMOVED}
 _COUNTS_OF_TRIES = frozenset({"numjobstarts", "numshadowstarts", "jobruncount", "numholds", "numsystemholds"})
 _BUSY = "0.9"
 _SMALL_USE_KB = "4000"
@@ -60,8 +60,6 @@ def periodic_policies(job: TracedAd) -> list[tuple[Written, Outcome]]:
     """The job's own and the schedd's, in the order in which the schedd tries them."""
     found = []
     for action, outcome in PERIODIC_ACTIONS.items():
-        if outcome is Outcome.EVICTED and job.get("jobstatus") != str(RUNNING):
-            continue
         own = (
             [job.written(f"Periodic{action}")]
             if job.get(f"periodic{action.lower()}", "false") != "false"
