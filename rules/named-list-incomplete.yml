@@ -7,7 +7,8 @@ why: >
   cron job with a missing program, an unknown mode or a bad period.
 
   The rule is quiet where the daemon does not run, where another macro uses the definition, and where a
-  branch that is not taken would list it.
+  branch that is not taken would list it. A definition that the site's list never names is only info, since that
+  is how one is switched off.
 fix: Bring the list and the definitions into line.
 versions: all
 evidence: [src/condor_schedd.V6/job_transforms.cpp, src/condor_utils/cron_job_params.cpp]
@@ -55,3 +56,10 @@ examples:
           STARTD_CRON_DISK_EXECUTABLE = /opt/site/disk
           STARTD_CRON_DISK_PERIOD = 5m
           JOB_TRANSFORM_Tag = SET Tagged True
+  - title: a requirement that was taken off the list, and kept for later
+    hosts:
+      ap: |
+        SUBMIT_REQUIREMENT_NAMES = Cores
+        SUBMIT_REQUIREMENT_Cores = RequestCpus <= 64
+        SUBMIT_REQUIREMENT_Downtime = False
+    fires: {hosts: [ap], knob: SUBMIT_REQUIREMENT_Downtime, at: "50-site.conf:3", severity: info}

@@ -13,6 +13,7 @@ from condorlint.analysis.tracing import written_at
 from condorlint.checks import Citation, Marked, Observed, Problem, config_check
 from condorlint.condor.knobs import knob
 from condorlint.model.host import Basis, Host
+from condorlint.model.report import Severity
 from condorlint.model.settings import Config, Setting, plain_name
 from condorlint.model.spelling import within
 
@@ -91,8 +92,15 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
             blame=[setting],
             context=[Observed(listing.name, listing.value or None)],
             knobs=[setting.name, listing.name],
+            severity=Severity.INFO if _is_left_off_on_purpose(host, listing, name) else None,
             fix=f"Add it: {family.listing} = $({family.listing}) {name}",
         )
+
+
+def _is_left_off_on_purpose(host: Host, listing: Setting, name: str) -> bool:
+    """Whether the site keeps the list, and no line has the name that a later one could have overwritten."""
+    lines = [line for line in all_lines(host) if plain_name(line.name) == listing.name.upper()]
+    return bool(lines) and not any(name.upper() in WORD.findall(line.value.upper()) for line in lines)
 
 
 def _entry(host: Host, view: Config, listing: Setting, name: str) -> list[Citation]:
