@@ -68,3 +68,12 @@ examples:
       ep2: |
         START = FreeMemoryMB > 2000
     fires: {hosts: [ep2], knob: STARTD_CRON_JOBLIST, at: "50-site.conf:1", says: FreeMemoryMB}
+  - title: a domain is sought in Owner
+    hosts:
+      ep: |
+        START = regexp("^[a-z]+@physics[.]example[.]org$", TARGET.Owner)
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9", says: bare account name}
+  - title: a domain is sought in User, or may follow the owner's name
+    hosts:
+      ep: |
+        START = regexp("@example[.]org$", TARGET.User) && regexp("^[a-z]+(@.*)?$", TARGET.Owner)

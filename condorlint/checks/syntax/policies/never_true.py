@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value
@@ -14,7 +15,7 @@ from condorlint.checks.syntax.faults import Fault
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.classad import Outcome, Reference, operators
-from condorlint.condor.classad.nodes import Binary, Literal
+from condorlint.condor.classad.nodes import Binary, Expr, FunctionCall, Literal
 from condorlint.condor.classad.values import FAILURES
 from condorlint.condor.knobs import ALWAYS_IN_JOB, ALWAYS_IN_MACHINE, attributes_of, is_attribute
 from condorlint.condor.knobs.policies import NO_AD, Type
@@ -25,6 +26,8 @@ from condorlint.model.report import Severity
 
 _ALWAYS_IN = {"job": ALWAYS_IN_JOB, "machine": ALWAYS_IN_MACHINE}
 _OTHER_AD = {"job": "machine", "machine": "job"}
+# A pattern with an @ that is in no class, group or alternative, and is not optional.
+_NEEDS_AN_AT_SIGN = re.compile(r"(?:[^\[(|@]|\[[^\]]*\])*@(?![?*{])[^|]*")
 
 
 @pool_check("expression-never-true", uses=Evidence.ADS, lint=True)
@@ -87,6 +90,8 @@ def _policy(policy: HostPolicy, provided: Provided) -> Fault | None:
     host, value, typed = policy
     reasons = {each: why for each in references_in(typed.tree) if (why := _absence(policy, each, provided))}
     clashes = [node for node in typed.comparisons() if _compares_unlike_types(typed, node)]
+    if fault := _wants_a_domain_in_owner(policy):
+        return fault
     text = value.text
     for node in clashes:
         text = text[: node.start] + "error".ljust(node.end - node.start) + text[node.end :]
@@ -106,6 +111,34 @@ def _policy(policy: HostPolicy, provided: Provided) -> Fault | None:
         return None  # switched off on purpose, as with `False && ...`
     message = f"can never be true: {reason}. {typed.knob.if_never_true}"
     return Fault(value, written_at(host, value, at, length), message)
+
+
+def _wants_a_domain_in_owner(policy: HostPolicy) -> Fault | None:
+    host, value, typed = policy
+    tests = [node for node in classad.walk(typed.tree) if _seeks_a_domain_in_owner(node)]
+    text = value.text
+    for node in tests:
+        text = text[: node.start] + "false".ljust(node.end - node.start) + text[node.end :]
+    if not tests or Outcome.TRUE in _outcomes(host, text, []):
+        return None
+    return Fault(
+        value,
+        written_at(host, value, tests[0].start, tests[0].end - tests[0].start),
+        f"can never be true: Owner is a bare account name, with no @ or domain. {typed.knob.if_never_true}",
+        "Test User, which is name@domain, or take the domain out.",
+    )
+
+
+def _seeks_a_domain_in_owner(node: Expr) -> bool:
+    match node:
+        case Binary(operator="==" | "=?=", left=subject, right=Literal(value=str(text))):
+            needs_one = "@" in text
+        case FunctionCall(name=name, arguments=(Literal(value=str(text)), subject, *_)):
+            needs_one = name.lower() == "regexp" and bool(_NEEDS_AN_AT_SIGN.fullmatch(text))
+        case _:
+            return False
+    reference = reference_of(subject)
+    return needs_one and reference is not None and reference.name.lower() == "owner"
 
 
 def _absence(policy: HostPolicy, reference: Reference, provided: Provided) -> str | None:
