@@ -15,7 +15,7 @@ from condorlint.checks.identity import (
     trust,
     uid_domain,
 )
-from condorlint.checks.jobs import stopped
+from condorlint.checks.jobs import groups, stopped
 from condorlint.checks.paths import execute_owner, unusable
 from condorlint.checks.queue import clocks, dags, failing_jobs, logs
 from condorlint.checks.security import (
@@ -207,7 +207,7 @@ _BEHAVIOUR: _Rules = {
         file_systems.no_slot_shares_the_file_system,
     ],
     "folder-unusable": [unusable.folders],
-    "group-quota-invalid": [quotas.group_quota_invalid],
+    "group-quota-invalid": [groups.share_is_less_than_a_slot, quotas.group_quota_invalid],
     "had-inconsistent": [high_availability.had_inconsistent],
     "localcredd-not-advertised": [local_credd.localcredd_not_advertised],
     "localcredd-stale-slot-ad": [local_credd.localcredd_stale_slot_ad],

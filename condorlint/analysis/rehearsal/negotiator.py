@@ -56,6 +56,10 @@ class Negotiator:
         if "concurrencylimits" in job:
             yield from self._concurrency_limits(job, Match(job, slot, now).value("ConcurrencyLimits"))
 
+    def starved_groups(self) -> Iterator[Verdict]:
+        """Of the groups that were meant to get slots, in a pool whose size is known."""
+        return self._quotas.too_small() if self._author.items("GROUP_NAMES") and self._size else iter(())
+
     def _admits(self, ad: TracedAd, now: int) -> Verdict | None:
         if self._admission is None:
             return None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from condorlint.analysis.rehearsal.ads import Author
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict
 from condorlint.model.settings import Setting
@@ -35,6 +37,13 @@ class Quotas:
                 return self._verdict(group, quota)
             group = _parent(group)
         return None
+
+    def too_small(self) -> Iterator[Verdict]:
+        """For each group without subgroups whose share is more than nothing, and yet never a whole slot."""
+        parents = set(map(_parent, self.groups))
+        for group in self.groups:
+            if group not in parents and self._quota(group) > 0 and (verdict := self.starves(group)):
+                yield verdict
 
     def _may(self, what: str, group: str) -> bool:
         return self._negotiator.flag(f"GROUP_{what}_{group}", f"GROUP_{what}") is not False

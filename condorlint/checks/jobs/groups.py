@@ -1,0 +1,24 @@
+"""Accounting groups whose share of this pool never comes to a slot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.analysis.rehearsal.negotiator import negotiators
+from condorlint.checks import Evidence, On, Problem, pool_check
+from condorlint.model.pool import Pool
+from condorlint.model.report import Severity
+
+
+@pool_check("group-quota-invalid", role="NEGOTIATOR", uses=Evidence.ADS | Evidence.COLLECTOR_ADS)
+def share_is_less_than_a_slot(pool: Pool) -> Iterator[Problem]:
+    for negotiator in negotiators(pool):
+        for verdict in negotiator.starved_groups():
+            if verdict.sources:
+                yield Problem(
+                    f"A group's jobs never start, even in an idle pool: {verdict.reason}.",
+                    blame=[On(each.hosts, each.span.setting.name, each.daemon) for each in verdict.sources],
+                    hosts=verdict.sources[0].hosts,
+                    severity=Severity.WARNING,
+                    fix="Raise its quota to one slot or more, or let it accept surplus.",
+                )
