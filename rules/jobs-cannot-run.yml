@@ -63,3 +63,12 @@ examples:
         MACHINE_RESOURCE_GPUs = 4
         START = TARGET.RequestGPUs > 0
     fires: {hosts: [ep], knob: START, at: "50-site.conf:2:9", severity: info}
+  - title: more swap is reserved than the submit host has
+    hosts:
+      ap: {config: "RESERVED_SWAP = 20480\n", live: {system: {virtual_memory_mb: 18000}}}
+      ep: ""
+    fires: {hosts: [ap], knob: RESERVED_SWAP, at: "50-site.conf:1:17", says: no room for a shadow}
+  - title: a reserve that leaves room
+    hosts:
+      ap: {config: "RESERVED_SWAP = 20480\n", live: {system: {virtual_memory_mb: 64000}}}
+      ep: ""

@@ -157,5 +157,7 @@ class System:
     # True when no directory service can add to `accounts`.
     accounts_complete: bool = False
     execute_disk_mb: int | None = None
+    # On Linux: memory and swap together.
+    virtual_memory_mb: int | None = None
     # None when the token directory could not be read.
     tokens: tuple[Token, ...] | None = None

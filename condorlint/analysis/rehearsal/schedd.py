@@ -22,6 +22,8 @@ _ON_THE_SUBMIT_HOST = {
     UNIVERSES["scheduler"]: "START_SCHEDULER_UNIVERSE",
 }
 _STATISTICS = ("total", "recent", "jobs", "shadows", "transferqueue", "filetransfer", "monitorself", "owner_")
+# More overflows in the schedd, which may then start jobs after all.
+_MOST_RESERVED_SWAP = 2**21 - 1
 _NOT_BOOLEAN = frozenset({Truth.UNDEFINED, Truth.ERROR, Truth.OTHER})
 
 
@@ -73,6 +75,7 @@ def starting(job: Job, ad: TracedAd, now: int) -> Iterator[Verdict | None]:
         )
         return
     yield _limit(schedd, "MAX_JOBS_RUNNING", Outcome.NEVER_MATCHES)
+    yield _room_for_a_shadow(schedd)
     curb, own = schedd.policy("CURB_MATCHMAKING"), Match(schedd_ad(schedd), None, now)
     if curb and own.holds(curb):
         yield own.verdict(curb, Stage.SCHEDD, Outcome.NEVER_MATCHES)
@@ -118,6 +121,19 @@ def _limit(schedd: Author, name: str, outcome: Outcome, unlimited: int | None = 
     if setting is None or limit is None or limit >= 1 or limit == unlimited:
         return None
     return Verdict(Stage.SCHEDD, outcome, f"{setting.name} comes to {int(limit)}", schedd.blame(setting))
+
+
+def _room_for_a_shadow(schedd: Author) -> Verdict | None:
+    """With a reserve, a shadow starts only if its estimated size fits in the rest of memory and swap."""
+    reserve, estimate = schedd.view["RESERVED_SWAP"], schedd.view["SHADOW_SIZE_ESTIMATE"]
+    reserved_mb, shadow_kb = schedd.number(reserve), schedd.number(estimate)
+    sizes = [(host.system.virtual_memory_mb if host.system else None) or 0 for host in schedd.hosts]
+    if not reserved_mb or not shadow_kb or not all(sizes) or reserved_mb > _MOST_RESERVED_SWAP:
+        return None
+    if reserved_mb + shadow_kb / 1024 <= max(sizes):
+        return None
+    reason = f"RESERVED_SWAP leaves no room for a shadow in {max(sizes):,} MB of memory and swap"
+    return Verdict(Stage.SCHEDD, Outcome.NEVER_MATCHES, reason, schedd.blame(reserve, estimate))
 
 
 def _may_write(schedd: Author, owner: classad.Value) -> Verdict | None:

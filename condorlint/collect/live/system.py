@@ -50,6 +50,7 @@ def read_system(reply: Reply, output: Output, key: DigestKey) -> System:
         missing_accounts=_shared(frozenset(name for word, name in accounts if word == "missing")),
         accounts_complete=("complete", "") in accounts,
         execute_disk_mb=int(size[1]) // 1024 if size else None,
+        virtual_memory_mb=_integer(facts.get("virtual_memory_mb", "")),
         tokens=_tokens(reply, key),
     )
 

@@ -6,6 +6,7 @@ describe_system() {
   # A zone file ends in its POSIX rule, which has dates only where the clocks change.
   [ ! -r /etc/localtime ] || zone=$(tail -n 1 /etc/localtime | tr -cd ' -~')
   printf 'os %s\nuser %s\nuid %s\nzone %s\n' "$kernel" "$(id -un 2>/dev/null)" "$(id -u)" "$zone"
+  [ ! -r /proc/meminfo ] || awk '/^(Mem|Swap)Total:/ { kb += $2 } END { printf "virtual_memory_mb %d\n", kb / 1024 }' /proc/meminfo
   # These variables would override the files for our tools, and not for the daemons.
   for variable in $(env | sed -n 's/^\(_[Cc][Oo][Nn][Dd][Oo][Rr]_[A-Za-z0-9_]*\)=.*$/\1/p'); do
     unset "$variable"
