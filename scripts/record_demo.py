@@ -31,6 +31,14 @@ SHORT_ENOUGH = TARGET.MaxWallTime <= 72 * 3600
 START = TARGET.AcctGroup =!= "physics" || $(SHORT_ENOUGH)
 """
 STRANDED_JOB = "executable = /bin/true\nshould_transfer_files = YES\naccounting_group = physics"
+KEY_FILES = "SEC_PASSWORD_DIRECTORY = C:/condor/keys\nSEC_TOKEN_POOL_SIGNING_KEY_FILE = C:/condor/keys/POOL\n"
+CREDENTIALS = {
+    "system": {"tokens": [{"issuer": "example.org", "subject": "condor@example.org", "signed_with": "key"}]},
+    "files": {
+        "C:/condor/keys": {"kind": "directory", "mode": "700", "entries": ["POOL"]},
+        "C:/condor/keys/POOL": {"mode": "600", "digest": "key"},
+    },
+}
 
 
 def lab_hosts():
@@ -62,8 +70,11 @@ def windows_hosts(folder):
     encrypted = "ENCRYPT_EXECUTE_DIRECTORY = True\n"
     drifted = encrypted + "JOB_RENICE_INCREMENT = 19\n"
     configs = {"cm": "", "ap": "", "win01": encrypted, "win02": encrypted, "win03": drifted}
-    hosts = {name: {"os": "windows", "pool": "windows", "config": text} for name, text in configs.items()}
-    return example_snapshot({"hosts": hosts, "live": True}, folder)
+    hosts = {
+        name: {"os": "windows", "pool": "windows", "config": text + KEY_FILES, "live": CREDENTIALS}
+        for name, text in configs.items()
+    }
+    return example_snapshot({"hosts": hosts}, folder)
 
 
 def main():
