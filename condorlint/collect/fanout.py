@@ -111,9 +111,12 @@ class Collector:
             return unread_host(target, "the collector was not asked for its ads")
         if target.connection == "files":
             return read_tree(target, self.options, run)
+        return run(target, self.probe_for(target))
+
+    def probe_for(self, target: Target) -> Probe:
         beside_root = target.connection == "local" and target.root_config
         folder = str(Path(beside_root).parent) if beside_root else None
-        return run(target, Probe(self.options, target.condor_bin, target.root_config, folder))
+        return Probe(self.options, target.condor_bin, target.root_config, folder)
 
     def _recorded(self, target: Target) -> Host:
         host = self._recordings.get(target.snapshot or Path(), {}).get(target.name)

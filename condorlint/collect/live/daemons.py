@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from condorlint.collect.live.logs import read_log, were_all_turned_off
-from condorlint.collect.live.queue import Answer, read_jobs, read_past_jobs, read_shapes
+from condorlint.collect.live.queue import Answer, read_jobs
 from condorlint.collect.live.reply import Reply
 from condorlint.condor.ad_text import parse_ads
 from condorlint.condor.dump import parse_answers
@@ -31,6 +32,20 @@ _QUERIES = {
 }
 _MAY_REFUSE = "; it may be gone, or may refuse READ to this account (its log says which)"
 _parse_answers = lru_cache(maxsize=1024)(parse_answers)
+
+
+class AddressFile(NamedTuple):
+    """`address` comes from the master where the file does not give it."""
+
+    path: str
+    banner: str
+    address: str
+
+
+def address_file(reply: Reply, name: str) -> AddressFile:
+    frame = reply.first("address", name)
+    path, banner, address, *_ = [*(frame.text if frame else "").split("\n"), "", ""]
+    return AddressFile(path, banner, address.strip())
 
 
 def listed_daemons(reply: Reply) -> dict[str, Daemon]:
@@ -59,10 +74,9 @@ class DaemonReader:
         self._master_says = Ad(next(parse_ads(who.text), {}) if who and not who.status else {})
 
     def read(self, daemon: Daemon, values: dict[str, Setting]) -> Daemon:
-        _, banner, address = self._address_file(daemon.name)
+        _, banner, address = address_file(self._reply, daemon.name)
         names = self._reply.first("attributes", daemon.name)
         queue = self._queues.get(daemon.name, Answer(None))
-        shapes = read_shapes(self._reply, daemon.name)
         return replace(
             daemon,
             state=DaemonState.ANSWERING if values else self._state_of_silent(daemon.name),
@@ -73,8 +87,6 @@ class DaemonReader:
             attribute_names=_attribute_names(names.text if names else ""),
             pool_ads=self._ads("pool_ads", daemon.name),
             jobs=None if queue.ads is None else tuple(self._redactor.ad(job) for job in queue.ads),
-            job_shapes=None if shapes is None else tuple(map(self._redactor.ad, shapes)),
-            past_jobs=tuple(map(self._redactor.ad, read_past_jobs(self._reply, daemon.name))),
             jobs_truncated=bool(queue.ads and queue.lack),
             log=read_log(self._reply, daemon, self._redactor),
         )
@@ -99,16 +111,11 @@ class DaemonReader:
                 hint = _MAY_REFUSE if "Can't " in attempt.complaint else ""
                 reason = f"the {title} did not answer: {attempt.complaint}{hint}"
             else:
-                file = self._address_file(daemon.name)[0] or "address file"
+                file = address_file(self._reply, daemon.name).path or "address file"
                 reason = (
                     f"the {title} could not be asked: its address is not to be had from {file} or the master"
                 )
             yield Gap(GapKind.SILENT_DAEMON, reason, daemon.name)
-
-    def _address_file(self, name: str) -> tuple[str, str, str]:
-        frame = self._reply.first("address", name)
-        path, banner, address, *_ = [*(frame.text if frame else "").split("\n"), "", ""]
-        return path, banner, address.strip()
 
     def _state_of_silent(self, name: str) -> DaemonState:
         if self._master_says.text("MASTER") == "Alive":
@@ -118,7 +125,7 @@ class DaemonReader:
             state = _STATES_BY_MASTER.get(said, DaemonState.STOPPED)
             was_asked = self._reply.first("address", name) is not None
             return DaemonState.UNKNOWN if was_asked and state is DaemonState.RUNNING else state
-        path, _, address = self._address_file(name)
+        path, _, address = address_file(self._reply, name)
         if address:
             return DaemonState.STOPPED if self._no_daemon_process() else DaemonState.UNKNOWN
         if name == "MASTER":

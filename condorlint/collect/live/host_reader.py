@@ -6,9 +6,16 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from condorlint.collect.live import rights
-from condorlint.collect.live.daemons import DaemonReader, listed_daemons, running_values
+from condorlint.collect.live.daemons import (
+    AddressFile,
+    DaemonReader,
+    address_file,
+    listed_daemons,
+    running_values,
+)
 from condorlint.collect.live.maps import map_source
 from condorlint.collect.live.master import with_told_master
 from condorlint.collect.live.reply import OUTGREW, TIMED_OUT, BadReply, Frame, Reply
@@ -41,11 +48,19 @@ def unread_host(target: Target, reason: str) -> Host:
     )
 
 
+class SubmitHost(NamedTuple):
+    """What a second visit needs of the first, and a Host must not hold."""
+
+    redactor: Redactor
+    schedds: Mapping[str, AddressFile]
+
+
 class HostReader:
     """One instance serves a run, so that its hosts share what they have in common."""
 
     def __init__(self) -> None:
         self._layering = Layering()
+        self.submit_hosts: dict[str, SubmitHost] = {}
 
     def read(self, target: Target, probe: Probe, output: Output, reply: Reply | None = None) -> Host:
         """Return the host that the output describes, or that `reply` does if it is given."""
@@ -98,6 +113,11 @@ class HostReader:
             reader = DaemonReader(reply, files, redactor, probe.options.queue)
             daemons = {name: reader.read(daemon, running[name]) for name, daemon in daemons.items()}
             gaps += (gap for daemon in daemons.values() for gap in reader.gaps(daemon))
+            answering = (
+                each for each in daemons.values() if each.subsystem == "SCHEDD" and running[each.name]
+            )
+            if schedds := {each.name: address_file(reply, each.name) for each in answering}:
+                self.submit_hosts[target.name] = SubmitHost(redactor, schedds)
         if lacks_rights:
             gaps += rights.withheld_values(names, views, daemons, system)
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from condorlint.analysis.jobs import HELD
 from condorlint.analysis.rehearsal.job_attributes import attributes_read_by, job_attributes
 from condorlint.collect.fanout import Collector
-from condorlint.collect.live.host_reader import unread_host
-from condorlint.collect.live.script import Probe
+from condorlint.collect.live.queue import read_past_jobs, read_shapes
+from condorlint.collect.live.reply import BadReply, Reply
+from condorlint.collect.live.script import extension
 from condorlint.condor.schedd_queries import (
     OUTCOME_ATTRIBUTES,
     SMALL_QUEUE,
@@ -29,6 +31,11 @@ from condorlint.transport.base import TransportError
 
 _RECENT_SECONDS = 14 * 86_400
 _MOST_HELD = 2000
+
+
+class _Jobs(NamedTuple):
+    queued: list[Ad]
+    past: list[Ad]
 
 
 def wanted_attributes(*states: Iterable[Host]) -> dict[str, frozenset[str]]:
@@ -83,52 +90,67 @@ def read_job_shapes(
     queries = (
         queries_for_one(job, attributes, histories) if job else shape_queries(attributes, is_large, histories)
     )
-    again = collector.host(target, lambda reached, probe: _ask(collector, reached, probe, queries))
+    answers, why = {}, ""
+    try:
+        answers = _ask(collector, target, queries)
+    except (TransportError, BadReply) as error:
+        why = f": {error}"
     daemons, gaps = dict(host.daemons), list(host.gaps)
     for schedd in schedds:
-        answer = again.daemons.get(schedd.name)
-        if answer is None or answer.job_shapes is None:
-            why = f": {again.failure}" if again.failure else ""
+        if answer := answers.get(schedd.name):
+            daemons[schedd.name] = _with_answer(schedd, answer, attributes, host.collected_at)
+        else:
             reason = f"the {schedd.name.lower()} did not give the jobs to rehearse{why}"
             gaps.append(Gap(GapKind.QUEUE, reason, schedd.name))
-        else:
-            daemons[schedd.name] = _with_answer(schedd, answer, attributes, host.collected_at)
     return replace(host, daemons=daemons, gaps=tuple(dict.fromkeys(gaps)))
 
 
-def _ask(collector: Collector, target: Target, probe: Probe, queries: Sequence[ScheddQuery]) -> Host:
-    try:
-        output = collector.run(
-            target, lambda dialect: probe.script(dialect, schedd_queries=as_parameter(queries))
-        )
-    except TransportError as error:
-        return unread_host(target, str(error))
-    return collector.reader.read(target, probe, output)
+def _ask(collector: Collector, target: Target, queries: Sequence[ScheddQuery]) -> dict[str, _Jobs]:
+    """The redacted jobs of each schedd that answers."""
+    probe = collector.probe_for(target)
+    if target.name not in collector.reader.submit_hosts:
+        # Another process made the first visit, and the host's secrets went with it.
+        brief = replace(probe, options=replace(probe.options, queue=False, logs=False))
+        collector.reader.read(target, brief, collector.run(target, brief.script))
+    known = collector.reader.submit_hosts.get(target.name)
+    if known is None:
+        return {}
+    parameters = {
+        "schedd_queries": as_parameter(queries),
+        "schedds": "\n".join(f"{name}\t{each.address}\t{each.path}" for name, each in known.schedds.items()),
+    }
+    output = collector.run(
+        target, lambda dialect: probe.script(dialect, extension("queues", dialect), **parameters)
+    )
+    reply, redacted = Reply(output.stdout, probe.nonce, output.dialect), known.redactor.ad
+    return {
+        name: _Jobs(list(map(redacted, shapes)), list(map(redacted, read_past_jobs(reply, name))))
+        for name in known.schedds
+        if (shapes := read_shapes(reply, name)) is not None
+    }
 
 
-def _with_answer(schedd: Daemon, answer: Daemon, attributes: frozenset[str], now: float) -> Daemon:
+def _with_answer(schedd: Daemon, answer: _Jobs, attributes: frozenset[str], now: float) -> Daemon:
     def trimmed(ad: Ad) -> Ad:
         # The schedd adds the attributes that the wanted ones refer to.
         return Ad(
             {name: text for name, text in ad.attributes.items() if name in attributes or name == "jobcount"}
         )
 
-    recent = (
-        ad for ad in answer.past_jobs if (ad.number("EnteredCurrentStatus") or now) > now - _RECENT_SECONDS
-    )
+    recent = (ad for ad in answer.past if (ad.number("EnteredCurrentStatus") or now) > now - _RECENT_SECONDS)
     return replace(
         schedd,
-        job_shapes=tuple(map(trimmed, answer.job_shapes or ())),
+        job_shapes=tuple(map(trimmed, answer.queued)),
         past_jobs=tuple(map(trimmed, recent)),
         shape_attributes=attributes,
         job_outcomes=_outcomes(answer),
     )
 
 
-def _outcomes(answer: Daemon) -> tuple[Ad, ...]:
-    held = [ad for ad in answer.job_shapes or () if ad.number("JobStatus") == HELD and "LastRemoteHost" in ad]
+def _outcomes(answer: _Jobs) -> tuple[Ad, ...]:
+    held = [ad for ad in answer.queued if ad.number("JobStatus") == HELD and "LastRemoteHost" in ad]
     held.sort(key=lambda ad: ad.number("EnteredCurrentStatus") or 0)
     return tuple(
         Ad({name: text for name, text in ad.attributes.items() if name in OUTCOME_ATTRIBUTES})
-        for ad in (*held[-_MOST_HELD:], *answer.past_jobs)
+        for ad in (*held[-_MOST_HELD:], *answer.past)
     )
