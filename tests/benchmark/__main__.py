@@ -1,4 +1,5 @@
 import compileall
+import os
 import sys
 import tempfile
 from pathlib import Path
@@ -8,6 +9,7 @@ from tests.benchmark import (
     collection,
     config_folder,
     daemon_load,
+    host_load,
     interrupt,
     job_shapes,
     memory,
@@ -27,11 +29,13 @@ PARTS = {
     "daemon_load": daemon_load,
     "interrupt": interrupt,
 }
+if host_load.BEFORE in os.environ:
+    PARTS["host_load"] = host_load
 
 
 def main(names):
     if not set(names) <= set(PARTS):
-        return f"the parts are: {', '.join(PARTS)}"
+        return f"the parts are: {', '.join(PARTS)}; host_load needs {host_load.BEFORE}"
     # An installed package has its bytecode, as Ansible does here.
     compileall.compile_dir(condorlint.__path__[0], quiet=1)
     missed = 0
