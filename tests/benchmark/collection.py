@@ -36,7 +36,7 @@ def measure(folder):
         "200 hosts: controller CPU / ansible raw",
         f"{ours.cpu:.1f} s / {ansible.cpu:.1f} s",
         ours.cpu / ansible.cpu,
-        0.25,
+        0.15,
     )
     yield Row(
         "200 hosts: wall time / xargs ssh",

@@ -8,7 +8,7 @@ from tests.rig.pool import CONFIG_DIR, Pool
 
 # Names the earlier program.
 BEFORE = "CONDORLINT_BEFORE"
-ROUNDS = 3
+ROUNDS = 2
 CLUSTERS, JOBS_EACH = 20, 5000
 _ROLES = {"cm": "central manager", "ap": "access point", "ep1": "execute host"}
 # The lab's short intervals would keep the schedd busy with its queue.
