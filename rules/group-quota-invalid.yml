@@ -4,7 +4,8 @@ summary: An accounting group is ignored, has no quota, or gets less than stated
 why: >
   The negotiator builds its tree of groups from GROUP_NAMES. It skips a group whose parent is not listed, gives
   nothing to one without a quota or surplus, and scales down fractions that add up to more than 1. One fraction
-  above 1 is an error. A group whose share of the pool is less than one slot, and which accepts no surplus, runs nothing.
+  above 1 is an error. A group whose share of the pool is less than one slot, and which accepts no surplus, runs nothing;
+  that is info, since the group may be unused.
 fix: List every group and its parents once, and give each a quota.
 versions: all
 evidence: [src/condor_negotiator.V6/GroupEntry.cpp]
@@ -50,7 +51,7 @@ examples:
         GROUP_QUOTA_DYNAMIC_staff = 0.95
         GROUP_QUOTA_DYNAMIC_guests = 0.05
       ep: "NUM_CPUS = 8\n"
-    fires: {hosts: [cm], knob: GROUP_QUOTA_DYNAMIC_guests, at: "50-site.conf:3", severity: warning}
+    fires: {hosts: [cm], knob: GROUP_QUOTA_DYNAMIC_guests, at: "50-site.conf:3", severity: info}
   - title: a small share, and surplus to make up for it
     live: true
     hosts:

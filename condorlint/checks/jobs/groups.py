@@ -16,9 +16,10 @@ def share_is_less_than_a_slot(pool: Pool) -> Iterator[Problem]:
         for verdict in negotiator.starved_groups():
             if verdict.sources:
                 yield Problem(
-                    f"A group's jobs never start, even in an idle pool: {verdict.reason}.",
+                    f"A group's jobs would never start, even in an idle pool: {verdict.reason}.",
                     blame=[On(each.hosts, each.span.setting.name, each.daemon) for each in verdict.sources],
                     hosts=verdict.sources[0].hosts,
-                    severity=Severity.WARNING,
+                    # Nobody may use the group. Jobs that do are found stranded.
+                    severity=Severity.INFO,
                     fix="Raise its quota to one slot or more, or let it accept surplus.",
                 )
