@@ -2,11 +2,13 @@
 
 import base64
 import json
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 from condorlint.collect.fanout import Collector
+from condorlint.collect.live.job_shapes import with_job_shapes
 from condorlint.collect.live.script import Probe
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.schedd_queries import SMALL_QUEUE
@@ -146,6 +148,23 @@ def test_it_learns_of_a_schedd_from_the_running_master_and_groups_a_large_queue(
     assert host.gaps == ()
     assert "SCHEDD" in host.seen_by("MASTER")["DAEMON_LIST"].items
     assert [job.number("JobCount") for job in host.daemons["SCHEDD"].jobs] == [crowd - 1, 1]
+
+
+def test_the_second_visit_brings_the_shapes_of_a_large_queue(server, pool, tmp_path):
+    text = "DAEMON_LIST = MASTER SCHEDD\nSYSTEM_PERIODIC_HOLD = Project > 5\n"
+    job = "executable = /bin/true\ntransfer_executable = false\nrequirements = false\n"
+    crowd = SMALL_QUEUE.most + 1
+    with (
+        submitted(pool, f"{job}+Project = 1", count=crowd),
+        submitted(pool, f"{job}+Project = 2\nhold = true"),
+    ):
+        host = lab_host(server, pool, tmp_path, "ap", text)
+        target = server.target("here", condor_bin=str(condor_bin()), root_config=host.sources[0].name)
+        (host,) = with_job_shapes(Collector(CollectOptions(key=KEY)), [target], [host])
+    counts = Counter()
+    for ad in host.daemons["SCHEDD"].job_shapes:
+        counts[ad.number("Project")] += ad.number("JobCount") or 1
+    assert (host.gaps, counts) == ((), {1: crowd, 2: 1})
 
 
 @pytest.mark.parametrize(("name", "daemon"), [("ep1", "STARTD"), ("ap", "SCHEDD"), ("cm", "COLLECTOR")])
