@@ -23,7 +23,6 @@ from condorlint.collect.live.script import Probe
 from condorlint.collect.live.signatures import accepts_tokens, tokens_of
 from condorlint.collect.options import KEY_VARIABLE, CollectOptions
 from condorlint.collect.proposal import Forecaster
-from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import DEFAULT_POOL, Target
 from condorlint.model.plan import Edit, Forecast
@@ -44,9 +43,9 @@ class _AnsibleCollector(Collector):
         super().__init__(options)
         self._ask, self._dialect = ask, dialect
 
-    def host(self, target: Target, run: Callable[[Target, Probe], Host]) -> Host:
+    def probe_for(self, target: Target) -> Probe:
         # Ansible closes the input as soon as the script is sent.
-        return super().host(target, lambda reached, probe: run(reached, replace(probe, watch_stdin=False)))
+        return replace(super().probe_for(target), watch_stdin=False)
 
     def run(self, target: Target, script: ScriptFor) -> Output:
         data = script(self._dialect)
