@@ -40,7 +40,7 @@ examples:
     fires: {hosts: [ap], knob: SUBMIT_REQUIREMENT_Memory, at: "50-site.conf:2:29", says: refused}
   - title: a default request in the wrong unit
     hosts:
-      ap: "JOB_DEFAULT_REQUESTMEMORY = 2097152\n"
+      ap: "JOB_DEFAULT_REQUESTMEMORY = 524288\n"
       ep: "MEMORY = 16000\n"
     fires: {hosts: [ap], knob: JOB_DEFAULT_REQUESTMEMORY, at: "50-site.conf:1:29"}
   - title: a transform gives the attribute a default, and one host is drained

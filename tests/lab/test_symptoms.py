@@ -76,9 +76,12 @@ def test_a_slot_that_refuses_what_was_matched(pool):
 
 
 def test_a_daemon_that_is_denied(pool):
-    with pool.staged("cm", f"ALLOW_ADVERTISE_STARTD = condor@*\nDENY_ADVERTISE_STARTD = */{EP2}\n"):
-        wait_for_lines(pool, "cm", "CollectorLog", "PERMISSION DENIED", 2)
-        assert "UPDATE_STARTD_AD" in the_one(pool, "daemon-refused")
+    # By identity: on loopback, HTCondor 23.9.6 also denies the neighbours of a listed address.
+    with pool.staged("cm", "ALLOW_ADVERTISE_STARTD = workers@pool.test\n"):
+        wait_for_lines(pool, "cm", "CollectorLog", "PERMISSION DENIED", 4)
+        (symptom,) = found(pool)
+        assert (symptom["rule"], symptom["affected"]) == ("daemon-refused", ["ep1.pool.test", EP2])
+        assert "UPDATE_STARTD_AD" in str(symptom)
         (cause,) = found(pool, "authorization-missing")
         assert cause["rule"] == "authorization-missing"
         assert "PERMISSION DENIED" in str(cause)

@@ -110,21 +110,24 @@ def test_daemons_that_were_turned_off(pool):
 
 
 def test_a_plain_condor_off_is_told_from_a_crash(pool):
-    def found():
-        pool.wait_until(lambda: "startd" not in pool.daemons("ep1"))
-        report = report_of("check", pool.inventory(), "--select", "daemon-turned-off,daemon-not-advertised")[
-            1
-        ]
+    def times_logged(text):
+        return pool.run("ep1", "cat /var/log/condor/MasterLog").stdout.count(text)
+
+    def found_after(command, logged):
+        earlier = times_logged(logged)
+        pool.run("ep1", command)
+        pool.wait_until(lambda: times_logged(logged) > earlier)
+        _, report = report_of(
+            "check", pool.inventory(), "--select", "daemon-turned-off,daemon-not-advertised"
+        )
         return [(each["rule"], each["severity"]) for each in report["findings"]]
 
-    try:
-        pool.run("ep1", "condor_off -fast")
-        assert found() == [("daemon-turned-off", "info")]
+    # The master must not restart the startd while a slow machine is still checking.
+    with pool.staged("ep1", "MASTER_BACKOFF_CONSTANT = 600\n"):
+        assert found_after("condor_off -fast", "All daemons are gone") == [("daemon-turned-off", "info")]
         pool.run("ep1", "condor_on")
-        pool.run("ep1", f"kill -KILL {pool.wait_until(lambda: pool.daemons('ep1').get('startd'))}")
-        assert found() == [("daemon-not-advertised", "error")]
-    finally:
-        pool.reset("ep1")
+        crash = f"kill -KILL {pool.wait_until(lambda: pool.daemons('ep1').get('startd'))}"
+        assert found_after(crash, "restarting") == [("daemon-not-advertised", "error")]
 
 
 def test_host_missing_from_the_inventory_is_told_from_one_left_out(pool):

@@ -119,10 +119,9 @@ class DaemonReader:
 
     def _state_of_silent(self, name: str) -> DaemonState:
         if self._master_says.text("MASTER") == "Alive":
-            said = self._master_says.text(name) or ""
-            if said == "Dead" and were_all_turned_off(self._reply):
+            state = _STATES_BY_MASTER.get(self._master_says.text(name) or "", DaemonState.STOPPED)
+            if state is DaemonState.STOPPED and were_all_turned_off(self._reply):
                 return DaemonState.HELD
-            state = _STATES_BY_MASTER.get(said, DaemonState.STOPPED)
             was_asked = self._reply.first("address", name) is not None
             return DaemonState.UNKNOWN if was_asked and state is DaemonState.RUNNING else state
         path, _, address = address_file(self._reply, name)

@@ -23,7 +23,7 @@ def read_log(reply: Reply, daemon: Daemon, redactor: Redactor) -> tuple[str, ...
 
 
 def were_all_turned_off(reply: Reply) -> bool:
-    """After a plain condor_off the master calls its daemons dead, as after a crash. Only its log tells which."""
+    """Whether the master's log ends in a plain condor_off, which condor_who does not tell from a crash."""
     off, on = symptoms()["all-daemons-gone"], symptoms()["daemon-launched"]
     switches = [
         line for line in _lines(reply, "MASTER", "MASTER") or () if off.in_line(line) or on.in_line(line)
