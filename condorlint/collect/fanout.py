@@ -20,6 +20,7 @@ from condorlint.model.facts import Token
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.storage import read_snapshot
+from condorlint.transport.attempts import is_shortage
 from condorlint.transport.base import ControllerBusy, Limits, Output, ScriptFor, Transport, TransportError
 from condorlint.transport.local import LocalTransport
 from condorlint.transport.ssh import SshTransport
@@ -67,7 +68,7 @@ class Collector:
         """Return the results in order, working in parallel until an interrupt ends every connection."""
         with ThreadPoolExecutor(self.options.jobs, thread_name_prefix="condorlint") as workers:
             try:
-                futures = [workers.submit(work, target) for target in targets]
+                futures = [workers.submit(self._patiently, partial(work, target)) for target in targets]
                 finished: list[object] = []
                 for future in futures:
                     future.add_done_callback(finished.append)
@@ -91,15 +92,19 @@ class Collector:
             return unread_host(target, str(error))
 
     def run(self, target: Target, script: ScriptFor) -> Output:
-        """Run a script on the host, and wait for other hosts if the controller is out of file descriptors."""
+        limits = Limits(self.options.timeout, MAX_REPLY_BYTES)
+        return self._patiently(lambda: self._transport(target).run(target, script, limits))
+
+    def _patiently(self, work: Callable[[], Result]) -> Result:
+        """Return the work's result, and wait for other hosts while the controller is out of file descriptors."""
         give_up_at = time.monotonic() + 2 * self.options.timeout
         while True:
             try:
-                return self._transport(target).run(
-                    target, script, Limits(self.options.timeout, MAX_REPLY_BYTES)
-                )
-            except ControllerBusy:
-                if time.monotonic() > give_up_at or self._stopped.wait(0.25):
+                return work()
+            except (ControllerBusy, OSError) as error:
+                # Reading a reply needs descriptors too: facts are loaded when they are first used.
+                is_short = isinstance(error, ControllerBusy) or is_shortage(error)
+                if not is_short or time.monotonic() > give_up_at or self._stopped.wait(0.25):
                     raise
 
     def host(self, target: Target, run: Callable[[Target, Probe], Host]) -> Host:

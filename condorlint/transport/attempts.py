@@ -72,8 +72,12 @@ class Attempts:
             self._changed.wait_for(lambda: not self._running, _ABORT_SECONDS)
 
 
+def is_shortage(error: OSError) -> bool:
+    return error.errno in _SHORTAGES
+
+
 def raise_if_shortage(error: BaseException) -> None:
-    if isinstance(error, OSError) and error.errno in _SHORTAGES:
+    if isinstance(error, OSError) and is_shortage(error):
         raise ControllerBusy(f"{error.strerror} on the controller; lower --jobs or raise ulimit") from None
 
 
