@@ -42,9 +42,8 @@ def only_finding(lab, rule, severity, line=1):
     code, report = report_of("check", lab.inventory(), "--select", RULES)
     (finding,) = report["findings"]
     assert (code, finding["rule"], finding["severity"], finding["affected"]) == (1, rule, severity, [EP])
-    if line:
-        first = finding["locations"][0]
-        assert (first["host"], first["file"], first["line"]) == (EP, FILE, line)
+    first = finding["locations"][0]
+    assert (first["host"], first["file"], first["line"]) == (EP, FILE, line)
     return finding
 
 
@@ -79,8 +78,8 @@ def test_localcredd_drifts_when_a_program_prints_a_new_name(lab, form):
     lab.write(EP, program, "#!/bin/sh\necho CREDD_HOST = cm.pool.test\n", mode=0o755)
     configure(lab, EP, f"{form.format(program)}\n{ADVERTISE}")
     lab.write(EP, program, "#!/bin/sh\necho CREDD_HOST = new.pool.test\n", mode=0o755)
-    finding = only_finding(lab, "localcredd-drift", "error", line=None)
-    assert program in finding["locations"][0]["file"]
+    finding = only_finding(lab, "localcredd-drift", "error")
+    assert program in finding["locations"][1]["file"]
     assert "the program" in finding["fix"]
     lab.reconfig(EP)
     assert_clean(lab)

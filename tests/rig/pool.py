@@ -321,11 +321,11 @@ class Pool:
             "SUBMITTOR": "Submitter",
             "MASTER": "DaemonMaster",
         }
+        # Every kind, since a test may have given the host another role.
+        mine = f'Machine == "{_short(host)}.{DOMAIN}"'
         for kind, ad in kinds.items():
-            if ad.replace("Submitter", "Scheduler") in _ADS[ROLES[_short(host)]]:
-                mine = f'Machine == "{_short(host)}.{DOMAIN}"'
-                query = f'MyType = "Query"\nTargetType = "{ad}"\nRequirements = {mine}\n'
-                self.run("cm", f"condor_advertise INVALIDATE_{kind}_ADS -", input=query, check=False)
+            query = f'MyType = "Query"\nTargetType = "{ad}"\nRequirements = {mine}\n'
+            self.run("cm", f"condor_advertise INVALIDATE_{kind}_ADS -", input=query, check=False)
 
     def _advertises(self, host, since):
         """Whether the collector has an ad from each daemon of the host, with a config read since then."""
