@@ -69,7 +69,8 @@ def client_settings():
 def pings(pool):
     """By client and level, whether the master on ep2 accepts the command."""
     address = pool.run("ep2", "head -1 /var/log/condor/.master_address").stdout.strip()
-    script = ""
+    # In 23.9.6 a daemon keeps the policy of the level that it last served, also over a reconfig.
+    script = f"for level in WRITE READ; do condor_ping -address '{address}' $level >/dev/null 2>&1; done; "
     for name, knobs in CLIENTS.items():
         variables = " ".join(f"_CONDOR_{knob_name(knob)}='{value}'" for knob, value in knobs.items())
         ping = f"{variables} timeout 60 condor_ping -address '{address}' $level >/dev/null 2>&1"

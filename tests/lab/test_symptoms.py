@@ -95,7 +95,8 @@ def test_a_daemon_that_crashes_cannot_authenticate_or_cannot_start(pool):
         pool.wait_until(lambda: pool.daemons("ep2").get("startd", pid) != pid)
 
     with pool.staged("ep2", "MASTER_BACKOFF_CONSTANT = 1\nMASTER_BACKOFF_FACTOR = 1\n"):
-        for _ in range(3):
+        # The first may fall in the second of the reconfig, and then does not count.
+        for _ in range(4):
             crash()
         assert "died due to signal 9" in the_one(pool, "daemon-keeps-exiting")
 
