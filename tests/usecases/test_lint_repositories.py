@@ -167,8 +167,8 @@ def test_a_file_in_a_config_folder_is_judged_with_its_neighbours(repository, run
 
 
 def test_a_linked_config_folder_is_read(repository, run):
-    repository({"shared/50-site.conf": "NUM_CPUS = four\n", "host/README": ""})
-    os.symlink("../shared", "host/config.d")
+    repository({"common/50-site.conf": "NUM_CPUS = four\n", "host/README": ""})
+    os.symlink("../common", "host/config.d")
     os.symlink("..", "host/up")
     assert places(run("host")[1]) == ["host/config.d/50-site.conf:1:12: error: invalid-number"]
 
