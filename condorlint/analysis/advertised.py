@@ -19,11 +19,15 @@ _COMPARABLE = (*DOMAINS, "CREDD_HOST", *map(str.upper, POLICIES))
 _MEMBER_KINDS = frozenset(kind for kind, _ in ADVERTISERS.values())
 
 
+def name_forms(name: str) -> set[str]:
+    """The name with and without its domain, or only whole if it starts with a digit, as an address does."""
+    return {name} if name[:1].isdigit() else {name, name.partition(".")[0]}
+
+
 def names_in(ad: Ad) -> set[str]:
     """The names that an inventory may have for the ad's host: with and without the domain, and its address."""
-    machine = (ad.text("Machine") or "").lower()
     address = parse_address(ad.text("MyAddress") or "")
-    return {machine, machine.partition(".")[0], address.host if address else ""} - {""}
+    return {*name_forms((ad.text("Machine") or "").lower()), address.host if address else ""} - {""}
 
 
 def strangers(pool: Pool) -> dict[str, list[Ad]]:

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from condorlint.condor.source import Assignment, Document, Include, parse
 from condorlint.condor.source.expansion import expand
-from condorlint.condor.source.reader import Reading, Step, read
+from condorlint.condor.source.reader import Reader, Reading, Step
 from condorlint.condor.source.stand_ins import differs_by_process, template_body
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.remembering import remembered
@@ -41,13 +41,9 @@ def reading_of(host: Host) -> Reading:
         if isinstance(statement, Include)
     }
     tops = [name for number, name in enumerate(parsed) if name not in included or number == 0]
-    return read(
-        ((name, parsed[name]) for name in tops),
-        version=host.version,
-        default=partial(starting_value, host),
-        include=include,
-        template=partial(template_body, host.version),
-    )
+    default, template = partial(starting_value, host), partial(template_body, host.version)
+    reader = Reader(version=host.version, default=default, include=include, template=template)
+    return reader.read_all((name, parsed[name]) for name in tops)
 
 
 def starting_value(host: Host, name: str) -> str | None:

@@ -33,7 +33,7 @@ from condorlint.checks.security import (
     trust_domains,
     users,
 )
-from condorlint.checks.slots import hardware, quotas, slot_types
+from condorlint.checks.slots import hardware, overcommitted, quotas, slot_types
 from condorlint.checks.sources import (
     conditionals,
     folders,
@@ -244,7 +244,7 @@ _BEHAVIOUR: _Rules = {
     "signing-key-mismatch": [secret_files.keys_differ],
     "slot-type-ignored": [slot_types.slot_type_ignored],
     "slot-user-invalid": [slot_users.slot_user_invalid],
-    "slots-overcommitted": [slot_types.slots_overcommitted],
+    "slots-overcommitted": [overcommitted.slots_overcommitted],
     "token-refused": [tokens.token_refused],
     "trust-domain-mismatch": [trust_domains.default_changes_in_10, trust_domains.trust_domains_differ],
     "uid-domain-mismatch": [uid_domain.uid_domain_mismatch, uid_domain.uid_domain_mismatch_on_windows],

@@ -31,5 +31,12 @@ def parse_version(text: str) -> Version:
     return int(match[1]), int(match[2] or 0), int(match[3] or 0)
 
 
+def has_change(version: Version | None, since: Version, backport: Version | None = None) -> bool:
+    """Whether the version, or else the newest, has what came in `since`, and to an older series in `backport`."""
+    if version is None or version >= since:
+        return True
+    return backport is not None and version[:2] == backport[:2] and version >= backport
+
+
 def dotted(version: Version) -> str:
     return ".".join(map(str, version))

@@ -12,8 +12,8 @@ import atheris
 with atheris.instrument_imports(include=["condorlint"]):
     from condorlint.condor.source import parse
     from condorlint.condor.source.expansion import expand
-    from condorlint.condor.source.macros import find_cycles, references
-    from condorlint.condor.source.reader import read
+    from condorlint.condor.source.macros import find_cycles, scan
+    from condorlint.condor.source.reader import Reader
 
 from tests.condor.source.corpus import TRAPS, generate
 
@@ -28,17 +28,15 @@ def check(data):
     rows = text.split("\n")
     recoded = document.nul_lines or any(error.kind in ("bom", "utf-16") for error in document.errors)
     for assignment in () if recoded else document.assignments:
-        for reference in references(assignment.value):
+        for reference in scan(assignment.value):
             line, column = assignment.position(reference.start)
             assert rows[line - 1][column - 1] == "$"
-    reading = read(
-        [("root", document)],
+    reading = Reader(
         version=version,
-        subsystem="TOOL",
         default=lambda name: None if len(name) == 1 else "",
         include=lambda target, parent: (target, document) if target == "itself.conf" else None,
         template=lambda category, name: TEMPLATE,
-    )
+    ).read_all([("root", document)])
     find_cycles(reading.raw)
     for raw in reading.raw.values():
         expand(raw, reading.lookup)

@@ -11,7 +11,7 @@ from condorlint.checks import Observed, Unknown
 from condorlint.condor.comparison import is_noise
 from condorlint.condor.comparison_values import values_differ
 from condorlint.condor.macro_chain import with_its_macros
-from condorlint.condor.source.macros import referenced_names, references
+from condorlint.condor.source.macros import referenced_names, scan
 from condorlint.model.facts import Daemon, DaemonState
 from condorlint.model.host import Host
 from condorlint.model.settings import Config, Setting, plain_name
@@ -100,7 +100,7 @@ def _root(view: Config, disk: Setting, running: str, depth: int) -> Setting | No
 
 def _explanations(view: Config, raw: str, running: str) -> Iterator[tuple[Setting, str]]:
     """Each macro that explains the running value on its own, with what it must have been."""
-    found = references(raw)
+    found = list(scan(raw))
     if any(each.kind != "macro" or each.depth or each.default is not None for each in found):
         return
     pieces, start = [], 0

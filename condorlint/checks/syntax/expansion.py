@@ -12,7 +12,7 @@ from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.growth import first_to_exceed
 from condorlint.condor.source.macros import Reference, find_cycles
-from condorlint.condor.source.reader import read
+from condorlint.condor.source.reader import Reader
 from condorlint.condor.transforms import is_read_unexpanded
 from condorlint.model.host import Basis, Host
 from condorlint.model.remembering import remembered
@@ -28,7 +28,7 @@ def _views(host: Host) -> list[Config]:
     if host.views:
         return list(host.views.values())
     table: dict[str, Setting] = {}
-    for step in read(documents(host), version=host.version).settings:
+    for step in Reader(version=host.version).read_all(documents(host)).settings:
         if step.state == "taken":
             origin = Origin(step.path, step.statement.last_line)
             table[step.name.upper()] = Setting(step.name, step.raw, None, None, origin)

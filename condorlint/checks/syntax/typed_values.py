@@ -61,10 +61,10 @@ def expression_flaw(text: str, version: Version | None, any_function: bool = Fal
     for call in () if any_function else classad.function_calls(tree):
         if not classad.is_function(call.name) and UNKNOWN_MACRO not in call.name:
             reason = f"there is no function {call.name}{_function_hint(call.name.lower())}"
-            return Flaw(call.offset, len(call.name), reason, parses=True)
+            return Flaw(call.start, len(call.name), reason, parses=True)
         if UNKNOWN_MACRO not in text and (wanted := arguments_wanted(call.name, len(call.arguments))):
             reason = f"{call.name} takes {wanted}, and with {len(call.arguments)} it gives an error"
-            return Flaw(call.offset, len(call.name), reason, parses=True)
+            return Flaw(call.start, len(call.name), reason, parses=True)
     return None
 
 

@@ -18,7 +18,7 @@ from condorlint.condor.classad.nodes import Literal
 from condorlint.condor.knobs import Kind, knob
 from condorlint.condor.macro_chain import macro_chain
 from condorlint.condor.slots import PARTITIONABLE_BY_DEFAULT_SINCE, slot_layout
-from condorlint.condor.source.macros import references
+from condorlint.condor.source.macros import scan
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
@@ -92,7 +92,7 @@ def desktop_macros(host: Host, crossed: bool) -> Iterator[Problem]:
     for setting in view.configured.values():
         if not _may_use_desktop_macro(setting.raw) or not setting.is_site_written:
             continue
-        used = [each for each in references(setting.raw) if each.kind == "macro" and each.default is None]
+        used = [each for each in scan(setting.raw) if each.kind == "macro" and each.default is None]
         lost = {
             each.name: None
             for each in used

@@ -74,9 +74,7 @@ class Files:
 
     def read(self, start: StartingValues) -> Reading:
         body = partial(template_body, self._version)
-        reader = Reader(
-            version=self._version, subsystem=None, default=start, include=self._include, template=body
-        )
+        reader = Reader(version=self._version, default=start, include=self._include, template=body)
         done: set[str] = set()
         for path in self._unit.paths:
             self._read_path(reader, path, done, named=True)

@@ -10,7 +10,7 @@ from condorlint.condor.config_folders import below_usual_root
 from condorlint.condor.knobs.patterns import placeholders
 from condorlint.condor.source import parse
 from condorlint.condor.source.expansion import expand
-from condorlint.condor.source.reader import read
+from condorlint.condor.source.reader import Reader
 from condorlint.model.inventory import Target
 from condorlint.model.settings import split_list
 
@@ -63,7 +63,7 @@ def _any_network(texts: Mapping[str, str]) -> Iterator[str]:
 def _own_local_sources(root: Path, given: Mapping[str, str], text: str) -> Iterator[str]:
     """The lines that make paths below /etc/condor mean the files in a copy of that folder."""
     known = {name.upper(): value for name, value in given.items()}
-    reading = read([(str(root), parse(text))], default=known.get)
+    reading = Reader(default=known.get).read_all([(str(root), parse(text))])
 
     def moved(path: str) -> str:
         rest = below_usual_root(path)

@@ -82,10 +82,6 @@ class FunctionCall(Expr):
     name: str
     arguments: tuple[Expr, ...]
 
-    @property
-    def offset(self) -> int:
-        return self.start
-
     def children(self) -> tuple[Expr, ...]:
         return self.arguments
 

@@ -175,10 +175,6 @@ def scan(raw: str, *, nested: bool = True) -> Iterator[Reference]:
             at = end + 1
 
 
-def references(raw: str) -> tuple[Reference, ...]:
-    return tuple(scan(raw))
-
-
 @lru_cache(maxsize=16384)
 def referenced_names(raw: str) -> tuple[str, ...]:
     """Every macro that the value may look up: upper-cased, in order, each once."""

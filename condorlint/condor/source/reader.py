@@ -1,6 +1,6 @@
 """Read documents in order, as HTCondor would, without running anything or opening any file."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from heapq import merge
 from typing import NamedTuple
@@ -47,9 +47,8 @@ class Step:
     statement: Statement
     state: State  # for if, elif and else: of the arm that it opens
     line: int  # in the file; inside a template, that of the `use`
-    template: (
-        str | None
-    )  # the innermost, as "ROLE:Execute"; the statement's own lines are then the template's
+    # The innermost, as "ROLE:Execute". The statement's own lines are then the template's.
+    template: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,25 +79,6 @@ class Reading:
         return tuple(step for step in self.steps if isinstance(step, Setting))
 
 
-def read(
-    sources: Iterable[tuple[str, Document]],
-    *,
-    version: Version | None = None,
-    subsystem: str | None = None,
-    default: Lookup = lambda name: None,
-    include: Callable[[str, str], tuple[str, Document] | None] = lambda target, parent: None,
-    template: Callable[[str, str], str | None] = lambda category, name: None,
-) -> Reading:
-    """The reading of (path, document) pairs, for which every callback may give None for "unknown"."""
-    # `default(NAME)` gives the value before any file is read, or "" if there is none.
-    # `include(target, including_path)` gives a file, and is never asked about a program.
-    # `template(category, name)` gives a template's body. These two may raise Missing.
-    reader = Reader(version=version, subsystem=subsystem, default=default, include=include, template=template)
-    for path, document in sources:
-        reader.read(path, document)
-    return reader.result()
-
-
 class _Frame(NamedTuple):
     path: str
     depth: int = 0
@@ -111,20 +91,24 @@ class _Stop(Exception):
 
 
 class Reader:
-    """The form of read() for a caller that needs the values so far to choose the next file."""
+    """Reads one file after another, so that the values so far can choose the next."""
+
+    # `default(NAME)` gives the value before any file is read, or "" if there is none.
+    # `include(target, including_path)` gives a file, and is never asked about a program.
+    # `template(category, name)` gives a template's body. These two may raise Missing.
+    # Each may give None for "unknown".
 
     def __init__(
         self,
         *,
-        version: Version | None,
-        subsystem: str | None,
-        default: Lookup,
-        include: Callable[[str, str], tuple[str, Document] | None],
-        template: Callable[[str, str], str | None],
+        version: Version | None = None,
+        default: Lookup = lambda name: None,
+        include: Callable[[str, str], tuple[str, Document] | None] = lambda target, parent: None,
+        template: Callable[[str, str], str | None] = lambda category, name: None,
     ) -> None:
         self._version, self._include_file, self._template_body = version, include, template
         self._budget = CharacterBudget(MAX_CHARACTERS_READ)
-        self._table = MacroTable(default, subsystem, self._budget)
+        self._table = MacroTable(default, self._budget)
         self._steps: list[Step] = []
         self._failures: list[Failure] = []
         self._gaps: list[Step] = []
@@ -138,6 +122,11 @@ class Reader:
         except _Stop:
             self._stopped = True
             self._table.forget()
+
+    def read_all(self, sources: Iterable[tuple[str, Document]]) -> Reading:
+        for path, document in sources:
+            self.read(path, document)
+        return self.result()
 
     def expand(self, raw: str) -> str | None:
         return expand(raw, self._table.lookup, self._budget)
@@ -163,7 +152,8 @@ class Reader:
                 self._table.forget()
         self._count += len(document.errors)
         invalid = {error.line for error in document.errors if error.kind == "bad-condition"}
-        for item in _in_order(document):
+        statements: Iterable[Statement | ParseError] = document.statements
+        for item in merge(statements, document.conditional_errors, key=lambda item: item.line):
             self._count += 1
             if isinstance(item, ParseError):
                 if item.kind != "bad-condition":  # each condition is judged when it is reached
@@ -297,8 +287,3 @@ class Reader:
                 document = parse(fill_arguments(body, arguments, self._budget) + "\n", self._version)
                 inner = _Frame(frame.path, frame.depth + 1, f"{category}:{name}", frame.use or use)
                 self._document(document, inner, step.state)
-
-
-def _in_order(document: Document) -> Iterator[Statement | ParseError]:
-    items: Iterable[Statement | ParseError] = document.statements
-    return iter(merge(items, document.conditional_errors, key=lambda item: item.line))

@@ -13,10 +13,9 @@ class Value(NamedTuple):
 
 
 class MacroTable:
-    def __init__(self, default: Lookup, subsystem: str | None, budget: CharacterBudget) -> None:
+    def __init__(self, default: Lookup, budget: CharacterBudget) -> None:
         self.raw: dict[str, str] = {}
         self._default = default
-        self._prefix = f"{subsystem.upper()}." if subsystem else ""
         self._budget = budget
         self._certain: set[str] = set()
         self._complete = True
@@ -31,9 +30,8 @@ class MacroTable:
         return value.raw if value.certain else None
 
     def _current(self, name: str) -> Value:
-        for key in (self._prefix + name, name):
-            if key in self.raw:
-                return Value(self.raw[key], key in self._certain)
+        if name in self.raw:
+            return Value(self.raw[name], name in self._certain)
         default = self._default(name)
         return Value(default or "", default is not None and self._complete)
 
@@ -54,20 +52,18 @@ class MacroTable:
             separator = assignment.operator[1:-1]
             joint = f" {separator} " if len(separator) == 2 else separator or " "
             raw = before + joint + raw if before else raw
-        selves = (name, name.removeprefix(self._prefix))
 
         def value_of(reference: Reference) -> str | None:
             nonlocal certain
-            target = reference.body.partition(":")[0].upper()
-            if target not in selves:
+            if reference.body.partition(":")[0].upper() != name:
                 return None
             if is_macro(reference):
-                before = self._current(target)
+                before = self._current(name)
                 certain &= before.certain
                 return before.raw or reference.default or ""
             if reference.kind == "function" and reference.function.startswith("F"):
                 certain = False  # HTCondor would keep only a part of the path
-                return self._current(target).raw
+                return self._current(name).raw
             return None
 
         raw = substitute(raw, value_of, self._budget)

@@ -24,16 +24,6 @@ from condorlint.usecases.plan.playbook import plan_playbook
 from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content, read_edits
 from condorlint.usecases.plan.reading import forecasts_with_peers
 
-__all__ = [
-    "judge_forecasts",
-    "plan",
-    "plan_exit_code",
-    "plan_here",
-    "plan_playbook",
-    "read_changes",
-    "read_edits",
-]
-
 
 def plan(
     inventory: StrPath,

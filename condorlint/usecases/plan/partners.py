@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
+from condorlint.analysis.advertised import name_forms, names_in
 from condorlint.analysis.collectors import collector_addresses
-from condorlint.model.addresses import parse_address
 from condorlint.model.ads import Ad
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Forecast
@@ -19,10 +20,9 @@ _SERVER_ADS = ("collector", "negotiator", "scheduler", "credd")
 def partners_to_read(tried: Sequence[Host], others: Sequence[Target]) -> list[Target]:
     """Return those of the other hosts that are to be read next, until there are none."""
     chosen: list[Target] = []
-    for pool, hosts in _by_pool(tried).items():
+    for pool, hosts in group_by(tried, lambda host: host.pool).items():
         rest = [target for target in others if target.pool == pool]
-        names = _central_managers(hosts) | _advertised(hosts)
-        named = [target for target in rest if _goes_by(target.name, names) or target.address in names]
+        named = _named(rest, _central_managers(hosts) | _advertised(hosts))
         # Where no collector can say which hosts have a role, only the hosts themselves can.
         chosen += named or (rest if unseen_roles(hosts) or not _ads(hosts) else [])
     return chosen
@@ -30,8 +30,7 @@ def partners_to_read(tried: Sequence[Host], others: Sequence[Target]) -> list[Ta
 
 def advertised_among(targets: Sequence[Target], hosts: Sequence[Host]) -> list[Target]:
     """Return the targets that a collector on one of the hosts knows."""
-    names = {name for ad in _ads(hosts) for name in _names_in(ad)}
-    return [target for target in targets if _goes_by(target.name, names) or target.address in names]
+    return _named(targets, {name for ad in _ads(hosts) for name in names_in(ad)})
 
 
 def without_strangers(forecasts: Sequence[Forecast], changed: Container[str]) -> list[Forecast]:
@@ -42,14 +41,10 @@ def without_strangers(forecasts: Sequence[Forecast], changed: Container[str]) ->
     return [each for each in forecasts if each.live.name not in strangers]
 
 
-def without_needless(forecasts: Sequence[Forecast], wanted: Container[str]) -> list[Forecast]:
+def without_needless(forecasts: Sequence[Forecast], wanted: Iterable[str]) -> list[Forecast]:
     """Return the forecasts without the unread hosts that were only tried in search of a partner."""
-    needed = {each.host for each in unread_partners([each.live for each in forecasts])}
-    return [
-        each
-        for each in forecasts
-        if not each.live.failure or each.live.name in wanted or each.live.name in needed
-    ]
+    needed = {*wanted, *(each.host for each in unread_partners([each.live for each in forecasts]))}
+    return [each for each in forecasts if not each.live.failure or each.live.name in needed]
 
 
 def unseen_roles(hosts: Sequence[Host]) -> list[str]:
@@ -59,12 +54,12 @@ def unseen_roles(hosts: Sequence[Host]) -> list[str]:
 
 def unread_partners(every: Sequence[Host]) -> Iterator[Incomplete]:
     """Yield each unread host that may be its pool's only central manager or submit host."""
-    for hosts in _by_pool(every).values():
+    for hosts in group_by(every, lambda host: host.pool).values():
         missing = " or ".join(ROLES[role] for role in unseen_roles(hosts) if role != "STARTD")
         if not missing or all(host.failure for host in hosts):
             continue
         servers = _central_managers(hosts) | _advertised(hosts)
-        workers = {name for ad in _ads(hosts) if ad.kind == "machine" for name in _names_in(ad)}
+        workers = {name for ad in _ads(hosts) if ad.kind == "machine" for name in names_in(ad)}
         # Hosts in the same groups as execute hosts, and as no others, are taken for execute hosts.
         kinds = {host.groups for host in hosts if host.runs("STARTD")}
         kinds -= {host.groups for host in hosts if host.views and not host.runs("STARTD")}
@@ -74,16 +69,9 @@ def unread_partners(every: Sequence[Host]) -> Iterator[Incomplete]:
                 yield Incomplete(host.name, f"it may be the only {missing}, which the change must agree with")
 
 
-def _by_pool(hosts: Sequence[Host]) -> dict[str, list[Host]]:
-    pools: dict[str, list[Host]] = {}
-    for host in hosts:
-        pools.setdefault(host.pool, []).append(host)
-    return pools
-
-
 def _central_managers(hosts: Sequence[Host]) -> set[str]:
     names = {address.host for host in hosts if host.views for address in collector_addresses(host)}
-    return {form for name in names for form in _forms(name)}
+    return {form for name in names for form in name_forms(name)}
 
 
 def _ads(hosts: Sequence[Host]) -> list[Ad]:
@@ -96,18 +84,12 @@ def _advertised(hosts: Sequence[Host]) -> set[str]:
     wanted = [ad for ad in ads if ad.kind in _SERVER_ADS]
     if "STARTD" in unseen_roles(hosts):
         wanted += {ad.text("OpSys"): ad for ad in ads if ad.kind == "machine"}.values()
-    return {name for ad in wanted for name in _names_in(ad)}
-
-
-def _names_in(ad: Ad) -> set[str]:
-    address = parse_address(ad.text("MyAddress") or "")
-    return {*_forms((ad.text("Machine") or "").lower()), *([address.host] if address else [])}
-
-
-def _forms(name: str) -> set[str]:
-    """Return the name with and without its domain, since an inventory may use either."""
-    return {name} if name[:1].isdigit() else {name, name.partition(".")[0]}
+    return {name for ad in wanted for name in names_in(ad)}
 
 
 def _goes_by(name: str, names: set[str]) -> bool:
-    return not names.isdisjoint(_forms(name))
+    return not names.isdisjoint(name_forms(name))
+
+
+def _named(targets: Iterable[Target], names: set[str]) -> list[Target]:
+    return [target for target in targets if _goes_by(target.name, names) or target.address in names]

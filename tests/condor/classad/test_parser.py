@@ -77,7 +77,7 @@ def test_nodes_know_their_source():
         "f(b)",
         "b",
     ]
-    assert [(call.name, call.offset) for call in function_calls(parse("F(1, g())"))] == [("F", 0), ("g", 5)]
+    assert [(call.name, call.start) for call in function_calls(parse("F(1, g())"))] == [("F", 0), ("g", 5)]
 
 
 def test_references_leave_out_what_a_nested_ad_binds():

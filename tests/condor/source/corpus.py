@@ -37,7 +37,7 @@ ACCEPTED = {
     "self": b"ZZ_A = a\nZZ_A = $(zz_a) b\nZZ_B = $(ZZ_B) b\nZZ_C = $(ZZ_C:d) $$(ZZ_C)\n",
     "self-default": b"START = ($(START)) && foo\n",
     "self-nested": b"ZZ_A = a\nZZ_A = $(ZZ_$(ZZ_A)) $(ZZ_B:$(ZZ_C)) $$([ $(ZZ_A) ])\n",
-    "self-prefixed": b"ZZ_A = a\nTOOL.ZZ_A = $(ZZ_A) t\nSTARTD.ZZ_A = $(ZZ_A) s\nZZ_A = $(ZZ_A) z\n",
+    "self-prefixed": b"ZZ_A = a\nSTARTD.ZZ_A = $(ZZ_A) s\nZZ_A = $(ZZ_A) z\n",
     "macros": b"ZZ_A = x$(NOPE)y $(NOPE:d) $$(Memory) $(DOLLAR) ${X} $(B\n",
     "computed-name": b"ZZ_A = B\nZZ_$(ZZ_A) = 1\n",
     "crlf": b"ZZ_A = 1\r\nZZ_B = a \\\r\n b\r\nZZ_C @=e\r\nx\r\ny\r\n@e\r\n",

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 from condorlint.condor.source import parse
-from condorlint.condor.source.reader import Missing, read
+from condorlint.condor.source.reader import Missing, Reader
 from tests.condor.source.corpus import INCLUDED
 from tests.rig.tools import condor_bin
 
@@ -60,14 +60,12 @@ class Oracle:
         return target, parse(decode(path.read_bytes()), self.version)
 
     def reading(self, data):
-        return read(
-            [("root.conf", parse(decode(data), self.version))],
+        return Reader(
             version=self.version,
-            subsystem="TOOL",
             default=lambda name: self._defaults.get(f"TOOL.{name}", self._defaults.get(name, "")),
             include=self._include,
             template=self._template,
-        )
+        ).read_all([("root.conf", parse(decode(data), self.version))])
 
     def changes(self, values):
         """What differs from the defaults, as a dump shows it: TOOL.X hides X, and a last newline is lost."""

@@ -4,7 +4,7 @@ import pytest
 
 from condorlint.condor.source.cycles import cycles_in
 from condorlint.condor.source.expansion import expand
-from condorlint.condor.source.macros import find_cycles, referenced_names, references
+from condorlint.condor.source.macros import find_cycles, referenced_names, scan
 
 
 @pytest.mark.parametrize(
@@ -21,11 +21,11 @@ from condorlint.condor.source.macros import find_cycles, referenced_names, refer
     ],
 )
 def test_references(raw, expected):
-    assert [(each.kind, raw[each.start : each.end]) for each in references(raw)] == expected
+    assert [(each.kind, raw[each.start : each.end]) for each in scan(raw)] == expected
 
 
 def test_parts_of_a_reference():
-    macro, inner, function = references("$(x:a $(y)) $INT(n, %d)")
+    macro, inner, function = scan("$(x:a $(y)) $INT(n, %d)")
     assert (macro.name, macro.default, inner.depth, inner.default) == ("x", "a $(y)", 1, None)
     assert (function.function, function.arguments, function.depth) == ("INT", ("n", "%d"), 0)
 

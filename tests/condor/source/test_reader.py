@@ -2,11 +2,11 @@ import pytest
 
 from condorlint.condor.source import parse
 from condorlint.condor.source.limits import MAX_CHARACTERS
-from condorlint.condor.source.reader import read
+from condorlint.condor.source.reader import Reader
 
 
 def reading_of(text, **options):
-    return read([("f", parse(text, options.get("version")))], **options)
+    return Reader(**options).read_all([("f", parse(text, options.get("version")))])
 
 
 def unset(name):
@@ -18,11 +18,10 @@ def test_settings_come_in_reading_order():
         ("one", parse("D = etc\nA = 1\ninclude : $(D)/x\nuse ROLE : T(3)\n")),
         ("two", parse("a = $(A) 4\n")),
     ]
-    reading = read(
-        files,
+    reading = Reader(
         include=lambda target, parent: (f"{parent}>{target}", parse("A = $(A) 2\n")),
         template=lambda category, name: "A = $(A) $(1)",
-    )
+    ).read_all(files)
     assert [(each.path, each.line, each.template, each.raw) for each in reading.settings[1:]] == [
         ("one", 2, None, "1"),
         ("one>etc/x", 1, None, "1 2"),
