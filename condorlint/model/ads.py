@@ -41,6 +41,11 @@ class Ad:
         return self.attributes.get(name.lower(), "").lower() == "true"
 
     @property
+    def machine(self) -> str:
+        """The name of the host that sent it, in lower case."""
+        return (self.text("Machine") or "").lower()
+
+    @property
     def kind(self) -> str:
         """`MyType` in lower case: machine, startd, daemonmaster, scheduler, negotiator, credd, collector..."""
         return (self.text("MyType") or "").lower()

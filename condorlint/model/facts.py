@@ -135,6 +135,10 @@ class Daemon:
     # The lines of known symptoms at the end of its log, oldest first.
     log: tuple[str, ...] | None = None
 
+    @property
+    def is_down(self) -> bool:
+        return self.state in (DaemonState.STOPPED, DaemonState.HELD)
+
 
 @dataclass(frozen=True, slots=True)
 class System:

@@ -102,6 +102,11 @@ class Host:
                 return self.views[daemon.name]
         return self.config.as_seen_by(name)
 
+    @property
+    def now(self) -> float:
+        """When it was read, by its own clock if that is known."""
+        return self.system.clock if self.system else self.collected_at
+
     @cached_property
     def roles(self) -> frozenset[str]:
         """The subsystems of the listed daemons."""
@@ -110,6 +115,10 @@ class Host:
     def runs(self, subsystem: str) -> bool:
         """Whether the configuration lists such a daemon, running or not."""
         return subsystem in self.roles
+
+    def may_run(self, subsystem: str) -> bool:
+        """Whether it runs such a daemon, or is only files under `lint`, which may be meant for any host."""
+        return self.basis is Basis.LINT or self.runs(subsystem)
 
     def daemons_of(self, subsystem: str) -> list[Daemon]:
         return [daemon for daemon in self.daemons.values() if daemon.subsystem == subsystem]

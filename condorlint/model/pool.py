@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypeVar
 
-from condorlint.model.addresses import parse_address
+from condorlint.model.addresses import host_in
 from condorlint.model.ads import Ad
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import Host, Version
@@ -65,9 +65,7 @@ class Pool:
 
     def find(self, address: str) -> Host | None:
         """The one host, read or not, that a name or address means, whatever its port or `?sock=` part."""
-        # A host is still meant where the port after it is missing or no number.
-        parsed = parse_address(address) or parse_address(address.partition(":")[0])
-        return self._by_alias.get(parsed.host) if parsed else None
+        return self._by_alias.get(host_in(address))
 
     @cached_property
     def collectors(self) -> Mapping[Host, tuple[Ad, ...]]:
@@ -79,6 +77,10 @@ class Pool:
             if daemon is not None and daemon.pool_ads is not None
         }
 
+    def collector_ads(self, *kinds: str) -> list[Ad]:
+        """The ads of these kinds in all collectors that answered."""
+        return [ad for ads in self.collectors.values() for ad in ads if ad.kind in kinds]
+
     def ads_of(self, host: Host, kind: str) -> list[tuple[Host, Ad]]:
         """The collectors' copies of a host's ads of one `Ad.kind`, each with the collector's host."""
         return self._ads_by_machine.get((host.full_hostname, kind), [])
@@ -88,7 +90,7 @@ class Pool:
         index: dict[tuple[str, str], list[tuple[Host, Ad]]] = {}
         for collector, ads in self.collectors.items():
             for ad in ads:
-                index.setdefault(((ad.text("Machine") or "").lower(), ad.kind), []).append((collector, ad))
+                index.setdefault((ad.machine, ad.kind), []).append((collector, ad))
         return index
 
     @cached_property

@@ -50,6 +50,11 @@ def known_to_differ(first: str, second: str) -> bool:
     return any(key == other_key and digest != other for (key, digest), (other_key, other) in pairs)
 
 
+def is_same_secret(first: str, second: str) -> bool | None:
+    """Whether two marks stand for one secret, or None if they were made under different keys."""
+    return first == second or (False if known_to_differ(first, second) else None)
+
+
 def _may_stand_for(stored: str, text: str) -> bool:
     """Format 1 hid some things that are now shown, so each of its marks may stand for anything."""
     if _FORMAT_1_OPENING not in stored or _FORMAT_1_OPENING in text:
