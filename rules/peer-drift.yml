@@ -8,7 +8,8 @@ why: >
   a warning when that reaches a policy, `DAEMON_LIST` or a knob on which hosts must agree.
 
   A host that runs one daemon more than the rest of its inventory group is still their peer, if the pool has
-  other hosts for that daemon. Within a kind of machine, one host with another kind's value is drift.
+  other hosts for that daemon. Within a kind of machine, one host with another kind's value is drift. In a kind
+  of fewer than ten it must have the kind's hardware, and the knob must not be all that tells two other kinds apart.
 
   Names, addresses, hardware, version defaults and values that each host has its own of are no drift. A tie
   names no culprit, and an unread host has no vote. Hosts that share several differences, or that are many,
@@ -74,6 +75,14 @@ examples:
     hosts:
       ap: ""
       ep1: &worker {groups: [workers]}
+      ep2: *worker
+      ep3: {groups: [workers], config: "DAEMON_LIST = $(DAEMON_LIST) SCHEDD\n"}
+    fires: {hosts: [ep3], knob: DAEMON_LIST, at: "50-site.conf:1", severity: warning, count: 1}
+  - title: a worker gains a schedd, and the servers share a group
+    hosts:
+      cm: {groups: [servers]}
+      ap: {groups: [servers]}
+      ep1: *worker
       ep2: *worker
       ep3: {groups: [workers], config: "DAEMON_LIST = $(DAEMON_LIST) SCHEDD\n"}
     fires: {hosts: [ep3], knob: DAEMON_LIST, at: "50-site.conf:1", severity: warning, count: 1}

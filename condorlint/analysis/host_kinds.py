@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import NamedTuple
 
 from condorlint.condor.comparison import Entry, profile
@@ -66,9 +67,10 @@ def deviations(peers: Sequence[Host]) -> Iterator[Deviation]:
     meant = {(key, value) for kind in kinds for key in majority for value in [kind.values.get(key)]}
     # Within a kind, a value is drift even if another kind has it, or most hosts do.
     strays: dict[Cluster, list[Cluster]] = {kind: [] for kind in kinds}
+    labels = _labels(kinds)
     others = []
     for cluster, near in nearest.items():
-        if near in strays and cluster not in strays and _is_stray(cluster, near):
+        if near in strays and cluster not in strays and _strays_from_kind(cluster, near, labels):
             strays[near].append(cluster)
         else:
             others.append(cluster)
@@ -144,6 +146,21 @@ def _is_kind(cluster: Cluster, near: Cluster | None, majority: dict[Key, Cluster
 def _is_stray(cluster: Cluster, near: Cluster) -> bool:
     is_rare = _RARITY * len(cluster.hosts) <= len(near.hosts)
     return is_rare and len(cluster.differences(near)) == 1
+
+
+def _strays_from_kind(cluster: Cluster, kind: Cluster, labels: set[Key]) -> bool:
+    """Whether the hosts are strays, which in a small kind takes a single host with the kind's hardware."""
+    if _is_stray(cluster, kind):
+        return True
+    differences = cluster.differences(kind)
+    is_single = len(cluster.hosts) == len(differences) == 1
+    return is_single and differences.isdisjoint(labels) and _hardware(cluster) <= _hardware(kind)
+
+
+def _labels(kinds: list[Cluster]) -> set[Key]:
+    """The keys that alone tell two kinds apart, as a rack's name does, so that the site varies them freely."""
+    differences = (one.differences(other) for one, other in combinations(kinds[:_MOST_MEASURES], 2))
+    return {key for keys in differences if len(keys) == 1 for key in keys}
 
 
 def _hardware(cluster: Cluster) -> set[tuple[str, ...]]:

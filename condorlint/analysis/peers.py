@@ -52,11 +52,16 @@ def peer_groups(hosts: Iterable[Host]) -> list[Peers]:
     for host in hosts:
         members.setdefault((host.pool, host.os, frozenset(host.groups), host.basis), []).append(host)
     usual = {key: _usual_roles(group) for key, group in members.items()}
-    served = {(members[key][0].pool, role) for key, roles in usual.items() for role in roles}
+    served = {
+        (host.pool, role)
+        for key, group in members.items()
+        for host in group
+        for role in usual[key] or host.roles
+    }
     peers: dict[Hashable, Peers] = {}
     for key, group in members.items():
         for host in group:
-            # A daemon for which the pool has no group of its own has to run somewhere.
+            # A daemon that no other host is meant to run has to run somewhere.
             is_spare = all((host.pool, role) in served for role in host.roles)
             roles = usual[key] if usual[key] and host.groups and is_spare else host.roles
             peers.setdefault((key, roles), Peers(roles, [])).hosts.append(host)

@@ -16,6 +16,8 @@ class KnownFinding:
     severity: Severity
     knobs: tuple[str, ...]
     hosts: tuple[str, ...]
+    # A digest of what the site wrote for the knobs. An entry without one covers any value.
+    values: str = ""
 
 
 Baseline = tuple[KnownFinding, ...]

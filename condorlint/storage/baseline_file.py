@@ -44,6 +44,7 @@ def read_baseline(path: Path) -> Baseline:
             Severity.named(entry["severity"]),
             tuple(entry.get("knobs", ())),
             tuple(host.lower() for host in entry["hosts"]),
+            entry.get("values", ""),
         )
         for entry in data["findings"]
     )
@@ -57,6 +58,7 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
             "severity": str(each.severity),
             "knobs": each.knobs,
             "hosts": each.hosts,
+            **({"values": each.values} if each.values else {}),
         }
         for each in baseline
     ]

@@ -58,3 +58,30 @@ def test_a_stray_is_found_in_a_knob_that_each_kind_has_its_own_value_of():
     pool = kinds([30] * 5, lambda kind: own_start(kind) | {"RACK": f"r{kind}"})
     pool["k2n3"] = pool["k2n3"] | {"START": "False"}
     assert warnings(host(name, **knobs) for name, knobs in pool.items()) == {("START",): {"k2n3"}}
+
+
+def small_kind(kind):
+    return {"START": f"Kind == {kind}", "RANK": f"Rank{kind}", "KIND": str(kind)}
+
+
+@pytest.mark.parametrize("sizes", [[11, 6, 3], [4, 4, 4], [5, 3]])
+@pytest.mark.parametrize("start", ["False", "Kind == 0"])
+def test_a_single_stray_is_found_in_a_small_kind(sizes, start):
+    pool = kinds(sizes, small_kind)
+    assert warnings(host(name, **knobs) for name, knobs in pool.items()) == {}
+    pool["k1n2"] = pool["k1n2"] | {"START": start}
+    assert warnings(host(name, **knobs) for name, knobs in pool.items()) == {("START",): {"k1n2"}}
+
+
+@pytest.mark.parametrize(
+    "pool",
+    [
+        # Each group owns some hosts, and one owns a single host.
+        kinds([4, 3, 1], own_start),
+        kinds([4, 4], small_kind) | {"big": small_kind(1) | {"START": "RequestCpus > 8", "NUM_CPUS": "96"}},
+        # Two owners and two kinds of machine, of which one owner has a single host.
+        kinds([4, 4, 4, 1], lambda kind: small_kind(kind // 2) | {"START": f"Group == {kind % 2}"}),
+    ],
+)
+def test_a_single_host_that_may_be_meant_is_quiet(pool):
+    assert warnings(host(name, **knobs) for name, knobs in pool.items()) == {}

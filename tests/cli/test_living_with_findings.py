@@ -94,6 +94,21 @@ def test_a_baseline_survives_a_moved_line_and_hides_nothing_new(make_pool, tmp_p
     )
 
 
+def test_a_baseline_hides_a_finding_only_while_its_value_stays(make_pool, tmp_path):
+    baseline, through_macro = tmp_path / "baseline.json", FINE + "START = (Memory > $(LEAST)\nLEAST = "
+    check(make_pool({"a": BROKEN, "b": BROKEN, "c": through_macro + "1\n"}), "--write-baseline", baseline)
+    later = make_pool(
+        {"a": BROKEN.replace("> ", ">"), "b": BROKEN.replace("1", "2"), "c": through_macro + "2\n"}
+    )
+    assert affected(check(later, "--baseline", baseline)[1]["findings"]) == [(RULE, ["b", "c"])]
+
+    stored = json.loads(baseline.read_text())
+    for entry in stored["findings"]:
+        del entry["values"]
+    baseline.write_text(json.dumps(stored))
+    assert check(later, "--baseline", baseline)[0] == 0
+
+
 def test_writing_a_baseline_again_keeps_what_an_unread_host_had(make_pool, tmp_path):
     baseline = tmp_path / "baseline.json"
     check(make_pool({"a": BROKEN, "b": BROKEN}), "--write-baseline", baseline)

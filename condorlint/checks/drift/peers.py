@@ -100,7 +100,7 @@ def _problem(cause: _Cause, drift: Drift) -> Problem:
     through = f" That changes {weighty}." if weighty and weighty not in map(plain_name, knobs) else ""
     effect = "Jobs may be refused, or treated otherwise," if weighty else "Jobs may behave otherwise"
     return Problem(
-        f"{what} most hosts of the same role, OS and groups.{through} {effect} on these hosts only.",
+        f"{what} most hosts of the same kind.{through} {effect} on these hosts only.",
         blame,
         context=[On(others, delta.knob, delta.view) for delta in cause.deltas],
         severity=Severity.WARNING if weighty else None,
