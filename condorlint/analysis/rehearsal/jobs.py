@@ -65,8 +65,8 @@ class Job:
     @cached_property
     def submission(self) -> Submission:
         if self.request is None:
-            return Submission(as_new(as_submitted(self.ads[0].attributes)))
-        return submit(self.request, _access_point(self.schedd))
+            return Submission(as_new(self.ads[0].attributes))
+        return submit(self.request, self._access_point)
 
     @cached_property
     def ad(self) -> TracedAd:
@@ -79,16 +79,16 @@ class Job:
     @cached_property
     def again(self) -> Job | None:
         """A real job as its user would submit it once more, if that can be told."""
-        request = request_behind(as_submitted(self.ads[0].attributes), _access_point(self.schedd))
+        request = request_behind(self.ads[0].attributes, self._access_point)
         return None if request is None else replace(self, request=request)
+
+    @property
+    def _access_point(self) -> AccessPoint:
+        return AccessPoint.of(self.schedd.host, self.schedd.daemon)
 
     def _hides(self, name: str) -> bool:
         is_unfetched = self.fetched is not None and name not in self.fetched
         return (is_unfetched and bool(as_submitted({name: ""}))) or name.startswith(_FROM_THE_NEGOTIATOR)
-
-
-def _access_point(schedd: Author) -> AccessPoint:
-    return replace(AccessPoint.of(schedd.host), schedd=schedd.view)
 
 
 def _schedds(pool: Pool) -> Iterator[Author]:

@@ -78,9 +78,8 @@ def _foreign_habit(text: str, previous: Token, token: Token) -> ExpressionError 
     if token.kind == ";" and not text[token.end :].strip():
         return ExpressionError("an expression does not end in a semicolon: remove it", token.start)
     if previous.kind == "," and token.kind in _BRACKETS:
-        return ExpressionError(
-            "a list does not end in a comma: remove it, or add the last item", previous.start
-        )
+        message = "a list does not end in a comma: remove it, or add the last item"
+        return ExpressionError(message, previous.start)
     if previous.kind in ("?:", "? :") and token.kind in ("!", "-", "+", "~"):
         return ExpressionError("put the value after ?: in parentheses", token.start)
     return None

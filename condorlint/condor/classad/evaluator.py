@@ -32,6 +32,8 @@ from condorlint.condor.classad.values import (
 )
 from condorlint.model.host import Version
 
+# By name in any case: expression text, a tree, UNKNOWN (any value but undefined) or ANYTHING (which may also be
+# undefined). Nothing is assumed of an attribute whose text does not parse.
 Attributes: TypeAlias = Mapping[str, "str | Expr | Special | Partial"]
 
 
@@ -42,13 +44,9 @@ def evaluate(
     version: Version | None = None,
     now: int | None = None,
 ) -> Value:
-    """The value, or UNKNOWN if it depends on something unknown. A list is a tuple.
-
-    The ads map names, in any case, to expression text, a tree, UNKNOWN (any value but undefined) or
-    ANYTHING (which may also be undefined). Nothing is assumed of an attribute whose text does not parse.
-    `time()` and `CurrentTime` give `now`, and are unknown without it. Raises ExpressionLimitError.
-    """
-    result = _result(expr, my, target, version, now)
+    """The value, with a list as a tuple, or UNKNOWN if it depends on something unknown."""
+    # `time()` and `CurrentTime` give `now`, and are unknown without it. Raises ExpressionLimitError.
+    result = _Evaluation(version, now).result(expr, my, target)
     return UNKNOWN if isinstance(result, Partial) else result
 
 
@@ -60,21 +58,7 @@ def outcomes(
     now: int | None = None,
 ) -> frozenset[Outcome]:
     """Every outcome that the expression can have, whatever the unknown attributes hold."""
-    return outcomes_of(_result(expr, my, target, version, now))
-
-
-def _result(
-    expr: Expr | str,
-    my: Attributes | None,
-    target: Attributes | None,
-    version: Version | None,
-    now: int | None,
-) -> Result:
-    scope = Ad(_folded({} if my is None else my))
-    if target is not None:
-        scope.target = Ad(_folded(target), target=scope)
-    tree = parse(expr, version) if isinstance(expr, str) else expr
-    return run(_Evaluation(version, now).value(tree, scope), 2 * MAX_STEPS + 2)
+    return outcomes_of(_Evaluation(version, now).result(expr, my, target))
 
 
 def _folded(ad: Attributes) -> Attributes:
@@ -98,6 +82,13 @@ class _Evaluation:
         self._open_lists = 0
         # The attributes being evaluated, each with the number of lists that were open at its start.
         self._active: dict[Expr | tuple[Ad, str], int] = {}
+
+    def result(self, expr: Expr | str, my: Attributes | None, target: Attributes | None) -> Result:
+        scope = Ad(_folded({} if my is None else my))
+        if target is not None:
+            scope.target = Ad(_folded(target), target=scope)
+        tree = parse(expr, self._version) if isinstance(expr, str) else expr
+        return run(self.value(tree, scope), 2 * MAX_STEPS + 2)
 
     def value(self, node: Expr, scope: Ad) -> Task[Result]:
         self._budget.spend(1)
@@ -281,19 +272,15 @@ class _Evaluation:
         return sum(Outcome.TRUE in outcomes_of(value) for value in values) if count else tuple(values)
 
     def _named_expression(self, node: Expr, scope: Ad) -> Expr | None:
-        """For `Name` or `MY.Name`, that attribute's expression. None if it is not known."""
+        """The expression that `Name` or `MY.Name` stands for, or None if it is not known."""
         match node:
             case nodes.Select(base=nodes.Attribute(name=side)) if fold(side) != "my":
                 return None
             case nodes.Select() | nodes.Attribute() if fold(node.name) in scope.attributes:
                 given = scope.attributes[fold(node.name)]
-                return (
-                    self._tree(given)
-                    if isinstance(given, str)
-                    else given
-                    if isinstance(given, Expr)
-                    else None
-                )
+                if isinstance(given, str):
+                    return self._tree(given)
+                return given if isinstance(given, Expr) else None
         return node
 
     def _eval(self, source: Result, scope: Ad) -> Task[Result]:

@@ -1,7 +1,7 @@
 """Every function that HTCondor knows, and how each treats undefined, error and unknown arguments."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from condorlint.condor.classad.values import (
     fold,
     outcomes_of,
 )
+from condorlint.condor.versions import has_change
 from condorlint.model.host import Version
 
 
@@ -125,24 +126,17 @@ _NOT_MODELLED = (
     *("envV1ToV2", "mergeEnvironment", "listToArgs", "argsToList"),
     *("SlotEval", "ResourcesInUseByUser", "ResourcesInUseByUsersGroup"),
 )
-_SINCE = {"stringListSubsetMatch": (10, 6, 0), "stringListISubsetMatch": (10, 6, 0)}
-_BACKPORTED = {"stringListSubsetMatch": (10, 0, 6), "stringListISubsetMatch": (10, 0, 6)}
+# The functions that 10.0 lacks: the first version that has each, and its backport.
+_SINCE = dict.fromkeys(("stringlistsubsetmatch", "stringlistisubsetmatch"), ((10, 6, 0), (10, 0, 6)))
 
 FUNCTION_NAMES = (*_BUILTINS, *_TYPE_TESTS, *_IN_THE_EVALUATOR, *_NOT_MODELLED)
-# By lower-case name: the first version that has the function, or None if 10.0 has it.
-FUNCTIONS: Mapping[str, Version | None] = {name.lower(): _SINCE.get(name) for name in FUNCTION_NAMES}
 _SPELLING = {name.lower(): name for name in FUNCTION_NAMES}
 
 
 def is_function(name: str, version: Version | None = None) -> bool:
     """Whether this HTCondor version (by default the newest) has the function, written in any case."""
-    if fold(name) not in FUNCTIONS:
-        return False
-    since = FUNCTIONS[fold(name)]
-    if since is None or version is None or version >= since:
-        return True
-    backport = _BACKPORTED.get(_SPELLING[fold(name)])
-    return backport is not None and version[:2] == backport[:2] and version >= backport
+    name = fold(name)
+    return has_change(version, *_SINCE[name]) if name in _SINCE else name in _SPELLING
 
 
 def arguments_wanted(name: str, given: int) -> str | None:

@@ -1,6 +1,7 @@
 """Reads a knob as a daemon does, giving None where it would abort and UNKNOWN where the text does not tell."""
 
 import re
+from string import whitespace
 from typing import Literal, TypeAlias
 
 from condorlint.condor.classad.diagnosis import ExpressionError
@@ -11,7 +12,6 @@ from condorlint.condor.classad.values import INT_MAX, INT_MIN, TRUTHS, UNKNOWN, 
 from condorlint.model.host import Version
 
 Unknown: TypeAlias = Literal[Special.UNKNOWN]
-_SPACE = " \t\r\n\v\f"
 _INTEGER = re.compile(r"[-+]?[0-9]+")
 
 
@@ -24,7 +24,7 @@ def read_number(
     text: str, version: Version | None = None, *, real: bool = False
 ) -> int | float | Unknown | None:
     """The number before any rounding or range check; a `real` knob also takes C's forms, such as `1.`."""
-    text = text.strip(_SPACE)
+    text = text.strip(whitespace)
     if _INTEGER.fullmatch(text):
         magnitude = int(text.lstrip("+-0")[:20] or "0")
         return max(-magnitude, INT_MIN) if text[0] == "-" else min(magnitude, INT_MAX)
@@ -37,7 +37,7 @@ def read_number(
 
 
 def _evaluated(text: str, version: Version | None) -> int | float | Unknown | None:
-    text = text.strip(_SPACE)
+    text = text.strip(whitespace)
     if not text:
         return UNKNOWN
     try:

@@ -40,10 +40,8 @@ def attributes(expr: Expr) -> list[Reference]:
                 found.append(Reference(None, node.name, node.start))
         elif isinstance(node, Select) and (word := _scope_word(node.base)) and not bound[word]:
             scope = _SCOPES.get(word, "MY")
-            leaves_nested_ads = (
-                scope == "TARGET" or word in ("root", "toplevel") or (word, depth) == ("parent", 1)
-            )
-            if leaves_nested_ads or not bound[fold(node.name)]:
+            is_outermost = word in ("root", "toplevel") or (word, depth) == ("parent", 1)
+            if scope == "TARGET" or is_outermost or not bound[fold(node.name)]:
                 found.append(Reference(scope, node.name, node.name_start))
         else:
             if isinstance(node, AdExpr):

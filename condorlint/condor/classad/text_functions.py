@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from string import whitespace
 
 from condorlint.condor.classad.limits import WorkLimit
 from condorlint.condor.classad.number_functions import leading_real, to_integer
@@ -20,7 +21,6 @@ from condorlint.condor.classad.values import (
     fold,
 )
 
-_SPACE = " \t\r\n\v\f"
 _DIGITS = re.compile(r"[0-9]*")
 
 
@@ -110,7 +110,7 @@ def _cut(text: str, delimiters: str) -> list[str]:
 
 
 def string_list(text: str, delimiters: str = ", ") -> list[str]:
-    return [item for piece in _cut(text, delimiters) if (item := piece.strip(_SPACE))]
+    return [item for piece in _cut(text, delimiters) if (item := piece.strip(whitespace))]
 
 
 def split(text: str, delimiters: str = ", \t") -> Result:
@@ -121,7 +121,7 @@ def split(text: str, delimiters: str = ", \t") -> Result:
         delimiter = text[position - 1 : position]
         if piece or (delimiter and delimiter == last):
             items.append(piece)
-        last = delimiter.strip(_SPACE) or last
+        last = delimiter.strip(whitespace) or last
     return tuple(items)
 
 
@@ -139,7 +139,7 @@ def summarise_list(kind: str, text: str, delimiters: str = ", ") -> Result:
         return 0.0 if kind in ("sum", "avg") else UNDEFINED
     if not all(abs(number) < 1e38 for number in numbers) or (kind == "max" and max(numbers) < 1e-37):
         return ANY_NUMBER  # HTCondor starts from the limits of a 32-bit float, which then show.
-    total = 0.0
+    total = 0.0  # From Python 3.12 on, `sum` rounds otherwise than HTCondor.
     for number in numbers:
         total += number
     result = {"sum": total, "avg": total / len(numbers), "min": min(numbers), "max": max(numbers)}[kind]

@@ -6,12 +6,6 @@ from typing import Literal
 State = Literal["taken", "skipped", "undecided"]
 
 
-def within(outer: State, inner: State) -> State:
-    if "skipped" in (outer, inner):
-        return "skipped"
-    return "taken" if outer == inner == "taken" else "undecided"
-
-
 @dataclass
 class _Conditional:
     arm: State
@@ -38,7 +32,7 @@ class BranchStack:
     def enter_arm(self, holds: bool | None) -> None:
         conditional = self._open[-1]
         if holds is None:
-            conditional.arm = conditional.rest = within(conditional.rest, "undecided")
+            conditional.arm = conditional.rest = "skipped" if conditional.rest == "skipped" else "undecided"
         elif holds:
             conditional.arm, conditional.rest = conditional.rest, "skipped"
         else:

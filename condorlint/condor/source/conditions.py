@@ -35,14 +35,7 @@ class _Has:
 
 
 _NUMBER = _Has.DIGIT | _Has.FRACTION
-_NAME_EXTRAS = (
-    0,
-    _Has.DIGIT,
-    _NUMBER,
-    _Has.PUNCTUATION,
-    _Has.PUNCTUATION | _Has.DIGIT,
-    _Has.PUNCTUATION | _NUMBER,
-)
+_NAME_EXTRAS = [number | marks for number in (0, _Has.DIGIT, _NUMBER) for marks in (0, _Has.PUNCTUATION)]
 _NUMBERS = {_Has.DIGIT, _NUMBER}
 _NAMES = {_Has.LETTER | extra for extra in _NAME_EXTRAS}
 _VERSION_TESTS = {_Has.LETTER | _Has.SPACE | _Has.COMPARISON | number for number in _NUMBERS}

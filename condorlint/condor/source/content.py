@@ -12,7 +12,7 @@ from condorlint.condor.source.parser import parse, starts_with_nul
 
 
 class Content(Enum):
-    """The values are for people."""
+    """What a text holds, with the words for it."""
 
     # It names one of HTCondor's knobs or templates. It may still have lines that HTCondor refuses.
     CONFIGURATION = "HTCondor configuration"
@@ -67,7 +67,8 @@ def content_of(text: str) -> Content:
     """What a text holds that was decoded as for `parse`, whatever its byte-order mark or UTF-16."""
     text = readable(text)
     rows = text.split("\n")
-    lines = _classified(parse(text), rows)
+    document = parse(text)
+    lines = _classified(document, rows)
     kinds = list(lines.values())
     if _is_binary(text[:_SAMPLE]) and _LineKind.HTCONDOR not in kinds:
         return Content.BINARY
@@ -77,7 +78,7 @@ def content_of(text: str) -> Content:
     first = rows[min(lines) - 1].lstrip() if lines else ""
     if opened := next((content for content, opening in _OPENINGS.items() if opening.match(first)), None):
         return opened
-    if other := _other_format(parse(text), kinds, foreign):
+    if other := _other_format(document, kinds, foreign):
         return other
     if not _mostly_settings(kinds):
         return Content.OTHER
@@ -95,16 +96,13 @@ def _is_binary(head: str) -> bool:
 
 
 def _other_format(document: Document, kinds: list[_LineKind], foreign: list[str]) -> Content | None:
-    """One stray line of another format, such as `queue`, leaves configuration what it is."""
+    """The format that the text has instead, for which one stray line such as `queue` is not enough."""
     own = kinds.count(_LineKind.HTCONDOR)
     scripted = sum(bool(_SCRIPT_LINE.match(line)) for line in foreign)
     if scripted and (kinds[0] is not _LineKind.HTCONDOR or scripted > own):
         return Content.SCRIPT
-    if (
-        any(map(_MARKUP_LINE.match, foreign[1:]))
-        and kinds[0] is _LineKind.FOREIGN
-        and not _MARKUP_LINE.match(foreign[0])
-    ):
+    opens_with_prose = bool(foreign) and kinds[0] is _LineKind.FOREIGN and not _MARKUP_LINE.match(foreign[0])
+    if opens_with_prose and any(map(_MARKUP_LINE.match, foreign[1:])):
         return Content.OTHER
     names = {each.name for each in document.assignments}
     queues = sum(line.lower().split()[:1] == ["queue"] for line in foreign)
@@ -116,7 +114,7 @@ def _other_format(document: Document, kinds: list[_LineKind], foreign: list[str]
 
 
 def _mostly_settings(kinds: list[_LineKind]) -> bool:
-    """A list that lacks its backslashes has many foreign lines, so a file that opens with a knob passes."""
+    # A list that lacks its backslashes has many foreign lines, so a file that opens with a knob passes.
     foreign = kinds.count(_LineKind.FOREIGN)
     settings = len(kinds) - foreign
     if not foreign or kinds[0] is _LineKind.HTCONDOR:
@@ -132,9 +130,8 @@ def _classified(document: Document, rows: list[str]) -> dict[int, _LineKind]:
     for statement in document.statements:
         row = rows[statement.line - 1]
         if isinstance(statement, Use | Include):
-            lines[statement.line] = (
-                _LineKind.HTCONDOR if _USE.match(row) or "$(" in row else _LineKind.SETTING
-            )
+            is_own = _USE.match(row) or "$(" in row
+            lines[statement.line] = _LineKind.HTCONDOR if is_own else _LineKind.SETTING
         elif isinstance(statement, Assignment):
             lines[statement.line] = _of_assignment(statement, row)
     for error in (*document.errors, *document.conditional_errors):

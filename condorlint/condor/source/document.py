@@ -154,7 +154,7 @@ class Else(Statement):
 
 @dataclass(frozen=True, slots=True)
 class Endif(Statement):
-    junk: str
+    pass
 
 
 @dataclass(frozen=True, slots=True)

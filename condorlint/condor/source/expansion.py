@@ -14,7 +14,7 @@ _INTEGER = re.compile(r"\s*-?(0|[1-9][0-9]{0,8})\s*", re.ASCII)
 
 
 class Unknown(Exception):
-    pass
+    """The text depends on something that is not known, or is past the limits."""
 
 
 class CharacterBudget:

@@ -166,10 +166,8 @@ def scan(raw: str, *, nested: bool = True) -> Iterator[Reference]:
             continue
         yield Reference(kind, match.start(), end + 1, function, raw[at:end], depth)
         # HTCondor looks inside what it does not expand itself.
-        passed_over = kind == "job" or (
-            kind == "argument" and not NAME.fullmatch(raw[at:end].partition(":")[0])
-        )
-        if depth < MAX_MACRO_NESTING and (nested or passed_over):
+        is_unnamed_argument = kind == "argument" and not NAME.fullmatch(raw[at:end].partition(":")[0])
+        if depth < MAX_MACRO_NESTING and (nested or kind == "job" or is_unnamed_argument):
             enclosing.append(end + 1)
         else:
             at = end + 1

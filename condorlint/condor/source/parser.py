@@ -23,9 +23,10 @@ from condorlint.condor.source.document import (
 from condorlint.condor.source.grammar import Refused, quote, statement_of
 from condorlint.condor.source.limits import MAX_CHARACTERS, MAX_IF_DEPTH, MAX_LINES
 from condorlint.condor.source.lines import SPACE, LineReader, LogicalLine
+from condorlint.condor.versions import has_change
 from condorlint.model.host import Version
 
-_CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
+CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|\Z)", re.ASCII | re.IGNORECASE)
 _HIDDEN_IF = re.compile(r":if(?:\s|\Z)", re.ASCII)
 _UTF16 = ParseError(1, 1, "utf-16", "the file is saved as UTF-16; save it as ASCII, or as UTF-8 with no mark")
 _BOM = ParseError(1, 1, "bom", "the file starts with a UTF-8 byte-order mark (BOM); save it without one")
@@ -79,7 +80,7 @@ class _Parser:
             self._next += 1
             # A leading colon once hid conditionals from old versions.
             start = int(line.text[0] == ":" and bool(self._branches or _HIDDEN_IF.match(line.text)))
-            if conditional := _CONDITIONAL.match(line.text, start):
+            if conditional := CONDITIONAL.match(line.text, start):
                 self._conditional(line, conditional)
             else:
                 self._statement(line, start)
@@ -94,34 +95,33 @@ class _Parser:
         )
 
     def _report(
-        self, state: State, line: LogicalLine, kind: ErrorKind, message: str, offset: int = 0
+        self, line: LogicalLine, kind: ErrorKind, message: str, offset: int = 0, state: State | None = None
     ) -> None:
+        """Note an error, which by default counts as far as the present branch is taken."""
         if not line.terminated and line.text[0] in SPACE:
             message = "the last line is indented and has no newline, so HTCondor misreads it; add a newline"
-            state = "taken" if _CONDITIONAL.match(line.text.lstrip(SPACE)) else state
-        self._errors[state].append(ParseError(*line.position(offset), kind, message))
+            state = "taken" if CONDITIONAL.match(line.text.lstrip(SPACE)) else state
+        self._errors[state or self._stack.state].append(ParseError(*line.position(offset), kind, message))
 
     def _statement(self, line: LogicalLine, start: int) -> None:
         try:
             statement = statement_of(line, start, self._branches, self._version)
         except Refused as refused:
             if self._muted_depth is None:
-                self._report(self._stack.state, line, refused.kind, refused.message, refused.offset)
+                self._report(line, refused.kind, refused.message, refused.offset)
             return
         if isinstance(statement, Assignment) and statement.tag is not None:
             statement = self._block(statement, line)
         elif isinstance(statement, ErrorDirective):
             message = f"the file stops with an error of its own: {quote(statement.message)}"
-            self._report(self._stack.state, line, "error-directive", message)
+            self._report(line, "error-directive", message)
         if statement:
             self._statements.append(statement)
 
     def _block(self, opening: Assignment, line: LogicalLine) -> Assignment | None:
         closer = f"@{opening.tag}"
         if self._last_closer.get(closer, -1) < self._next:
-            self._report(
-                self._stack.state, line, "unclosed-block", f"no line {quote(closer)} closes this block"
-            )
+            self._report(line, "unclosed-block", f"no line {quote(closer)} closes this block")
             if self._muted_depth is None:
                 self._muted_depth = len(self._branches)
             return None
@@ -134,10 +134,8 @@ class _Parser:
             offset += len(inner.text) + 1
             self._next += 1
         self._next += 1
-        if not body and _empty_block_crashes(self._version):
-            self._report(
-                self._stack.state, line, "empty-block", "an empty block crashes this version of HTCondor"
-            )
+        if not body and not has_change(self._version, (23, 5, 0), backport=(23, 0, 5)):
+            self._report(line, "empty-block", "an empty block crashes this version of HTCondor")
         unbalanced = _unbalanced_line(body) if self._branches else None
         return replace(
             opening,
@@ -154,14 +152,15 @@ class _Parser:
         place = (line.first, line.last, line.position(match.start())[1], outer)
         if keyword == "if":
             if len(outer) == MAX_IF_DEPTH:
-                self._report("taken", line, "too-deep", f"conditionals nest more than {MAX_IF_DEPTH} deep")
+                message = f"conditionals nest more than {MAX_IF_DEPTH} deep"
+                self._report(line, "too-deep", message, state="taken")
                 self._next, self._branches = len(self._lines), ()
                 return
             self._stack.open()
             self._enter(If(*place, rest), Branch("if", rest, line.first, line.first), line)
             return
         if not self._branches:
-            self._report("taken", line, "unmatched-branch", f"this {keyword} has no if")
+            self._report(line, "unmatched-branch", f"this {keyword} has no if", state="taken")
             return
         current = self._branches[-1]
         if self._muted_depth == len(self._branches):
@@ -169,9 +168,9 @@ class _Parser:
         if keyword == "endif":
             self._stack.close()
             self._branches = outer
-            self._statements.append(Endif(*place, rest))
+            self._statements.append(Endif(*place))
         elif current.keyword == "else":
-            self._report("taken", line, "unmatched-branch", f"this {keyword} comes after an else")
+            self._report(line, "unmatched-branch", f"this {keyword} comes after an else", state="taken")
         elif keyword == "elif":
             self._enter(Elif(*place, rest), Branch("elif", rest, line.first, current.if_line), line)
         else:
@@ -183,22 +182,17 @@ class _Parser:
             holds = branch.keyword == "else" or decide(branch.condition, self._version)
         except InvalidCondition as invalid:
             message = f"{quote(branch.condition)} is not a valid condition: {invalid}"
-            self._report(
-                self._stack.next_arm, line, "bad-condition", message, len(line.text) - len(branch.condition)
-            )
+            offset = len(line.text) - len(branch.condition)
+            self._report(line, "bad-condition", message, offset, self._stack.next_arm)
         self._stack.enter_arm(holds)
         self._branches = (*statement.branches, branch)
         self._statements.append(statement)
 
 
-def _empty_block_crashes(version: Version | None) -> bool:
-    return version is not None and (version < (23, 0, 5) or (23, 1, 0) <= version < (23, 5, 0))
-
-
 def _unbalanced_line(body: list[LogicalLine]) -> int | None:
     opened: list[int] = []
     for line in body:
-        if match := _CONDITIONAL.match(line.text.removeprefix(":")):
+        if match := CONDITIONAL.match(line.text.removeprefix(":")):
             keyword = match[1].lower()
             if keyword == "if":
                 opened.append(line.first)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.traced import Traced
 from condorlint.condor.values import as_flag
+from condorlint.condor.versions import has_change
 from condorlint.model.host import Host, Version
 from condorlint.model.settings import Config, Setting
 
@@ -31,30 +32,25 @@ class AccessPoint:
     is_windows: bool = False
 
     @classmethod
-    def of(cls, host: Host) -> AccessPoint:
-        return cls(host.seen_by("SUBMIT"), host.seen_by("SCHEDD"), host.version, host.is_windows)
+    def of(cls, host: Host, schedd: str = "SCHEDD") -> AccessPoint:
+        return cls(host.seen_by("SUBMIT"), host.seen_by(schedd), host.version, host.is_windows)
 
     def since(self, version: Version, backport: Version | None = None) -> bool:
-        """Whether the host has a change that came in `version`, and to an older series in `backport`."""
-        if self.version is None or self.version >= version:
-            return True
-        return backport is not None and self.version[:2] == backport[:2] and self.version >= backport
+        return has_change(self.version, version, backport)
 
     def knob(self, *names: str) -> Traced:
-        """The first of condor_submit's knobs that is not empty. Raises Unseen."""
+        """Return the first of condor_submit's knobs that is not empty, or raise Unseen."""
         for name in names:
             setting = self.tool[name]
-            per_run = "$" in setting.raw and any(
-                _PER_RUN.search(each.raw) for each in with_its_macros(self.tool, setting)
-            )
-            if setting.expanded is None or setting.is_redacted or per_run:
+            is_per_run = any(_PER_RUN.search(each.raw) for each in with_its_macros(self.tool, setting))
+            if setting.expanded is None or setting.is_redacted or is_per_run:
                 raise Unseen(setting)
             if setting:
                 return Traced.expanded(setting)
         return Traced()
 
     def flag(self, name: str, default: bool) -> bool:
-        """Raises Unseen."""
+        """Return the knob as a boolean, or raise Unseen."""
         value = as_flag(self.tool[name], default) if self.knob(name) else default
         if value is None:
             raise Unseen(self.tool[name])

@@ -6,6 +6,7 @@ import re
 
 from condorlint.condor import classad
 from condorlint.condor.submit.draft import Draft, Refused
+from condorlint.model.settings import split_list
 
 _LIMIT = re.compile(r"[a-z_]\w*(?:\.[a-z_]\w*)?(?::.*)?", re.ASCII)
 
@@ -30,7 +31,7 @@ def set_accounting_group(draft: Draft) -> None:
 
 
 def set_concurrency_limits(draft: Draft) -> None:
-    limits = sorted(draft.command("concurrency_limits").text.lower().replace(",", " ").split())
+    limits = sorted(split_list(draft.command("concurrency_limits").text.lower()))
     expression = draft.command("concurrency_limits_expr")
     if limits and expression:
         raise Refused("concurrency_limits and concurrency_limits_expr cannot be used together")

@@ -44,7 +44,7 @@ _SMALL_PROGRAM = JobAd.of(
 
 
 class Refused(Exception):
-    """condor_submit stops with an error. `cause` is the text that it stumbles over."""
+    """An error that stops condor_submit, with the text that causes it."""
 
     def __init__(self, message: str, cause: Traced | None = None) -> None:
         super().__init__(message)
@@ -63,7 +63,7 @@ class Draft:
         return Traced.of(self.request.commands.get(name, ""))
 
     def switch(self, command: str) -> bool | None:
-        """None if the command is not given."""
+        """The command as a boolean, or None if it is not given."""
         if command not in self.request.commands:
             return None
         value = classad.read_boolean(self.request.commands[command], self.point.version)
@@ -98,10 +98,9 @@ class Draft:
 
     @contextmanager
     def or_unknown(self, name: str) -> Iterator[None]:
-        """The attribute is unknown if a setting that the block reads is."""
+        """Make the attribute unknown if a setting that the block reads is."""
         try:
             yield
         except Unseen as unseen:
-            self.ad = self.ad.with_attributes(
-                JobAttribute(name, classad.ANYTHING, Traced.raw(unseen.setting))
-            )
+            unknown = JobAttribute(name, classad.ANYTHING, Traced.raw(unseen.setting))
+            self.ad = self.ad.with_attributes(unknown)

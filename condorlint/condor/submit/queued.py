@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cache
 
 from condorlint.condor import classad
-from condorlint.condor.job_ad import Expression, JobAd, JobAttribute
+from condorlint.condor.job_ad import JobAd, JobAttribute
 from condorlint.condor.submit.access_point import AccessPoint
 from condorlint.condor.submit.draft import NEW_JOB, SMALL_PROGRAM_KB
 from condorlint.condor.submit.request import UNIVERSES, JobRequest
@@ -23,7 +23,7 @@ ATTRIBUTES_NEEDED = (
 )
 # Written by the daemons, not by the user.
 _FROM_DAEMONS = re.compile(
-    r"""owner|user|osuser|jobuniverse|requirements|servertime|autocluster.*|jobcount|jobids|.*_raw|.*provisioned
+    r"""osuser|servertime|autocluster.*|jobcount|jobids|.*_raw|.*provisioned
       | memoryusage|residentsetsize|proportionalsetsizekb|cpususage|gpus(?:average|memory)?usage
       | remote(?:host|slotid|pool)|last(?:match|rejmatch|remote|vacate|hold|release|job|public).*
       | job(?:current|last)?start.*date|jobruncount|shadowbday|completiondate|exit(?:code|signal)
@@ -32,7 +32,8 @@ _FROM_DAEMONS = re.compile(
     re.VERBOSE,
 )
 _GROWS_WHILE_RUNNING = ("imagesize", "diskusage")
-_KEPT = ("owner", "user", "jobuniverse", "requirements")
+# A request gives these in other ways than as +Name.
+_NOT_ATTRIBUTES = ("owner", "user", "jobuniverse", "requirements")
 
 
 def as_submitted(queued: Mapping[str, str]) -> dict[str, str]:
@@ -47,33 +48,26 @@ def as_submitted(queued: Mapping[str, str]) -> dict[str, str]:
 
 @cache
 def _changes_in_the_queue(key: str) -> bool:
-    return key not in _KEPT and bool(key in NEW_JOB or _FROM_DAEMONS.fullmatch(key))
+    return key in NEW_JOB or bool(_FROM_DAEMONS.fullmatch(key))
 
 
-def as_new(submitted: Mapping[str, str]) -> JobAd:
-    """The ad of such a job before it has run."""
+def as_new(queued: Mapping[str, str]) -> JobAd:
+    """The ad of a job in the queue before it has run."""
     sizes = dict.fromkeys(_GROWS_WHILE_RUNNING, str(SMALL_PROGRAM_KB))
-    return JobAd.of({**sizes, **submitted}).with_attributes(*NEW_JOB.attributes.values())
+    return JobAd.of(sizes | as_submitted(queued)).with_attributes(*NEW_JOB.attributes.values())
 
 
 def request_behind(queued: Mapping[str, str], point: AccessPoint) -> JobRequest | None:
-    """The request that gives this job on the host that queued it. None for the grid and vm universes.
-
-    An ad does not say who wrote what. So whatever the host's configuration would give the job anyway is taken
-    to be the configuration's, and all else the user's, with any clause that an earlier configuration added.
-    A value that a transform has computed from the user's is unknown.
-    """
-    job = JobAd.of(queued)
+    """The request that gives this job on the host that queued it, or None for the grid and vm universes."""
+    # An ad does not say who wrote what. So whatever the host's configuration would give the job anyway is taken
+    # to be the configuration's, and all else the user's, with any clause that an earlier configuration added.
+    # A value that a transform has computed from the user's is unknown.
+    job = JobAd.of(as_submitted(queued))
     universe = _universe(job)
     if universe is None:
         return None
     owner = job.evaluate("Owner")
-    has_run = job.evaluate("NumJobStarts > 0") is True
-    attributes = JobAd(
-        attribute
-        for key, attribute in job.attributes.items()
-        if not (key in NEW_JOB or _FROM_DAEMONS.fullmatch(key) or (has_run and key in _GROWS_WHILE_RUNNING))
-    )
+    attributes = JobAd(attribute for key, attribute in job.attributes.items() if key not in _NOT_ATTRIBUTES)
     if universe in ("docker", "container") and not {"dockerimage", "containerimage"} & set(job):
         image = "DockerImage" if universe == "docker" else "ContainerImage"
         attributes = attributes.with_attributes(JobAttribute(image, classad.UNKNOWN))
@@ -102,7 +96,7 @@ def _universe(job: JobAd) -> str | None:
 
 
 def _clauses(ad: JobAd, point: AccessPoint) -> dict[str | None, str]:
-    """Of Requirements, by canonical form."""
+    """The clauses of Requirements, by canonical form."""
     texts = (clause.text for clause in ad.clauses("Requirements", point.version))
     return {classad.canonical(text, point.version): text for text in texts}
 
@@ -122,7 +116,10 @@ def _with_own_requirements(request: JobRequest, job: JobAd, point: AccessPoint) 
 
 def _without_configured_attributes(request: JobRequest, job: JobAd, point: AccessPoint) -> JobRequest:
     def comes_out(name: str, ad: JobAd) -> bool:
-        return _same(ad.get(name), job[name], point)
+        new, old = ad.get(name), job[name]
+        if not isinstance(new, str) or not isinstance(old, str):
+            return False
+        return classad.canonical(new, point.version) == classad.canonical(old, point.version)
 
     # Trying each attribute alone would cost a submission apiece, so only those that configuration writes are.
     written = {
@@ -139,9 +136,3 @@ def _without_configured_attributes(request: JobRequest, job: JobAd, point: Acces
             lost = JobAttribute(name, classad.ANYTHING)
             request = replace(request, attributes=request.attributes.with_attributes(lost))
     return request
-
-
-def _same(first: Expression | None, second: Expression, point: AccessPoint) -> bool:
-    if not isinstance(first, str) or not isinstance(second, str):
-        return False
-    return classad.canonical(first, point.version) == classad.canonical(second, point.version)

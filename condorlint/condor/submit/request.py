@@ -22,27 +22,20 @@ UNIVERSES = {
     "local": 12,
 }
 # Besides these, there are request_NAME for any resource, +Attribute and MY.Attribute.
-COMMANDS = (
-    *("universe", "requirements", "rank", "priority", "machine_count", "run_as_owner"),
-    *("request_cpus", "request_memory", "request_disk", "request_gpus", "require_gpus"),
-    *("gpus_minimum_capability", "gpus_maximum_capability", "gpus_minimum_memory"),
-    *(
-        "accounting_group",
-        "accounting_group_user",
-        "nice_user",
-        "concurrency_limits",
-        "concurrency_limits_expr",
-    ),
-    *("should_transfer_files", "when_to_transfer_output", "transfer_input_files"),
-    *("docker_image", "container_image"),
-)
+_COMMANDS = """
+    universe requirements rank priority machine_count run_as_owner
+    request_cpus request_memory request_disk request_gpus require_gpus
+    gpus_minimum_capability gpus_maximum_capability gpus_minimum_memory
+    accounting_group accounting_group_user nice_user concurrency_limits concurrency_limits_expr
+    should_transfer_files when_to_transfer_output transfer_input_files docker_image container_image
+""".split()
 _COMMAND = re.compile(r"([^\s=]+)\s*=\s*(.*)")
 _ATTRIBUTE = re.compile(r"(?:\+|MY\.)([A-Za-z_]\w*)", re.ASCII | re.IGNORECASE)
 _RESOURCE = re.compile(r"request_(?!(?:cpu|gpu|gpus?_memory)$)([a-z]\w+)", re.ASCII)
 
 
 class RequestError(InputError):
-    """`line` counts from 1 within the submit commands."""
+    """A fault in the submit commands, whose lines count from 1."""
 
     def __init__(self, message: str, line: int) -> None:
         super().__init__(f"line {line} of the submit commands: {message}")
@@ -61,7 +54,7 @@ class JobRequest:
 
 
 def parse_request(text: str, owner: str | None = None) -> JobRequest:
-    """The request in some lines of a submit file. Whether their values are valid is for `submit` to say."""
+    """The request in some lines of a submit file, whose values only `submit` judges."""
     commands: dict[str, str] = {}
     attributes: dict[str, str] = {}
     for line in LineReader(text + "\n"):
@@ -75,8 +68,8 @@ def parse_request(text: str, owner: str | None = None) -> JobRequest:
             raise RequestError(f"the value of {name} uses a macro: write the value itself", line.first)
         if attribute := _ATTRIBUTE.fullmatch(match[1]):
             attributes[attribute[1]] = value or "undefined"
-        elif name not in COMMANDS and not _RESOURCE.fullmatch(name):
-            near = closest(name, COMMANDS, 0.8)
+        elif name not in _COMMANDS and not _RESOURCE.fullmatch(name):
+            near = closest(name, _COMMANDS, 0.8)
             hint = f"did you mean {near}?" if near else "give only the commands that bear on matching"
             raise RequestError(f"{match[1]} is not supported: {hint}", line.first)
         elif name == "universe" and value and value.lower() not in UNIVERSES:

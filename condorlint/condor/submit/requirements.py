@@ -41,7 +41,7 @@ def _all_of(clauses: list[Traced | str]) -> Traced:
 
 
 def _tested(draft: Draft, given: Traced) -> set[str]:
-    """The attributes that the text names, of either ad. condor_submit leaves its own test of most of those out."""
+    """The attributes of either ad that the text names, for most of which condor_submit adds no test."""
     references = classad.attributes(draft.parse("Requirements", given))
     for each in references:
         if each.name.lower() == "requirements" and draft.point.since((25, 7, 0), backport=(25, 0, 8)):
@@ -81,7 +81,7 @@ def _resources(draft: Draft, tested: set[str]) -> _Clauses:
 
 
 def _may_exceed(draft: Draft, name: str, least: int) -> bool:
-    """False for a missing request, and for a plain number up to `least`."""
+    """Whether the job has the request, and it is not a plain number up to `least`."""
     attribute = draft.ad.attribute(name)
     if attribute is None or not attribute.is_known:
         return attribute is not None
@@ -90,7 +90,7 @@ def _may_exceed(draft: Draft, name: str, least: int) -> bool:
 
 
 def _custom_resources(draft: Draft, tested: set[str]) -> _Clauses:
-    """Any attribute named RequestSomething counts, such as a site's RequestedWallTime."""
+    """A clause for each attribute named RequestSomething, even a site's RequestedWallTime."""
     wanted = draft.point.flag("SUBMIT_GENERATE_CUSTOM_RESOURCE_REQUIREMENTS", True)
     for key, attribute in sorted(draft.ad.attributes.items()):
         tag = key.removeprefix("request")
@@ -99,11 +99,10 @@ def _custom_resources(draft: Draft, tested: set[str]) -> _Clauses:
         if not wanted and tag != "gpus":
             continue
         name, resource, value = attribute.name, attribute.name[len("Request") :], draft.value(key)
+        is_positive = isinstance(value, int | float) and value is not True and value > 0
         if isinstance(value, str) and value:
             yield attribute.written.becomes(f"regexp({name}, TARGET.{resource})")
-        elif value is classad.UNDEFINED or (
-            isinstance(value, int | float) and value is not True and value > 0
-        ):
+        elif is_positive or value is classad.UNDEFINED:
             chosen = f"countMatches(MY.Require{resource},TARGET.Available{resource})"
             supply = chosen if f"Require{resource}" in draft.ad else f"TARGET.{resource}"
             yield attribute.written.becomes(f"({supply} >= {name})")

@@ -39,7 +39,7 @@ def set_requests(draft: Draft) -> None:
 
 
 def _in_units(draft: Draft, name: str, text: Traced, unit: int | None) -> Traced:
-    """A size such as 1.5 GB as a whole number of units, rounded up. Any other text is an expression."""
+    """A size such as 1.5 GB as a whole number of units, rounded up, and any other text as it is."""
     size = _SIZE.fullmatch(text.text)
     if not size or not unit:
         return text
@@ -55,11 +55,8 @@ def _in_units(draft: Draft, name: str, text: Traced, unit: int | None) -> Traced
 
 def _choose_gpus(draft: Draft) -> None:
     wanted = draft.command("require_gpus")
-    tested = (
-        {each.name.lower() for each in classad.attributes(draft.parse("RequireGPUs", wanted))}
-        if wanted
-        else ()
-    )
+    references = classad.attributes(draft.parse("RequireGPUs", wanted)) if wanted else []
+    tested = {each.name.lower() for each in references}
     limits = []
     for command, name, gpu_property, comparison, unit in _GPU_LIMITS if draft.point.since((23, 5, 2)) else ():
         if limit := draft.command(command):

@@ -14,6 +14,7 @@ from condorlint.condor.submit.resources import set_requests
 from condorlint.condor.submit.universe import set_universe
 from condorlint.condor.traced import Span, Traced
 from condorlint.condor.transforms import apply_transforms
+from condorlint.model.settings import split_list
 
 _NO_POLICY = {
     **dict.fromkeys(("PeriodicHold", "PeriodicRelease", "PeriodicRemove", "OnExitHold"), "false"),
@@ -73,7 +74,7 @@ def _submit_attrs(point: AccessPoint) -> tuple[list[str], list[str]]:
     """The attributes that a user's commands override, and those marked + or MY., which override the commands."""
     lists = (point.knob(name).text for name in ("SUBMIT_ATTRS", "SUBMIT_EXPRS", "SYSTEM_SUBMIT_ATTRS"))
     defaults, forced = [], []
-    for name in " ".join(lists).replace(",", " ").split():
+    for name in split_list(" ".join(lists)):
         if name.upper().startswith(("+", "MY.")):
             forced.append(name[1:] if name[0] == "+" else name[3:])
         else:
@@ -86,9 +87,8 @@ def _set_rank(draft: Draft) -> None:
     with draft.or_unknown("Rank"):
         rank = draft.command("rank") or draft.point.knob(*(f"DEFAULT_RANK{each}" for each in suffixes))
         appended = draft.point.knob(*(f"APPEND_RANK{each}" for each in suffixes))
-        draft.set(
-            "Rank", "(" + rank + ") + (" + appended + ")" if rank and appended else rank or appended or "0.0"
-        )
+        whole = "(" + rank + ") + (" + appended + ")" if rank and appended else rank or appended
+        draft.set("Rank", whole or "0.0")
 
 
 def _set_run_as_owner(draft: Draft) -> None:
@@ -115,13 +115,12 @@ def _set_defaults(draft: Draft) -> None:
 
 
 def _with_owner(ad: JobAd, owner: str | None, point: AccessPoint) -> JobAd:
-    """The schedd names the owner before it applies its transforms."""
+    """The ad with its owner, whom the schedd names before it applies its transforms."""
     domain = point.schedd["UID_DOMAIN"]
     name = JobAttribute.of("Owner", (owner and classad.literal(owner)) or classad.UNKNOWN)
     user = JobAttribute("User", classad.UNKNOWN)
     if owner and domain.expanded and not point.is_windows:
-        user = JobAttribute.of(
-            "User", Traced.expanded(domain).becomes(str(classad.literal(f"{owner}@{domain.value}")))
-        )
+        quoted = str(classad.literal(f"{owner}@{domain.value}"))
+        user = JobAttribute.of("User", Traced.expanded(domain).becomes(quoted))
     windows = [JobAttribute("NTDomain", classad.UNKNOWN)] if point.is_windows else []
     return ad.with_attributes(name, user, *windows)

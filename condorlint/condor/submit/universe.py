@@ -45,7 +45,7 @@ def set_universe(draft: Draft) -> None:
 
 
 def image_kind(image: str) -> str:
-    """As a slot's attributes name it, after `Has`."""
+    """The kind of image, as a slot's attributes name it after `Has`."""
     if image.startswith("docker:"):
         return "DockerURL"
     return "SIF" if image.endswith(".sif") else "SandboxImage"

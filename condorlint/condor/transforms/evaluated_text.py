@@ -13,17 +13,17 @@ _NO_OPERATOR = re.compile(r"""[\w;#,)\]}"]""")
 
 
 def is_readable(text: str) -> bool:
-    """False for strings with escapes such as \\n, and for adjacent strings, which HTCondor joins."""
+    """Whether the text is free of escapes such as \\n, and of adjacent strings, which HTCondor joins."""
     return set(_ESCAPE.findall(text)) <= {"\\", '"'} and not _ADJACENT_STRINGS.match(_ESCAPE.sub("", text))
 
 
 def unescaped(text: str) -> str:
-    """With its strings as config writes them."""
+    """The text with its strings as config writes them."""
     return text.replace("\\\\", "\\")
 
 
 def leading_expression(text: str, version: Version | None) -> str:
-    """Without what follows a whole expression, which HTCondor ignores."""
+    """The text without what follows a whole expression, which HTCondor ignores."""
     try:
         classad.parse(text, version)
     except classad.ExpressionError as error:

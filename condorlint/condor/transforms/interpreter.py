@@ -10,10 +10,11 @@ from condorlint.condor.classad.patterns import compile_pattern
 from condorlint.condor.job_ad import JobAd, JobAttribute, Reason
 from condorlint.condor.source.branches import BranchStack
 from condorlint.condor.source.conditions import InvalidCondition, decide
+from condorlint.condor.source.expansion import Unknown
 from condorlint.condor.source.macros import NAME
 from condorlint.condor.traced import Traced
 from condorlint.condor.transforms.evaluated_text import is_readable, leading_expression, unescaped
-from condorlint.condor.transforms.macros import Failure, Macros, Unknown, macro_text
+from condorlint.condor.transforms.macros import Failure, Macros, macro_text
 from condorlint.condor.transforms.statements import ATTRIBUTE_NAME, Keyword, Statement, Transform
 from condorlint.model.host import Version
 from condorlint.model.settings import Config
@@ -22,7 +23,7 @@ _BRANCHING = (Keyword.IF, Keyword.ELIF, Keyword.ELSE, Keyword.ENDIF)
 
 
 class Interpreter:
-    """Where it is not known whether a statement runs, whatever it would change becomes unknown."""
+    """A job's ad under transforms, in which all is unknown that a statement may or may not change."""
 
     def __init__(self, ad: JobAd, view: Config, version: Version | None) -> None:
         self.ad = ad
@@ -98,9 +99,8 @@ class Interpreter:
     def _run(self, statement: Statement) -> None:
         match statement.keyword:
             case Keyword.INVALID:
-                raise Failure(
-                    statement.fault.message if statement.fault else "it stops with an error of its own"
-                )
+                fault = statement.fault
+                raise Failure(fault.message if fault else "it stops with an error of its own")
             case Keyword.UNREADABLE:
                 self._doubt(statement)
             case Keyword.MACRO | Keyword.EVALMACRO:
@@ -154,24 +154,19 @@ class Interpreter:
             self._set(JobAttribute.of(statement.name, text), statement)
 
     def _move(self, statement: Statement) -> None:
-        """COPY, RENAME and DELETE."""
+        """Run a COPY, RENAME or DELETE."""
+        removes, writes = statement.keyword is not Keyword.COPY, statement.keyword is not Keyword.DELETE
         for old, new in self._names(statement):
             attribute = self.ad.attribute(old)
-            if attribute is None or (
-                statement.keyword is not Keyword.DELETE and not ATTRIBUTE_NAME.fullmatch(new)
-            ):
+            if attribute is None or (writes and not ATTRIBUTE_NAME.fullmatch(new)):
                 continue
-            if statement.keyword is not Keyword.COPY:
-                if self._certain:
-                    self.ad = self.ad.without(old)
-                else:
-                    self._forget(old, statement)
-            if statement.keyword is not Keyword.DELETE:
-                written = (
-                    attribute.written
-                    if attribute.written.spans
-                    else Traced.of(attribute.written.text, statement.line.span)
-                )
+            if removes and self._certain:
+                self.ad = self.ad.without(old)
+            elif removes:
+                self._forget(old, statement)
+            if writes:
+                text = attribute.written
+                written = text if text.spans else Traced.of(text.text, statement.line.span)
                 self._set(JobAttribute(new, attribute.expression, written), statement)
 
     def _names(self, statement: Statement) -> list[tuple[str, str]]:

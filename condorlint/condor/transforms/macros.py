@@ -8,6 +8,7 @@ from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Literal
 from condorlint.condor.job_ad import JobAd
 from condorlint.condor.source import expansion
+from condorlint.condor.source.expansion import Unknown
 from condorlint.condor.source.macros import Reference, scan
 from condorlint.condor.traced import Traced
 from condorlint.model.host import Version
@@ -23,17 +24,13 @@ _MAX_REPLACEMENTS = 500
 _MAX_LENGTH = 100_000
 
 
-class Unknown(Exception):
-    """The text depends on something that is not known."""
-
-
 class Failure(Exception):
-    """HTCondor gives up on the job. The message says why."""
+    """The reason why HTCondor gives up on the job."""
 
 
 @dataclass
 class Macros:
-    """One job's. What a transform defines stays defined for the transforms after it."""
+    """One job's macros, which stay defined from one transform to the next."""
 
     view: Config
     version: Version | None
@@ -41,7 +38,7 @@ class Macros:
     own: dict[str, Traced | None] = field(default_factory=dict)
 
     def look_up(self, name: str, ad: JobAd) -> Traced | None:
-        """The unexpanded value, or None if there is none. Raises Unknown."""
+        """Return the unexpanded value, or None if there is none, or raise Unknown."""
         key = name.upper()
         if key in self.own or key in BUILT_IN_MACROS:
             value = self.own.get(key)
@@ -63,7 +60,7 @@ class Macros:
         return expression
 
     def define(self, name: str, value: Traced, ad: JobAd) -> None:
-        """Only the macro's own name is expanded now. Raises Unknown."""
+        """Set the macro with only its own name expanded, or raise Unknown."""
         for reference in reversed(list(scan(value.text, nested=False))):
             if reference.kind == "macro" and reference.name.upper() == name.upper():
                 value = value[: reference.start] + self._macro(reference, value, ad) + value[reference.end :]
@@ -72,7 +69,7 @@ class Macros:
         self.own[name.upper()] = value
 
     def expand(self, text: Traced, ad: JobAd) -> Traced:
-        """Raises Unknown and Failure."""
+        """Return the text with its macros filled in, or raise Unknown or Failure."""
         for _ in range(_MAX_REPLACEMENTS):
             if len(text.text) > _MAX_LENGTH or is_redacted(text.text):
                 break
@@ -126,13 +123,12 @@ class Macros:
 
 
 def _is_expanded(reference: Reference) -> bool:
-    return reference.kind == "function" or (
-        expansion.is_macro(reference) and reference.body.upper() != "DOLLAR"
-    )
+    is_plain_macro = expansion.is_macro(reference) and reference.body.upper() != "DOLLAR"
+    return is_plain_macro or reference.kind == "function"
 
 
 def macro_text(value: classad.Value) -> str:
-    """A value as a macro holds it: a string has no quotes. Raises Unknown."""
+    """Return the value as a macro holds it, a string without its quotes, or raise Unknown."""
     text = value if isinstance(value, str) else classad.literal(value)
     if text is None:
         raise Unknown

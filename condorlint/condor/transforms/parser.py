@@ -11,6 +11,7 @@ from condorlint.condor import classad
 from condorlint.condor.source.conditions import InvalidCondition, decide
 from condorlint.condor.source.grammar import name_fault, quote
 from condorlint.condor.source.macros import NAME, PLACEHOLDER
+from condorlint.condor.source.parser import CONDITIONAL
 from condorlint.condor.traced import Traced
 from condorlint.condor.transforms.classad_form import is_classad_form, parse_classad_form
 from condorlint.condor.transforms.evaluated_text import is_readable, leading_expression
@@ -22,6 +23,7 @@ from condorlint.condor.transforms.statements import (
     Statement,
     Transform,
 )
+from condorlint.condor.versions import has_change
 from condorlint.model.host import Version
 from condorlint.model.secrets import is_redacted
 from condorlint.model.settings import Setting, plain_name
@@ -34,7 +36,6 @@ _TAKES_PATTERNS = (Keyword.COPY, Keyword.RENAME, Keyword.DELETE)
 _KNOB = re.compile(r"(?:JOB_TRANSFORM|JOB_ROUTER_ROUTE|JOB_ROUTER_TRANSFORM)_(?!NAMES$).+")
 _LINE = re.compile(r"[^\s][^\r\n]*", re.ASCII)
 _HEADING = re.compile(rf"({'|'.join(_HEADINGS)})\s+(?=[^\s=:])", re.ASCII | re.IGNORECASE)
-_CONDITIONAL = re.compile(r"(if|elif|else|endif)(?:\s+|$)", re.ASCII | re.IGNORECASE)
 _DIRECTIVE = re.compile(r"@?(use|include|error|warning)(?:\s[^=:@]*)?:", re.ASCII | re.IGNORECASE)
 _ASSIGNMENT = re.compile(r"([^\s=:]*)(?:\s+(@)|\s*)=\s*", re.ASCII)
 _COMMAND = re.compile(r"""(\S+)\s*("[^"]*"|'[^']*'|\S*)\s*(?:[=,](?:\s+|$))?""", re.ASCII)
@@ -100,7 +101,7 @@ def _invalid(line: Traced, message: str, place: Traced | None = None) -> Stateme
 def _statements(body: list[Traced], version: Version | None) -> Iterator[Statement]:
     lines = (line for line in body if line and not line.text.startswith("#"))
     for line in lines:
-        if conditional := _CONDITIONAL.match(line.text):
+        if conditional := CONDITIONAL.match(line.text):
             yield _conditional(Keyword[conditional[1].upper()], line, line[conditional.end() :], version)
         elif directive := _DIRECTIVE.match(line.text):
             if directive[1].lower() == "error":
@@ -148,7 +149,7 @@ def _command(line: Traced, version: Version | None) -> Statement:
     word = match[1].upper()
     if word in _HEADINGS and match[2]:
         return Statement(Keyword.MACRO, line)  # such as `NAME : x`, which does nothing
-    if PLACEHOLDER in word or PLACEHOLDER in (match[2] or ""):
+    if PLACEHOLDER in word or PLACEHOLDER in match[2]:
         return Statement(Keyword.UNREADABLE, line)
     if word.startswith("$("):
         return _invalid(line, "a macro cannot stand for whole statements, only for a value")
@@ -169,7 +170,7 @@ def _command(line: Traced, version: Version | None) -> Statement:
     elif name.endswith((",", "=")):
         name = name[:-1]
     if keyword is not Keyword.DELETE and not value:
-        if version is not None and not _counts_arguments(version):
+        if not has_change(version, (23, 5, 2), backport=(23, 0, 6)):
             return Statement(Keyword.UNREADABLE, line)  # These releases read outside the line.
         return _invalid(line, f"{word} needs a name and a value, with a space between them")
     if keyword in _TAKES_PATTERNS:
@@ -188,10 +189,6 @@ def _value_fault(keyword: Keyword, value: Traced, version: Version | None) -> Fa
             return None
         value = value[: len(leading_expression(value.text, version))]
     return _syntax_fault(value, Effect.STATEMENT_IGNORED, version)
-
-
-def _counts_arguments(version: Version) -> bool:
-    return version >= (23, 5, 2) or (23, 0, 6) <= version < (23, 1, 0)
 
 
 def _with_balanced_branches(statements: list[Statement]) -> tuple[Statement, ...]:

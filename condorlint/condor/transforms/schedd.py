@@ -13,8 +13,8 @@ from condorlint.model.host import Version
 from condorlint.model.settings import Config
 
 
-def schedd_transforms(view: Config, version: Version | None, knobs: str = "JOB_TRANSFORM") -> list[Transform]:
-    """In order. The schedd passes over a name with no definition. Raises UnknownEvidence."""
+def _transforms(view: Config, version: Version | None, knobs: str = "JOB_TRANSFORM") -> list[Transform]:
+    """Return the listed transforms that are defined, in order, or raise UnknownEvidence."""
     names = (name for name in view[f"{knobs}_NAMES"].items if name.upper() != "NAMES")
     settings = [setting for name in names if (setting := view[f"{knobs}_{name}"]).raw.strip()]
     if version is None or version >= CLASSAD_FORM_REMOVED_IN:
@@ -25,22 +25,22 @@ def schedd_transforms(view: Config, version: Version | None, knobs: str = "JOB_T
 def apply_transforms(
     ad: JobAd, view: Config, version: Version | None, knobs: str = "JOB_TRANSFORM"
 ) -> Submission:
-    """The ad as the schedd's transforms leave it. If one fails, the schedd refuses the job."""
+    """The ad as the schedd's transforms leave it, with a refusal if one of them fails."""
     names = view[f"{knobs}_NAMES"]
     if names.expanded is None or names.is_redacted:
         return Submission(ad, doubts=(Reason("the list of transforms is not known", Span.whole(names)),))
     interpreter = Interpreter(ad, view, version)
     refusal = None
-    for transform in schedd_transforms(view, version, knobs):
+    for transform in _transforms(view, version, knobs):
         if refusal := interpreter.apply(transform):
             break
     return Submission(interpreter.ad, refusal, tuple(interpreter.doubts))
 
 
 def attributes_read(view: Config, version: Version | None) -> frozenset[str]:
-    """Lower-case names, with some that are no attribute's. Those that only a /pattern/ names are missing."""
+    """The lower-case words in the transforms, which cover all attributes but those that only a /pattern/ names."""
     texts = []
-    for transform in schedd_transforms(view, version):
+    for transform in _transforms(view, version):
         texts += [each.raw for each in with_its_macros(view, transform.setting)]
         texts += [statement.name for statement in transform.statements]
     return frozenset(ATTRIBUTE_NAME.findall(" ".join(texts).lower()))

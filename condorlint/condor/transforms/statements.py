@@ -43,7 +43,7 @@ class Fault:
 
     @classmethod
     def at(cls, text: Traced, effect: Effect, message: str) -> Fault:
-        """`text` is a part of the transform, and not empty."""
+        """The fault at a part of the transform that is not empty."""
         return cls(effect, message, text.spans[0])
 
 
@@ -52,9 +52,8 @@ class Statement:
     keyword: Keyword
     line: Traced
     name: str = ""  # of an attribute or macro, or a pattern
-    value: Traced = field(
-        default_factory=Traced
-    )  # an expression, a new name or a condition, with its macros unexpanded
+    # An expression, a new name or a condition, with its macros unexpanded.
+    value: Traced = field(default_factory=Traced)
     is_pattern: bool = False
     fault: Fault | None = None
 
