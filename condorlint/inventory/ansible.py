@@ -9,13 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from condorlint.inventory.ansible_policy import policy_in_variables, policy_variables
+from condorlint.inventory.ansible_policy import policy_in_variables
 from condorlint.inventory.ansible_tools import changed_settings, list_inventory, resolved_variables
 from condorlint.inventory.ansible_variables import (
-    has_unresolved_policy,
     host_settings,
     policy_values,
     text_of,
+    unresolved_names,
 )
 from condorlint.inventory.targets import SettingError, make_target
 from condorlint.model.errors import InputError
@@ -28,9 +28,11 @@ def read_ansible_inventory(path: Path, known_rules: Collection[str] | None) -> I
         listing = list_inventory(path)
         config = pending.result()
     variables = listing.pop("_meta", {}).get("hostvars", {})
-    if any(map(has_unresolved_policy, variables.values())):
-        for name, resolved in resolved_variables(path, policy_variables()).items():
-            variables.setdefault(name, {}).update(resolved)
+    wanted = {host: names for host, own in variables.items() if (names := unresolved_names(own, config))}
+    if wanted:
+        for host, resolved in resolved_variables(path, sorted(set().union(*wanted.values()))).items():
+            if host in wanted:
+                variables[host].update((name, resolved[name]) for name in wanted[host] if name in resolved)
     defined = [text_of(child).lower() for group in listing.values() for child in group.get("children", ())]
     return inventory_of(path, _memberships(listing), defined, variables, config, Path.cwd(), known_rules)
 

@@ -68,27 +68,34 @@ def policy_values(variables: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _literal(variables[name], name) for name in policy_variables() if name in variables}
 
 
-def has_unresolved_policy(variables: Mapping[str, Any]) -> bool:
-    """Return whether a variable of the policy holds a template or a vault value."""
+def unresolved_names(variables: Mapping[str, Any], config: Mapping[str, Any]) -> list[str]:
+    """Return the variables that Ansible must render or decrypt, or none if the host can do without them."""
     try:
+        host_settings(variables, config)
         policy_values(variables)
-    except SettingError:
-        return True
-    return False
+    except SettingError as error:
+        if isinstance(error, _Unresolved):
+            ours = (name for name in variables if name.startswith(("ansible_", _PREFIX)))
+            return [name for name in ours if name.removeprefix(_PREFIX) not in _ROLE_VARIABLES]
+    return []
 
 
-def _literal(value: Any, name: str) -> Any:
+class _Unresolved(SettingError):
+    """A variable with a template or a vault value, which ansible-inventory leaves as written."""
+
+
+def _literal(value: Any, name: str, way_out: str = "set the variable in the play, for the gate alone") -> Any:
     if isinstance(value, list):
-        return [_literal(item, name) for item in value]
+        return [_literal(item, name, way_out) for item in value]
     if isinstance(value, dict) and "__ansible_unsafe" in value:
         return text_of(value)
     if isinstance(value, dict) and "__ansible_vault" not in value:
-        return {key: _literal(item, name) for key, item in value.items()}
+        return {key: _literal(item, name, way_out) for key, item in value.items()}
     if isinstance(value, dict) or _TEMPLATE.search(str(value)):
-        raise SettingError(
+        raise _Unresolved(
             name,
             "holds a template or a vault value that Ansible cannot resolve from the inventory alone; "
-            "set ANSIBLE_VAULT_PASSWORD_FILE for a vault, or set the variable in the play, for the gate alone",
+            f"set ANSIBLE_VAULT_PASSWORD_FILE for a vault, or {way_out}",
         )
     return value
 
@@ -148,19 +155,12 @@ class _Host:
 def _plain(value: Any, name: str, key: str) -> Any:
     if isinstance(value, list):
         return [_plain(item, name, key) for item in value]
-    if isinstance(value, dict) and "__ansible_unsafe" in value:
-        return text_of(value)
-    if isinstance(value, dict) and "__ansible_vault" in value:
-        problem = "is a vault value, which ansible-inventory does not decrypt"
-    elif isinstance(value, dict):
-        raise SettingError(name, "must not be a mapping")
-    elif _TEMPLATE.search(str(value)):
-        problem = "is a template, which ansible-inventory does not render"
-    else:
-        return str(value)
-    raise SettingError(
-        name, f"{problem}; give {_PREFIX}{key} a plain value, or use the role condorlint.pool.gate"
+    literal = _literal(
+        value, name, f"give {_PREFIX}{key} a plain value, or use the role condorlint.pool.gate"
     )
+    if isinstance(literal, dict):
+        raise SettingError(name, "must not be a mapping")
+    return str(literal)
 
 
 def _checked(key: str, name: str, value: Any) -> Any:

@@ -8,7 +8,6 @@ from pathlib import Path
 from condorlint.condor.comparison_values import values_differ
 from condorlint.model.host import TOOL_VIEW
 from condorlint.model.listing import Period, Sighting
-from condorlint.model.secrets import without_digests
 from condorlint.model.settings import Setting
 from condorlint.storage.state_folder import StateFolder
 from condorlint.usecases.history import finished_state, recorded_differences
@@ -20,6 +19,8 @@ class Sightings:
     def __init__(self, state_path: Path) -> None:
         folder = StateFolder(state_path)
         state = finished_state(folder)
+        # Secrets compare only with those that were marked under the report's key.
+        self.key = folder.key()
         self._since = state.history_since
         self._last_readings = folder.last_readings(state)
         self._differences = list(recorded_differences(folder, state))
@@ -52,6 +53,4 @@ class Sightings:
         earlier = self._last_readings[name].seen_by(view)[key]
         if "$RANDOM_" in setting.raw:
             return earlier.raw == setting.raw
-        # The report marks secrets under a key of its own.
-        then, now = (without_digests(each.expanded or each.raw) for each in (earlier, setting))
-        return not values_differ(key, then, now)
+        return not values_differ(key, earlier.expanded or earlier.raw, setting.expanded or setting.raw)

@@ -78,6 +78,15 @@ def test_unread_hosts_can_be_tolerated(make_pool, allowed, code):
     assert check(make_pool({"a": None, "b": FINE}), "--allow-incomplete", allowed)[0] == code
 
 
+def test_show_notices_a_secret_that_changed_after_the_last_report(make_pool, tmp_path):
+    old, new, state = FINE + "DB_PASSWORD = old\n", FINE + "DB_PASSWORD = new\n", tmp_path / "state"
+    condorlint("report", make_pool({"a": old, "b": old}), "--state", state, "--select", RULE)
+    _, shown = report_of("show", make_pool({"a": old, "b": new}), "DB_PASSWORD", "--state", state)
+    assert [host for each in shown["knobs"][0]["values"] for host in each["sighting"]["not_yet_seen"]] == [
+        "b"
+    ]
+
+
 def test_a_finding_outranks_an_unread_host(make_pool):
     assert check(make_pool({"a": None, "b": BROKEN}))[0] == 1
 

@@ -114,10 +114,17 @@ def test_an_inline_vault_value_in_the_policy_is_decrypted_or_refused(monkeypatch
     assert load_inventory(path).policy.severities == {"peer-drift": "info"}
 
 
-def test_an_inline_vault_value():
+def test_a_login_from_templates_and_an_inline_vault_value(monkeypatch):
     value = vault("encrypt_string", "hunter2", "--name", "ansible_password")
     path = write("hosts.yml", f"all:\n  hosts:\n    a:\n      {value}\n")
-    assert refusal(path).startswith("hosts.yml: a: ansible_password: is a vault value")
+    write(
+        "group_vars/all.yml",
+        "admin: audit\nansible_user: '{{ admin }}'\nansible_host: '{{ inventory_hostname }}.lan'\n",
+    )
+    assert refusal(path).startswith("hosts.yml: a: ansible_password: holds a template or a vault value")
+    monkeypatch.setenv("ANSIBLE_VAULT_PASSWORD_FILE", "key")
+    host = hosts_of(path)["a"]
+    assert (host.address, host.user, host.password) == ("a.lan", "audit", "hunter2")
 
 
 def test_an_encrypted_inventory(monkeypatch):
@@ -190,7 +197,7 @@ def test_a_host_can_be_left_out():
 @pytest.mark.parametrize(
     ("variables", "key", "cause"),
     [
-        ({"ansible_user": "{{ admin }}"}, "ansible_user", "is a template.*condorlint_user"),
+        ({"ansible_user": "{{ admin }}"}, "ansible_user", "holds a template.*condorlint_user"),
         ({"ansible_connection": "docker"}, "ansible_connection", "'docker' is not supported"),
         ({"ansible_port": "ssh"}, "ansible_port", "whole number"),
         ({"ansible_become": True, "ansible_become_method": "su"}, "ansible_become", "only sudo"),

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -49,6 +50,8 @@ def command(
     if count == len(words):
         raise click.UsageError("give the source first and then a knob, such as UID_DOMAIN or 'SEC_*'")
     sightings = Sightings(state) if state else None
+    if sightings:
+        collecting = replace(collecting, key=sightings.key)
     with progress_bar() as progress:
         snapshot = collect(*map(Path, words[:count]), limit=limit, options=collecting, progress=progress)
     listing = show(snapshot, words[count:], sightings)
