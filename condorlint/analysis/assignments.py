@@ -13,7 +13,7 @@ from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Location
-from condorlint.model.settings import Config, Setting, plain_name
+from condorlint.model.settings import plain_name
 
 WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*(")?')
@@ -85,7 +85,7 @@ def skipped_lines(host: Host) -> frozenset[tuple[str, int]]:
     skipped -= {(step.path, step.line) for step in steps if step.state != "skipped"}
     if host.views and host.basis is not Basis.LINT:
         # HTCondor has read the files, and the origins that it reports tell more than their text.
-        origins = {(setting.origin.source, setting.origin.line) for _, setting in configured(host)}
+        origins = {(setting.origin.source, setting.origin.line) for _, setting in host.configured()}
         for line in all_lines(host):
             if (line.file, line.assignment.last_line) in origins:
                 skipped.discard((line.file, line.assignment.line))
@@ -123,14 +123,9 @@ def lines_by_name(host: Host) -> Mapping[str, list[ConfigLine]]:
 
 
 @remembered
-def configured(host: Host) -> list[tuple[Config, Setting]]:
-    return list(host.configured())
-
-
-@remembered
 def defined_names(host: Host) -> frozenset[str]:
     """Plain names that the site sets, in any branch and for any daemon."""
-    names = [line.name for line in all_lines(host)] + [setting.name for _, setting in configured(host)]
+    names = [line.name for line in all_lines(host)] + [setting.name for _, setting in host.configured()]
     return frozenset(map(plain_name, names))
 
 
@@ -138,7 +133,7 @@ def defined_names(host: Host) -> frozenset[str]:
 def used_names(host: Host) -> frozenset[str]:
     """Plain names that another value, a condition, an include or a template's argument refers to."""
     values = [(line.name, line.value) for line in all_lines(host)]
-    values += [(setting.name, setting.raw) for _, setting in configured(host)]
+    values += [(setting.name, setting.raw) for _, setting in host.configured()]
     found = {
         plain_name(name)
         for own, raw in values

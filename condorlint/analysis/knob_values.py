@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.analysis.assignments import configured, lines_by_name
+from condorlint.analysis.assignments import lines_by_name
 from condorlint.condor.classad import Expr, tree_of
-from condorlint.condor.knobs import Knob, knob
+from condorlint.condor.knobs import Kind, Knob, knob
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
@@ -29,6 +29,14 @@ class Value(NamedTuple):
     @property
     def name(self) -> str:
         return self.setting.name
+
+    @property
+    def is_expression(self) -> bool:
+        return self.facts is not None and self.facts.kind is Kind.EXPRESSION
+
+    @property
+    def is_number_or_boolean(self) -> bool:
+        return self.facts is not None and (self.facts.kind.is_number or self.facts.kind.is_boolean)
 
     def tree(self, version: Version | None) -> Expr | None:
         return tree_of(self.text, version)
@@ -71,7 +79,7 @@ def _as_written(host: Host, setting: Setting) -> str:
 def knob_values(host: Host) -> list[Value]:
     """The configured knobs that HTCondor knows, each in the view of a daemon that reads it."""
     found = []
-    for view, setting in configured(host):
+    for view, setting in host.configured():
         facts = knob(setting.name)
         if facts is None or not facts.exists_in(host.version):
             continue

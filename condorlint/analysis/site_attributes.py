@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from condorlint.analysis.assignments import WORD, all_lines, configured, is_deferred
+from condorlint.analysis.assignments import WORD, all_lines, is_deferred
 from condorlint.analysis.equal_hosts import equal_hosts
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -40,7 +40,7 @@ class Provided:
 def advertised_names(host: Host) -> frozenset[str]:
     """The members of every list of attributes, in any branch."""
     texts = [(line.name, line.value) for line in all_lines(host)]
-    texts += [(setting.name, setting.expanded or setting.raw) for _, setting in configured(host)]
+    texts += [(setting.name, setting.expanded or setting.raw) for _, setting in host.configured()]
     texts += [(name, host.config[name].raw) for name in _DEFAULT_LISTS]
     lists = (text for name, text in texts if _NAMES_ATTRIBUTES.fullmatch(plain_name(name)))
     return frozenset(word for text in lists for word in WORD.findall(re.sub(r"\$\(\w+\)", " ", text).upper()))
@@ -49,7 +49,7 @@ def advertised_names(host: Host) -> frozenset[str]:
 @remembered
 def provided_by(host: Host) -> Provided:
     names, prefixes = set(advertised_names(host)), []
-    for _, setting in configured(host):
+    for _, setting in host.configured():
         name = plain_name(setting.name)
         if resource := _RESOURCE.fullmatch(name):
             tags = setting.known_items if resource[1] == "NAMES" else [resource[1]]
@@ -81,5 +81,5 @@ def runs_programs_for_its_ad(host: Host) -> bool:
         plain_name(setting.name).startswith(
             ("MACHINE_RESOURCE_INVENTORY_", "ENABLE_PERSISTENT_", "ENABLE_RUNTIME_")
         )
-        for _, setting in configured(host)
+        for _, setting in host.configured()
     )

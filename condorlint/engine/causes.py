@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from condorlint.checks.declaration import Stage
 from condorlint.checks.problems import MISREAD
-from condorlint.checks.table import STAGE_OF, YIELDS_TO
+from condorlint.checks.table import STAGE_OF
+from condorlint.checks.yields_to import YIELDS_TO
 from condorlint.engine.drafts import in_report_order
 from condorlint.engine.symptoms import with_symptoms_explained
 from condorlint.model.report import Finding, Report, Severity

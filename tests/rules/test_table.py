@@ -5,8 +5,9 @@ import pkgutil
 from graphlib import TopologicalSorter
 
 import condorlint.checks
-from condorlint.checks.declaration import Check
-from condorlint.checks.table import CHECKS, RULES, STAGE_OF, YIELDS_TO
+from condorlint.checks.declaration import Check, Stage
+from condorlint.checks.table import CHECKS, RULES, STAGE_OF
+from condorlint.checks.yields_to import YIELDS_TO
 from condorlint.engine.causes import can_cause
 from condorlint.files.rule_catalogue import rule_ids
 
@@ -35,6 +36,11 @@ def test_every_rule_lists_its_own_checks():
     for rules in RULES.values():
         for rule, checks in rules.items():
             assert {check.rule for check in checks} == {rule} - WITHOUT_CHECK
+
+
+def test_no_cause_is_listed_that_the_stages_give():
+    for effect, causes in YIELDS_TO.items():
+        assert not [rule for rule in causes if Stage.OWN_CAUSE < STAGE_OF[rule] < STAGE_OF[effect]]
 
 
 def test_no_rules_can_silence_each_other():

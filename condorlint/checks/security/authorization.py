@@ -17,6 +17,7 @@ from condorlint.checks import (
     config_check,
     pool_check,
 )
+from condorlint.checks.security.entries import user_domains
 from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
 from condorlint.checks.security.refusals import Refusals, by_identity
 from condorlint.condor.security import Access, Failure, credentials_of, handshake, peer_of
@@ -105,27 +106,25 @@ def _refusal(link: Link, setting: Setting, pool: Pool) -> Problem:
 def servers_distrusted(pool: Pool) -> Iterator[Problem]:
     wary = [link for link in links_of(pool).found if not link.local and not link.client.access.permits(None)]
     names = frozenset(host.full_hostname for host in pool.hosts) if wary else frozenset()
-    tried: dict[tuple[Access, Host], list[Host]] = {}
+    rejected: dict[tuple[Access, Host], list[Host]] = {}
     first_of: dict[tuple[Host, str], Link] = {}
     repeats = Repeats()
     for link in wary:
         access = link.client.access
         key = access, link.servers[0]
-        if key not in tried:
-            tried[key] = [
-                host for host in link.servers if access.permits(None, peer_of(host, names)) is False
-            ]
-        if not (servers := tried[key]) or access.is_flawed:
+        if key not in rejected:
+            rejected[key] = [h for h in link.servers if access.permits(None, peer_of(h, names)) is False]
+        if not (servers := rejected[key]) or access.is_flawed:
             continue
         verdict = handshake(link.client, link.server, server_peer=peer_of(servers[0], names))
         if verdict.failure is Failure.DISTRUSTED:
             setting = verdict.client_setting
-            told = first_of.setdefault((link.clients[0], setting.name), link)
+            first = first_of.setdefault((link.clients[0], setting.name), link)
             yield Problem(
-                f"Connections {told.route} are broken off, so {told.effect}: the client's {setting.name} "
+                f"Connections {first.route} are broken off, so {first.effect}: the client's {setting.name} "
                 "rejects the server.",
-                blame=[repeats.trimmed(told, link.on_clients(setting))],
-                context=[repeats.trimmed(told, On(servers, "FULL_HOSTNAME"))],
+                blame=[repeats.trimmed(first, link.on_clients(setting))],
+                context=[repeats.trimmed(first, On(servers, "FULL_HOSTNAME"))],
                 severity=Severity.WARNING,
                 fix=f"Change {setting.name} so that it admits the pool's servers.",
             )
@@ -147,11 +146,7 @@ def host_name_as_domain(pool: Pool) -> Iterator[Problem]:
     held = [credentials_of(host).tokens for host in pool.hosts]
     is_unseen, refusals = None in held, Refusals(pool)
     issued = {token.subject.lower().partition("@")[2] for tokens in held for token in tokens or ()}
-    domains = {
-        (host.config[knob].expanded or "").lower()
-        for host in pool.hosts
-        for knob in ("UID_DOMAIN", "TRUST_DOMAIN")
-    }
+    domains = user_domains(pool)
     for link, entry in suspects:
         user, _, domain = entry.user.lower().partition("@")
         methods = set(link.server.policy.methods.names)
@@ -159,10 +154,9 @@ def host_name_as_domain(pool: Pool) -> Iterator[Problem]:
             continue
         if "TOKEN" in methods and (is_unseen or domain in issued):
             continue
-        refuses_users = (
-            link.client_daemon == "SUBMIT" and refusing_list(link.servers[0], "SCHEDD") is not None
-        )
-        if not (refuses_users or refusals.on(link)[1]):
+        if link.client_daemon == "SUBMIT" and refusing_list(link.servers[0], "SCHEDD") is not None:
+            continue
+        if not refusals.on(link)[1]:
             yield Problem(
                 f"The entry {entry.text} lets nobody in: what follows an @ is the user's domain, not a host.",
                 blame=[link.on_servers(link.lists.allow)],

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from condorlint.checks import On, Unknown
 from condorlint.condor.security import (
@@ -27,6 +28,7 @@ from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, split_list
 
+HIDDEN_BY_SESSIONS = "Cached sessions can hide this until the next restart."
 _THIS_HOST = ("localhost", "127.0.0.1", "[::1]")
 _ORDER = ("STARTD", "SCHEDD", "MASTER", "NEGOTIATOR", "SUBMIT", "TOOL")
 _TOOLS = {"TOOL": "condor_status", "SUBMIT": "condor_submit"}
@@ -34,6 +36,8 @@ _TOOLS = {"TOOL": "condor_status", "SUBMIT": "condor_submit"}
 
 @dataclass(frozen=True, eq=False)
 class Link:
+    """A connection from a daemon or tool on some hosts to a daemon on others."""
+
     client_daemon: str
     clients: Sequence[Host]
     server_daemon: str
@@ -57,9 +61,8 @@ class Link:
             return server
         others = (endpoint(self.servers[0], self.server_daemon, level).access for level in self.other_levels)
         nothing = Setting.unset(server.access.deny.name)
-        return replace(
-            server, access=Access(Setting.unset(server.access.allow.name), nothing, (server.access, *others))
-        )
+        any_of_them = Access(Setting.unset(server.access.allow.name), nothing, (server.access, *others))
+        return replace(server, access=any_of_them)
 
     @cached_property
     def negotiated(self) -> Verdict:
@@ -77,13 +80,13 @@ class Link:
         return self.server.access.implied_by[0] if self.other_levels else self.server.access
 
     @property
-    def advertises(self) -> bool:
-        return self.level.startswith("ADVERTISE_") and not self.local
-
-    @property
     def route(self) -> str:
         client = _TOOLS.get(self.client_daemon, f"the {self.client_daemon.lower()}")
         return f"from {client} to the {self.server_daemon.lower()}"
+
+    def fails(self, reason: str) -> str:
+        """The message for a handshake that fails."""
+        return f"Connections {self.route} fail, so {self.effect}: {reason}. {HIDDEN_BY_SESSIONS}"
 
     def on_clients(self, setting: Setting) -> On:
         return On(self.clients, setting.name, self.client_daemon)
@@ -114,8 +117,9 @@ class Links:
     unknown: list[Unknown] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Group:
+class _Group(NamedTuple):
+    """Hosts of equal security settings, and the servers that they name."""
+
     hosts: list[Host]
     collectors: tuple[Host, ...]
     brokers: tuple[Host, ...]
@@ -133,26 +137,25 @@ def links_of(pool: Pool) -> Links:
                 links.found += [link for link in source(group, groups) if link.negotiated]
             except UnknownEvidence as missing:
                 links.unknown.append(Unknown(str(missing), group.hosts))
-    links.found.sort(
-        key=lambda link: (
-            -link.severity,
-            link.local,
-            bool(link.other_levels),
-            _ORDER.index(link.client_daemon),
-        )
-    )
+    links.found.sort(key=_importance)
     return links
+
+
+def _importance(link: Link) -> tuple[int, ...]:
+    return -link.severity, link.local, bool(link.other_levels), _ORDER.index(link.client_daemon)
+
+
+def masters_sharing(pool: Pool, method: str) -> Iterator[Link]:
+    """The links from masters to collectors on other hosts, where both sides list the method."""
+    for link in links_of(pool).found:
+        if link.level == "ADVERTISE_MASTER" and not link.local and method in link.negotiated.common_methods:
+            yield link
 
 
 def unseen_tokens(pool: Pool) -> Iterator[Unknown]:
     """Live hosts that may use tokens, which the collecting account could not read."""
-    told: set[Host] = set()
-    for link in links_of(pool).found:
-        is_unseen = link.client.credentials.tokens is None and "TOKEN" in link.negotiated.common_methods
-        if not (is_unseen and link.advertises and link.client_daemon == "MASTER"):
-            continue
-        if link.clients[0].basis is Basis.LIVE and link.clients[0] not in told:
-            told.add(link.clients[0])
+    for link in masters_sharing(pool, "TOKEN"):
+        if link.client.credentials.tokens is None and link.clients[0].basis is Basis.LIVE:
             yield Unknown("the host's tokens could not be read", link.clients)
 
 
@@ -204,10 +207,9 @@ def _negotiating(group: _Group, groups: list[_Group]) -> Iterator[Link]:
     first = group.hosts[0]
     if not first.runs("NEGOTIATOR"):
         return
-    daemons = [
-        "SCHEDD",
-        *(["STARTD"] if _flag(first, "NEGOTIATOR", "NEGOTIATOR_INFORM_STARTD", False) else []),
-    ]
+    daemons = ["SCHEDD"]
+    if _flag(first, "NEGOTIATOR", "NEGOTIATOR_INFORM_STARTD", False):
+        daemons.append("STARTD")
     servers = [("COLLECTOR", [collector]) for collector in group.collectors]
     servers += [(daemon, other.hosts) for daemon in daemons for other in _neighbours(group, groups, daemon)]
     for daemon, hosts in servers:
@@ -216,15 +218,13 @@ def _negotiating(group: _Group, groups: list[_Group]) -> Iterator[Link]:
 
 
 def _claiming(group: _Group, groups: list[_Group]) -> Iterator[Link]:
-    knob = "SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION"
+    knob, effect = "SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION", "matched jobs never start"
     if not group.hosts[0].runs("SCHEDD"):
         return
     by_match = _flag(group.hosts[0], "SCHEDD", knob, True)
     for other in _neighbours(group, groups, "STARTD"):
         if not (by_match and _flag(other.hosts[0], "STARTD", knob, True)):
-            yield from _between(
-                "SCHEDD", group.hosts, "STARTD", other.hosts, "DAEMON", "matched jobs never start"
-            )
+            yield from _between("SCHEDD", group.hosts, "STARTD", other.hosts, "DAEMON", effect)
 
 
 def _using(group: _Group, groups: list[_Group]) -> Iterator[Link]:
@@ -252,10 +252,8 @@ def _fetching_passwords(group: _Group, groups: list[_Group]) -> Iterator[Link]:
         for daemon in filter(group.hosts[0].runs, ("STARTD", "SCHEDD")):
             for link in _between(daemon, group.hosts, "CREDD", [credd], "DAEMON", effect, Severity.WARNING):
                 # credd-auth-mismatch judges a startd's methods and identity.
-                if daemon == "SCHEDD" or link.negotiated.failure in (
-                    Failure.LEVEL_CONFLICT,
-                    Failure.NO_CIPHER,
-                ):
+                failure = link.negotiated.failure
+                if daemon == "SCHEDD" or failure in (Failure.LEVEL_CONFLICT, Failure.NO_CIPHER):
                     yield link
 
 

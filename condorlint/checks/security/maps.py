@@ -85,10 +85,9 @@ def _flaw(host: Host, found: Map, placed: Placed) -> Flaw | None:
     if plain_name(found.setting.name) == "CERTIFICATE_MAPFILE":
         method = line.method.text.upper()
         if _IN_A_MAP.get(method) != method:
-            meant = (
-                _IN_A_MAP.get(method) or closest(method, _IN_A_MAP.values(), 0.6) or "a method such as SSL"
-            )
-            return Flaw(line.method, f"nothing is looked up under {method[:40]!a}", f"Write {meant}.")
+            meant = _IN_A_MAP.get(method) or closest(method, _IN_A_MAP.values(), 0.6)
+            fix = f"Write {meant or 'a method such as SSL'}."
+            return Flaw(line.method, f"nothing is looked up under {method[:40]!a}", fix)
         if method == "GSI":
             return None
         if line.result.text.endswith("\r"):
@@ -99,13 +98,12 @@ def _flaw(host: Host, found: Map, placed: Placed) -> Flaw | None:
 
 
 def _of_include(host: Host, placed: Placed) -> Flaw | None:
+    line = placed.line
     if placed.is_included:
-        return Flaw(
-            placed.line.method, "an included file cannot include another", "Move it to the main file."
-        )
-    fact = host.files.get(placed.line.included_path(placed.file or ""))
+        return Flaw(line.method, "an included file cannot include another", "Move it to the main file.")
+    fact = host.files.get(line.included_path(placed.file or ""))
     if fact is not None and fact.kind is FileKind.MISSING and host.basis is Basis.LIVE:
-        return Flaw(placed.line.principal, "what it includes does not exist", "Correct the path.")
+        return Flaw(line.principal, "what it includes does not exist", "Correct the path.")
     return None
 
 

@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from condorlint.checks import Evidence, On, Problem, Result, pool_check
-from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
+from condorlint.checks.security.links import (
+    Link,
+    Repeats,
+    links_of,
+    masters_sharing,
+    unseen_tokens,
+)
 from condorlint.condor.security import Failure, Requirement, TokenFault
 from condorlint.condor.security.identities import token_attempt
 from condorlint.condor.security.policy import METHODS
@@ -13,8 +19,6 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
-
-_HIDDEN = "Cached sessions can hide this until the next restart."
 
 
 @pool_check("auth-methods-disjoint", uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
@@ -25,18 +29,11 @@ def methods_disjoint(pool: Pool) -> Iterator[Result]:
 
     yield from _disagreements(pool, Failure.NO_METHOD, reason)
     yield from unseen_tokens(pool)
-    for link in links_of(pool).found:
-        verdict = link.negotiated
-        if (
-            link.advertises
-            and link.client_daemon == "MASTER"
-            and verdict.failure is Failure.NO_CREDENTIAL
-            and "TOKEN" in verdict.common_methods
-            and token_attempt(link.client, link.server) is TokenFault.NO_TOKEN
-        ):
+    for link in masters_sharing(pool, "TOKEN"):
+        verdict, token = link.negotiated, token_attempt(link.client, link.server)
+        if verdict.failure is Failure.NO_CREDENTIAL and token is TokenFault.NO_TOKEN:
             yield Problem(
-                f"Connections {link.route} fail, so {link.effect}: the daemons need a token, and have neither "
-                f"one nor a signing key. {_HIDDEN}",
+                link.fails("the daemons need a token, and have neither one nor a signing key"),
                 blame=[On(link.clients, "SEC_TOKEN_SYSTEM_DIRECTORY", "MASTER")],
                 context=[link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)],
                 fix="Make a token with condor_token_create on the central manager, and save it in this folder.",
@@ -50,16 +47,16 @@ def _without_certificate(pool: Pool) -> Iterator[Problem]:
     for link in links_of(pool).found:
         verdict = link.negotiated
         if verdict.failure is Failure.NO_CREDENTIAL and verdict.common_methods == ("SSL",):
-            told = first_of.setdefault(link.servers[0], link)
+            first = first_of.setdefault(link.servers[0], link)
             sides = link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)
+            certificate = On(link.servers, "AUTH_SSL_SERVER_CERTFILE", link.server_daemon)
             yield Problem(
-                f"Connections {told.route} fail, so {told.effect}: the two sides share only SSL, and the "
-                f"server's certificate or its key is missing. {_HIDDEN}",
-                blame=[
-                    repeats.trimmed(told, On(link.servers, "AUTH_SSL_SERVER_CERTFILE", link.server_daemon))
-                ],
-                context=[repeats.trimmed(told, side) for side in sides],
-                severity=told.severity,
+                first.fails(
+                    "the two sides share only SSL, and the server's certificate or its key is missing"
+                ),
+                blame=[repeats.trimmed(first, certificate)],
+                context=[repeats.trimmed(first, side) for side in sides],
+                severity=first.severity,
                 fix="Install the host's certificate and key, or list another method on both sides.",
             )
 
@@ -107,15 +104,15 @@ def _disagreements(pool: Pool, failure: Failure, reason: Callable[[Link], str]) 
             if _is_reported(link, reported) and blames_client:
                 continue
             # One message for all of a server's clients folds them into one finding.
-            told = link if blames_client else fresh[0]
-            message = f"Connections {told.route} fail, so {told.effect}: {reason(told)}. {_HIDDEN}"
+            first = link if blames_client else fresh[0]
+            message = first.fails(reason(first))
             settings = link.negotiated.client_setting, link.negotiated.server_setting
             finding = message, blames_client and settings[0].name, blames_server and settings[1].name
             client = repeats.trimmed(finding, link.on_clients(settings[0]))
             server = repeats.trimmed(finding, link.on_servers(settings[1]))
             blame = [client] * blames_client + [server] * blames_server
             context = [client] * (not blames_client) + [server] * (not blames_server)
-            yield Problem(message, blame, context, severity=told.severity)
+            yield Problem(message, blame, context, severity=first.severity)
             reported.update((host, side.knob.upper()) for side in blame for host in side.hosts)
 
 
@@ -163,9 +160,8 @@ def _names_no_method(setting: Setting) -> bool:
 
 def _server_setting(link: Link, aspect: str) -> Setting:
     policy = link.server.policy
-    return (
-        policy.features.get(aspect) or (policy.ciphers if aspect == "ciphers" else policy.methods)
-    ).setting
+    choices = policy.ciphers if aspect == "ciphers" else policy.methods
+    return policy.features.get(aspect, choices).setting
 
 
 def _client_refuses(link: Link) -> bool:

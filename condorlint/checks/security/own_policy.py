@@ -30,14 +30,8 @@ _POWERFUL = re.compile(
     r"|MASTER|STARTD|SCHEDD|COLLECTOR|NEGOTIATOR|STARTER|SHADOW|PREEN|MAIL|BIN|SBIN|LIBEXEC|RELEASE_DIR|DAEMON_LIST)"
 )
 _POWERFUL_SAMPLES = (
-    "SEC_DEFAULT_AUTHENTICATION",
-    "ALLOW_WRITE",
-    "STARTD",
-    "STARTER",
-    "DAEMON_LIST",
-    "USER_JOB_WRAPPER",
-    "STARTD_CRON_JOB_EXECUTABLE",
-)
+    "SEC_DEFAULT_AUTHENTICATION ALLOW_WRITE STARTD STARTER DAEMON_LIST USER_JOB_WRAPPER STARTD_CRON_JOB_EXECUTABLE"
+).split()
 _SWITCHES = ("ENABLE_RUNTIME_CONFIG", "ENABLE_PERSISTENT_CONFIG")
 
 
@@ -69,11 +63,8 @@ def contradictions(host: Host) -> Iterator[Problem]:
         passed.add("consistent")
     for lacking, (requiring, levels) in found.items():
         where = "every level" if len(levels) > 4 else f"the {', '.join(levels)} level"
-        cause = (
-            "leaves no usable method"
-            if lacking.name.upper().endswith("METHODS")
-            else "turns off what it depends on"
-        )
+        is_a_list = lacking.name.upper().endswith("METHODS")
+        cause = "leaves no usable method" if is_a_list else "turns off what it depends on"
         yield Problem(
             f"Connections at {where} fail: {requiring.name} is required, and {lacking.name} {cause}.",
             blame=[lacking],
@@ -124,9 +115,8 @@ def _opening(side: Endpoint) -> tuple[Setting, Problem] | None:
         )
     if not any(entry.text in EVERYONE for entry in entries):
         return None
-    if "ANONYMOUS" in policy.methods.names and not any(
-        "anonymous" in each.user.lower() for each in access.denied
-    ):
+    denies_anonymous = any("anonymous" in each.user.lower() for each in access.denied)
+    if "ANONYMOUS" in policy.methods.names and not denies_anonymous:
         return policy.methods.setting, Problem(
             f"Anyone who reaches the port can {power}: ANONYMOUS is accepted, and everyone is allowed.",
             blame=[Marked(policy.methods.setting, "ANONYMOUS")],
@@ -157,9 +147,8 @@ def remote_config(host: Host) -> Iterator[Problem]:
     }
     for name, side in _served(host, switched_on):
         view, switches = host.seen_by(name), switched_on[name]
-        settable = (
-            view[f"{view.subsystem}_SETTABLE_ATTRS_{side.level}"] or view[f"SETTABLE_ATTRS_{side.level}"]
-        )
+        knob = f"SETTABLE_ATTRS_{side.level}"
+        settable = view[f"{view.subsystem}_{knob}"] or view[knob]
         if settable in seen or side.access.deny.value in EVERYONE:
             continue
         widely = any(entry.matches_user(None) and "*" in entry.host for entry in side.access.allowed)

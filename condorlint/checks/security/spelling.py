@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.checks import Marked, Problem, config_check
 from condorlint.checks.edits import renaming
 from condorlint.condor.macro_chain import macros_of
-from condorlint.condor.security import CLIENT, LEVELS, admits_everyone, parse_entry
+from condorlint.condor.security import CLIENT, LEVELS, admits_everyone
 from condorlint.condor.security.policy import (
     CIPHERS,
     FEATURES,
@@ -50,20 +50,16 @@ def invalid_values(host: Host) -> Iterator[Problem]:
         if setting.value.upper() in _WORDS:
             continue
         meaning = requirement_of(setting.value)
-        blame = [Marked(setting, setting.value)]
-        if meaning is None:
-            yield Problem(
-                f"{setting.name} is not a requirement, so a daemon or tool that reads it exits.", blame
-            )
-        else:
+        message = f"{setting.name} is not a requirement, so a daemon or tool that reads it exits."
+        severity = None
+        if meaning is not None:
             message = f"Only the first letter of {setting.name} counts, so this value means {meaning.name}."
-            yield Problem(message, blame, severity=Severity.WARNING)
+            severity = Severity.WARNING
+        yield Problem(message, blame=[Marked(setting, setting.value)], severity=severity)
     for setting in settings_named(host, _METHOD_LIST):
         if unknown := [name for name in setting.items if name.upper() not in METHODS]:
-            choices = "FS, IDTOKENS, SSL, KERBEROS or PASSWORD"
-            yield _dropped(
-                setting, unknown, "authentication method", choices, _lack_of_methods(host, setting)
-            )
+            choices, lack = "FS, IDTOKENS, SSL, KERBEROS or PASSWORD", _lack_of_methods(host, setting)
+            yield _dropped(setting, unknown, "authentication method", choices, lack)
     for setting in settings_named(host, _CIPHER_LIST):
         if unknown := [name for name in setting.items if is_dropped_cipher(name, version_of(host))]:
             lack = "none is left" if len(unknown) == len(setting.items) else None
@@ -159,25 +155,3 @@ def gsi(host: Host) -> Iterator[Problem]:
     if leftovers and not lists:
         message = "GSI was removed in HTCondor 9.3.0, so these settings do nothing."
         yield Problem(message, blame=leftovers, severity=Severity.INFO)
-
-
-@config_check("allow-entry-never-matches", lint=True)
-def impossible_entries(host: Host) -> Iterator[Problem]:
-    for setting in settings_named(host, ACCESS_LIST):
-        for entry in map(parse_entry, dict.fromkeys(setting.items)):
-            # An entry that comes from another list is reported there.
-            if entry.flaw and setting.is_site_written and not _is_inherited(host, setting, entry.text):
-                effect = "keeps nobody out" if "DENY_" in setting.name.upper() else "lets nobody in"
-                yield Problem(
-                    f"The entry {entry.text[:80]} {effect}: {entry.flaw}.",
-                    blame=[Marked(setting, entry.text)],
-                    subject=entry.text[:80],
-                )
-                break
-
-
-def _is_inherited(host: Host, setting: Setting, text: str) -> bool:
-    return text not in setting.raw and any(
-        f"$({other.name.upper()})" in setting.raw.upper() and text in other.items
-        for other in settings_named(host, ACCESS_LIST)
-    )

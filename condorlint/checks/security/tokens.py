@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.security.expiry import NOTICE_SECONDS, day_of
-from condorlint.checks.security.links import Link, links_of, unseen_tokens
+from condorlint.checks.security.certificates import NOTICE_SECONDS, day_of
+from condorlint.checks.security.links import HIDDEN_BY_SESSIONS, Link, links_of, unseen_tokens
 from condorlint.condor.security import credentials_of
 from condorlint.condor.security.credentials import POOL_KEY, key_paths, token_folder
 from condorlint.condor.security.identities import attempt
@@ -20,10 +20,10 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
-from condorlint.model.secrets import known_to_differ
+from condorlint.model.secrets import is_same_secret
 from condorlint.model.settings import Setting
 
-_HIDDEN = "Cached sessions can hide this until the next restart."
+_MAX_AGE = "SEC_TOKEN_MAX_AGE"
 _REPLACE = (
     "Make a new token with condor_token_create on the central manager, and put it in the place of this one."
 )
@@ -42,7 +42,7 @@ class _Sent(NamedTuple):
 
     @property
     def now(self) -> int:
-        return int(self.client.system.clock if self.client.system else self.client.collected_at)
+        return int(self.client.now)
 
     def setting(self, knob: str) -> Setting:
         return self.server.seen_by(self.link.server_daemon)[knob]
@@ -64,9 +64,8 @@ def token_refused(pool: Pool) -> Iterator[Result]:
         try:
             refusal = _refusal(sent)
             if refusal is None and _is_signed(sent) is None:
-                yield Unknown(
-                    "the token's signature could not be compared with the server's key", [sent.client]
-                )
+                reason = "the token's signature could not be compared with the server's key"
+                yield Unknown(reason, [sent.client])
         except UnknownEvidence as missing:
             yield Unknown(str(missing), [sent.client])
             continue
@@ -116,9 +115,7 @@ def _refusal(sent: _Sent) -> _Refusal | None:
     if token.expires is not None and token.expires < sent.now:
         return _Refusal("expired", f"the token expired on {day_of(token.expires)}")
     if (_too_old_at(sent) or sent.now) < sent.now:
-        return _Refusal(
-            "too old", "the token is older than SEC_TOKEN_MAX_AGE allows", knob="SEC_TOKEN_MAX_AGE"
-        )
+        return _Refusal("too old", f"the token is older than {_MAX_AGE} allows", knob=_MAX_AGE)
     if _is_signed(sent) is False:
         return _Refusal(
             "signature",
@@ -127,11 +124,8 @@ def _refusal(sent: _Sent) -> _Refusal | None:
             "SEC_TOKEN_POOL_SIGNING_KEY_FILE" if token.key_id == POOL_KEY else "SEC_PASSWORD_DIRECTORY",
         )
     revoking = sent.setting("SEC_TOKEN_REVOCATION_EXPR") or sent.setting("SEC_TOKEN_BLACKLIST_EXPR")
-    if (
-        revoking
-        and not revoking.is_redacted
-        and is_revoked(token, revoking.value, version_of(sent.server), sent.now)
-    ):
+    is_known = revoking and not revoking.is_redacted
+    if is_known and is_revoked(token, revoking.value, version_of(sent.server), sent.now):
         fix = "Replace the token, or narrow the expression. Any result but false revokes, also undefined."
         return _Refusal("revoked", f"{revoking.name} revokes the token", fix, revoking.name)
     if limits(token) and {link.level, *link.other_levels}.isdisjoint(limits(token)):
@@ -141,19 +135,15 @@ def _refusal(sent: _Sent) -> _Refusal | None:
 
 
 def _too_old_at(sent: _Sent) -> int | None:
-    setting = sent.setting("SEC_TOKEN_MAX_AGE")
+    setting = sent.setting(_MAX_AGE)
     age = as_number(setting) if setting.expanded else None
     return sent.token.issued + int(age) if sent.token.issued and age and age > 0 else None
 
 
 def _is_signed(sent: _Sent) -> bool | None:
-    ours, theirs = (
-        sent.token.signature,
-        _signatures(sent.server, sent.token.key_id).get(sent.token.fingerprint),
-    )
-    if ours is None or theirs is None:
-        return None
-    return ours == theirs or (False if known_to_differ(ours, theirs) else None)
+    ours = sent.token.signature
+    theirs = _signatures(sent.server, sent.token.key_id).get(sent.token.fingerprint)
+    return None if ours is None or theirs is None else is_same_secret(ours, theirs)
 
 
 @remembered
@@ -180,7 +170,7 @@ def _refused(sent: _Sent, refusal: _Refusal, blames_server: bool) -> Problem:
         severity = Severity.WARNING if is_minor else link.severity
     server = [On([sent.server], refusal.knob, link.server_daemon)] if refusal.knob else []
     return Problem(
-        f"{outcome}: {refusal.reason}. {_HIDDEN}",
+        f"{outcome}: {refusal.reason}. {HIDDEN_BY_SESSIONS}",
         blame=server if blames_server else (_folder(sent), _described(sent)),
         context=[_described(sent)] if blames_server else server,
         severity=severity,

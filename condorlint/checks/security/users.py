@@ -70,15 +70,11 @@ def _why_refused(view: Config, access: Access, method: str) -> tuple[str, str]:
     if not access.allow:
         return f"{name} is not set, and nothing else grants them WRITE access", fix
     if general and general != access.allow and not set(general.items) <= set(access.allow.items):
-        return (
-            f"it reads {name} in the place of ALLOW_WRITE, and no entry there fits them",
-            f"Start {name} with $(ALLOW_WRITE).",
-        )
+        reason = f"it reads {name} in the place of ALLOW_WRITE, and no entry there fits them"
+        return reason, f"Start {name} with $(ALLOW_WRITE)."
     if method == "NTSSPI":
-        return (
-            f"NTSSPI names a user by the short Windows domain, and no entry of {name} fits that",
-            f"Add *@DOMAIN to {name}, with the domain that `whoami` prints.",
-        )
+        reason = f"NTSSPI names a user by the short Windows domain, and no entry of {name} fits that"
+        return reason, f"Add *@DOMAIN to {name}, with the domain that `whoami` prints."
     return f"no entry of {name} fits their identity and host", fix
 
 
@@ -116,9 +112,7 @@ def mapped_users_refused(host: Host) -> Iterator[Problem]:
         server = endpoint(host, daemon, "WRITE")
         lists = [endpoint(host, name, level).access for name in host.daemons for level in (*LEVELS, CLIENT)]
         # A list that is open to all says nothing about whom the site had in mind.
-        entries = {
-            entry for access in lists for entry in (*access.allowed, *access.denied) if entry.user != "*"
-        }
+        entries = {each for access in lists for each in (*access.allowed, *access.denied) if each.user != "*"}
         domains = {entry.user.lower().partition("@")[2] for entry in entries}
         for each, identity in _mapped_users(host, daemon, server):
             domain = identity.lower().rpartition("@")[2]

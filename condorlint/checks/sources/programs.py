@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.analysis.assignments import configured
 from condorlint.analysis.programs import Program, programs_of, programs_of_live, run_by_tool
 from condorlint.checks import (
     Citation,
@@ -39,7 +38,7 @@ def must_agree(name: str) -> bool:
 def config_from_program(host: Host) -> Iterator[Problem]:
     programs = programs_of(host)
     by_source: dict[str | None, list[Setting]] = {}
-    for _, setting in configured(host) if programs else ():
+    for _, setting in host.configured() if programs else ():
         source = setting.origin.source
         key = f"{run_by_tool(host, source)} |" if source.endswith("|") else source
         by_source.setdefault(key, []).append(setting)

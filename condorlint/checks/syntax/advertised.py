@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.analysis.assignments import configured, defined_names
+from condorlint.analysis.assignments import defined_names
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values, value_of
 from condorlint.analysis.site_attributes import provided_by
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, config_check
-from condorlint.checks.syntax.faults import Fault, problems
+from condorlint.checks.syntax.faults import Fault, site_problems
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.knobs import is_attribute, is_builtin
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 from condorlint.model.settings import plain_name
 
@@ -28,9 +28,9 @@ _HOST_OF = {"STARTER": "STARTD", "SUBMIT": "SCHEDD"}
 def _listed(host: Host) -> Iterator[tuple[Value, re.Match[str]]]:
     for value in knob_values(host):
         match = _LIST.fullmatch(plain_name(value.name))
-        if match and (host.basis is Basis.LINT or host.runs(_HOST_OF.get(match[1], match[1]))):
+        if match and host.may_run(_HOST_OF.get(match[1], match[1])):
             yield from (
-                (value, member) for member in _MEMBER.finditer(value.text) if UNKNOWN_MACRO not in member[0]
+                (value, each) for each in _MEMBER.finditer(value.text) if UNKNOWN_MACRO not in each[0]
             )
 
 
@@ -39,7 +39,7 @@ def advertised_values(host: Host) -> list[Value]:
     """The definitions of the listed attributes, those for single slots too."""
     views = {member[1].upper(): value.view for value, member in _listed(host)}
     found = []
-    for _, setting in configured(host) if views else ():
+    for _, setting in host.configured() if views else ():
         view = views.get(_SLOT_PREFIX.sub("", plain_name(setting.name)))
         if view is not None and view.exact(setting.name.upper()) == setting:
             found.append(value_of(host, view, setting))
@@ -48,11 +48,8 @@ def advertised_values(host: Host) -> list[Value]:
 
 @config_check("advertised-attribute-invalid", lint=True)
 def advertised_attribute_invalid(host: Host) -> Iterator[Problem]:
-    faults = [
-        *_without_value(host),
-        *filter(None, (_bad_value(host, each) for each in advertised_values(host))),
-    ]
-    return problems(fault for fault in faults if fault.written.is_site_written)
+    bad_values = (_bad_value(host, each) for each in advertised_values(host))
+    return site_problems([*_without_value(host), *bad_values])
 
 
 def _without_value(host: Host) -> Iterator[Fault]:
@@ -61,7 +58,7 @@ def _without_value(host: Host) -> Iterator[Fault]:
     defined = {_SLOT_PREFIX.sub("", name) for name in defined_names(host)}
     settable = [
         member.upper().partition("*")[0]
-        for _, setting in configured(host)
+        for _, setting in host.configured()
         if "SETTABLE_ATTRS" in setting.name.upper()
         for member in setting.known_items
     ]

@@ -151,17 +151,13 @@ def _wrong_operator(host: Host, line: ConfigLine) -> Problem | None:
         fix = f"Write a colon: use {junk} : {line.value}" if junk else f"Write: use {line.value}"
         return line_problem(line, line.start, message, fix=fix, subject=line.value)
     if operator.startswith("+") and not line.assignment.appends:
-        return line_problem(
-            line,
-            line.start,
-            f"Before HTCondor 25.11, {operator} replaces the value, so {name} loses all that it held.",
-            fix=f"Write {name} = $({name}) {operator[1:-1]}".rstrip() + f" {line.value}",
-        )
+        message = f"Before HTCondor 25.11, {operator} replaces the value, so {name} loses all that it held."
+        fix = f"Write {name} = $({name}) {operator[1:-1]}".rstrip() + f" {line.value}"
+        return line_problem(line, line.start, message, fix=fix)
     if line.value.startswith("=") and not line.is_block and knob(name) and not _takes_pairs(line):
         message = f"HTCondor has no {operator}= for settings, so the value of {name} starts with an = sign."
-        return line_problem(
-            line, line.at(0), message, also=unreadable_knobs(host, name).knobs, fix="Write a single =."
-        )
+        also = unreadable_knobs(host, name).knobs
+        return line_problem(line, line.at(0), message, also=also, fix="Write a single =.")
     if name.lower() in ("export", "set", "setenv", "define") and junk.isascii() and junk:
         message = f"HTCondor has no `{name}`. This line sets a macro called {name}, and {junk} is not set."
         return line_problem(line, line.start, message, also=[junk], fix=f"Remove the word {name}.")
@@ -184,9 +180,7 @@ def _wrong_operator(host: Host, line: ConfigLine) -> Problem | None:
 
 def _joined(host: Host, line: ConfigLine) -> Problem | None:
     """The problem of two lines that became one, as when a template's tag eats the line break."""
-    if "\r" in line.value:
-        return None
-    if line.is_block or is_deferred(line.name) or ("=" not in line.value and ":" not in line.value):
+    if "\r" in line.value or not re.search("[=:]", line.value) or line.is_block or is_deferred(line.name):
         return None
     text = without_strings(line.value).partition("#")[0][:5000]
     found = next(_second_names(host, line, text), None)
@@ -215,9 +209,8 @@ def _second_names(host: Host, line: ConfigLine, text: str) -> Iterator[tuple[int
         word, before, spaced = match[1], text[: match.start()].rstrip(), bool(match[2] and match[3])
         if match.start() in line_starts or _is_nested(before) or (pairs and not spaced):
             continue
-        if is_expression and (
-            before.endswith(tuple("&|!<>=?:+")) or word.upper().startswith(("MY.", "TARGET."))
-        ):
+        follows_operator = before.endswith(tuple("&|!<>=?:+"))
+        if is_expression and (follows_operator or word.upper().startswith(("MY.", "TARGET."))):
             continue  # This is a comparison with = in the place of ==.
         # The longest ending of the word that is a name: the first value may run right into it.
         for cut in range(len(word) - 2):

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 from condorlint.analysis.assignments import defined_names
-from condorlint.analysis.equal_hosts import templates_of
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
-from condorlint.analysis.site_attributes import Provided, advertised_names, provided_in
+from condorlint.analysis.site_attributes import Provided, advertised_names
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.advertised import advertised_values
-from condorlint.checks.syntax.faults import Fault, problems
+from condorlint.checks.syntax.faults import Fault, judge_configurations
 from condorlint.checks.syntax.typed_values import unreadable_knobs
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Reference
-from condorlint.condor.knobs import Kind, is_attribute, is_builtin, newer_than_facts, suggest_attribute
+from condorlint.condor.knobs import is_attribute, is_builtin, newer_than_facts, suggest_attribute
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -41,26 +40,9 @@ _POLICIES_IN_THE_AD = frozenset(
 )
 
 
-def judge_configurations(
-    pool: Pool, faults: Callable[[Host, Provided], Iterable[Fault]]
-) -> Iterator[Problem]:
-    """The problems of each distinct configuration, given what the whole pool adds to its ads."""
-    provided = provided_in(pool)
-    for first, *others in templates_of(pool):
-        if found := list(faults(first[0], provided)):
-            yield from problems(found, first)
-            for group in others:
-                yield from problems(faults(group[0], provided), group)
-
-
-@remembered
-def expression_values(host: Host) -> list[Value]:
-    return [*filter(_is_expression, knob_values(host)), *advertised_values(host)]
-
-
 @remembered
 def _references(host: Host) -> list[tuple[Value, Reference]]:
-    typed = [value for value in knob_values(host) if _is_expression(value) or _has_no_ad(value)]
+    typed = [value for value in knob_values(host) if value.is_expression or value.is_number_or_boolean]
     values = {value.name: value for value in (*typed, *advertised_values(host))}
     trees = ((value, value.tree(host.version)) for value in values.values())
     return [(value, each) for value, tree in trees if tree for each in references_in(tree)]
@@ -80,14 +62,6 @@ def references_in(tree: Expr) -> list[Reference]:
     ]
 
 
-def _is_expression(value: Value) -> bool:
-    return value.facts is not None and value.facts.kind is Kind.EXPRESSION
-
-
-def _has_no_ad(value: Value) -> bool:
-    return value.facts is not None and (value.facts.kind.is_number or value.facts.kind.is_boolean)
-
-
 def _is_macro(host: Host, value: Value, name: str) -> bool:
     return name.upper() in defined_names(host) or bool(value.view[name].raw) or is_builtin(name)
 
@@ -100,11 +74,11 @@ def attribute_typo(pool: Pool) -> Iterator[Problem]:
 def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
     seen = set()
     for value, (scope, name, offset) in _references(host):
-        if _has_no_ad(value) or is_attribute(name) or name in provided or (value.name, name.lower()) in seen:
+        if value.is_number_or_boolean or is_attribute(name) or name in provided:
             continue
-        if scope != "TARGET" and _is_macro(host, value, name):
+        if (value.name, name.lower()) in seen or (scope != "TARGET" and _is_macro(host, value, name)):
             continue
-        if name == value.text and not _is_expression(value):
+        if name == value.text and not value.is_expression:
             continue  # advertised-attribute-invalid reports a word that lacks its quotes.
         if host.is_fragment and value.name.upper().endswith("COLLECTOR_REQUIREMENTS"):
             continue  # It judges ads that other hosts' files make.
@@ -132,9 +106,7 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
             fix = f"Write {meant}."
         else:
             continue
-        written = written_at(host, value, offset, len(name))
-        if written.is_site_written:
-            yield Fault(value, written, message, fix, severity, subject=name.lower())
+        yield Fault(value, written_at(host, value, offset, len(name)), message, fix, severity, name.lower())
 
 
 def _site_attribute_near(host: Host, name: str) -> str | None:
@@ -172,17 +144,17 @@ def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
     for group in found.values():
         value, first = group[0]
         names = list(dict.fromkeys(reference.name for _, reference in group))
-        unreadable = unreadable_knobs(host, value.name)
-        effect = "There a bare name is an attribute, and no ad has it, so that part is undefined."
-        fix = "Write " + ", ".join(f"$({name})" for name in names)
-        if _has_no_ad(value):
-            effect = f"Nothing expands a bare name.{unreadable.sentence}"
+        message = f"names the macro{'s' * (len(names) > 1)} {', '.join(names)} without $()."
+        fix, severity = "Write " + ", ".join(f"$({name})" for name in names), None
+        if value.is_number_or_boolean:
+            unreadable = unreadable_knobs(host, value.name)
+            message += f" Nothing expands a bare name.{unreadable.sentence}"
+            severity = unreadable.severity
+        else:
+            message += " There a bare name is an attribute, and no ad has it, so that part is undefined."
+            fix += ", or advertise it in a list such as STARTD_ATTRS"
         yield Fault(
-            value,
-            written_at(host, value, first.offset, len(first.name)),
-            f"names the macro{'s' * (len(names) > 1)} {', '.join(names)} without $(). {effect}",
-            fix + ("." if _has_no_ad(value) else ", or advertise it in a list such as STARTD_ATTRS."),
-            unreadable.severity if _has_no_ad(value) else None,
+            value, written_at(host, value, first.offset, len(first.name)), message, f"{fix}.", severity
         )
 
 
@@ -190,7 +162,7 @@ def _is_bare_macro(host: Host, value: Value, reference: Reference, provided: Pro
     name = reference.name
     if reference.scope == "TARGET" or not _is_macro(host, value, name):
         return False
-    if _has_no_ad(value):
+    if value.is_number_or_boolean:
         return bool(unreadable_knobs(host, value.name).knobs)
     if is_attribute(name) or name in provided or name.upper() in _POLICIES_IN_THE_AD:
         return False

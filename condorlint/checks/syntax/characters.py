@@ -13,7 +13,7 @@ from condorlint.analysis.site_attributes import advertised_names
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Location, Problem, config_check
 from condorlint.checks.edits import moving_comment, replacing
-from condorlint.checks.syntax.faults import Fault, line_problem, problems
+from condorlint.checks.syntax.faults import Fault, line_problem, site_problems
 from condorlint.checks.syntax.typed_values import unreadable_knobs
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, Literal, Unary
@@ -72,16 +72,13 @@ def trailing_comment(host: Host) -> Iterator[Problem]:
 
 def _comment_start(line: ConfigLine) -> int | None:
     text = re.sub(r"(?<!\w)'[^']*'", lambda match: "~" * len(match[0]), without_strings(line.value))
+    takes_data = line.is_for_a_program or _PATTERN_OR_TEXT.search(plain_name(line.name))
     for match in _COMMENT.finditer(text):
-        spaced = text[match.end() : match.end() + 1] in (" ", "\t", "#")
-        may_be_data = line.is_for_a_program or _PATTERN_OR_TEXT.search(plain_name(line.name))
-        if _is_strictly_typed(line):
-            return match.start()
+        following = text[match.end() : match.end() + 1]
         # `#fff`, `Pool #2` and `--channel #ops` are data.
-        if match.start() == 0 or may_be_data or text[match.end() : match.end() + 1].isdigit():
-            if spaced and "REGEX" not in line.name.upper():
-                return match.start()
-        else:
+        may_be_data = takes_data or match.start() == 0 or following.isdigit()
+        is_spaced = following in (" ", "\t", "#") and "REGEX" not in line.name.upper()
+        if _is_strictly_typed(line) or is_spaced or not may_be_data:
             return match.start()
     return None
 
@@ -156,15 +153,10 @@ def _plain(character: str, text: str, at: int) -> str:
 
 
 def _decoded(character: str) -> str:
-    return (
-        character.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-        if _is_byte(character)
-        else character
-    )
-
-
-def _is_byte(character: str) -> bool:
-    return "\udc80" <= character <= "\udcff"
+    """The character, or for a byte that is no UTF-8 what it stands for in Windows-1252."""
+    if "\udc80" <= character <= "\udcff":
+        return character.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
+    return character
 
 
 def _described(character: str) -> str:
@@ -184,17 +176,12 @@ def _retype(character: str) -> str | None:
 @config_check("misplaced-quotes", lint=True)
 def misplaced_quotes(host: Host) -> Iterator[Problem]:
     quoted = (value for value in knob_values(host) if '"' in value.text or "'" in value.text)
-    faults = (_quoted_expression(host, value) or _quoted_text(host, value) for value in quoted)
-    return problems(fault for fault in faults if fault and fault.written.is_site_written)
+    return site_problems(_quoted_expression(host, value) or _quoted_text(host, value) for value in quoted)
 
 
 def _quoted_text(host: Host, value: Value) -> Fault | None:
     facts = value.facts
-    if (
-        facts is None
-        or not _WRAPPED.fullmatch(value.text)
-        or plain_name(value.name) in advertised_names(host)
-    ):
+    if not (facts and _WRAPPED.fullmatch(value.text)) or plain_name(value.name) in advertised_names(host):
         return None
     is_plain = facts.kind is Kind.TEXT and _PLAIN_TEXT.fullmatch(facts.name.upper())
     if not is_plain and facts.kind not in (Kind.PATH, Kind.LIST):
@@ -218,13 +205,12 @@ def _quoted_expression(host: Host, value: Value) -> Fault | None:
         found = [node for node in (tree, *_logical_operands(tree)) if _string_in(node) is not None]
     if not found:
         return None
-    start, end = found[0].start, found[0].end
+    start, end, inside = found[0].start, found[0].end, _string_in(found[0]) or ""
     message = "has an expression in quotes, which makes it a fixed string. It is never evaluated, so it is "
     message += "the same for every job."
-    if (_string_in(found[0]) or "").lower() in ("true", "false"):
+    if inside.lower() in ("true", "false"):
         message = "has a truth value in quotes. That is a string, which is neither True nor False."
     fix = "Remove the quotes around the expression."
-    inside = _string_in(found[0]) or ""
     if found[0] is not tree and not inside.isalnum():
         inside = f"({inside})"
     written = written_at(host, value, start, end - start)
@@ -253,6 +239,4 @@ def _reads_as_expression(node: Expr, is_prose: bool) -> bool:
     if is_prose:
         return not isinstance(inner, Binary) and any(name.scope for name in names)
     # HIBERNATE = "RAM" and an image called "default" are text.
-    return any(
-        name.scope or (is_attribute(name.name) and re.search("[a-z][A-Z]", name.name)) for name in names
-    )
+    return any(scope or (is_attribute(name) and re.search("[a-z][A-Z]", name)) for scope, name, _ in names)

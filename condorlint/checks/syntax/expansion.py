@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from math import inf
 
-from condorlint.analysis.assignments import configured
 from condorlint.analysis.reading import documents
 from condorlint.checks import Evidence, Marked, Observed, Problem, config_check
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
@@ -46,9 +46,8 @@ def macro_cycle(host: Host) -> Iterator[Problem]:
         reached: dict[str, Setting] = {}
         for start in starts:
             if plain_name(start.name) not in reached:
-                reached.update(
-                    (plain_name(each.name), each) for each in with_its_macros(view, start, reached, inf)
-                )
+                macros = with_its_macros(view, start, reached, inf)
+                reached.update((plain_name(each.name), each) for each in macros)
         for loop in find_cycles({name: each.raw for name, each in reached.items()}):
             settings = [reached[name] for name in loop]
             if frozenset(loop) not in reported and (len(loop) > 1 or "." not in settings[0].name):
@@ -66,13 +65,11 @@ def _with_prefixes(views: list[Config]) -> list[Config]:
 def _cycle(loop: list[Setting]) -> Problem:
     names = [each.name for each in loop]
     path = " -> ".join([*names[:8], *["..."] * (len(names) > 8), names[0]])
-    following = [*loop[1:], loop[0]]
+    steps = pairwise([*loop, loop[0]][:21])
     return Problem(
         f"These macros refer to each other in a loop: {path}. A daemon or tool that looks one of them up "
         "hangs, and so does the look-up of any knob that uses them.",
-        blame=[
-            Marked(each, plain_name(after.name)) for each, after in zip(loop[:20], following, strict=False)
-        ],
+        blame=[Marked(each, plain_name(after.name)) for each, after in steps],
     )
 
 
@@ -110,7 +107,7 @@ def macro_expansion_aborts(host: Host) -> Iterator[Problem]:
 def _seen_by_htcondor(host: Host) -> Iterator[Problem]:
     aborting = {name.upper(): message for name, message in host.aborts.items()}
     for key, message in aborting.items():
-        views = [view for view, setting in configured(host) if setting.name.upper() == key]
+        views = [view for view, setting in host.configured() if setting.name.upper() == key]
         view = next((each for each in views if each[key].expanded is None), host.config)
         setting, *used = with_its_macros(view, view[key])
         if not is_read_unexpanded(setting) and not any(each.name.upper() in aborting for each in used):

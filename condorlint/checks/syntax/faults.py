@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from condorlint.analysis.assignments import ConfigLine
+from condorlint.analysis.equal_hosts import templates_of
 from condorlint.analysis.knob_values import Value
+from condorlint.analysis.site_attributes import Provided, provided_in
 from condorlint.analysis.tracing import WrittenAt
 from condorlint.checks import Citation, Location, Observed, Problem
 from condorlint.model.host import Host
+from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.text_edits import TextEdit
 
@@ -28,10 +31,10 @@ class Fault(NamedTuple):
     edits: Sequence[TextEdit] = ()
 
 
-def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
+def problems(faults: Iterable[Fault | None], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
     """One problem for each faulty place, however many knobs use the macro there."""
     groups: dict[object, list[Fault]] = {}
-    for fault in faults:
+    for fault in filter(None, faults):
         groups.setdefault((fault.written.place or fault.value.name, fault.subject), []).append(fault)
     for group in groups.values():
         first = max(group, key=lambda fault: fault.severity or Severity.ERROR)
@@ -56,9 +59,21 @@ def problems(faults: Iterable[Fault], hosts: Sequence[Host] = ()) -> Iterator[Pr
         )
 
 
-def site_problems(faults: Iterable[Fault | None]) -> Iterator[Problem]:
+def site_problems(faults: Iterable[Fault | None], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
     """The problems of the faults that the site wrote, and not one of HTCondor's templates."""
-    return problems(fault for fault in faults if fault and fault.written.is_site_written)
+    return problems((fault for fault in faults if fault and fault.written.is_site_written), hosts)
+
+
+def judge_configurations(
+    pool: Pool, faults: Callable[[Host, Provided], Iterable[Fault | None]]
+) -> Iterator[Problem]:
+    """The site's problems in each distinct configuration, given what the whole pool adds to its ads."""
+    provided = provided_in(pool)
+    for first, *others in templates_of(pool):
+        if found := list(site_problems(faults(first[0], provided), first)):
+            yield from found
+            for group in others:
+                yield from site_problems(faults(group[0], provided), group)
 
 
 def line_problem(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.analysis.assignments import configured, defined_names, lines_by_name, used_names
+from condorlint.analysis.assignments import defined_names, lines_by_name, used_names
 from condorlint.analysis.site_attributes import advertised_names
 from condorlint.checks import Problem, Result, Unknown, config_check
 from condorlint.checks.edits import renaming, replacing
@@ -28,7 +28,7 @@ _FROM_EXAMPLES = ("SEC_CREDD_SESSION_TIMEOUT",)
 
 def _unused(host: Host) -> Iterator[Setting]:
     """The site's own settings to which no other refers."""
-    settings = {setting.name.upper(): setting for _, setting in configured(host) if setting.is_site_written}
+    settings = {setting.name.upper(): setting for _, setting in host.configured() if setting.is_site_written}
     for key, setting in settings.items():
         if plain_name(key) not in used_names(host) and plain_name(key) not in advertised_names(host):
             yield setting
@@ -43,26 +43,20 @@ def unknown_knob(host: Host) -> Iterator[Result]:
     for setting in _unused(host):
         name, facts = setting.name, knob(setting.name)
         meant = _with_right_prefix(host, name) if facts else None
-        if meant is None and (facts is None or facts.pattern):
-            # HTCondor's own table on the host knows more than the facts do.
-            meant = (
-                suggest(name) if setting.default is None and not _belongs_to_the_site(host, name) else None
-            )
+        # HTCondor's own table on the host, which gives the default, knows more than the facts do.
+        if meant is None and setting.default is None and (facts is None or facts.pattern):
+            meant = None if _belongs_to_the_site(host, name) else suggest(name)
             if meant and fits_pattern(name, listed):
                 continue
         if meant and newer_than_facts(host.version):
             yield Unknown("the host's HTCondor is newer than condorlint's list of knobs")
         elif meant:
+            is_set = plain_name(meant) in defined_names(host)
             yield Problem(
                 f"HTCondor has no knob {name}, and nothing refers to it, so the setting has no effect. "
                 f"Did you mean {meant}?",
                 blame=[setting],
-                fix=f"Write {meant}."
-                + (
-                    " It is set as well, so compare the values."
-                    if plain_name(meant) in defined_names(host)
-                    else ""
-                ),
+                fix=f"Write {meant}." + (" It is set as well, so compare the values." if is_set else ""),
                 edits=renaming(host, name, meant),
             )
 
@@ -70,17 +64,13 @@ def unknown_knob(host: Host) -> Iterator[Result]:
 def _belongs_to_the_site(host: Host, name: str) -> bool:
     """Whether the name is a daemon of the site's own, one of its knobs, or an attribute of one slot."""
     key = plain_name(name)
-    if key in _FROM_EXAMPLES:
+    if key in _FROM_EXAMPLES or key in host.daemons:
         return True
-    daemons = (text for match in matches(key) for each, text in match.chosen if each.name == "S")
-    if any(
-        daemon != key and daemon in defined_names(host) and may_name_a_daemon(daemon) for daemon in daemons
-    ):
+    daemons = {text for match in matches(key) for each, text in match.chosen if each.name == "S"} - {key}
+    if any(map(may_name_a_daemon, daemons & defined_names(host))):
         return True
-    return key in host.daemons or (
-        key.startswith("SLOT")
-        and any(key[at + 1 :] in advertised_names(host) for at, sign in enumerate(key[:200]) if sign == "_")
-    )
+    endings = (key[at + 1 :] for at, sign in enumerate(key[:200]) if sign == "_")
+    return key.startswith("SLOT") and not advertised_names(host).isdisjoint(endings)
 
 
 def _with_right_prefix(host: Host, name: str) -> str | None:
@@ -106,8 +96,9 @@ def removed_knob(host: Host) -> Iterator[Problem]:
             continue  # `gsi-removed` says whether that matters.
         if setting.name in _PACKAGED and setting.origin.source.endswith("condor_config"):
             continue
-        if host.version is None and _is_guarded_by_version(host, setting):
-            continue
+        written = lines_by_name(host).get(setting.name.upper(), [])
+        if host.version is None and any(line.assignment.branches for line in written):
+            continue  # The condition may test the version.
         successor = table("curated/renames").row(plain_name(setting.name))[1]
         prefix = setting.name[: setting.name.rfind(".") + 1]
         yield Problem(
@@ -142,8 +133,3 @@ def _into_startd_attrs(host: Host) -> list[TextEdit]:
         edits += replacing(line.start, line.name, "STARTD_ATTRS")
         edits += replacing(line.at(0), line.value, f"$(STARTD_ATTRS) {members}")
     return edits
-
-
-def _is_guarded_by_version(host: Host, setting: Setting) -> bool:
-    written = lines_by_name(host).get(setting.name.upper(), [])
-    return any(line.assignment.branches for line in written)

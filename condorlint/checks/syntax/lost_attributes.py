@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.analysis.equal_hosts import equal_hosts
+from condorlint.analysis.policies import possible_outcomes
 from condorlint.analysis.site_attributes import provided_by, runs_programs_for_its_ad
 from condorlint.checks import On, Problem, pool_check
 from condorlint.condor import classad
@@ -26,7 +27,8 @@ def attribute_without_source(pool: Pool) -> Iterator[Problem]:
     for hosts, names in wanted:
         lost = [name for name in names if name.lower() in sources and not _may_publish(hosts[0], name)]
         lost = [name for name in lost if not any(name in each for each in of_jobs)]
-        if lost and not _can_be_true(hosts[0], lost):
+        undefined = {name.lower(): "undefined" for name in lost}
+        if lost and Outcome.TRUE not in possible_outcomes(_start(hosts[0]), hosts[0].version, undefined):
             peers = sources[lost[0].lower()]
             knob = "STARTD_ATTRS" if lost[0] in provided_by(peers[0]) else "STARTD_CRON_JOBLIST"
             yield Problem(
@@ -41,10 +43,7 @@ def attribute_without_source(pool: Pool) -> Iterator[Problem]:
 
 
 def _start(host: Host) -> Expr | None:
-    try:
-        return classad.parse(host.seen_by("STARTD")["START"].expanded or "", host.version)
-    except (classad.ExpressionError, classad.ExpressionLimitError):
-        return None
+    return classad.tree_of(host.seen_by("STARTD")["START"].expanded or "", host.version)
 
 
 def _site_attributes(host: Host) -> list[str]:
@@ -56,13 +55,3 @@ def _site_attributes(host: Host) -> list[str]:
 
 def _may_publish(host: Host, name: str) -> bool:
     return name in provided_by(host) or runs_programs_for_its_ad(host)
-
-
-def _can_be_true(host: Host, lost: list[str]) -> bool:
-    tree = _start(host)
-    others = (each.name for each in classad.attributes(tree) if each.name not in lost) if tree else ()
-    ad: dict[str, str | classad.Special] = {
-        "anything": classad.UNKNOWN,
-        **dict.fromkeys(others, "eval(anything)"),
-    }
-    return tree is None or Outcome.TRUE in classad.outcomes(tree, ad, ad, host.version)

@@ -27,16 +27,15 @@ _DURATIONS = ((86400, "days"), (3600, "hours"), (60, "minutes"))
 
 @config_check("invalid-value", lint=True)
 def invalid_value(host: Host) -> Iterator[Problem]:
-    return problems(filter(None, (_ungrammatical(host, value) for value in knob_values(host))))
+    return problems(_ungrammatical(host, value) for value in knob_values(host))
 
 
 def _ungrammatical(host: Host, value: Value) -> Fault | None:
     syntax = syntax_of(value.name)
     if syntax is None or UNKNOWN_MACRO in value.text or _FAULT_OF_THE_TEXT.search(value.text):
         return None
-    if syntax.grammar not in ("environment", "dedicated scheduler", "pattern") and _QUOTES_OR_LIST.search(
-        value.text
-    ):
+    takes_quotes = syntax.grammar in ("environment", "dedicated scheduler", "pattern")
+    if not takes_quotes and _QUOTES_OR_LIST.search(value.text):
         return None
     found = misfit(syntax.grammar, value.text, syntax.words)
     if found is None:
@@ -48,7 +47,7 @@ def _ungrammatical(host: Host, value: Value) -> Fault | None:
 
 @config_check("harmful-number", lint=True)
 def harmful_number(host: Host) -> Iterator[Problem]:
-    return problems(filter(None, (_harmful(host, value) for value in knob_values(host))))
+    return problems(_harmful(host, value) for value in knob_values(host))
 
 
 def _harmful(host: Host, value: Value) -> Fault | None:
@@ -62,7 +61,7 @@ def _harmful(host: Host, value: Value) -> Fault | None:
     rounding = "Division of whole numbers rounds down: multiply first, or use max({1, ...})."
     severity = Severity.INFO
     if harm and harm.lowest <= number <= harm.highest:
-        if host.basis is not Basis.LINT and not host.runs(harm.daemon):
+        if not host.may_run(harm.daemon):
             return None
         effect, severity = f"so {harm.effect}", harm.severity
         fix = rounding if is_rounded else f"It counts in {unit}." if unit and number > 0 else None

@@ -12,7 +12,7 @@ from condorlint.analysis.knob_values import Value
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Citation, Marked, Observed, Problem, config_check
 from condorlint.condor.knobs import knob
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Config, Setting, plain_name
 from condorlint.model.spelling import within
@@ -52,7 +52,7 @@ _PERIOD = re.compile(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
 @config_check("named-list-incomplete", lint=True)
 def named_list_incomplete(host: Host) -> Iterator[Problem]:
     for family in _FAMILIES:
-        if host.basis is not Basis.LINT and not host.runs(family.daemon):
+        if not host.may_run(family.daemon):
             continue
         view = host.seen_by(family.daemon)
         listing = view[family.listing]
@@ -76,15 +76,13 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
         if definition.raw.strip() or definition.is_configured or name in (listing.default or ""):
             continue
         near = next((other for other in islice(unlisted, _MOST_COMPARED) if within(key, other, 2)), None)
-        found = unlisted.pop(near) if near else None
-        yield Problem(
-            f"{listing.name} lists {name}, but {definition.name} is not set, so that {family.noun} is skipped.",
-            blame=[*_entry(host, view, listing, name), definition, *([found] if found is not None else [])],
-            knobs=[listing.name],
-            fix=f"Use one spelling in the list and in {found.name}."
-            if found is not None
-            else f"Define {definition.name}, or take {name} off the list.",
-        )
+        blame = [*_entry(host, view, listing, name), definition]
+        fix = f"Define {definition.name}, or take {name} off the list."
+        if near:
+            blame.append(misspelt := unlisted.pop(near))
+            fix = f"Use one spelling in the list and in {misspelt.name}."
+        message = f"{listing.name} lists {name}, but {definition.name} is not set, so that {family.noun} is skipped."
+        yield Problem(message, blame, knobs=[listing.name], fix=fix)
     for setting in unlisted.values():
         name = setting.name.rpartition(".")[2][len(family.prefix) :][: -len(family.suffix) or None]
         yield Problem(
@@ -137,13 +135,12 @@ def _schedule(host: Host, view: Config, prefix: str, name: str) -> Iterator[Prob
     if mode.expanded is None or period.expanded is None:
         return
     kind, match = mode.value.lower() or "periodic", _PERIOD.fullmatch(period.value)
+    may_be_set_elsewhere = host.is_fragment and (not period or (match and not mode))
     skipped = f"so the cron job {name} never runs."
     if kind not in _MODES:
         fix = "Write Periodic, WaitForExit, OneShot or OnDemand."
         yield Problem(f"{mode.name} is not a mode that HTCondor knows, {skipped}", blame=[mode], fix=fix)
-    elif kind in ("oneshot", "ondemand") or (
-        host.is_fragment and not (period and mode) and (match or not period)
-    ):
+    elif kind in ("oneshot", "ondemand") or may_be_set_elsewhere:
         return
     elif match is None or (kind == "periodic" and not match[1].strip("0")):
         yield Problem(

@@ -61,7 +61,7 @@ def foreign_comment(host: Host) -> Iterator[Problem]:
 @config_check("misplaced-quotes", lint=True)
 def foreign_list(host: Host) -> Iterator[Problem]:
     for line in filter(_holds_names, _plain_lines(host)):
-        value = line.value
+        value, names_hosts = line.value, _NAMES_HOSTS.fullmatch(plain_name(line.name))
         if _FOREIGN_LIST.fullmatch(value):
             yield line_problem(
                 line,
@@ -70,11 +70,7 @@ def foreign_list(host: Host) -> Iterator[Problem]:
                 fix="Write only the names, with commas between them. In a template, join the list.",
                 edits=replacing(line.at(0), value, _QUOTE.sub("", value[1:-1]).strip()),
             )
-        elif (
-            value.count('"') > 1
-            and value[0] + value[-1] != '""'
-            and _NAMES_HOSTS.fullmatch(plain_name(line.name))
-        ):
+        elif names_hosts and value.count('"') > 1 and value[0] + value[-1] != '""':
             yield line_problem(
                 line,
                 line.at(value.index('"')),

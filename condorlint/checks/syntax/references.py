@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from condorlint.analysis.assignments import ConfigLine, defined_names, is_deferred, lines
 from condorlint.checks import Evidence, Problem, Result, Unknown, config_check
@@ -67,19 +67,34 @@ def _own_names(host: Host) -> list[str]:
 
 
 def _empty(host: Host, line: ConfigLine, reference: Reference) -> Problem:
-    name, unreadable = reference.name, unreadable_knobs(host, line.name)
-    key = name.upper()[:100]
-    slips = near_words(key, _own_names(host), 1) or (
-        near_words(key, _own_names(host), 2) if len(key) > 8 else []
+    name, key = reference.name, reference.name.upper()[:100]
+    slips = near_words(key, _own_names(host), 1) or near_words(
+        key, _own_names(host), 2 if len(key) > 8 else 1
     )
     near = next((each for each in slips if each != plain_name(line.name)), None) or suggest(name)
+    fault = f"uses $({name}), which nothing defines, so it expands to nothing."
+    fix = f"Write $({near}) if that is meant, or define {name}." if near else None
+    return _problem(host, line, (reference.start, reference.end), fault, fix, also=[name])
+
+
+def _problem(
+    host: Host,
+    line: ConfigLine,
+    span: tuple[int, int],
+    fault: str,
+    fix: str | None,
+    subject: str = "",
+    also: Sequence[str] = (),
+) -> Problem:
+    unreadable = unreadable_knobs(host, line.name)
     return line_problem(
         line,
-        line.at(reference.start, reference.end - reference.start),
-        f"{line.name} uses $({name}), which nothing defines, so it expands to nothing.{unreadable.sentence}",
-        also=[name, *unreadable.knobs],
+        line.at(span[0], span[1] - span[0]),
+        f"{line.name} {fault}{unreadable.sentence}",
+        also=[*also, *unreadable.knobs],
         severity=unreadable.severity,
-        fix=f"Write $({near}) if that is meant, or define {name}." if near else None,
+        fix=fix,
+        subject=subject,
     )
 
 
@@ -100,16 +115,8 @@ def _left_as_text(host: Host, line: ConfigLine, reference: Reference) -> Iterato
         fix += "as a-b in a macro of its own."
     else:
         return
-    unreadable = unreadable_knobs(host, line.name)
-    yield line_problem(
-        line,
-        line.at(reference.start, reference.end - reference.start),
-        f"{line.name} has {fault}. HTCondor does not expand that, and keeps it as text.{unreadable.sentence}",
-        also=unreadable.knobs,
-        severity=unreadable.severity,
-        fix=fix,
-        subject=name,
-    )
+    fault = f"has {fault}. HTCondor does not expand that, and keeps it as text."
+    yield _problem(host, line, (reference.start, reference.end), fault, fix, name)
 
 
 @config_check("macro-used-as-attribute", needs=Evidence.SOURCES, lint=True)
@@ -122,14 +129,5 @@ def macro_without_parentheses(host: Host) -> Iterator[Problem]:
             if line.is_for_a_program:
                 is_meant = plain_name(name) in defined_names(host) and "_" in name and "sh " not in line.value
             if is_meant:
-                unreadable = unreadable_knobs(host, line.name)
-                yield line_problem(
-                    line,
-                    line.at(match.start(), len(match[0])),
-                    f"{line.name} has ${name} without parentheses, which stays as text and never becomes "
-                    f"the macro's value.{unreadable.sentence}",
-                    also=unreadable.knobs,
-                    severity=unreadable.severity,
-                    fix=f"Write $({name}).",
-                    subject=name,
-                )
+                fault = f"has ${name} without parentheses, which stays as text and never becomes the macro's value."
+                yield _problem(host, line, match.span(), fault, f"Write $({name}).", name)

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from condorlint.analysis.assignments import WORD, configured, defined_names, used_names, without_strings
+from condorlint.analysis.assignments import WORD, defined_names, used_names, without_strings
 from condorlint.analysis.tracing import span_written_at
 from condorlint.checks import Citation, Observed, Problem, config_check
-from condorlint.condor.knobs import is_builtin, knob
-from condorlint.condor.knobs.attributes import job_attributes
+from condorlint.condor.knobs import attributes_of, is_builtin, knob
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.condor.traced import Span
 from condorlint.condor.transforms import (
@@ -20,7 +19,7 @@ from condorlint.condor.transforms import (
     is_transform,
     parse_transform,
 )
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.settings import Config
@@ -61,10 +60,10 @@ class _InUse(NamedTuple):
 
 @remembered
 def _in_use(host: Host) -> list[_InUse]:
-    """The site's own transforms and routes that a daemon loads. Unseen files may list any."""
+    """The site's own transforms and routes that a daemon loads, or that an unseen file may list."""
     found = []
     for kind in _KINDS:
-        if host.basis is not Basis.LINT and not host.runs(kind.daemon):
+        if not host.may_run(kind.daemon):
             continue
         view = host.seen_by(kind.daemon)
         names = [kind.prefix + name.upper() for each in kind.listings for name in view[each].known_items]
@@ -155,7 +154,7 @@ def _is_undefined(host: Host, view: Config, reference: Reference) -> bool:
 
 
 def _is_attribute(host: Host, name: str) -> bool:
-    return name.lower() in job_attributes() or name.upper() in _names_given(host, _ASSIGNMENTS)
+    return name.lower() in attributes_of("job") or name.upper() in _names_given(host, _ASSIGNMENTS)
 
 
 def _undefined(host: Host, used: _InUse, reference: Reference, span: Span) -> Problem:
@@ -179,12 +178,12 @@ def _undefined(host: Host, used: _InUse, reference: Reference, span: Span) -> Pr
 
 
 def _names_given(host: Host, keywords: tuple[Keyword, ...]) -> set[str]:
-    """By such statements in any transform: each sees what earlier ones left."""
+    """The names that such statements give in any transform, since each sees what earlier ones left."""
     return {name for keyword, name in _statement_names(host) if keyword in keywords}
 
 
 @remembered
 def _statement_names(host: Host) -> set[tuple[Keyword, str]]:
-    settings = (each for _, each in configured(host) if is_transform(each))
+    settings = (each for _, each in host.configured() if is_transform(each))
     transforms = (parse_transform(each, host.version) for each in settings)
     return {(each.keyword, each.name.upper()) for transform in transforms for each in transform.statements}

@@ -153,24 +153,14 @@ def _shown(value: Value) -> str:
 
 @remembered
 def _faults(host: Host) -> Mapping[str, list[Fault]]:
-    found: dict[str, list[Fault]] = {"expression": [], "boolean": [], "number": []}
-    for value in knob_values(host):
-        facts = value.facts
-        if facts is None:
-            continue
-        if facts.kind is Kind.EXPRESSION:
-            kind, fault = "expression", _expression(host, value, facts)
-        elif UNKNOWN_MACRO in value.text:
-            continue
-        elif facts.kind.is_boolean:
-            kind, fault = "boolean", _boolean(host, value, facts)
-        elif facts.kind.is_number:
-            kind, fault = "number", _number(host, value, facts)
-        else:
-            continue
-        if fault:
-            found[kind].append(fault)
-    return found
+    typed = [(value, value.facts) for value in knob_values(host) if value.facts]
+    known = [(value, facts) for value, facts in typed if UNKNOWN_MACRO not in value.text]
+    found = {
+        "expression": (_expression(host, value, facts) for value, facts in typed if value.is_expression),
+        "boolean": (_boolean(host, value, facts) for value, facts in known if facts.kind.is_boolean),
+        "number": (_number(host, value, facts) for value, facts in known if facts.kind.is_number),
+    }
+    return {kind: list(filter(None, faults)) for kind, faults in found.items()}
 
 
 @remembered
@@ -215,7 +205,7 @@ def invalid_expression(host: Host) -> Iterator[Problem]:
 @config_check("invalid-expression", lint=True)
 def expression_past_limits(host: Host) -> Iterator[Problem]:
     for value in knob_values(host):
-        if value.facts and value.facts.kind is Kind.EXPRESSION and len(value.text) > classad.MAX_NESTING:
+        if value.is_expression and len(value.text) > classad.MAX_NESTING:
             try:
                 classad.parse(value.text, host.version)
             except classad.ExpressionLimitError:

@@ -5,7 +5,6 @@ from condorlint.condor.knobs.attributes import (
     ALWAYS_IN_MACHINE,
     attributes_of,
     is_attribute,
-    job_attributes,
     suggest_attribute,
 )
 from condorlint.condor.knobs.behaviour import Action, Change, Trait, change_needs, traits

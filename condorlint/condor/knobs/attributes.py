@@ -25,10 +25,6 @@ def attributes_of(ad: str) -> frozenset[str]:
     return frozenset(name.lower() for source in _TABLES for name in table(source).keys_with(ad))
 
 
-def job_attributes() -> frozenset[str]:
-    return attributes_of("job")
-
-
 def attribute_spelling(name: str) -> str | None:
     return next(filter(None, (table(source).row(name.upper())[0] for source in _TABLES)), None)
 
@@ -58,7 +54,7 @@ def suggest_attribute(name: str) -> str | None:
     if is_attribute(key) or len(key) < 4:
         return None
     squeezed = key.replace("_", "")
-    standard = job_attributes() | attributes_of("machine")
+    standard = attributes_of("job") | attributes_of("machine")
     if squeezed in standard:
         return attribute_spelling(squeezed)
     if meant := _reworded(name):

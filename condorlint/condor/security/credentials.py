@@ -9,6 +9,7 @@ from typing import NamedTuple
 from condorlint.condor.values import as_flag
 from condorlint.model.facts import FileKind, Token
 from condorlint.model.host import Basis, Host
+from condorlint.model.remembering import remembered
 from condorlint.model.settings import Config, Setting, split_list
 
 POOL_KEY = "POOL"
@@ -23,7 +24,8 @@ class Credentials(NamedTuple):
     lacks_certificate: bool = False
 
 
-def read_credentials(host: Host) -> Credentials:
+@remembered
+def credentials_of(host: Host) -> Credentials:
     if host.basis is not Basis.LIVE or host.system is None:
         return Credentials()
     view, tokens = host.seen_by("MASTER"), _tokens(host, host.system.tokens)
@@ -31,10 +33,8 @@ def read_credentials(host: Host) -> Credentials:
     if host.is_windows:
         return Credentials(tokens)
     password = host.files.get(_path(view, "SEC_PASSWORD_FILE"))
-    digest = password.digest if password else None
-    return Credentials(
-        tokens, _keys(host), digest, any(_lacks(host, view, part) for part in ("CERTFILE", "KEYFILE"))
-    )
+    lacks_certificate = any(_lacks(host, view, part) for part in ("CERTFILE", "KEYFILE"))
+    return Credentials(tokens, _keys(host), password.digest if password else None, lacks_certificate)
 
 
 def token_folder(host: Host) -> Setting:
@@ -90,10 +90,8 @@ def _lacks(host: Host, view: Config, part: str) -> bool:
     knob = f"AUTH_SSL_SERVER_{part}"
     listed = _path(view, knob)
     paths = split_list(listed)
-    for path in paths:
-        fact = host.files.get(path)
-        if fact is None or fact.kind is not FileKind.MISSING:
-            return False
+    if not all(path in host.files and host.files[path].kind is FileKind.MISSING for path in paths):
+        return False
     if not paths or any(_path(host.seen_by(name), knob) != listed for name in host.daemons):
         return False
     # A collector may make itself one as it starts.

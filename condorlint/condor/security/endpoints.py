@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from condorlint.condor.security.access import Access, read_access
-from condorlint.condor.security.credentials import Credentials
+from condorlint.condor.security.credentials import Credentials, credentials_of
 from condorlint.condor.security.policy import CLIENT, Policy, Requirement, read_policy, version_of
-from condorlint.condor.security.profiles import SecurityProfile, credentials_of, security_profile
+from condorlint.condor.security.profiles import SecurityProfile, security_profile
 from condorlint.model.host import Host, Version
 from condorlint.model.remembering import remembered
 from condorlint.model.settings import Config, Setting

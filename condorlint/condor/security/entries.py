@@ -15,6 +15,7 @@ _ANY_USER = ("*", "*@*")
 _POOL_ALIASES = {"condor": "condor_pool", "condor_pool": "condor"}
 _ADDRESS_RANGE = re.compile(r"(?:[0-9]+\.){3}[0-9]+-[0-9.]+|(?:[0-9]+\.){1,2}\*(?:\.[0-9]+){1,2}")
 _ADDRESS_PREFIX = re.compile(r"((?:[0-9]{1,3}\.){1,3})\*(?:\.\*){0,2}")
+_LIKE_AN_ADDRESS = re.compile(r"[0-9.]+(/[0-9.]+)?")
 
 
 class Peer(NamedTuple):
@@ -61,11 +62,7 @@ class Entry(NamedTuple):
             return "its host part is empty"
         if "@" in self.host:
             return "the user belongs before the slash and the host after it"
-        if (
-            re.fullmatch(r"[0-9.]+(/[0-9.]+)?", self.host)
-            and self.host.count(".") > 2
-            and not _network(self.host)
-        ):
+        if _LIKE_AN_ADDRESS.fullmatch(self.host) and self.host.count(".") > 2 and not _network(self.host):
             return "it is not a valid address or network"
         if self.host.strip("*").count("*") > 1 and not _network(self.host):
             return "a host name can have only one wildcard inside it"

@@ -13,6 +13,8 @@ from condorlint.condor.security.policy import Policy, Requirement
 from condorlint.model.settings import Setting
 
 _NO_SETTING = Setting.unset("")
+_PROTECTION = ("encryption", "integrity")
+_DEPENDENTS = {"negotiation": ("authentication", *_PROTECTION), "authentication": _PROTECTION}
 
 
 class Failure(Enum):
@@ -139,11 +141,7 @@ def authorize(negotiated: Verdict, client: Endpoint, server: Endpoint, peer: Pee
 def _effective(policy: Policy, coupled: bool) -> dict[str, tuple[Requirement, Setting]]:
     """Each feature after HTCondor has made it fit those that it depends on, with the setting responsible."""
     levels = {name: (Requirement(each.level or 0), each.setting) for name, each in policy.features.items()}
-    protection = ("encryption", "integrity")
-    for base, dependents in (
-        ("negotiation", ("authentication", *protection)),
-        ("authentication", protection),
-    ):
+    for base, dependents in _DEPENDENTS.items():
         for name in dependents:
             if levels[base][0] is Requirement.NEVER:
                 levels[name] = levels[base]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import NamedTuple
 
+from condorlint.condor.security.credentials import credentials_of
 from condorlint.condor.security.endpoints import Endpoint
-from condorlint.condor.security.profiles import credentials_of
 from condorlint.model.facts import Token
 from condorlint.model.host import Host
-from condorlint.model.secrets import known_to_differ
+from condorlint.model.secrets import is_same_secret
 
 PASSWORD_IDENTITY = "condor@password"
 NEW_PASSWORD_IDENTITY_SINCE = (23, 9, 0)
@@ -30,12 +30,6 @@ class TokenFault(Enum):
     KEYS_DIFFER = auto()
 
 
-def password_identity(client: Endpoint, server: Endpoint) -> str:
-    if min(client.version, server.version) >= NEW_PASSWORD_IDENTITY_SINCE:
-        return PASSWORD_IDENTITY
-    return f"condor_pool@{client.uid_domain.value}"
-
-
 def attempt(method: str, client: Endpoint, server: Endpoint, local: bool) -> Attempt:
     works: bool | None = None
     identity = None
@@ -44,8 +38,9 @@ def attempt(method: str, client: Endpoint, server: Endpoint, local: bool) -> Att
         works, identity = (False, None) if isinstance(outcome, TokenFault) else outcome[1:]
     elif method == "PASSWORD":
         ours, theirs = client.credentials.password, server.credentials.password
-        works = _same_secret(ours, theirs) if ours and theirs else None
-        identity = password_identity(client, server)
+        works = is_same_secret(ours, theirs) if ours and theirs else None
+        is_recent = min(client.version, server.version) >= NEW_PASSWORD_IDENTITY_SINCE
+        identity = PASSWORD_IDENTITY if is_recent else f"condor_pool@{client.uid_domain.value}"
     elif method == "SSL" and server.credentials.lacks_certificate:
         works = False
     elif method == "FS":
@@ -72,7 +67,7 @@ def token_attempt(client: Endpoint, server: Endpoint) -> Attempt | TokenFault:
             return Attempt("TOKEN", None)
         for name, digest in own_keys:
             if name in accepted:
-                same = _same_secret(digest, accepted[name])
+                same = is_same_secret(digest, accepted[name])
                 return TokenFault.KEYS_DIFFER if same is False else Attempt("TOKEN", same)
         return TokenFault.SERVER_LACKS_KEY
     if issued:
@@ -99,7 +94,3 @@ def identity_of(host: Host, daemon: str, tried: Attempt, server: Endpoint) -> st
     if tried.identity not in (None, PASSWORD_IDENTITY) and tried.method == "PASSWORD":
         return f"condor_pool@{host.seen_by(daemon)['UID_DOMAIN'].value}"
     return tried.identity
-
-
-def _same_secret(first: str, second: str) -> bool | None:
-    return first == second or (False if known_to_differ(first, second) else None)

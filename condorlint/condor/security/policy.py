@@ -19,11 +19,9 @@ GSI_KNOB = re.compile(r"(?:[^.]+\.)?(?:GSI_DAEMON_\w+|GRIDMAP)", re.I)
 GSI_REMOVED = (9, 3, 0)
 _NEWEST = (9999, 0, 0)
 
+_OF_ONE_SPELLING = "SSL NTSSPI PASSWORD FS FS_REMOTE KERBEROS CLAIMTOBE MUNGE ANONYMOUS GSI".split()
 METHODS = {
-    **{
-        name: name
-        for name in "SSL NTSSPI PASSWORD FS FS_REMOTE KERBEROS CLAIMTOBE MUNGE ANONYMOUS GSI".split()
-    },
+    **{name: name for name in _OF_ONE_SPELLING},
     **dict.fromkeys(("TOKEN", "TOKENS", "IDTOKEN", "IDTOKENS"), "TOKEN"),
     **dict.fromkeys(("SCITOKEN", "SCITOKENS"), "SCITOKENS"),
 }
@@ -82,14 +80,10 @@ class Policy(NamedTuple):
 
     def contradiction(self) -> tuple[Setting, Setting] | None:
         """A setting that takes something away, and one that requires it."""
-        protection = (self.encryption, self.integrity)
+        protection, never = (self.encryption, self.integrity), Requirement.NEVER
         for lacking, setting, dependents in (
-            (
-                self.negotiation.level is Requirement.NEVER,
-                self.negotiation.setting,
-                (self.authentication, *protection),
-            ),
-            (self.authentication.level is Requirement.NEVER, self.authentication.setting, protection),
+            (self.negotiation.level is never, self.negotiation.setting, (self.authentication, *protection)),
+            (self.authentication.level is never, self.authentication.setting, protection),
             (not self.methods.names, self.methods.setting, (self.authentication,)),
             (not self.ciphers.names, self.ciphers.setting, protection),
         ):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from condorlint.condor.own_names import OWN_NAME_MACROS, OwnNames
-from condorlint.condor.security.credentials import Credentials, read_credentials
+from condorlint.condor.security.credentials import credentials_of
 from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 from condorlint.model.settings import NO_CONFIG, Setting
@@ -27,11 +27,6 @@ class SecurityProfile:
     """Stands for hosts of equal security; with `has_own_domain`, TRUST_DOMAIN holds each one's own name."""
 
     has_own_domain: bool
-
-
-@remembered
-def credentials_of(host: Host) -> Credentials:
-    return read_credentials(host)
 
 
 @remembered

@@ -9,7 +9,8 @@ from condorlint.checks.change import ROLE_LOST, change_checks
 from condorlint.checks.declaration import Check, Stage
 from condorlint.checks.drift.expectations import MISSPELT
 from condorlint.checks.jobs.change import CHANGE_STOPS_JOBS, job_checks
-from condorlint.checks.table import RULES, YIELDS_TO, compares_hosts
+from condorlint.checks.table import RULES, compares_hosts
+from condorlint.checks.yields_to import YIELDS_TO
 from condorlint.model.changes import Change
 from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key

@@ -170,5 +170,5 @@ def test_attributes():
         map(knobs.is_attribute, ["requestmemory", "TotalRunningJobs", "slot1_State", "MachineAttrCpus0"])
     )
     assert not any(map(knobs.is_attribute, ["IsDesktop", "slot1_Nope", ""]))
-    assert "requestgpus" in knobs.job_attributes() - knobs.attributes_of(knobs.ALWAYS_IN_JOB)
-    assert "memory" in knobs.attributes_of(knobs.ALWAYS_IN_MACHINE) - knobs.job_attributes()
+    assert "requestgpus" in knobs.attributes_of("job") - knobs.attributes_of(knobs.ALWAYS_IN_JOB)
+    assert "memory" in knobs.attributes_of(knobs.ALWAYS_IN_MACHINE) - knobs.attributes_of("job")

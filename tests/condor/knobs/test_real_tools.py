@@ -13,7 +13,6 @@ from condorlint.condor.knobs import (
     all_templates,
     attributes_of,
     is_builtin,
-    job_attributes,
     knob,
     traits,
 )
@@ -126,6 +125,6 @@ def test_job_attributes_match_a_real_job_ad(version, config, tmp_path):
     submit.write_text("executable = /bin/sh\nqueue\n", "utf-8")
     ad = run(version, "condor_submit", "-dry-run", "-", submit, config=config).stdout
     real = {name.lower() for name in re.findall(r"^(\w+) ?=", ad, re.M)}
-    assert real <= job_attributes()
+    assert real <= attributes_of("job")
     added_by_the_schedd = {"user", "globaljobid"}
     assert attributes_of(ALWAYS_IN_JOB) - real == added_by_the_schedd

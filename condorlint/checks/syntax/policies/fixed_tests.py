@@ -66,19 +66,13 @@ def _impossible(policy: HostPolicy) -> Iterator[Fault]:
         decides = knob.gives is Type.TRUTH and first.node in required
         passing = [value for value in _samples(tests) if all(test.holds(value) for test in tests)]
         severity = _severity_alone(first, decides) if len(tests) == 1 else Severity.WARNING
+        statuses = knob.statuses if decides and first.subject.name == "jobstatus" else ()
         if not passing and severity:
             reason = "no value passes " + " and ".join(policy.quoted(test.node) for test in tests[:3])
             reason += _explanation(first.subject)
-        elif (
-            decides
-            and first.subject.name == "jobstatus"
-            and knob.statuses
-            and set(passing).isdisjoint(knob.statuses)
-        ):
-            reason, severity = (
-                f"the schedd does not look at it for a job with {policy.quoted(first.node)}",
-                None,
-            )
+        elif statuses and set(passing).isdisjoint(statuses):
+            reason = f"the schedd does not look at it for a job with {policy.quoted(first.node)}"
+            severity = None
         else:
             continue
         message = f"has a part that is never true: {reason}."
@@ -116,9 +110,8 @@ def _severity_alone(test: _Test, decides: bool) -> Severity | None:
 
 def _is_at_an_edge(test: _Test) -> bool:
     """Whether the limit is one with which a site switches a test off, as in `Cpus >= 0`."""
-    return not isinstance(test.constant, str) and any(
-        abs(test.constant - end) <= 1 for end in test.subject.range
-    )
+    limit = test.constant
+    return not isinstance(limit, str) and any(abs(limit - end) <= 1 for end in test.subject.range)
 
 
 def _explanation(subject: _Subject) -> str:

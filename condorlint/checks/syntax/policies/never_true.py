@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
-from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value
+from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
 from condorlint.analysis.policies import HostPolicy, policies_of
 from condorlint.analysis.site_attributes import Provided, runs_programs_for_its_ad
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
-from condorlint.checks.syntax.attributes import expression_values, judge_configurations, references_in
-from condorlint.checks.syntax.faults import Fault
+from condorlint.checks.syntax.advertised import advertised_values
+from condorlint.checks.syntax.attributes import references_in
+from condorlint.checks.syntax.faults import Fault, judge_configurations
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.classad import Outcome, Reference, operators
@@ -35,22 +37,18 @@ def expression_never_true(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _faults)
 
 
-def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
-    misjudged = [
-        fault for value in expression_values(host) if (fault := _compares_with_undefined(host, value))
-    ]
+def _faults(host: Host, provided: Provided) -> Iterator[Fault | None]:
+    values = [*(each for each in knob_values(host) if each.is_expression), *advertised_values(host)]
+    misjudged = [fault for value in values if (fault := _compares_with_undefined(host, value))]
     yield from misjudged
     reported = {fault.value.name for fault in misjudged}
     for policy in policies_of(host):
         judge = {Type.TRUTH: _policy, Type.RANK: _rank}.get(policy.typed.knob.gives)
-        if judge is None or policy.value.name in reported or flaw_in(host, policy.value):
+        if judge is None or policy.value.name in reported or isinstance(policy.typed.tree, Literal):
             continue
-        try:
-            fault = None if isinstance(policy.typed.tree, Literal) else judge(policy, provided)
-        except classad.ExpressionLimitError:
-            continue
-        if fault and fault.written.is_site_written:
-            yield fault
+        if not flaw_in(host, policy.value):
+            with suppress(classad.ExpressionLimitError):
+                yield judge(policy, provided)
 
 
 def _compares_with_undefined(host: Host, value: Value) -> Fault | None:
@@ -72,14 +70,20 @@ def _outcomes(host: Host, text: str, missing: list[Reference]) -> frozenset[Outc
     """What the expression may come to when the missing attributes are undefined and any other is unknown."""
     tree = classad.parse(text, host.version)
     lacking = {(each.scope, each.name.lower()) for each in missing}
-    my: dict[str, str | classad.Special] = {"anything": classad.UNKNOWN}
-    target: dict[str, str | classad.Special] = {}
+    my, target = dict[str, classad.Partial](), dict[str, classad.Partial]()
     for scope, name, _ in classad.attributes(tree):
         if (scope, name.lower()) not in lacking:
             # A bare name falls back to the other ad, so that MY.X can be missing where X is not.
             in_target = scope == "TARGET" or (scope is None and ("MY", name.lower()) in lacking)
-            (target if in_target else my)[name] = "eval(anything)"
-    return classad.outcomes(tree, my, {**target, "anything": classad.UNKNOWN}, host.version)
+            (target if in_target else my)[name] = classad.ANYTHING
+    return classad.outcomes(tree, my, target, host.version)
+
+
+def _replaced(text: str, nodes: Sequence[Expr], word: str) -> str:
+    """The text with a word in the place of each node, and all else where it was."""
+    for node in nodes:
+        text = text[: node.start] + word.ljust(node.end - node.start) + text[node.end :]
+    return text
 
 
 def _only_in(ad: str, other: str, name: str) -> bool:
@@ -92,10 +96,7 @@ def _policy(policy: HostPolicy, provided: Provided) -> Fault | None:
     clashes = [node for node in typed.comparisons() if _compares_unlike_types(typed, node)]
     if fault := _wants_a_domain_in_owner(policy):
         return fault
-    text = value.text
-    for node in clashes:
-        text = text[: node.start] + "error".ljust(node.end - node.start) + text[node.end :]
-    outcomes = _outcomes(host, text, list(reasons))
+    outcomes = _outcomes(host, _replaced(value.text, clashes, "error"), list(reasons))
     if Outcome.TRUE in outcomes:
         return None
     if Outcome.TRUE in _outcomes(host, value.text, []) and outcomes & FAILURES:
@@ -116,17 +117,13 @@ def _policy(policy: HostPolicy, provided: Provided) -> Fault | None:
 def _wants_a_domain_in_owner(policy: HostPolicy) -> Fault | None:
     host, value, typed = policy
     tests = [node for node in classad.walk(typed.tree) if _seeks_a_domain_in_owner(node)]
-    text = value.text
-    for node in tests:
-        text = text[: node.start] + "false".ljust(node.end - node.start) + text[node.end :]
-    if not tests or Outcome.TRUE in _outcomes(host, text, []):
+    if not tests or Outcome.TRUE in _outcomes(host, _replaced(value.text, tests, "false"), []):
         return None
-    return Fault(
-        value,
-        written_at(host, value, tests[0].start, tests[0].end - tests[0].start),
-        f"can never be true: Owner is a bare account name, with no @ or domain. {typed.knob.if_never_true}",
-        "Test User, which is name@domain, or take the domain out.",
+    message = (
+        f"can never be true: Owner is a bare account name, with no @ or domain. {typed.knob.if_never_true}"
     )
+    fix = "Test User, which is name@domain, or take the domain out."
+    return Fault(value, policy.written(tests[0]), message, fix)
 
 
 def _seeks_a_domain_in_owner(node: Expr) -> bool:
@@ -201,17 +198,12 @@ def _rank(policy: HostPolicy, provided: Provided) -> Fault | None:
     if not missing or not _outcomes(host, value.text, missing) <= FAILURES:
         return None
     scope, name, offset = missing[0]
-    written = f"{scope}.{name}" if scope else name
+    fix = f"Give it a fallback: ({f'{scope}.{name}' if scope else name} ?: 0)."
     message = f"is undefined for an ordinary job, which has no {name}. The whole rank is then lost, with "
     message += "every other term in it."
     # A site's own attribute may be one that all of its users give.
     is_certain = value.name == "RANK" and name.lower().startswith("request")
     if is_certain:
         message += " So is the default NEGOTIATOR_PRE_JOB_RANK, which puts this host last for such jobs."
-    return Fault(
-        value,
-        written_at(host, value, offset, len(name)),
-        message,
-        f"Give it a fallback: ({written} ?: 0).",
-        Severity.WARNING if is_certain else Severity.INFO,
-    )
+    severity = Severity.WARNING if is_certain else Severity.INFO
+    return Fault(value, written_at(host, value, offset, len(name)), message, fix, severity)

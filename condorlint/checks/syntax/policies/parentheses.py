@@ -85,22 +85,19 @@ class _Line:
             if problem := self._torn_apart(macro, knobs) or self._bypassed(macro, knobs):
                 yield problem
 
-    def _parsed(self, text: str) -> Expr | None:
-        try:
-            return classad.parse(text, self._host.version)
-        except (classad.ExpressionError, classad.ExpressionLimitError):
-            return None
+    def _tree_of(self, text: str) -> Expr | None:
+        return classad.tree_of(text, self._host.version)
 
     def _around(self, macro: Reference) -> tuple[str, list[Expr]]:
         """The line with its macros as plain names, and the nodes from this macro's up to the whole."""
         text = self.expanded(dict.fromkeys(self.macros, UNKNOWN_MACRO) | {macro: _PASTED})
-        tree, at = self._parsed(text), text.find(_PASTED)
+        tree, at = self._tree_of(text), text.find(_PASTED)
         path = [node for node in classad.walk(tree) if node.start <= at < node.end] if tree else []
         return text, path[::-1] if path and text[path[-1].start : path[-1].end] == _PASTED else []
 
     def _torn_apart(self, macro: Reference, knobs: list[str]) -> Problem | None:
         pasted = self._texts[macro].strip()
-        inner = self._parsed(pasted)
+        inner = self._tree_of(pasted)
         if not isinstance(inner, Binary | Conditional) or inner.start > 0:
             return None
         text, path = self._around(macro)
@@ -122,7 +119,7 @@ class _Line:
 
     def _bypassed(self, macro: Reference, knobs: list[str]) -> Problem | None:
         """The problem of `$(START) && a || b`, where b alone is enough."""
-        if not self.is_own(macro) or isinstance(self._parsed(self._texts[macro]), Literal):
+        if not self.is_own(macro) or isinstance(self._tree_of(self._texts[macro]), Literal):
             return None
         text, path = self._around(macro)
         if not path:
@@ -148,7 +145,7 @@ class _Line:
 
     def _mean_the_same(self, *texts: str) -> bool:
         """Whether the expressions agree for all results of their tests, as they do with `False || a`."""
-        trees = [(text, tree) for text in texts if (tree := self._parsed(text))]
+        trees = [(text, tree) for text in texts if (tree := self._tree_of(text))]
         if len(trees) < len(texts):
             return True  # Nothing can be said of them.
         tests: dict[str, str] = {}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.analysis.assignments import defined_names
 from condorlint.analysis.knob_values import Value, knob_values
-from condorlint.analysis.policies import may_run
+from condorlint.analysis.policies import possible_outcomes
 from condorlint.checks import Problem, config_check
 from condorlint.condor import classad
 from condorlint.condor.classad import Outcome, Partial
@@ -19,9 +19,8 @@ from condorlint.model.settings import Setting, plain_name
 @config_check("policy-switched-off", lint=True)
 def policy_switched_off(host: Host) -> Iterator[Problem]:
     for value in knob_values(host):
-        switch = switch_of(value.name)
-        applies = switch and value.setting.is_site_written and may_run(host, switch.daemon)
-        if switch and applies and (problem := _switched_off(host, value, switch)):
+        switch = switch_of(value.name) if value.setting.is_site_written else None
+        if switch and host.may_run(switch.daemon) and (problem := _switched_off(host, value, switch)):
             yield problem
 
 
@@ -60,12 +59,7 @@ def _is_known(host: Host, name: str, setting: Setting) -> bool:
 
 def _possible(host: Host, text: str) -> Partial:
     """What the text may come to, whatever its attributes hold."""
-    try:
-        tree = classad.parse(text, host.version)
-        anything = {each.name: classad.ANYTHING for each in classad.attributes(tree)}
-        return Partial(classad.outcomes(tree, anything, anything, host.version))
-    except (classad.ExpressionError, classad.ExpressionLimitError):
-        return classad.ANYTHING
+    return Partial(possible_outcomes(classad.tree_of(text, host.version), host.version, {}))
 
 
 def _is_never_true(possible: Partial) -> bool:

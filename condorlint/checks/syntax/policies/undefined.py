@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.analysis.knob_values import UNKNOWN_MACRO
-from condorlint.analysis.policies import HostPolicy, policies_of
+from condorlint.analysis.policies import HostPolicy, policies_of, possible_outcomes
 from condorlint.analysis.site_attributes import Provided, runs_programs_for_its_ad
 from condorlint.checks import Evidence, Problem, pool_check
-from condorlint.checks.syntax.attributes import judge_configurations
-from condorlint.checks.syntax.faults import Fault
+from condorlint.checks.syntax.faults import Fault, judge_configurations
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Outcome, Reference
 from condorlint.condor.classad.nodes import Literal
@@ -43,7 +42,7 @@ def undefined_disarms_policy(pool: Pool) -> Iterator[Problem]:
 def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
     for policy in policies_of(host):
         if policy.typed.knob.acts_on_jobs or policy.typed.knob.admits_jobs:
-            yield from (fault for fault in _disarmed(policy, provided) if fault.written.is_site_written)
+            yield from _disarmed(policy, provided)
 
 
 def _disarmed(policy: HostPolicy, provided: Provided) -> Iterator[Fault]:
@@ -104,14 +103,7 @@ def _type_of(policy: HostPolicy, test: Expr, reference: Reference) -> Type | Non
 
 def _outcomes(policy: HostPolicy, node: Expr, name: str, value: str) -> frozenset[Outcome]:
     """What the node may come to when the attribute has this value, and any other is unknown."""
-    names = {each.name for each in classad.attributes(node)}
-    ad: classad.Attributes = {
-        each: value if each.lower() == name.lower() else classad.ANYTHING for each in names
-    }
-    try:
-        return classad.outcomes(node, ad, ad, policy.host.version)
-    except classad.ExpressionLimitError:
-        return classad.ANYTHING.outcomes
+    return possible_outcomes(node, policy.host.version, {name.lower(): value})
 
 
 def _fault(policy: HostPolicy, test: _LostTest, is_for_special_jobs: bool) -> Fault:

@@ -50,18 +50,16 @@ def _sizes(policy: HostPolicy, node: Expr, first: Quantity, second: Quantity) ->
     if (BYTES_IN[first.type], first.factor) > (BYTES_IN[second.type], second.factor):
         return _sizes(policy, node, second, first)
     needed, written = BYTES_IN[second.type] // BYTES_IN[first.type], second.factor / first.factor
+    units = f"{first.type.value} and {second.type.value}"
     if written * _LARGEST_MARGIN <= needed:
         message = (
-            f"mixes {first.type.value} and {second.type.value} in {policy.quoted(node)}, so it is wrong "
+            f"mixes {units} in {policy.quoted(node)}, so it is wrong by a factor of {needed} for every job."
         )
-        message += f"by a factor of {needed} for every job."
         fix = f"Multiply the value in {second.type.value} by {needed}, or divide the other by it."
         return Fault(policy.value, policy.written(node), message, fix)
     if written >= needed * 1000:
-        message = (
-            f"converts a unit once too often in {policy.quoted(node)}, which has {first.type.value} and "
-        )
-        message += f"{second.type.value}. It is wrong by a factor of about 1000 for every job."
+        message = f"converts a unit once too often in {policy.quoted(node)}, which has {units}. "
+        message += "It is wrong by a factor of about 1000 for every job."
         # A thousandfold margin is odd, but it may be meant.
         severity = None if written % 1024 == 0 else Severity.INFO
         return Fault(policy.value, policy.written(node), message, "Remove the extra factor.", severity)
@@ -73,10 +71,8 @@ def _date_as_duration(policy: HostPolicy, date: Expr, other: Expr) -> Fault | No
     is_duration = duration.type is Type.SECONDS or _SMALLEST_AMOUNT <= (duration.number or 0) < EARLIEST_DATE
     if policy.typed[date].type not in DATES or not is_duration:
         return None
-    message = (
-        f"compares {policy.quoted(date)}, a date in seconds since 1970, with a length of time. The date "
-    )
-    message += "is always the larger, whatever the job."
+    message = f"compares {policy.quoted(date)}, a date in seconds since 1970, with a length of time. "
+    message += "The date is always the larger, whatever the job."
     return Fault(policy.value, policy.written(date), message, "Subtract the date from time() to get an age.")
 
 

@@ -36,11 +36,8 @@ def _faults(policy: HostPolicy) -> Iterator[Fault]:
                 yield Fault(policy.value, policy.written(node), message, fix)
     for node in typed.comparisons():
         for side, other in ((node.left, node.right), (node.right, node.left)):
-            if (
-                typed[side].type is Type.TRUTH
-                and typed[side].constant is None
-                and _is_an_amount(typed, other)
-            ):
+            is_a_test = typed[side].type is Type.TRUTH and typed[side].constant is None
+            if is_a_test and _is_an_amount(typed, other):
                 message = f"compares True or False with a number in {policy.quoted(node)}, so the result is "
                 message += "the same for every job."
                 fix = "Write `a < x && x < b` for a range, and `!(x == a)` to turn a test round."
@@ -66,9 +63,8 @@ def _is_an_amount(typed: TypedPolicy, node: Expr) -> bool:
         return number not in (0, 1)
     if isinstance(node, Binary) and node.operator == "*" and not typed[node].has_unit:
         sides = [typed[side] for side in node.children()]
-        return any((each.number or 0) > 1 for each in sides) and Type.TRUTH not in (
-            each.type for each in sides
-        )
+        has_a_test = any(each.type is Type.TRUTH for each in sides)
+        return not has_a_test and any((each.number or 0) > 1 for each in sides)
     return typed[node].has_unit and reference_of(node) is None
 
 

@@ -1,4 +1,4 @@
-"""Entries of lists of identities whose domain is nearly one of the pool's own."""
+"""Entries of lists of identities that match nobody, or whose domain is nearly one of the pool's own."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ import re
 from collections.abc import Collection, Iterator
 
 from condorlint.analysis.equal_hosts import equal_hosts
-from condorlint.checks import On, Problem, pool_check
+from condorlint.checks import Marked, On, Problem, config_check, pool_check
 from condorlint.checks.security.spelling import ACCESS_LIST, settings_named
 from condorlint.condor.security import Entry, parse_entry
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
-from condorlint.model.settings import Setting
+from condorlint.model.settings import Setting, split_list
 from condorlint.model.spelling import differ_in_digits_only, within
 
 _LISTS = re.compile(rf"{ACCESS_LIST.pattern}|(?:[^.]+\.)?(?:QUEUE|OCU)_SUPER_USERS", re.I)
@@ -19,15 +19,36 @@ _LISTS = re.compile(rf"{ACCESS_LIST.pattern}|(?:[^.]+\.)?(?:QUEUE|OCU)_SUPER_USE
 _SHORTEST_LABEL = 4
 
 
+def _own_entries(host: Host, setting: Setting) -> list[Entry]:
+    """The entries that the site wrote into this list, and did not take over from another."""
+    if not setting.is_site_written:
+        return []
+    used = (each for each in settings_named(host, _LISTS) if f"$({each.name})".upper() in setting.raw.upper())
+    inherited = {item for each in used for item in each.items}.difference(split_list(setting.raw))
+    return [parse_entry(item) for item in setting.items if item not in inherited]
+
+
+@config_check("allow-entry-never-matches", lint=True)
+def impossible_entries(host: Host) -> Iterator[Problem]:
+    for setting in settings_named(host, ACCESS_LIST):
+        if entry := next((each for each in _own_entries(host, setting) if each.flaw), None):
+            effect = "keeps nobody out" if "DENY_" in setting.name.upper() else "lets nobody in"
+            yield Problem(
+                f"The entry {entry.text[:80]} {effect}: {entry.flaw}.",
+                blame=[Marked(setting, entry.text)],
+                subject=entry.text[:80],
+            )
+
+
+def user_domains(pool: Pool) -> set[str]:
+    """The domains that the pool's hosts give to identities, in lower case."""
+    views = [host.config for host in pool.hosts]
+    return {(view[knob].expanded or "").lower() for view in views for knob in ("UID_DOMAIN", "TRUST_DOMAIN")}
+
+
 @pool_check("allow-entry-misspelt")
 def misspelt_domains(pool: Pool) -> Iterator[Problem]:
-    groups = equal_hosts(pool)
-    of_users = {
-        (hosts[0].config[knob].expanded or "").lower()
-        for hosts in groups
-        for knob in ("UID_DOMAIN", "TRUST_DOMAIN")
-    }
-    of_users |= {
+    of_users = user_domains(pool) | {
         token.subject.lower().partition("@")[2]
         for host in pool.hosts
         for token in (host.system and host.system.tokens) or ()
@@ -35,23 +56,12 @@ def misspelt_domains(pool: Pool) -> Iterator[Problem]:
     of_hosts = {host.full_hostname.partition(".")[2] for host in pool.hosts}
     # NTSSPI gives short domains.
     has_windows = any(host.is_windows for host in (*pool.hosts, *pool.unread))
-    for hosts in groups:
+    for hosts in equal_hosts(pool):
         for setting in settings_named(hosts[0], _LISTS):
-            for entry in map(parse_entry, _own_entries(hosts[0], setting)):
+            for entry in _own_entries(hosts[0], setting):
                 if slip := _slip(entry, setting, of_users, of_hosts, has_windows):
                     yield _problem(hosts, setting, *slip)
                     break
-
-
-def _own_entries(host: Host, setting: Setting) -> list[str]:
-    """The entries that the site wrote into this list, and did not take over from another."""
-    if not setting.is_site_written:
-        return []
-    others = [
-        each for each in settings_named(host, _LISTS) if f"$({each.name})".upper() in setting.raw.upper()
-    ]
-    inherited = {item for each in others if each != setting for item in each.items}
-    return [item for item in setting.items if item not in inherited]
 
 
 def _slip(
@@ -67,9 +77,7 @@ def _slip(
         if _is_slip(written, meant)
     ]
     if user_domain and user_domain not in of_users and not has_windows:
-        found += [
-            (user_domain, meant) for meant in sorted(of_users) if meant.partition(".")[0] == user_domain
-        ]
+        found += [(user_domain, full) for full in sorted(of_users) if full.partition(".")[0] == user_domain]
     listed = [item.lower() for item in setting.items]
     return next((pair for pair in found if entry.text.lower().replace(*pair) not in listed), None)
 

@@ -1,0 +1,77 @@
+"""The causes that the stages of the rules do not give, as between two rules of one stage."""
+
+_MISREAD_LINE = ("bad-continuation", "non-ascii-character", "pseudo-assignment", "trailing-comment")
+_LOST_MEMBER = (
+    "authorization-missing",
+    "daemon-list-invalid",
+    "had-inconsistent",
+    "negotiator-count",
+    "upgrade-password-identity",
+)
+_NO_COMMON_SECURITY = ("credd-auth-mismatch", "security-policy-inconsistent")
+
+# Each rule, and the rules that explain it.
+YIELDS_TO: dict[str, tuple[str, ...]] = {
+    "allow-entry-misspelt": ("authorization-missing", "credd-auth-mismatch"),
+    "auth-methods-disjoint": _NO_COMMON_SECURITY,
+    "authorization-missing": ("credd-auth-mismatch", "upgrade-password-identity"),
+    "ccb-unreachable": ("collector-host-mismatch",),
+    "config-from-program": ("config-source-broken",),
+    "config-parse-error": ("non-ascii-character",),
+    "credd-host-mismatch": ("localcredd-drift",),
+    "crypto-methods-disjoint": _NO_COMMON_SECURITY,
+    "daemon-not-advertised": ("collector-host-mismatch",),
+    "declared-job-cannot-run": ("change-stops-jobs", "jobs-cannot-run"),
+    "harmful-number": ("invalid-number",),
+    "jobs-cannot-run": ("change-stops-jobs",),
+    "localcredd-not-advertised": ("credd-auth-mismatch", "credd-unreachable"),
+    "macro-expansion-aborts": _MISREAD_LINE,
+    "macro-used-as-attribute": _MISREAD_LINE,
+    "misplaced-quotes": _MISREAD_LINE,
+    "named-list-incomplete": ("shadowed-setting",),
+    "non-ascii-character": ("bad-continuation", "trailing-comment"),
+    "peer-drift": (
+        "conditional-before-definition",
+        "config-file-not-read",
+        "config-unstable",
+        "expectation-unmet",
+        "hidden-override",
+        "localcredd-drift",
+        "role-lost",
+        "stray-config-file",
+        "upgrade-notice",
+    ),
+    "port-range-invalid": ("invalid-number",),
+    "pseudo-assignment": ("bad-continuation",),
+    "queued-jobs-stranded": ("change-stops-jobs", "jobs-cannot-run"),
+    # A broken value must not be met with the advice to load it.
+    "reconfig-needed": (
+        "invalid-boolean",
+        "invalid-expression",
+        "invalid-number",
+        "non-ascii-character",
+        "trailing-comment",
+        "hidden-override",
+        "localcredd-drift",
+        "restart-needed",
+    ),
+    "removed-knob": ("gsi-removed", "hostallow-ignored"),
+    "restart-needed": ("network-identity-invalid", "slots-overcommitted"),
+    "runas-owner-not-allowed": ("encrypt-execute-without-runas-owner",),
+    "security-level-conflict": _NO_COMMON_SECURITY,
+    "shadowed-setting": (
+        "conditional-before-definition",
+        "config-file-not-read",
+        "hidden-override",
+        "stray-config-file",
+        *_LOST_MEMBER,
+    ),
+    "slots-overcommitted": ("resources-exceed-hardware",),
+    "token-refused": ("signing-key-mismatch",),
+    "trailing-comment": ("bad-continuation",),
+    "uid-domain-mismatch": ("uid-domain-wildcard",),
+    "uid-domain-trusted-broadly": ("unauthenticated-privilege",),
+    "uid-domain-wildcard": ("uid-domain-unverifiable",),
+    "undefined-macro": _MISREAD_LINE,
+    "unknown-knob": ("bad-continuation", "macro-used-as-attribute", "pseudo-assignment"),
+}
