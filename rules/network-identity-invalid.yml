@@ -14,10 +14,10 @@ examples:
   - title: both protocols are off
     hosts: {ep: "ENABLE_IPV4 = False\nENABLE_IPV6 = False\n"}
     fires: {hosts: [ep], knob: ENABLE_IPV4, at: "50-site.conf:1"}
-  - title: neither a flag nor auto, where invalid-boolean is ignored
-    ignore: [invalid-boolean]
+  - title: what is neither a flag nor auto is left to invalid-boolean
+    live: true
     hosts: {ep: "ENABLE_IPV6 = automatic\n"}
-    fires: {hosts: [ep], knob: ENABLE_IPV6, at: "50-site.conf:1"}
+    also: [invalid-boolean]
   - title: IPv6 is required of an IPv4 address
     hosts: {ep: "NETWORK_INTERFACE = 192.0.2.7\nENABLE_IPV6 = True\n"}
     fires: {hosts: [ep], knob: NETWORK_INTERFACE, at: "50-site.conf:1"}

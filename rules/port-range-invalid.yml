@@ -17,10 +17,9 @@ examples:
   - title: beyond the last port
     hosts: {ep: "LOWPORT = 9600\nHIGHPORT = 97000\n"}
     fires: {hosts: [ep], knob: HIGHPORT, at: "50-site.conf:2"}
-  - title: UNDEFINED is not a number, where invalid-number is ignored
-    ignore: [invalid-number]
+  - title: what is no number is left to invalid-number
     hosts: {ep: "LOWPORT = UNDEFINED\nHIGHPORT = UNDEFINED\n"}
-    fires: {hosts: [ep], knob: LOWPORT, at: "50-site.conf:1", says: aborts}
+    also: [invalid-number, invalid-number]
   - title: across 1024
     hosts: {ep: "LOWPORT = 1000\nHIGHPORT = 2000\n"}
     fires: {hosts: [ep], knob: LOWPORT, at: "50-site.conf:1", severity: warning}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from condorlint.analysis.reading import document, documents, reading_of
 from condorlint.condor.source import Assignment
 from condorlint.condor.source.macros import referenced_names
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Location
@@ -116,10 +117,7 @@ def lines(host: Host) -> list[ConfigLine]:
 
 @remembered
 def lines_by_name(host: Host) -> Mapping[str, list[ConfigLine]]:
-    found: dict[str, list[ConfigLine]] = {}
-    for line in lines(host):
-        found.setdefault(line.name.upper(), []).append(line)
-    return found
+    return group_by(lines(host), lambda line: line.name.upper())
 
 
 @remembered

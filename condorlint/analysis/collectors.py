@@ -58,6 +58,11 @@ def collector_addresses(host: Host, view: str = "MASTER") -> tuple[Address, ...]
     return parse_addresses(host.seen_by(view)["COLLECTOR_HOST"].expanded or "")
 
 
+def collectors_of(pool: Pool, host: Host, view: str = "MASTER") -> list[Host | None]:
+    """The hosts that COLLECTOR_HOST names, with None for a name that the inventory lacks."""
+    return [target_of(pool, host, each) for each in collector_addresses(host, view)]
+
+
 def collectors_in_use(pool: Pool) -> set[Host]:
     """The collector hosts to which some other host reports."""
     groups = pool.group(pool.hosts, collector_addresses)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 
 from condorlint.condor.own_names import OwnNames
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -12,33 +13,17 @@ from condorlint.model.remembering import remembered
 EqualHosts = list[Host]
 
 
-def group_equal(hosts: Iterable[Host]) -> list[EqualHosts]:
-    """Hosts with the same files and values, except where a macro such as $(FULL_HOSTNAME) names the host."""
-    groups: dict[Hashable, EqualHosts] = {}
-    for host in hosts:
-        groups.setdefault(_configuration(host), []).append(host)
-    return list(groups.values())
-
-
 @remembered
 def equal_hosts(pool: Pool) -> list[EqualHosts]:
-    """The pool's hosts in groups, of which the first host can be judged for all."""
-    return group_equal(pool.hosts)
-
-
-def group_by_template(groups: Iterable[EqualHosts]) -> list[list[EqualHosts]]:
-    """Groups whose files differ only where a template wrote each host's own names into them."""
-    # If the first group has no fault, neither have the others. A finding may quote a name, so it is not shared.
-    templates: dict[Hashable, list[EqualHosts]] = {}
-    for hosts in groups:
-        templates.setdefault(_template(hosts[0]), []).append(hosts)
-    return list(templates.values())
+    """Hosts with the same files and values, except where a macro such as $(FULL_HOSTNAME) names the host."""
+    return list(group_by(pool.hosts, _configuration).values())
 
 
 @remembered
 def templates_of(pool: Pool) -> list[list[EqualHosts]]:
-    """The pool's groups of equal hosts, by the template that their files came from."""
-    return group_by_template(equal_hosts(pool))
+    """Groups whose files differ only where a template wrote each host's own names into them."""
+    # If the first group has no fault, neither have the others. A finding may quote a name, so it is not shared.
+    return list(group_by(equal_hosts(pool), lambda hosts: _template(hosts[0])).values())
 
 
 def _configuration(host: Host) -> Hashable:
@@ -61,11 +46,5 @@ def _template(host: Host) -> Hashable:
 
 def _circumstances(host: Host) -> Hashable:
     daemons = tuple((daemon.name, daemon.subsystem, daemon.local_name) for daemon in host.daemons.values())
-    state = (
-        host.config_error,
-        host.partial_config,
-        host.is_fragment,
-        tuple(host.aborts.items()),
-        host.unstable,
-    )
-    return host.basis, host.os, host.version, daemons, state
+    loading = host.config_error, host.partial_config, host.is_fragment
+    return host.basis, host.os, host.version, daemons, loading, tuple(host.aborts.items()), host.unstable

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
+from condorlint.model.pool import Pool
 
 IDLE, RUNNING, REMOVED, COMPLETED, HELD = 1, 2, 3, 4, 5
 # Scheduler, grid and local universe jobs never ask for a slot.
@@ -20,9 +21,8 @@ def jobs_of(host: Host) -> Iterator[Ad]:
 def slot_jobs(host: Host, *states: int) -> Iterator[Ad]:
     """The jobs that need an execute host, in these states or in any."""
     for job in jobs_of(host):
-        if job.number("JobUniverse") not in _WITHOUT_SLOT and (
-            not states or job.number("JobStatus") in states
-        ):
+        is_in_state = not states or job.number("JobStatus") in states
+        if is_in_state and job.number("JobUniverse") not in _WITHOUT_SLOT:
             yield job
 
 
@@ -38,3 +38,8 @@ def time_in_state(job: Ad, submitter: Host) -> float:
 def flocks(host: Host) -> bool:
     """Whether the host's jobs may also run in other pools."""
     return bool(host.seen_by("SCHEDD")["FLOCK_TO"].raw.strip())
+
+
+def local_submitters(pool: Pool) -> list[Host]:
+    """The submit hosts whose jobs can run only in this pool."""
+    return [host for host in pool.running("SCHEDD") if not flocks(host)]

@@ -97,10 +97,8 @@ def _declared(host: Host) -> Iterator[tuple[Program, bool]]:
         command = expanded(host, written)
         if runs or (expand(command, lambda name: reading.raw.get(name, "")) or command).endswith("|"):
             cache = cache and (source_named(host, cache, step.path) or cache)
-            yield (
-                Program(_command(command), _command(written), location_of(step), cache),
-                step.state == "taken",
-            )
+            program = Program(_command(command), _command(written), location_of(step), cache)
+            yield program, step.state == "taken"
 
 
 def line_that_runs(host: Host, source: str) -> Location | None:

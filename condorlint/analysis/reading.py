@@ -86,7 +86,8 @@ def location_of(step: Step) -> Location:
     statement = step.statement
     if step.template:
         return Location(step.path, step.line)
-    length = len(statement.name) if isinstance(statement, Assignment) else 1
+    if isinstance(statement, Assignment):
+        return Location(step.path, statement.line, statement.column, len(statement.name))
     return Location(
-        step.path, statement.line, statement.column, 7 if isinstance(statement, Include) else length
+        step.path, statement.line, statement.column, len("include") if isinstance(statement, Include) else 1
     )

@@ -57,9 +57,8 @@ def demands_run_as_owner(policy: str) -> bool:
         return False
     try:
         tree = classad.parse(policy)
-        others = {
-            ref.name: classad.UNKNOWN for ref in classad.attributes(tree) if ref.name.lower() != "runasowner"
-        }
+        names = (each.name.lower() for each in classad.attributes(tree))
+        others = {name: classad.UNKNOWN for name in names if name != "runasowner"}
         ads: tuple[classad.Attributes, ...] = (others, {**others, "RunAsOwner": "false"})
         return all(classad.Outcome.TRUE not in classad.outcomes(tree, ad, ad) for ad in ads)
     except (classad.ExpressionError, classad.ExpressionLimitError):

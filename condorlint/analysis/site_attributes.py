@@ -20,6 +20,7 @@ _SETS = re.compile(
     re.IGNORECASE,
 )
 _DEFAULT_LISTS = ("STARTD_ATTRS", "SYSTEM_STARTD_ATTRS", "STARTD_JOB_ATTRS", "SYSTEM_STARTD_JOB_ATTRS")
+_PUBLISHING = ("MACHINE_RESOURCE_INVENTORY_", "ENABLE_PERSISTENT_", "ENABLE_RUNTIME_")
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,8 @@ class Provided:
     # Cron jobs start their attributes with these.
     prefixes: tuple[str, ...]
 
-    def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and (
-            name.upper() in self.names or name.upper().startswith(self.prefixes)
-        )
+    def __contains__(self, name: str) -> bool:
+        return name.upper() in self.names or name.upper().startswith(self.prefixes)
 
 
 @remembered
@@ -77,9 +76,7 @@ def provided_in(pool: Pool) -> Provided:
 
 def runs_programs_for_its_ad(host: Host) -> bool:
     """Whether a cron job, resource inventory or remote setting may publish any attribute at all."""
-    return bool(host.seen_by("STARTD")["STARTD_CRON_JOBLIST"].raw.strip()) or any(
-        plain_name(setting.name).startswith(
-            ("MACHINE_RESOURCE_INVENTORY_", "ENABLE_PERSISTENT_", "ENABLE_RUNTIME_")
-        )
-        for _, setting in host.configured()
+    has_cron_jobs = bool(host.seen_by("STARTD")["STARTD_CRON_JOBLIST"].raw.strip())
+    return has_cron_jobs or any(
+        plain_name(each.name).startswith(_PUBLISHING) for _, each in host.configured()
     )

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from condorlint.condor.slots import Layout, Share, Shares, SlotType, slot_layout
 from condorlint.condor.values import as_number
 from condorlint.model.ads import Ad
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -24,29 +25,20 @@ def host_layout(host: Host, daemon: str = "STARTD", /) -> Layout:
 
 def _advertised_layout(ads: list[Ad]) -> Layout:
     """The types of which the collector gave a slot."""
-
-    def amount(ad: Ad, name: str) -> int | None:
-        return None if (number := ad.number(name)) is None else int(number)
-
-    by_type: dict[int, list[Ad]] = {}
-    for ad in ads:
-        by_type.setdefault(amount(ad, "SlotTypeID") or 0, []).append(ad)
-    types = tuple(
-        SlotType(
-            number,
-            len(own)
-            if own[0].is_true("PartitionableSlot")
-            else None
-            if number
-            else amount(own[0], "TotalSlots"),
-            own[0].is_true("PartitionableSlot"),
-            own[0].is_true("BackfillSlot"),
-            Shares({name: Share(amount(own[0], f"TotalSlot{name}")) for name in ("cpus", "memory")}, Share()),
+    types = []
+    for number, own in group_by(ads, lambda ad: _amount(ad, "SlotTypeID") or 0).items():
+        first, is_partitionable = own[0], own[0].is_true("PartitionableSlot")
+        count = len(own) if is_partitionable else None if number else _amount(first, "TotalSlots")
+        shares = Shares(
+            {name: Share(_amount(first, f"TotalSlot{name}")) for name in ("cpus", "memory")}, Share()
         )
-        for number, own in by_type.items()
-    )
-    cpus, memory = (amount(ads[0], name) if ads else None for name in ("TotalCpus", "TotalMemory"))
-    return Layout(cpus, memory, {}, types)
+        types.append(SlotType(number, count, is_partitionable, first.is_true("BackfillSlot"), shares))
+    cpus, memory = (_amount(ads[0], name) if ads else None for name in ("TotalCpus", "TotalMemory"))
+    return Layout(cpus, memory, {}, tuple(types))
+
+
+def _amount(ad: Ad, name: str) -> int | None:
+    return None if (number := ad.number(name)) is None else int(number)
 
 
 @remembered
@@ -85,12 +77,7 @@ def slot_ads(host: Host) -> list[Ad]:
 def other_slot_ads(pool: Pool) -> list[Ad]:
     """The collectors' slot ads of startds that did not give their own, in the inventory or not."""
     asked = {host.full_hostname for host in pool.running("STARTD") if slot_ads(host)}
-    return [
-        ad
-        for ads in pool.collectors.values()
-        for ad in ads
-        if ad.kind == "machine" and (ad.text("Machine") or "").lower() not in asked
-    ]
+    return [ad for ad in pool.collector_ads("machine") if ad.machine not in asked]
 
 
 def on_offer(pool: Pool, read: Callable[[Ad], str | None]) -> set[str | None]:
@@ -103,8 +90,7 @@ def on_offer(pool: Pool, read: Callable[[Ad], str | None]) -> set[str | None]:
 def has_other_slots(pool: Pool) -> bool:
     """Whether a collector knows slots of hosts that are not in the inventory, such as pilots."""
     known = {host.full_hostname for host in pool.hosts}
-    ads = (ad for ads in pool.collectors.values() for ad in ads if ad.kind == "machine")
-    return any((ad.text("Machine") or "").lower() not in known and not ad.is_true("Absent") for ad in ads)
+    return any(ad.machine not in known and not ad.is_true("Absent") for ad in pool.collector_ads("machine"))
 
 
 @remembered
@@ -112,10 +98,7 @@ def usable_disk_mb(host: Host) -> int | None:
     """What the startd found free, with its reserve, or else the size of the whole execute volume."""
     found = next((ad.number("TotalDisk") for ad in slot_ads(host)), None)
     reserved = host.seen_by("STARTD")["RESERVED_DISK"]
-    if (
-        found is not None
-        and reserved.expanded is not None
-        and (megabytes := as_number(reserved, 0)) is not None
-    ):
+    megabytes = None if reserved.expanded is None else as_number(reserved, 0)
+    if found is not None and megabytes is not None:
         return int(found // 1024 + megabytes)
     return host.system.execute_disk_mb if host.system else None

@@ -14,10 +14,10 @@ from condorlint.model.text_edits import TextEdit
 def row_of(host: Host, file: str, line: int) -> str:
     """One line of a file, with any carriage return at its end."""
     rows = _rows(host.source_text(file) or "")
-    return rows[line - 1] if line <= len(rows) else ""
+    return rows[line - 1] if 0 < line <= len(rows) else ""
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=512)
 def _rows(text: str) -> list[str]:
     return text.split("\n")
 

@@ -43,6 +43,7 @@ from condorlint.checks.sources import (
     overwriting_templates,
     programs,
     shadowing,
+    unread,
 )
 from condorlint.checks.syntax import (
     advertised,
@@ -82,6 +83,8 @@ from condorlint.checks.topology import (
     misplaced,
     ports,
     schedd_names,
+    shared_port,
+    standby_schedds,
     turned_off,
 )
 from condorlint.checks.versions import expressions, notices, releases, routes
@@ -102,10 +105,10 @@ _TEXT: _Rules = {
     "bad-continuation": [assignments.bad_continuation],
     "config-parse-error": [loading.config_parse_error],
     "config-source-broken": [
-        loading.source_cannot_be_opened,
-        loading.source_has_nul_bytes,
-        loading.source_is_closed_to_users,
-        loading.source_is_skipped,
+        unread.source_cannot_be_opened,
+        unread.source_has_nul_bytes,
+        unread.source_is_closed_to_users,
+        unread.source_is_skipped,
     ],
     "gsi-removed": [spelling.gsi],
     "hostallow-ignored": [spelling.host_lists],
@@ -232,7 +235,7 @@ _BEHAVIOUR: _Rules = {
     "remote-config-exposed": [own_policy.remote_config],
     "resources-exceed-hardware": [hardware.resources_exceed_hardware],
     "runas-owner-not-allowed": [run_as_owner.runas_owner_not_allowed, run_as_owner.unix_hosts_disagree],
-    "schedd-ha-inconsistent": [high_availability.schedd_ha_inconsistent],
+    "schedd-ha-inconsistent": [standby_schedds.schedd_ha_inconsistent],
     "schedd-not-found": [schedd_names.dedicated_scheduler, schedd_names.default_schedd],
     "secret-file-permissions": [permissions.secrets_exposed],
     "security-level-conflict": [negotiation.level_conflict],
@@ -240,7 +243,7 @@ _BEHAVIOUR: _Rules = {
     "setting-needs-another": [needs.setting_needs_another],
     "setting-on-wrong-host": [misplaced.setting_on_wrong_host],
     "shared-filesystem-output-race": [file_systems.shared_filesystem_output_race],
-    "shared-port-conflict": [ports.shared_port_of_collectors, ports.shared_port_settings],
+    "shared-port-conflict": [shared_port.shared_port_of_collectors, shared_port.shared_port_settings],
     "signing-key-mismatch": [keys.keys_differ],
     "slot-type-ignored": [slot_types.slot_type_ignored],
     "slot-user-invalid": [slot_users.slot_user_invalid],

@@ -46,7 +46,7 @@ def symptoms() -> dict[str, Symptom]:
 
 
 def _rows() -> Iterator[Symptom]:
-    for row in table("curated/symptoms").every_row():
+    for row in table("curated/symptoms").rows():
         name, rule, logs, kept, pattern, codes, meaning, knobs, rules, _source = row
         yield Symptom(
             name, rule, logs, int(kept or 0), pattern, (*codes.split(),), meaning, knobs, (*rules.split(),)

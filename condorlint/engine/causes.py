@@ -72,15 +72,10 @@ def _with_their_outcomes(findings: Sequence[Finding]) -> list[Finding]:
     for cause in findings:
         is_a_cause = Stage.OWN_CAUSE < STAGE_OF[cause.rule] < Stage.OUTCOME and cause.severity > Severity.INFO
         outcome = next((each for each in outcomes if is_a_cause and _leads_to(cause, each)), None)
-        merged.append(
-            cause
-            if outcome is None
-            else replace(
-                cause,
-                severity=max(cause.severity, outcome.severity),
-                message=f"{cause.message} {outcome.message}",
-            )
-        )
+        if outcome is not None:
+            severity = max(cause.severity, outcome.severity)
+            cause = replace(cause, severity=severity, message=f"{cause.message} {outcome.message}")
+        merged.append(cause)
     return merged
 
 

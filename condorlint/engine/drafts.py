@@ -81,14 +81,13 @@ class _Draft:
 
     def finding(self) -> Finding:
         facts = tuple(dict.fromkeys(self._facts()))
+        locations = sorted(self._locations, key=lambda at: (not self._locations[at], natural_key(at.host)))
         return replace(
             self._bare,
             hosts=in_natural_order(self._affected.union(*(fact.hosts for fact in facts))),
             affected=in_natural_order(self._affected),
             facts=facts,
-            locations=tuple(
-                sorted(self._locations, key=lambda at: (not self._locations[at], natural_key(at.host)))
-            ),
+            locations=tuple(locations),
             members=in_natural_order(self._members),
             macros=tuple(sorted(self._macros)),
             edits=tuple(dict.fromkeys(self._edits)),
@@ -102,10 +101,8 @@ class _Draft:
     def _cite(self, cited: Citation, hosts: Sequence[Host], blamed: bool) -> None:
         if isinstance(cited, Observed):
             names = [host.name for host in cited.hosts or hosts]
-            value, origin = (
-                cited.value and without_digests(cited.value.strip()),
-                without_digests(cited.origin),
-            )
+            value = cited.value and without_digests(cited.value.strip())
+            origin = without_digests(cited.origin)
             self._rows.add((blamed, cited.name), names, value, value, ShownOrigin(origin, origin))
         elif isinstance(cited, Location):
             for host in hosts:
@@ -116,9 +113,8 @@ class _Draft:
         else:
             setting, marked = (cited.setting, cited.text) if isinstance(cited, Marked) else (cited, "")
             for host in hosts:
-                self._cite_setting(
-                    host, setting if host is hosts[0] else _same_on(host, setting), marked, blamed
-                )
+                own = setting if host is hosts[0] else _same_on(host, setting)
+                self._cite_setting(host, own, marked, blamed)
 
     def _cite_setting(self, host: Host, setting: Setting, marked: str, blamed: bool) -> None:
         self._add_row(host, setting, marked, blamed)

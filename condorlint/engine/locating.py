@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.analysis.reading import document
+from condorlint.checks.edits import row_of
 from condorlint.condor.source import Statement
 from condorlint.condor.source.document import Assignment
 from condorlint.model.host import Basis, Host, Version
@@ -56,8 +57,7 @@ def shown_text(setting: Setting, text: str | None) -> str | None:
 
 def quoted(host: Host, place: Location) -> Location:
     """The location with its host and the text of its line, or of a long line the part around the column."""
-    lines = _lines(host.source_text(place.file) or "")
-    text = lines[place.line - 1] if place.line and 0 < place.line <= len(lines) else ""
+    text = row_of(host, place.file, place.line or 0)
     # Shortening a mark moves what follows it.
     column = None if is_redacted(text[: place.column or 0]) else place.column
     shown = without_digests(text).removesuffix("\r")
@@ -78,8 +78,3 @@ def _find(marked: str, value: str) -> int | None:
 @lru_cache(maxsize=512)
 def _by_last_line(text: str, version: Version | None) -> dict[int, Statement]:
     return {statement.last_line: statement for statement in document(text, version).statements}
-
-
-@lru_cache(maxsize=512)
-def _lines(text: str) -> list[str]:
-    return text.split("\n")

@@ -36,9 +36,8 @@ class Rows(Generic[Key, Value]):
             shows_raw = len({expanded for expanded, _, _ in entries}) > _MOST_EXPANSIONS
             by_value: dict[Value, dict[Origins, set[str]]] = {}
             for expanded, origins, hosts in entries:
-                by_value.setdefault(raw if shows_raw else expanded, {}).setdefault(origins, set()).update(
-                    hosts
-                )
+                value = raw if shows_raw else expanded
+                by_value.setdefault(value, {}).setdefault(origins, set()).update(hosts)
             for value, by_origins in by_value.items():
                 if len(by_origins) > self._most_trees:
                     by_origins = {in_any_tree: set().union(*by_origins.values())}

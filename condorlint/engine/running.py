@@ -13,6 +13,7 @@ from condorlint.checks import Evidence, Result, Unknown
 from condorlint.checks.declaration import Check, Scope
 from condorlint.engine.drafts import Drafts
 from condorlint.model.errors import InputError, UnknownEvidence
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Basis, Host, Version
 from condorlint.model.hostnames import in_natural_order
 from condorlint.model.pool import Pool, Snapshot
@@ -32,11 +33,10 @@ def run_checks(
     """All that the checks find, before any finding is waived or put down to another."""
     chosen = snapshot.policy.severities
     run = _Run(Drafts({rule: Severity.named(name) for rule, name in chosen.items() if name != "off"}))
-    for name in dict.fromkeys(host.pool for host in snapshot.hosts):
+    for name, hosts in group_by(snapshot.hosts, lambda host: host.pool).items():
         omitted = frozenset(host for host, pool in snapshot.omitted.items() if pool == name)
-        hosts = tuple(host for host in snapshot.hosts if host.pool == name)
         before = {host.name: host for host in earlier.hosts if host.pool == name} if earlier else None
-        run.check_pool(Pool(name, hosts, (), omitted, snapshot.policy, target_version, before), checks)
+        run.check_pool(Pool(name, tuple(hosts), (), omitted, snapshot.policy, target_version, before), checks)
     # Most rules leave out the same hosts.
     in_order = cache(in_natural_order)
     return Report(
@@ -93,20 +93,17 @@ class _Run:
             return replace(whole, hosts=fit, unread=unread, skipped={})
 
         judged_by_ads = {check.rule for check in checks if check.needs == Evidence.ADVERTISED}
-        for needs in dict.fromkeys(check.needs for check in checks):
+        for needs, alike in group_by(checks, lambda check: check.needs).items():
+            unknown: dict[Unknown, list[Host]] = {}
             unfit = {host: why for host in whole.hosts if (why := _why_unfit(host, needs))}
+            for host, why in unfit.items():
+                unknown.setdefault(why, []).append(host)
             pool = pool_without(tuple(unfit))
             # Past a gap the check still runs on what there is, but its silence proves nothing.
-            gaps = [
-                (host, gap) for host in pool.hosts for gap in host.gaps if gap.hides & needs & Evidence.LIVE
-            ]
-            unknown: dict[Unknown, list[Host]] = {}
-            for host, why in (
-                *unfit.items(),
-                *((host, Unknown(without_digests(gap.reason))) for host, gap in gaps),
-            ):
-                unknown.setdefault(why, []).append(host)
-            for check in (each for each in checks if each.needs == needs):
+            for host in pool.hosts:
+                for gap in (each for each in host.gaps if each.hides & needs & Evidence.LIVE):
+                    unknown.setdefault(Unknown(without_digests(gap.reason)), []).append(host)
+            for check in alike:
                 for why, hosts in unknown.items():
                     if why is not _NO_LOGIN or check.rule not in judged_by_ads:
                         self._note_unknown(check, why, _concerned(check, hosts))

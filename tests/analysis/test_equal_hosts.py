@@ -1,7 +1,8 @@
 """Hosts whose files differ only in their own names share a quiet verdict, and never a finding's text."""
 
-from condorlint.analysis.equal_hosts import group_by_template, group_equal
+from condorlint.analysis.equal_hosts import templates_of
 from condorlint.condor.security import security_profile
+from condorlint.model.pool import Pool
 from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.collect import collect
 from tests.rig.example_pool import example_snapshot
@@ -13,7 +14,7 @@ def test_each_host_of_a_template_is_told_of_its_own_file_and_value(tmp_path):
         "ep3": "START = True\n"
     }
     snapshot = example_snapshot({"hosts": hosts}, tmp_path)
-    assert [len(family) for family in group_by_template(group_equal(snapshot.hosts))] == [2, 1]
+    assert [len(family) for family in templates_of(Pool("", snapshot.hosts))] == [2, 1]
     found = judge(snapshot, JudgeOptions(["invalid-expression"])).findings
     places = {at.host: at for finding in found for at in finding.locations}
     assert set(places) == {"ep1.example.org", "ep2.example.org"}
@@ -25,7 +26,7 @@ def test_a_rule_on_the_whole_pool_also_tells_each_host_of_a_template(tmp_path):
         name: f'START = RequestMemroy < 9 && Machine == "{name}.example.org"\n' for name in ("ep1", "ep2")
     }
     snapshot = example_snapshot({"hosts": hosts}, tmp_path)
-    assert [len(family) for family in group_by_template(group_equal(snapshot.hosts))] == [2]
+    assert [len(family) for family in templates_of(Pool("", snapshot.hosts))] == [2]
     found = judge(snapshot, JudgeOptions(["attribute-typo"])).findings
     places = {at.host: at.text for finding in found for at in finding.locations}
     assert [host for host, text in places.items() if host in text] == ["ep1.example.org", "ep2.example.org"]
@@ -62,5 +63,5 @@ def test_hosts_with_one_raw_text_and_different_values_are_each_judged_for_an_upg
 def test_a_hosts_name_is_not_found_inside_a_longer_one(tmp_path):
     hosts = {name: f"ALLOW_WRITE = {name}0.example.org\n" for name in ("ep1", "ep2")}
     first, second = example_snapshot({"hosts": hosts}, tmp_path).hosts
-    assert len(group_by_template(group_equal([first, second]))) == 2
+    assert len(templates_of(Pool("", (first, second)))) == 2
     assert security_profile(first) is not security_profile(second)

@@ -59,9 +59,8 @@ def _shared_accounts(host: Host) -> set[str]:
         uses["nobody"] += 2
         if view[FALLBACK] and not is_per_slot(view[FALLBACK]):
             # A dynamic slot counts twice, since its parent can make more of them.
-            uses[view[FALLBACK].value] += sum(
-                1 + ("_" in name) for name in slot_names(host) if name not in users
-            )
+            others = (name for name in slot_names(host) if name not in users)
+            uses[view[FALLBACK].value] += sum(1 + ("_" in name) for name in others)
     return {name for name, count in uses.items() if count > 1}
 
 
@@ -112,11 +111,9 @@ def every_account_is_dedicated(host: Host) -> Iterator[Problem]:
     view = host.seen_by("STARTER")
     setting = view["EXECUTE_LOGIN_IS_DEDICATED"]
     if as_flag(setting):
-        effect = (
-            f"it is ignored, because {_PATTERN} is set"
-            if view[_PATTERN]
-            else "it covers every account: the end of a job kills all processes of its user on the host"
-        )
+        effect = "it covers every account: the end of a job kills all processes of its user on the host"
+        if view[_PATTERN]:
+            effect = f"it is ignored, because {_PATTERN} is set"
         yield Problem(
             f"EXECUTE_LOGIN_IS_DEDICATED is deprecated, and {effect}.",
             blame=[setting],

@@ -40,7 +40,7 @@ def _needs_own_domain(job: Ad) -> bool:
     uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS | Evidence.QUEUE,
 )
 def no_slot_shares_the_file_system(pool: Pool) -> Iterator[Result]:
-    submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
+    submitters = jobs.local_submitters(pool)
     yield from unseen_jobs(submitters)
     offered: set[str] | None = None
     for host in submitters:

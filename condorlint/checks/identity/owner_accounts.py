@@ -41,7 +41,8 @@ def owner_account_missing(pool: Pool) -> Iterator[Result]:
     for key, hosts in pool.group(pool.running("STARTD"), standing).items():
         name, trusts, is_soft = key or (None, False, False)
         if name is not None:
-            if believed := _believed(submitters[name], name, trusts):
+            believed = [h for h in submitters[name] if trusts or domains.is_in_domain(h.full_hostname, name)]
+            if believed:
                 (soft if is_soft else strict).setdefault(name, []).extend(hosts)
                 if not is_soft:
                     yield from _missing_owners(pool, believed, hosts)
@@ -62,10 +63,6 @@ def owner_account_missing(pool: Pool) -> Iterator[Result]:
             context=[On(soft[name], _SOFT, "STARTER")],
             subject="hosts disagree",
         )
-
-
-def _believed(submitters: Sequence[Host], name: str, trusts: bool) -> list[Host]:
-    return [host for host in submitters if trusts or domains.is_in_domain(host.full_hostname, name)]
 
 
 def _missing_owners(pool: Pool, submitters: Sequence[Host], executors: Sequence[Host]) -> Iterator[Result]:

@@ -19,15 +19,11 @@ def uid_domain_trusted_broadly(host: Host) -> Iterator[Problem]:
     allowed, methods = startd.access.allowed, startd.policy.methods
     open_to = next((each for each in allowed if each.user in ("*", "*@*") and "*" in each.host), None)
     if open_to is not None:
-        who, cause = (
-            f"any user on a host that matches {open_to.host}",
-            Marked(startd.access.allow, open_to.text),
-        )
+        who = f"any user on a host that matches {open_to.host}"
+        cause = Marked(startd.access.allow, open_to.text)
     elif allowed and "CLAIMTOBE" in methods.names:
-        who, cause = (
-            "anyone who claims a daemon's name through CLAIMTOBE",
-            Marked(methods.setting, "CLAIMTOBE"),
-        )
+        who = "anyone who claims a daemon's name through CLAIMTOBE"
+        cause = Marked(methods.setting, "CLAIMTOBE")
     else:
         return
     yield Problem(

@@ -88,18 +88,10 @@ def _stray_domains(
     pool: Pool, submitters: dict[_Submitter, list[Host]], kinds: dict[_Kind, list[Host]]
 ) -> set[str]:
     """Domains for which the submit host is at fault: no execute host has them, and the rest of the pool agrees."""
-    chosen = {
-        own.uid.name
-        for kind, hosts in kinds.items()
-        if not kind.keeps_default
-        for own in map(executor, hosts)
-        if own
-    }
-    managers = set(
-        pool.group(
-            pool.running("COLLECTOR"), lambda host: domains.domain(host, "COLLECTOR", "UID_DOMAIN").name
-        )
-    )
+    choosing = (host for kind, hosts in kinds.items() if not kind.keeps_default for host in hosts)
+    chosen = {own.uid.name for own in map(executor, choosing) if own}
+    collectors = pool.running("COLLECTOR")
+    managers = set(pool.group(collectors, lambda host: domains.domain(host, "COLLECTOR", "UID_DOMAIN").name))
     shared = {kind.uid for kind in kinds}
     return {
         each.uid.name
@@ -140,13 +132,8 @@ def uid_domain_mismatch_on_windows(pool: Pool) -> Iterator[Problem]:
     submitters = domains.submitters_by_uid_domain(pool)
     windows = (host for host in pool.running("STARTD") if host.is_windows and submitters)
     groups = pool.group(windows, lambda host: domains.domain(host, "STARTD", "UID_DOMAIN"))
-    odd = [
-        host
-        for own, hosts in groups.items()
-        if not own.is_default and own.name not in submitters
-        for host in hosts
-    ]
-    if odd:
+    differing = (own for own in groups if not own.is_default and own.name not in submitters)
+    if odd := [host for own in differing for host in groups[own]]:
         yield Problem(
             "UID_DOMAIN differs from the submit hosts'. Windows does not choose the job's account by it, but the "
             "default TRUST_DOMAIN and the identity of the pool password derive from it, so daemons may be refused.",

@@ -54,13 +54,11 @@ def conditional_before_definition(host: Host) -> Iterator[Problem]:
         names, governed = [step.name for step in late], list(test.conditional.sets.values())
         how = "changed" if any(test.seen[name.upper()] for name in names) else "set"
         effect = f"on {listed(governed)}" if governed else "here"
+        condition = Location(test.step.path, test.step.line, test.step.statement.column, 2)
         yield Problem(
             f"`{test.condition}` is decided as {str(test.holds).lower()} when the line is read, and"
             f" {listed(names)} is only {how} later. That setting has no effect {effect}.",
-            blame=[
-                Location(test.step.path, test.step.line, test.step.statement.column, 2),
-                *map(location_of, late),
-            ],
+            blame=[condition, *map(location_of, late)],
             knobs=[*names, *governed],
             fix=f"Set {listed(names)} before the `if`: higher in the file, or in a file that is read earlier.",
         )

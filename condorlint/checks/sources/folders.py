@@ -57,11 +57,9 @@ def stray_config_file(host: Host) -> Iterator[Problem]:
             continue
         won = [setting for _, setting in host.configured() if setting.origin.source == source.name]
         names = list(dict.fromkeys(setting.name for setting in won))
-        effect = (
-            f", and it decides {listed(names)}"
-            if won
-            else ". Any setting in it may override an edit elsewhere"
-        )
+        effect = ". Any setting in it may override an edit elsewhere"
+        if won:
+            effect = f", and it decides {listed(names)}"
         yield Problem(
             f"{name} looks like a leftover, but HTCondor reads it like any other file in the folder{effect}.",
             blame=won[:_MOST_ROWS] or [Location(source.name)],

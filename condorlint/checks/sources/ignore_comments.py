@@ -6,11 +6,11 @@ import fnmatch
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from condorlint.checks import Evidence, Location, Problem, config_check
 from condorlint.condor.source import parse
-from condorlint.files.packaged import rules_folder
+from condorlint.files.rule_catalogue import rule_ids
 from condorlint.model.host import Host
 from condorlint.model.spelling import did_you_mean
 
@@ -75,22 +75,16 @@ def _by_line(text: str) -> dict[int | None, list[IgnoreComment]]:
     return found
 
 
-@cache
-def _rule_ids() -> list[str]:
-    return sorted(path.stem for path in rules_folder().glob("*.yml"))
-
-
 @config_check("ignore-comment-invalid", needs=Evidence.SOURCES, lint=True)
 def ignore_comment_invalid(host: Host) -> Iterator[Problem]:
     for source in host.sources:
         for comment in ignore_comments(source.text or ""):
             place = Location(source.name, comment.line)
             if not comment.rules and re.search("ign|disab|skip|noqa", comment.text, re.I):
-                yield Problem(
-                    "This comment names no rule in a known form, so it suppresses nothing.", [place]
-                )
+                message = "This comment names no rule in a known form, so it suppresses nothing."
+                yield Problem(message, [place])
             for name in comment.rules:
-                if not fnmatch.filter(_rule_ids(), name):
-                    hint = did_you_mean(name, _rule_ids()) or "."
+                if not fnmatch.filter(rule_ids(), name):
+                    hint = did_you_mean(name, rule_ids()) or "."
                     message = f"This comment suppresses nothing: there is no rule {name!r}{hint}"
                     yield Problem(message, [place], subject=name)

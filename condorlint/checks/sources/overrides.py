@@ -86,10 +86,8 @@ def running_value_is_not_from_files(host: Host) -> Iterator[Problem]:
                 continue
             # Containers are configured by environment, in the place of files.
             if source != ENVIRONMENT.source or on_disk.is_site_written:
-                row = Observed(
-                    running.name, running.raw, f"running {daemon.name.lower()}, from {running.origin}"
-                )
-                yield _override(running, [on_disk, row])
+                origin = f"running {daemon.name.lower()}, from {running.origin}"
+                yield _override(running, [on_disk, Observed(running.name, running.raw, origin)])
 
 
 def _override(setting: Setting, blame: list[Setting | Observed]) -> Problem:

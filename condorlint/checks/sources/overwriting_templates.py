@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from condorlint.analysis.reading import location_of, reading_of
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.citing import listed
-from condorlint.checks.sources.shadowing import lost_members, packaged_sources, used_at_once
+from condorlint.checks.sources.shadowing import lost_members, packaged_sources, reassignments
 from condorlint.condor.knobs import knob, template
 from condorlint.condor.source import Use
 from condorlint.condor.source.reader import Setting as Assigned
-from condorlint.condor.source.reader import Step
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
 
@@ -51,22 +50,13 @@ def replaced_by_template(host: Host) -> Iterator[Problem]:
 
 
 def _pairs(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
-    not_the_sites = packaged_sources(host)
-    in_force: dict[str, Assigned] = {}
-    use: Step | None = None
-    for step in reading_of(host).steps:
-        if not isinstance(step, Assigned):
-            if not step.template:
-                use = step if isinstance(step.statement, Use) else None
-                for name in used_at_once(step):
-                    in_force.pop(name, None)
-        elif step.state != "skipped":
-            earlier = in_force.pop(step.name.upper(), None)
-            if not step.template:
-                if step.path not in not_the_sites and step.raw.strip():
-                    in_force[step.name.upper()] = step
-            elif earlier and use and not use.statement.branches:
-                yield earlier, step
+    """Each line of the site's, with the assignment by which a `use` outside any `if` replaces it."""
+    packaged = packaged_sources(host)
+    uses = (step for step in reading_of(host).steps if isinstance(step.statement, Use) and not step.template)
+    certain = {(step.path, step.line) for step in uses if not step.statement.branches}
+    for earlier, later in reassignments(host):
+        if later.template and (later.path, later.line) in certain and earlier.path not in packaged:
+            yield earlier, later
 
 
 def _reads_it_first(step: Assigned) -> bool:
@@ -85,8 +75,6 @@ def _is_always_replaced(step: Assigned) -> bool:
 def _was_replaced(host: Host, earlier: Assigned, later: Assigned) -> bool:
     """Whether HTCondor itself reports the template as the origin of the value."""
     final = host.config[earlier.name]
-    is_the_templates = final.origin.template and (final.origin.source, final.origin.line) == (
-        later.path,
-        later.line,
-    )
-    return bool(is_the_templates) and earlier.raw.strip().lower() not in final.raw.lower()
+    is_from_that_line = (final.origin.source, final.origin.line) == (later.path, later.line)
+    has_the_value = earlier.raw.strip().lower() in final.raw.lower()
+    return bool(final.origin.template) and is_from_that_line and not has_the_value

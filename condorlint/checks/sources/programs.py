@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from condorlint.analysis.programs import Program, programs_of, programs_of_live, run_by_tool
 from condorlint.checks import (
-    Citation,
     Evidence,
     Location,
     Marked,
@@ -29,7 +28,7 @@ _CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
 _MOST_ROWS = 20
 
 
-def must_agree(name: str) -> bool:
+def _must_agree(name: str) -> bool:
     plain = plain_name(name)
     return plain.startswith(("SEC_", "ALLOW_")) or Trait.AGREEMENT in traits(plain)
 
@@ -48,10 +47,10 @@ def config_from_program(host: Host) -> Iterator[Problem]:
         shared = {
             setting.name: setting
             for view, setting in (host.configured() if supplied else ())
-            if must_agree(setting.name) and not set(supplied).isdisjoint(with_its_macros(view, setting))
+            if _must_agree(setting.name) and not set(supplied).isdisjoint(with_its_macros(view, setting))
         }
         settings = list({(each.name, each.raw): each for each in (*shared.values(), *supplied)}.values())
-        blame: list[Citation] = [program.place] if program.place else []
+        blame = [program.place] if program.place else []
         yield Problem(
             _describe(program, list(shared), list(dict.fromkeys(setting.name for setting in supplied))),
             blame=[*blame, *settings[:_MOST_ROWS]],
@@ -91,9 +90,7 @@ def config_unstable(host: Host) -> Iterator[Problem]:
     for view, setting in host.configured():
         if "$" not in setting.raw or not setting.is_site_written or not _is_shared_value(setting.name):
             continue
-        for feeder in (
-            each for each in with_its_macros(view, setting) if "$ENV" in each.raw or "$RANDOM" in each.raw
-        ):
+        for feeder in with_its_macros(view, setting):
             function = next((ref.function for ref in scan(feeder.raw) if ref.function in _CHANGING), None)
             if function and feeder.is_site_written:
                 how = "the environment of each process" if function == "ENV" else "a new draw at each look-up"
@@ -107,7 +104,7 @@ def config_unstable(host: Host) -> Iterator[Problem]:
 
 def _is_shared_value(name: str) -> bool:
     """Paths among the SEC_ knobs are each host's or user's own."""
-    return must_agree(name) and not name.upper().endswith(("_FILE", "_DIRECTORY", "_DIR"))
+    return _must_agree(name) and not name.upper().endswith(("_FILE", "_DIRECTORY", "_DIR"))
 
 
 @check("config-cache-stale", needs=Evidence.FILE_FACTS)

@@ -12,6 +12,7 @@ from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.citing import listed
 from condorlint.checks.edits import replacing, row_of
 from condorlint.condor.knobs import knob
+from condorlint.condor.knobs.policies import policy_knob
 from condorlint.condor.security import admits_everyone
 from condorlint.condor.source import Elif, If, Include, Use
 from condorlint.condor.source.macros import referenced_names
@@ -31,9 +32,6 @@ _PACKAGED_BANNER = "This is the global configuration file for condor"
 _GENERATED_BANNER = re.compile(r"^#.*\b(auto-?)?generated\b", re.I | re.M)
 _OVERRIDE_COMMENT = re.compile(r"\s*#[^=]*\bover(rid|writ)[^=]*", re.I)
 _FARTHEST_REPLACEMENT = 500
-_STARTD_POLICY = frozenset(
-    "START RANK PREEMPT SUSPEND CONTINUE KILL WANT_SUSPEND WANT_VACATE IS_OWNER".split()
-)
 
 
 def extends_itself(step: Assigned) -> bool:
@@ -42,24 +40,27 @@ def extends_itself(step: Assigned) -> bool:
     return step.statement.operator.startswith("+") or name in used or name.rpartition(".")[2] in used
 
 
-def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
-    """Pairs of an assignment and the later one that discards it, unused."""
+def reassignments(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
+    """Each line that no directive has used, with the next assignment to its name, which may be a template's."""
     in_force: dict[str, Assigned] = {}
     for step in reading_of(host).steps:
         if not isinstance(step, Assigned):
-            for name in used_at_once(step):
+            for name in _used_at_once(step):
                 in_force.pop(name, None)
         elif step.state != "skipped" and "$" not in step.name:
-            earlier = in_force.get(name := step.name.upper())
-            if step.template:
-                in_force.pop(name, None)
-            else:
-                in_force[name] = step
-                if earlier and _discards(step, earlier):
-                    yield earlier, step
+            earlier = in_force.pop(step.name.upper(), None)
+            if not step.template:
+                in_force[step.name.upper()] = step
+            if earlier and earlier.raw.strip():
+                yield earlier, step
 
 
-def used_at_once(step: Step) -> list[str]:
+def replacements(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
+    """Pairs of a line and the later one that discards it, unused."""
+    return ((earlier, later) for earlier, later in reassignments(host) if _discards(later, earlier))
+
+
+def _used_at_once(step: Step) -> list[str]:
     """The names that a directive expands as it is read; other references only ever see the final value."""
     statement = step.statement
     if isinstance(statement, If | Elif):
@@ -74,7 +75,7 @@ def used_at_once(step: Step) -> list[str]:
 
 
 def _discards(later: Assigned, earlier: Assigned) -> bool:
-    if extends_itself(later) or not earlier.raw.strip() or _plain(later.raw) == _plain(earlier.raw):
+    if later.template or extends_itself(later) or _plain(later.raw) == _plain(earlier.raw):
         return False
     branches = later.statement.branches
     if later.path == earlier.path:
@@ -114,9 +115,8 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
             if _ACCUMULATES.fullmatch(plain_name(name)) and "$" not in expanded(host, later.raw):
                 severity = Severity.INFO  # The list is known to lose no member.
         else:
-            message = (
-                f"{name} in {base_name(earlier.path)} has no effect: {base_name(later.path)} replaces it."
-            )
+            first, second = base_name(earlier.path), base_name(later.path)
+            message = f"{name} in {first} has no effect: {second} replaces it."
             severity = Severity.INFO
         if host.basis is Basis.LINT and _is_deliberate(host, earlier, later):
             severity, edits = Severity.INFO, []
@@ -134,7 +134,7 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
 
 def _is_deliberate(host: Host, earlier: Assigned, later: Assigned) -> bool:
     """Whether a comment calls the later line an override, or a program wrote the file that has both."""
-    above = row_of(host, later.path, later.line - 1) if later.line > 1 else ""
+    above = row_of(host, later.path, later.line - 1)
     is_generated = earlier.path == later.path and later.path in _generated_sources(host)
     return is_generated or bool(_OVERRIDE_COMMENT.fullmatch(above))
 
@@ -183,11 +183,10 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     kept = {
         member.upper() for raw in (later.raw, final) for member in split_list(f"{raw} {expanded(host, raw)}")
     }
-    if any(map(admits_everyone, kept)) or "$" in expanded(host, later.raw):
+    members = expanded(host, later.raw)
+    if any(map(admits_everyone, kept)) or "$" in members:
         return []
-    if plain_name(name).startswith("ALLOW_") and _narrows(
-        expanded(host, later.raw), expanded(host, earlier.raw)
-    ):
+    if plain_name(name).startswith("ALLOW_") and _narrows(members, expanded(host, earlier.raw)):
         return []
     if name == "DAEMON_LIST":
         kept |= {"MASTER", "SHARED_PORT"}  # These run without being listed.
@@ -216,12 +215,12 @@ def hidden_by_prefix(host: Host) -> Iterator[Problem]:
         plain = configured.get(name)
         if (
             plain is None
-            or not (plain.is_site_written and prefixed.is_site_written)
             or plain.raw == prefixed.raw
+            or not (plain.is_site_written and prefixed.is_site_written)
         ):
             continue
-        facts = knob(name)
-        readers = {"STARTD"} if name in _STARTD_POLICY else facts and facts.read_by
+        facts, policy = knob(name), policy_knob(name)
+        readers = {"STARTD"} if policy and policy.daemon == "STARTD" else facts and facts.read_by
         if readers == {subsystem} and name not in _referred_to(host):
             yield Problem(
                 f"{plain.name} has no effect: only the {subsystem.lower()} reads it, and {prefixed.name} hides it.",

@@ -26,17 +26,15 @@ def address_of_another_host(pool: Pool) -> Iterator[Problem]:
         if isinstance(owner, str):
             if len({host.full_hostname for host, _ in others}) < 2:
                 continue
-            message = (
-                f"Several hosts advertise {owner}, port {port}, where at most one of them can be reached."
-            )
+            fault = f"Several hosts advertise {owner}, port {port}, where at most one of them can be reached."
         elif others and owner not in pool.unread and _shared_port(owner) == port:
-            message = (
+            fault = (
                 f"These hosts advertise port {port} of {owner.name}, where that host's own daemons listen."
             )
         else:
             continue
         yield Problem(
-            f"{message} Connections that are meant for them end there, and matched jobs never start.",
+            f"{fault} Connections that are meant for them end there, and matched jobs never start.",
             blame=[On([host], knob, "MASTER") for host, knob in others],
             fix="Give each host its own address, or its own SHARED_PORT_PORT that is forwarded to it.",
             subject="address",
@@ -51,15 +49,11 @@ def _claim(host: Host) -> tuple[str, str, int] | None:
     """The knob that chooses the host's public address, that address, and the port of its daemons."""
     view = host.seen_by("MASTER")
     forwarding, interface = (view[knob].value.lower() for knob in _KNOBS)
-    # Peers reach such a host through its broker or on its private address.
-    if (
-        not (forwarding or ip_of(interface))
-        or view["CCB_ADDRESS"]
-        or view["PRIVATE_NETWORK_NAME"].is_configured
-    ):
+    if not forwarding and (not ip_of(interface) or is_loopback(interface)):
         return None
-    port = _shared_port(host)
-    if port is None or (not forwarding and is_loopback(interface)):
+    if view["CCB_ADDRESS"] or view["PRIVATE_NETWORK_NAME"].is_configured:
+        return None  # Peers reach such a host through its broker or on its private address.
+    if (port := _shared_port(host)) is None:
         return None
     return (_KNOBS[0], forwarding, port) if forwarding else (_KNOBS[1], interface, port)
 

@@ -9,12 +9,13 @@ from condorlint.analysis.collectors import (
     ADVERTISERS,
     DEFAULT_INTERVAL,
     collector_addresses,
+    collectors_of,
     is_standby_capable,
     target_of,
 )
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.condor.values import as_number
-from condorlint.model.facts import Daemon, DaemonState
+from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
 from condorlint.model.hostnames import fold
 from condorlint.model.pool import Pool
@@ -26,9 +27,8 @@ _CONSTRAINTS = ("NEGOTIATOR_SLOT_CONSTRAINT", "NEGOTIATOR_JOB_CONSTRAINT")
 
 @pool_check("negotiator-count", uses=Evidence.COLLECTOR_ADS)
 def no_negotiator(pool: Pool) -> Iterator[Result]:
-    if pool.running("NEGOTIATOR") or not (pool.running("SCHEDD") and pool.running("STARTD")):
-        return
-    if any(ad.kind == "negotiator" for ads in pool.collectors.values() for ad in ads):
+    has_negotiator = pool.running("NEGOTIATOR") or pool.collector_ads("negotiator")
+    if has_negotiator or not (pool.running("SCHEDD") and pool.running("STARTD")):
         return
     collectors = pool.running("COLLECTOR")
     if not collectors or not (pool.collectors or pool.is_whole):
@@ -47,7 +47,7 @@ def rival_negotiators(pool: Pool) -> Iterator[Problem]:
     by_collector: dict[Hashable, list[tuple[Host, Daemon]]] = {}
     for host in pool.running("NEGOTIATOR"):
         for daemon in host.daemons_of("NEGOTIATOR"):
-            if daemon.state not in (DaemonState.HELD, DaemonState.STOPPED):
+            if not daemon.is_down:
                 addresses = collector_addresses(host, daemon.name)
                 for key in {(target_of(pool, host, each) or each.host, each.sock) for each in addresses}:
                     by_collector.setdefault(key, []).append((host, daemon))
@@ -63,12 +63,9 @@ def rival_negotiators(pool: Pool) -> Iterator[Problem]:
                 "Several negotiators hand out the same slots, so matches collide and each keeps its own "
                 "user priorities.",
                 blame=[
-                    evidence
+                    On([host], knob, view)
                     for host, daemon in free
-                    for evidence in (
-                        On([host], "DAEMON_LIST", "MASTER"),
-                        On([host], _CONSTRAINTS[0], daemon.name),
-                    )
+                    for knob, view in (("DAEMON_LIST", "MASTER"), (_CONSTRAINTS[0], daemon.name))
                 ],
                 subject="several",
             )
@@ -100,8 +97,7 @@ def _depends_on(pool: Pool, host: Host, subsystem: str, collectors: Sequence[Hos
         return False
     if any("ClassAdLifetime" in ad for _, ad in pool.ads_of(host, ADVERTISERS[subsystem][0])):
         return False
-    targets = (target_of(pool, host, each) for each in collector_addresses(host, subsystem))
-    return any(target is None or target in collectors for target in targets)
+    return any(target is None or target in collectors for target in collectors_of(pool, host, subsystem))
 
 
 def _short_lifetime(senders: On, interval: float, collectors: Sequence[Host], lifetime: float) -> Problem:
@@ -123,8 +119,7 @@ def _short_lifetime(senders: On, interval: float, collectors: Sequence[Host], li
 def host_not_in_inventory(pool: Pool) -> Iterator[Result]:
     if not pool.collectors:
         yield Unknown("no collector gave its ads", pool.running("COLLECTOR"))
-        return
-    if names := set(strangers(pool)):
+    elif names := set(strangers(pool)):
         count = "1 host" if len(names) == 1 else f"{len(names):,} hosts"
         yield Problem(
             f"The collector knows {count} that the inventory lacks, whose configuration is not checked.",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,6 +12,7 @@ from condorlint.analysis.collectors import (
     collector_addresses,
     collector_ports,
     collectors_in_use,
+    collectors_of,
     default_port,
     means_own_machine,
     target_of,
@@ -23,10 +23,10 @@ from condorlint.model.addresses import Address, ip_of, parse_addresses
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
-from condorlint.model.spelling import within
+from condorlint.model.spelling import differ_in_digits_only, within
 
 _MISSING = "so these hosts are missing from the pool and none of their jobs or slots are matched."
-_NUMBERING = re.compile(r"[0-9]+")
+_OWN_NAMES = ("FULL_HOSTNAME", "HOSTNAME", "IP_ADD")
 
 
 @pool_check(
@@ -65,7 +65,7 @@ class _Judge:
         self._own_slips = used - self._aliases
         self._redundant = {host for host in self._collectors if host.runs("HAD")}
         for host in self._collectors:
-            named = self._named_collectors(host, collector_addresses(host))
+            named = self._named_collectors(host, "MASTER")
             if len(named) > 1 and host in named and all(each.runs("NEGOTIATOR") for each in named):
                 self._redundant |= named
 
@@ -124,7 +124,7 @@ class _Judge:
 
     def _incomplete(self, hosts: list[Host], view: str, addresses: Sequence[Address]) -> Iterator[Result]:
         first = hosts[0]
-        named = self._named_collectors(first, addresses)
+        named = self._named_collectors(first, view)
         strangers = [each.host for each in addresses if target_of(self._pool, first, each) is None]
         if any(name in self._aliases or name in self._omitted for name in strangers):
             return
@@ -142,12 +142,8 @@ class _Judge:
 
     def _stranger(self, hosts: list[Host], view: str, name: str) -> Result:
         known = self._known
-        spelt_out = any(
-            not rests_on_built_in(
-                host.config, host.config["COLLECTOR_HOST"], "FULL_HOSTNAME", "HOSTNAME", "IP_ADD"
-            )
-            for host in self._collectors
-        )
+        views = (host.config for host in self._collectors)
+        spelt_out = any(not rests_on_built_in(view, view["COLLECTOR_HOST"], *_OWN_NAMES) for view in views)
         could_be_theirs = ip_of(name) and any(host.basis is not Basis.LIVE for host in self._collectors)
         is_typo = _is_slip(name, known)
         if could_be_theirs or not (self._in_use or spelt_out or is_typo):
@@ -171,9 +167,8 @@ class _Judge:
         members = (host for host in self._pool.hosts if not host.runs("COLLECTOR"))
         return Counter(each.host for host in members for each in collector_addresses(host))
 
-    def _named_collectors(self, host: Host, addresses: Sequence[Address]) -> set[Host]:
-        targets = (target_of(self._pool, host, each) for each in addresses)
-        return {target for target in targets if target is not None and target.runs("COLLECTOR")}
+    def _named_collectors(self, host: Host, view: str) -> set[Host]:
+        return {each for each in collectors_of(self._pool, host, view) if each and each.runs("COLLECTOR")}
 
     def _problem(self, hosts: Sequence[Host], view: str, culprit: str, text: str, subject: str) -> Problem:
         config = hosts[0].seen_by(view)
@@ -195,12 +190,9 @@ class _Judge:
 def _is_slip(name: str, known: Sequence[str]) -> bool:
     """Whether the name is one typing slip from a known one, and not an alias such as cm for cm1."""
     for real in known:
-        if _NUMBERING.sub("", name) == _NUMBERING.sub("", real):
-            continue
-        labels = sorted(each.partition(".")[0] for each in (name, real))
-        if labels[0] != labels[1] and labels[1].startswith(labels[0]):
-            continue
-        if within(name, real, 1):
+        shorter, longer = sorted(each.partition(".")[0] for each in (name, real))
+        is_alias = differ_in_digits_only(name, real) or (shorter != longer and longer.startswith(shorter))
+        if within(name, real, 1) and not is_alias:
             return True
     return False
 

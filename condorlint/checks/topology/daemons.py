@@ -9,8 +9,8 @@ from condorlint.analysis.collectors import (
     DEFAULT_INTERVAL,
     address_written_at,
     collector_addresses,
+    collectors_of,
     is_standby_capable,
-    target_of,
 )
 from condorlint.analysis.logs import last_words
 from condorlint.analysis.path_faults import path_fault
@@ -127,8 +127,8 @@ def _master_knows(host: Host, name: str) -> bool:
     uses=Evidence.FILE_FACTS | Evidence.RUNNING_VALUES | Evidence.ADS,
 )
 def ad_missing(pool: Pool) -> Iterator[Result]:
-    for addresses, hosts in pool.group(pool.hosts, collector_addresses).items():
-        targets = {target_of(pool, hosts[0], each) for each in addresses}
+    for hosts in pool.group(pool.hosts, collector_addresses).values():
+        targets = collectors_of(pool, hosts[0])
         named = [collector for collector in pool.collectors if collector in targets]
         if not named and (not pool.collectors or any(each and each not in hosts for each in targets)):
             yield Unknown("no collector of these hosts was asked for its ads", hosts)
@@ -138,9 +138,8 @@ def ad_missing(pool: Pool) -> Iterator[Result]:
         for audience in audiences:
             age = min(_age(collector, collector.daemons["COLLECTOR"]) for collector in audience)
             for host in hosts:
-                if unheard := [
-                    each for each in host.daemons.values() if _unheard(pool, host, each, audience, age)
-                ]:
+                daemons = host.daemons.values()
+                if unheard := [each for each in daemons if _unheard(pool, host, each, audience, age)]:
                     yield _unheard_problem(host, unheard, audience)
 
 
@@ -158,14 +157,10 @@ def _unheard(pool: Pool, host: Host, daemon: Daemon, collectors: list[Host], col
 
 def _age(host: Host, daemon: Daemon) -> float:
     """Seconds since the daemon started or was reconfigured."""
-    own = [
-        ad
-        for ad in daemon.pool_ads or ()
-        if ad.kind == "collector" and ad.text("Machine") == host.full_hostname
-    ]
+    own = [ad for ad in daemon.pool_ads or () if ad.kind == "collector" and ad.machine == host.full_hostname]
     times = [ad.number("DaemonStartTime") for ad in daemon.ads or own]
     latest = max(time or 0 for time in (*times, address_written_at(host, daemon.name)))
-    return (host.system.clock if host.system else host.collected_at) - latest
+    return host.now - latest
 
 
 def _unheard_problem(host: Host, daemons: list[Daemon], collectors: list[Host]) -> Problem:

@@ -40,9 +40,6 @@ def _enabled(view: Config, protocol: int) -> bool | None:
 @config_check(_RULE)
 def protocols_and_domain(host: Host) -> Iterator[Problem]:
     view = host.seen_by("MASTER")
-    for protocol, knob in _PROTOCOLS.items():
-        if view[knob].value.lower() not in ("", "auto") and _enabled(view, protocol) is None:
-            yield Problem(f"{knob} must be true, false or auto. {_ABORT}", blame=[view[knob]])
     address = ip_of(view["NETWORK_INTERFACE"].value)
     if _enabled(view, 4) is False and _enabled(view, 6) is False:
         yield Problem(f"IPv4 and IPv6 are both off. {_ABORT}", blame=[view[k] for k in _PROTOCOLS.values()])

@@ -30,19 +30,16 @@ def default_schedd(pool: Pool) -> Iterator[Problem]:
 
 @pool_check(RULE, role="STARTD")
 def dedicated_scheduler(pool: Pool) -> Iterator[Problem]:
-    named = pool.group(
-        pool.running("STARTD"), lambda host: host.seen_by("STARTD")["DedicatedScheduler"].value
-    )
+    workers = pool.running("STARTD")
+    named = pool.group(workers, lambda host: host.seen_by("STARTD")["DedicatedScheduler"].value)
     for value, hosts in named.items():
         match = _DEDICATED.fullmatch(value)
         target = _host_of(pool, match[1]) if match else None
         if match is None or target is None:
             continue
         if not target.runs("SCHEDD"):
-            fault, fix = (
-                f"{target.name}, which runs no schedd",
-                "Name the host where parallel jobs are submitted.",
-            )
+            fault = f"{target.name}, which runs no schedd"
+            fix = "Name the host where parallel jobs are submitted."
         elif _is_short_name(match[1], target):
             fault = f"{match[1]}, while the schedd calls itself {target.full_hostname}"
             fix = f'Write "DedicatedScheduler@{target.full_hostname}".'

@@ -11,7 +11,6 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
-_DOWN = (DaemonState.HELD, DaemonState.STOPPED)
 _EFFECTS = {
     "SCHEDD": "so no job can be submitted there, and its queue stands still",
     "NEGOTIATOR": "so no job is matched with a new slot",
@@ -22,9 +21,9 @@ _EFFECTS = {
 
 @pool_check("daemon-turned-off", role="STARTD", needs=Evidence.RUNNING_VALUES)
 def startds_off(pool: Pool) -> Iterator[Problem]:
-    workers = pool.running("STARTD")
-    off = [host for host in workers if _all_in(host, "STARTD", (DaemonState.HELD,))]
-    if off and pool.is_whole and all(_all_in(host, "STARTD", _DOWN) for host in workers):
+    startds = {host: host.daemons_of("STARTD") for host in pool.running("STARTD")}
+    off = [host for host, own in startds.items() if all(each.state is DaemonState.HELD for each in own)]
+    if off and pool.is_whole and all(each.is_down for own in startds.values() for each in own):
         yield _problem("STARTD", off, "and no other runs in the pool, so no job can run")
     elif off:
         yield _problem("STARTD", off, "so no job runs there", Severity.INFO)
@@ -35,7 +34,7 @@ def services_off(pool: Pool) -> Iterator[Result]:
     for subsystem, effect in _EFFECTS.items():
         hosts = pool.running(subsystem)
         daemons = [(host, daemon) for host in hosts for daemon in host.daemons_of(subsystem)]
-        active = [(host, daemon) for host, daemon in daemons if daemon.state not in _DOWN]
+        active = [(host, daemon) for host, daemon in daemons if not daemon.is_down]
         for host, daemon in daemons:
             if daemon.state is not DaemonState.HELD:
                 continue
@@ -53,15 +52,10 @@ def services_off(pool: Pool) -> Iterator[Result]:
                 yield _problem(daemon.name, [host], effect)
 
 
-def _all_in(host: Host, subsystem: str, states: Sequence[DaemonState]) -> bool:
-    return all(daemon.state in states for daemon in host.daemons_of(subsystem))
-
-
 def _problem(name: str, hosts: Sequence[Host], effect: str, severity: Severity | None = None) -> Problem:
     return Problem(
         f"The {name.lower()} is turned off, {effect}.",
         blame=[Observed(name.lower(), "turned off", hosts=hosts)],
-        hosts=hosts,
         severity=severity,
         fix=f"When the maintenance is over, run `condor_on -daemon {name.lower()}` on the host.",
         subject=name,

@@ -8,12 +8,7 @@ from functools import lru_cache
 
 from condorlint.checks import Marked, Problem
 from condorlint.checks.versions.crossing import upgrade_check
-from condorlint.condor.classad import (
-    UNITS_REMOVED_IN,
-    attributes,
-    tree_of,
-    walk,
-)
+from condorlint.condor.classad import UNITS_REMOVED_IN, attributes, tree_of, walk
 from condorlint.condor.classad.nodes import Literal
 from condorlint.condor.knobs import Kind, knob
 from condorlint.condor.macro_chain import macro_chain
@@ -137,7 +132,8 @@ def startd_rank(host: Host, crossed: bool) -> Iterator[Problem]:
         return
     view = host.seen_by("STARTD")
     rank = view["RANK"]
-    if not rank.is_configured or rank.is_redacted or not _depends_on_ads(rank.value, host):
+    tree = tree_of(rank.value, host.version) if rank.is_configured and not rank.is_redacted else None
+    if tree is None or not attributes(tree):
         return
     chosen = as_flag(view["SLOT_TYPE_0_PARTITIONABLE"]) if view["SLOT_TYPE_0_PARTITIONABLE"] else None
     if chosen is None and not slot_layout(view, host.version).types[0].number:
@@ -148,8 +144,3 @@ def startd_rank(host: Host, crossed: bool) -> Iterator[Problem]:
             # After the change, this is also how a pool that was set up on 23.0 or later looks.
             severity=Severity.INFO if crossed else Severity.WARNING,
         )
-
-
-def _depends_on_ads(text: str, host: Host) -> bool:
-    tree = tree_of(text, host.version)
-    return tree is not None and bool(attributes(tree))

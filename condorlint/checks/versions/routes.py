@@ -10,12 +10,7 @@ from condorlint.condor.transforms.classad_form import CLASSAD_FORM_REMOVED_IN, i
 from condorlint.model.host import Host
 
 _RULE = "upgrade-old-route-syntax"
-_OLD_KNOBS = (
-    "JOB_ROUTER_ENTRIES",
-    "JOB_ROUTER_ENTRIES_CMD",
-    "JOB_ROUTER_ENTRIES_FILE",
-    "JOB_ROUTER_DEFAULTS",
-)
+_OLD_KNOBS = [f"JOB_ROUTER_{part}" for part in ("ENTRIES", "ENTRIES_CMD", "ENTRIES_FILE", "DEFAULTS")]
 
 
 @upgrade_check(_RULE, (24, 10, 2), role="JOB_ROUTER")

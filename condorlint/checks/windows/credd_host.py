@@ -10,7 +10,7 @@ from condorlint.analysis.run_as_owner import ALLOW, allows_run_as_owner
 from condorlint.analysis.slots import on_offer, other_slot_ads
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.checks.citing import host_names, jobs_row, unseen_jobs
-from condorlint.checks.windows.local_credd import advertised_credd, configured_credd
+from condorlint.checks.windows.local_credd import advertised_credd, configured_credd, windows_hosts
 from condorlint.model.addresses import host_in
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
@@ -109,7 +109,7 @@ def _split(askers: Sequence[Host], executors: Sequence[Host]) -> Problem:
 @pool_check("credd-host-mismatch", role="SCHEDD", uses=Evidence.COLLECTOR_ADS | Evidence.QUEUE)
 def jobs_ask_for_a_former_credd(pool: Pool) -> Iterator[Result]:
     """Queued jobs that ask for another credd than their submit host's present CREDD_HOST."""
-    submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
+    submitters = jobs.local_submitters(pool)
     yield from unseen_jobs(host for host in submitters if host.is_windows)
     offered: set[str | None] | None = None
     for host in submitters:
@@ -138,43 +138,31 @@ def jobs_ask_for_a_former_credd(pool: Pool) -> Iterator[Result]:
 def credd_host_missing(pool: Pool) -> Iterator[Result]:
     windows = [host for host in pool.hosts if host.is_windows]
     executors = pool.group(
-        (host for host in windows if host.runs("STARTD")),
+        windows_hosts(pool, "STARTD"),
         lambda host: None if allows_run_as_owner(host) is False else bool(configured_credd(host)),
     )
-    submitters = pool.group(
-        (host for host in windows if host.runs("SCHEDD")), lambda host: bool(_asked(host))
-    )
+    submitters = pool.group(windows_hosts(pool, "SCHEDD"), lambda host: bool(_asked(host)))
     allowing = [*executors.get(True, ()), *executors.get(False, ())]
     if not allowing:
         if False in submitters and not pool.is_whole:
             yield Unknown("an execute host that was not read may allow running as owner", submitters[False])
         return
     in_use = True in executors or True in submitters or any(host.config["CREDD_HOST"].raw for host in windows)
-    lacking = [
-        On(hosts, "CREDD_HOST", view)
-        for hosts, view in ((executors.get(False), "STARTD"), (submitters.get(False), "SUBMIT"))
-        if hosts
-    ]
+    executing = On(executors.get(False, ()), "CREDD_HOST", "STARTD")
+    submitting = On(submitters.get(False, ()), "CREDD_HOST", "SUBMIT")
     if not in_use:
         yield Problem(
             "Running as owner is allowed, but no host sets CREDD_HOST, so condor_submit on Windows refuses "
             "run_as_owner. Only jobs that get RunAsOwner in another way, with a password stored on the execute "
             "host, can use it.",
-            blame=lacking,
+            blame=[side for side in (executing, submitting) if side.hosts],
             context=[On(allowing, ALLOW, "STARTER")],
             severity=Severity.INFO,
         )
         return
-    for side in lacking:
-        on_submit = side.view == "SUBMIT"
-        yield Problem(
-            "CREDD_HOST is not set, so "
-            + (
-                "condor_submit refuses run_as_owner jobs here."
-                if on_submit
-                else "run_as_owner jobs never match here."
-            ),
-            blame=[side],
-            context=[] if on_submit else [On(side.hosts, ALLOW, "STARTER")],
-            subject="submit host" if on_submit else "execute host",
-        )
+    if executing.hosts:
+        message = "CREDD_HOST is not set, so run_as_owner jobs never match here."
+        yield Problem(message, [executing], [On(executing.hosts, ALLOW, "STARTER")], subject="execute host")
+    if submitting.hosts:
+        message = "CREDD_HOST is not set, so condor_submit refuses run_as_owner jobs here."
+        yield Problem(message, [submitting], subject="submit host")

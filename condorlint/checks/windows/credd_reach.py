@@ -26,9 +26,7 @@ def _view(host: Host) -> str:
 def credd_unreachable(pool: Pool) -> Iterator[Result]:
     windows = (host for host in pool.hosts if host.is_windows)
     groups = pool.group(windows, lambda host: (host.seen_by(_view(host))["CREDD_HOST"].value, _view(host)))
-    if not any(address for address, _ in groups):
-        return
-    ads = [ad for ads in pool.collectors.values() for ad in ads if ad.kind == "credd"]
+    ads = pool.collector_ads("credd") if groups else []
     for (address, view), hosts in groups.items():
         if not address or is_redacted(address):
             continue
@@ -51,18 +49,16 @@ def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad], is_local
             row = Observed("operating system", credd.os, hosts=[credd])
             return "The host that CREDD_HOST names is not Windows, so its credd keeps no passwords.", [row]
         if all(each.state is DaemonState.STOPPED for each in credd.daemons_of("CREDD")):
-            return "The credd that CREDD_HOST names is not running.", [
-                Observed("credd", "stopped", hosts=[credd])
-            ]
+            row = Observed("credd", "stopped", hosts=[credd])
+            return "The credd that CREDD_HOST names is not running.", [row]
         if parsed is None:
             return "The port in CREDD_HOST is no number.", []
     if parsed and (port := parsed.port) is not None:
         actual = _port_of(credd, ads) if credd is not None and not parsed.sock else None
         if credd is None or actual in (None, port):
             return None
-        return f"The credd does not listen on port {port}.", [
-            Observed("credd's port", str(actual), hosts=[credd])
-        ]
+        row = Observed("credd's port", str(actual), hosts=[credd])
+        return f"The credd does not listen on port {port}.", [row]
     if is_local or not pool.collectors or ip_of(name) is not None:
         return None
     known = sorted({(ad.text("Name") or "").lower() for ad in ads})
@@ -71,18 +67,16 @@ def _cause(pool: Pool, address: str, credd: Host | None, ads: list[Ad], is_local
     if any(each == full_name or (credd is None and each.startswith(f"{name}.")) for each in known):
         return None
     row = Observed("credd ads", ", ".join(known) or None, "collector", list(pool.collectors))
-    return (
-        f"CREDD_HOST has no port, so clients ask the collector for a credd named {full_name}: it has none.",
-        [row],
+    cause = (
+        f"CREDD_HOST has no port, so clients ask the collector for a credd named {full_name}: it has none."
     )
+    return cause, [row]
 
 
 def _port_of(credd: Host, ads: list[Ad]) -> int | None:
     """Where the credd listens, or else where its arguments will put it."""
     addresses = [each.address for each in credd.answering("CREDD")]
-    addresses += [
-        ad.text("MyAddress") for ad in ads if (ad.text("Machine") or "").lower() == credd.full_hostname
-    ]
+    addresses += [ad.text("MyAddress") for ad in ads if ad.machine == credd.full_hostname]
     if address := parse_address(next(filter(None, addresses), "")):
         return address.port
     argument = _PORT_ARGUMENT.search(credd.seen_by("MASTER")["CREDD_ARGS"].value)

@@ -9,6 +9,7 @@ from condorlint.analysis.run_as_owner import ALLOW, allows_run_as_owner
 from condorlint.analysis.slots import on_offer, slot_ads
 from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, check, pool_check
 from condorlint.checks.citing import jobs_row, unseen_jobs
+from condorlint.checks.windows.local_credd import windows_hosts
 from condorlint.condor.values import as_flag
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
@@ -37,9 +38,8 @@ def _exposure(host: Host) -> Severity | None:
 
 @pool_check("encrypt-execute-without-runas-owner", role="STARTD")
 def encrypt_execute_without_runas_owner(pool: Pool) -> Iterator[Problem]:
-    exposed = pool.group((host for host in pool.running("STARTD") if host.is_windows), _exposure)
     submitters = pool.running("SCHEDD")
-    for severity, hosts in exposed.items():
+    for severity, hosts in pool.group(windows_hosts(pool, "STARTD"), _exposure).items():
         encrypt, allow = On(hosts, _ENCRYPT, "STARTER"), On(hosts, ALLOW, "STARTER")
         if severity is Severity.INFO:
             if set(pool.group(submitters, run_as_owner.forces_run_as_owner)) != {True}:
@@ -52,11 +52,9 @@ def encrypt_execute_without_runas_owner(pool: Pool) -> Iterator[Problem]:
                     fix="Add run_as_owner = true to the jobs, and have START require TARGET.RunAsOwner =?= True.",
                 )
         elif severity is not None:
-            effect = (
-                "in this version jobs fail to start that way"
-                if severity is Severity.ERROR
-                else f"{_HOLDS}. A job that asks for run_as_owner gets the slot account too"
-            )
+            effect = f"{_HOLDS}. A job that asks for run_as_owner gets the slot account too"
+            if severity is Severity.ERROR:
+                effect = "in this version jobs fail to start that way"
             yield Problem(
                 f"Every job gets an encrypted directory under a slot account, and {effect}.",
                 blame=[encrypt, allow],
@@ -71,7 +69,7 @@ def _may_run_on_windows(job: Ad, submitter: Host) -> bool:
 
 @pool_check("encrypt-execute-without-runas-owner", role="SCHEDD", uses=Evidence.QUEUE)
 def jobs_encrypt_without_runas_owner(pool: Pool) -> Iterator[Result]:
-    executors = [host for host in pool.running("STARTD") if host.is_windows]
+    executors = windows_hosts(pool, "STARTD")
     if not executors:
         return
     severity = Severity.ERROR if any(map(_cannot_start_encrypted, executors)) else None
@@ -137,14 +135,13 @@ def encrypt_execute_ineffective(host: Host) -> Iterator[Result]:
             f"{effect}: on Linux only the volumes of {limits.name} can be encrypted.", [encrypt, limits]
         )
     elif ads:
+        fix = "Install the eCryptfs tools, and run HTCondor as root."
         yield Problem(
             "The startd does not offer encrypted directories, so job files are not protected here, and jobs that "
             "ask for encryption never match.",
             blame=[encrypt],
             context=[Observed(_SLOT_OFFERS, ads[0].expression(_SLOT_OFFERS), "slot ad")],
-            fix=None
-            if host.version >= _WITH_LVM
-            else "Install the eCryptfs tools, and run HTCondor as root.",
+            fix=None if host.version >= _WITH_LVM else fix,
         )
     else:
         yield Unknown("the startd's slot ads were not read", lacks=Evidence.ADS)
@@ -152,7 +149,7 @@ def encrypt_execute_ineffective(host: Host) -> Iterator[Result]:
 
 @pool_check("encrypt-execute-ineffective", role="SCHEDD", uses=Evidence.COLLECTOR_ADS | Evidence.QUEUE)
 def jobs_ask_for_encryption_in_vain(pool: Pool) -> Iterator[Result]:
-    submitters = [host for host in pool.running("SCHEDD") if not jobs.flocks(host)]
+    submitters = jobs.local_submitters(pool)
     yield from unseen_jobs(submitters)
     asking = {
         host: idle

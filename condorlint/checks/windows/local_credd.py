@@ -10,9 +10,9 @@ from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, 
 from condorlint.condor.values import as_number
 from condorlint.condor.versions import dotted
 from condorlint.model.ads import Ad
-from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host, Version
 from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
 from condorlint.model.report import RUNNING_VS_DISK, Severity
 from condorlint.model.secrets import known_to_differ
 
@@ -35,15 +35,17 @@ def configured_credd(host: Host) -> str | None:
     return Ad({"localcredd": setting.value}).text("LocalCredd")
 
 
+def windows_hosts(pool: Pool, role: str) -> list[Host]:
+    return [host for host in pool.running(role) if host.is_windows]
+
+
 def windows_credd_users(pool: Pool) -> list[Host]:
     """The Windows execute hosts whose files name a credd."""
-    windows = (host for host in pool.running("STARTD") if host.is_windows)
-    return pool.group(windows, lambda host: bool(configured_credd(host))).get(True, [])
+    return pool.group(windows_hosts(pool, "STARTD"), lambda host: bool(configured_credd(host))).get(True, [])
 
 
 def _ads_are_missing(host: Host) -> bool:
-    down = (DaemonState.STOPPED, DaemonState.HELD)
-    return any(each.ads is None and each.state not in down for each in host.daemons_of("STARTD"))
+    return any(each.ads is None and not each.is_down for each in host.daemons_of("STARTD"))
 
 
 @check("localcredd-drift", role="STARTD", uses=Evidence.RUNNING_VALUES | Evidence.ADS)
@@ -76,22 +78,21 @@ def localcredd_drift(host: Host) -> Iterator[Result]:
         now = f"CREDD_HOST is now {on_disk.value}. run_as_owner jobs that ask for the new name stay idle"
     else:
         now = "CREDD_HOST is no longer set. After its next reconfig no run_as_owner job matches here"
-    from_program = on_disk.origin.source.endswith("|")
+    fix = "Run condor_reconfig, and make the program that prints CREDD_HOST give the same value every time."
     yield Problem(
         f"The startd still advertises {advertised} as LocalCredd, but {now}.",
         blame=[on_disk],
         context=context,
-        fix="Run condor_reconfig, and make the program that prints CREDD_HOST give the same value every time."
-        if from_program
-        else None,
+        fix=fix if on_disk.origin.source.endswith("|") else None,
         drift=RUNNING_VS_DISK,
     )
 
 
-def last_configured(pool: Pool, host: Host, ad_kind: str) -> float | None:
-    """When the daemon last started or read its configuration, by its own clock."""
-    ads = [ad for _, ad in pool.ads_of(host, ad_kind)]
-    return _latest(ads, "DaemonStartTime", "DaemonLastReconfigTime")
+def _last_configured(pool: Pool, host: Host) -> float | None:
+    """When the startd last started or read its configuration, by its own clock."""
+    return _latest(
+        (ad for _, ad in pool.ads_of(host, "machine")), "DaemonStartTime", "DaemonLastReconfigTime"
+    )
 
 
 def _latest(ads: Iterable[Ad], *attributes: str) -> float | None:
@@ -115,7 +116,7 @@ def localcredd_not_advertised(pool: Pool) -> Iterator[Result]:
         if not ads or is_unaware or any("LocalCredd" in ad for ad in ads):
             continue
         view = host.seen_by("STARTD")
-        since = last_configured(pool, host, "machine") or address_written_at(host, "STARTD")
+        since = _last_configured(pool, host) or address_written_at(host, "STARTD")
         if not since or host.system is None:
             yield Unknown("it is not known when the startd last read its configuration", [host])
             continue
@@ -136,29 +137,22 @@ def localcredd_not_advertised(pool: Pool) -> Iterator[Result]:
     uses=Evidence.ADS | Evidence.COLLECTOR_ADS,
 )
 def localcredd_stale_slot_ad(pool: Pool) -> Iterator[Result]:
-    credd_started: dict[str, float | None] = {}
     for host in windows_credd_users(pool):
-        version = _startd_version(host)
+        version = next((each.version for each in host.answering("STARTD") if each.version), host.version)
         if version is None:
             yield Unknown("the HTCondor version is not known", [host])
         elif _STALE_FROM <= version < _STALE_UNTIL:
-            name = configured_credd(host) or ""
-            if name not in credd_started:
-                credd_started[name] = _credd_start(pool, name)
-            started, built = credd_started[name], last_configured(pool, host, "machine")
+            started, built = _credd_start(pool, configured_credd(host) or ""), _last_configured(pool, host)
             yield _stale(host, version, bool(started and built and started > built))
 
 
-def _startd_version(host: Host) -> Version | None:
-    return next((each.version for each in host.answering("STARTD") if each.version), host.version)
-
-
+@remembered
 def _credd_start(pool: Pool, name: str) -> float | None:
-    credd = pool.find(name)
-    if credd is not None:
-        return _latest((ad for _, ad in pool.ads_of(credd, "credd")), "DaemonStartTime")
-    ads = (ad for ads in pool.collectors.values() for ad in ads if ad.kind == "credd")
-    return _latest((ad for ad in ads if (ad.text("Name") or "").lower() == name.lower()), "DaemonStartTime")
+    if credd := pool.find(name):
+        ads = [ad for _, ad in pool.ads_of(credd, "credd")]
+    else:
+        ads = [ad for ad in pool.collector_ads("credd") if (ad.text("Name") or "").lower() == name.lower()]
+    return _latest(ads, "DaemonStartTime")
 
 
 def _stale(host: Host, version: Version, credd_came_later: bool) -> Problem:

@@ -96,9 +96,8 @@ def _limits(kind: Kind, minimum: str = "", maximum: str = "") -> tuple[float | N
 
 def _literal(key: str, built: Match | None) -> Knob:
     """The facts for a listed name, with no readers or lifetime if HTCondor also builds it from a pattern."""
-    name, word, minimum, maximum, first, last, read_by, _, default, windows = table("generated/knobs").row(
-        key
-    )
+    row = table("generated/knobs").row(key)
+    name, word, minimum, maximum, first, last, read_by, _, default, windows = row
     if built and word == "text":
         word = built.pattern.kind
     word = table("curated/kinds").row(key)[1] or word

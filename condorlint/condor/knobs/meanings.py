@@ -56,16 +56,15 @@ def harm_of(name: str) -> Harm | None:
     _, lowest, highest, daemon, severity, effect = table("curated/harmful").row(plain_name(name))
     if not effect:
         return None
-    return Harm(
-        float(lowest or -math.inf), float(highest or math.inf), daemon, Severity[severity.upper()], effect
-    )
+    limits = float(lowest or -math.inf), float(highest or math.inf)
+    return Harm(*limits, daemon, Severity.named(severity), effect)
 
 
 @lru_cache(maxsize=8192)
 def syntax_of(name: str) -> Syntax | None:
     for names, grammar, words, severity, effect in table("curated/grammars").rows():
         if re.fullmatch(names, plain_name(name)):
-            return Syntax(grammar, tuple(words.split()), Severity[severity.upper()], effect)
+            return Syntax(grammar, tuple(words.split()), Severity.named(severity), effect)
     return None
 
 
@@ -74,5 +73,5 @@ def need_of(name: str) -> Need | None:
     for names, daemon, knobs, word, severity, effect in table("curated/needs").rows():
         if match := re.fullmatch(names, plain_name(name)):
             others = tuple(match.expand(knobs).split())
-            return Need(daemon, others, match.expand(word), Severity[severity.upper()], effect)
+            return Need(daemon, others, match.expand(word), Severity.named(severity), effect)
     return None

@@ -68,6 +68,7 @@ class PathKnob(NamedTuple):
 
 @cache
 def path_knobs() -> list[PathKnob]:
+    rows = table("curated/paths").rows()
     return [
         PathKnob(
             name,
@@ -80,9 +81,7 @@ def path_knobs() -> list[PathKnob]:
             effect,
             rule,
         )
-        for name, kind, traits, used_by, account, when, severity, effect, rule in table(
-            "curated/paths"
-        ).every_row()
+        for name, kind, traits, used_by, account, when, severity, effect, rule in rows
     ]
 
 

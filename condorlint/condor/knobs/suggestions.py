@@ -222,13 +222,11 @@ def _word_missing(words: Words) -> str | None:
     found = index.with_one_more(words)
     if len(words) < 3:
         # ADMIN_EMAIL is no more the schedd's than any other daemon's.
+        pattern = "_".join((_DAEMON, *words))
         found = [
             (name, word)
             for name, word in found
-            if not (
-                word in index.fillers
-                and any(match.pattern.text == "_".join((_DAEMON, *words)) for match in matches(name))
-            )
+            if word not in index.fillers or all(match.pattern.text != pattern for match in matches(name))
         ]
     elif not found:
         ending = "".join(words)

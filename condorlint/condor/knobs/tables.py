@@ -21,8 +21,8 @@ class FactTable:
         """The cells of a row, as many as the heading has, and all empty for an unknown key."""
         return self._cells(self._lines.get(key, ""))
 
-    def every_row(self) -> list[list[str]]:
-        """All rows in order, for a table in which a key may have several."""
+    def rows(self) -> list[list[str]]:
+        """All rows in order, also where a key has several."""
         return list(map(self._cells, self._all))
 
     def _cells(self, line: str) -> list[str]:
@@ -36,9 +36,6 @@ class FactTable:
     def keys_with(self, text: str) -> list[str]:
         """The keys of the rows that hold this text after their first cell."""
         return [key for key, line in self._lines.items() if text in line[len(key) :]]
-
-    def rows(self) -> list[list[str]]:
-        return [self.row(key) for key in self.keys]
 
 
 @cache

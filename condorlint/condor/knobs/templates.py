@@ -28,9 +28,8 @@ class Template:
 
 
 def template(category: str, name: str) -> Template | None:
-    key, first, last, daemons, sets, refers_to = table("generated/templates").row(
-        f"{category}:{name}".upper()
-    )
+    row = table("generated/templates").row(f"{category}:{name}".upper())
+    key, first, last, daemons, sets, refers_to = row
     if not key:
         return None
     category, name = key.split(":")
@@ -52,9 +51,7 @@ def all_templates() -> tuple[Template, ...]:
 
 @cache
 def _names() -> frozenset[str]:
-    return frozenset(
-        name for row in table("generated/templates").rows() for name in " ".join(row[4:6]).split()
-    )
+    return frozenset(name for each in all_templates() for name in each.sets | each.refers_to)
 
 
 def is_template_name(name: str) -> bool:
