@@ -11,6 +11,7 @@ from itertools import groupby
 from condorlint.analysis.equal_hosts import templates_of
 from condorlint.checks import Evidence, Result, Unknown
 from condorlint.checks.declaration import Check, Scope
+from condorlint.condor.classad import ExpressionLimitError
 from condorlint.engine.drafts import Drafts
 from condorlint.model.errors import InputError, UnknownEvidence
 from condorlint.model.grouping import group_by
@@ -142,6 +143,10 @@ class _Run:
             return result is not None
         except UnknownEvidence as missing:
             self._note_unknown(check, Unknown(str(missing)), hosts or pool.hosts)
+        except ExpressionLimitError:
+            self._note_unknown(
+                check, Unknown("an expression is past condorlint's limits"), hosts or pool.hosts
+            )
         except InputError:
             raise
         except Exception as error:

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from ruamel.yaml import YAML
+
+from condorlint.files.packaged import rules_folder
 from condorlint.model.gaps import Gap, GapKind
 from condorlint.model.host import Basis
 from condorlint.model.pool import Snapshot
@@ -9,6 +12,7 @@ from condorlint.model.report import Obstacle
 from condorlint.render import render
 from condorlint.usecases.check import JudgeOptions, judge
 from tests.report.site import synthetic_host
+from tests.rig.example_pool import example_snapshot
 
 RULES = JudgeOptions(["config-source-writable", "queue-shadow-exceptions", "hidden-override"])
 
@@ -28,3 +32,11 @@ def test_a_gap_leaves_only_the_rules_that_need_it_unevaluated():
     report = judge(Snapshot((host,)), RULES)
     assert obstacles(report) == {"config-source-writable": Obstacle.UNSEEN}
     assert "1 rule not evaluated" in render(report)
+
+
+def test_an_expression_past_the_limits_stops_only_the_check_that_reads_it(tmp_path):
+    examples = YAML(typ="safe").load(rules_folder() / "token-refused.yml")["examples"]
+    example = next(each for each in examples if "REVOCATION" in str(each))
+    example["hosts"]["cm"]["config"] += f"SEC_TOKEN_REVOCATION_EXPR = {'(' * 2000}False{')' * 2000}\n"
+    report = judge(example_snapshot(example, tmp_path))
+    assert obstacles(report)["token-refused"] is Obstacle.UNSEEN
