@@ -147,10 +147,15 @@ class _LineShift:
         return place._replace(line=place.line + bisect_right(self._added.get(place.file, []), place.line))
 
 
-def write(files: Sequence[EditedFile]) -> dict[str, str]:
-    """Writes the files, and returns the reason for each one that had to stay as it is."""
+def write(files: Sequence[EditedFile], given: Sequence[str]) -> dict[str, str]:
+    """Write the files that lie at or below the given paths, and return the reason for each one that stays."""
+    allowed = {Path(path).resolve() for path in given}
     reasons = {}
     for file in files:
+        real = Path(file.path).resolve()
+        if allowed.isdisjoint((real, *real.parents)):
+            reasons[file.path] = f"{real} lies outside the paths that were given; name it to have it edited"
+            continue
         old, new = (text.encode("utf-8", "surrogateescape") for text in (file.before, file.after))
         try:
             rewrite(Path(file.path), old, new)

@@ -73,7 +73,7 @@ def command(
 
     files = Fixer(run, judging, unsafe=unsafe_fixes).edited_files() if wants_edits else []
     if wants_edits and not diff:
-        _write(files)
+        _write(files, paths)
     report, style = run(judging), destination.style
     if diff:
         _show(files, destination)
@@ -101,8 +101,8 @@ def _for_patch(path: str) -> str:
     return path if real == os.path.abspath(path) else os.path.relpath(real)
 
 
-def _write(files: list[EditedFile]) -> None:
-    reasons = write(files)
+def _write(files: list[EditedFile], given: tuple[str, ...]) -> None:
+    reasons = write(files, given)
     for reason in reasons.values():
         click.echo(f"Not edited: {printable(reason)}", err=True)
     click.echo(f"Mended {_mended([each for each in files if each.path not in reasons])}.", err=True)
