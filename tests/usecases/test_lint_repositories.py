@@ -226,3 +226,12 @@ def test_other_programs_files_are_left_out(name, text, repository, run):
 def test_a_named_text_file_is_checked_though_a_search_leaves_it_out(repository, run):
     repository({"notes.md": "NUM_CPUS = four\n", ".gitignore": "notes.md\n"})
     assert places(run("notes.md")[1]) == ["notes.md:1:12: error: invalid-number"]
+
+
+@pytest.mark.parametrize("name", ["templates/50-site.conf.j2", "htcondor/templates/site.j2"])
+def test_a_template_whose_only_line_is_a_misspelt_knob_is_configuration(repository, run, name):
+    others = ["MAIL_DOMAIN", "SMTP_SERVERS", "CC_ADDRESS", "GID_DOMAIN", "NETWORK_INTERFACES"]
+    repository({f"mail/{other}.conf.j2": other + " = {{ value }}\n" for other in others})
+    repository({name: "UID_DOMIAN = {{ domain }}\n"})
+    code, output = run(".")
+    assert (code, [place.partition(":")[0] for place in places(output)]) == (1, [name])

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from condorlint.collect.lint.carriers import (
     Extract,
@@ -13,9 +15,11 @@ from condorlint.collect.lint.carriers import (
     embedded_in,
     without_template_suffix,
 )
+from condorlint.condor.knobs import knob_names
 from condorlint.condor.source import Use, parse
 from condorlint.condor.source.content import Content, content_of, is_knob, readable
 from condorlint.condor.source.macros import PLACEHOLDER
+from condorlint.model.spelling import near_words
 
 _OWN_NAME = re.compile(r"condor[-_]config(?!_val)|condor[^/\s]*/config\.d/", re.I)
 _CONFIG_NAME = re.compile(
@@ -31,6 +35,8 @@ _ANOTHER_LANGUAGE = re.compile(
 )
 _FIRST_WORD = re.compile(r"""(?:^|["'}>]|line:)[ \t]*(?:([A-Z][A-Z0-9_.]+)[ \t]*[ =@]|use +\w+ *:)""", re.M)
 _INI_SECTION = re.compile(r"^[ \t]*\[[\w .:-]+\][ \t\r]*$", re.M)
+_WORD_END = re.compile(r"(?<![A-Z]).|.(?![A-Z])")
+_SHORTEST_MISSPELT = 10
 _TEMPLATE_CATEGORIES = ("ROLE", "FEATURE", "POLICY", "SECURITY")
 
 
@@ -75,7 +81,21 @@ def is_named_like_config(path: str) -> bool:
 
 def _mentions_a_knob(text: str) -> bool:
     """A quick test, which spares most files of a repository from being parsed."""
-    return any(not word or is_knob(word) for word in set(_FIRST_WORD.findall(text)))
+    words = set(_FIRST_WORD.findall(text))
+    return any(not word or is_knob(word) for word in words) or _are_misspelt_knobs(words)
+
+
+def _are_misspelt_knobs(names: Collection[str]) -> bool:
+    return bool(names) and all(map(_is_misspelt_knob, names))
+
+
+@lru_cache(maxsize=4096)
+def _is_misspelt_knob(name: str) -> bool:
+    """Whether a long name is a knob's with one slip inside a word, unlike another program's MAIL_DOMAIN."""
+    if len(name) < _SHORTEST_MISSPELT or "_" not in name:
+        return False
+    ends = _WORD_END.findall(name)
+    return any(_WORD_END.findall(meant) == ends for meant in near_words(name, knob_names(), 1))
 
 
 def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
@@ -91,6 +111,8 @@ def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
         for each in document.statements
     )
     knobs = [each for each in settings if is_knob(each.name)]
+    if content is Content.MACROS and _are_misspelt_knobs([each.name for each in settings]):
+        content, knobs = Content.CONFIGURATION, settings
     # Other programs have LOG and MEMORY too.
     proofs = uses + len({each.name for each in knobs if "_" in each.name and each.operator != ":"})
     is_mostly_knobs = 2 * (len(knobs) + uses) >= len(settings)
