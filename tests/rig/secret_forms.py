@@ -36,7 +36,11 @@ FORMS = [
     "A№_PASSWORD_OF_USER = ¶",
     "ES№_AUTH = elastic:¶",
     'A№_LOGIN = "admin:¶"',
+    "SVC№_PIN = ¶",
+    "Card№PinCode = §",
+    "SNMP№_RO_COMMUNITY = ¶",
     # Where the line stands
+    "# the password of the db user is: ¶",
     "A№_PASSWORD = ¶\nA№_PASSWORD = ¶",
     "# A№_PASSWORD = ¶",
     "# the old password was §",
@@ -89,6 +93,11 @@ FORMS = [
     "A№ = curl -u me:¶ -H 'Authorization: Basic ¶' -H \"X-Api-Key: ¶\" -H 'Cookie: id=¶'",
     "A№ = sshpass -p ¶ ssh host mysql -u me -p¶",
     "A№ = machine example.org login me password ¶",
+    "A№ = ipmitool -U me -P ¶ sdr; ldapsearch -x -w ¶; redis-cli -h db -a ¶; docker login -u me -p ¶",
+    "STARTD_CRON_A№_ARGS = -v2c -c ¶ pdu1",
+    "STARTD_CRON_A№_ARGS = /c net use Z: /user:me ¶",
+    'STARTD_CRON_A№_ARGS = -c "echo ¶ | kinit me"',
+    "A№ = --attach_project https://example.org/ ¶",
     # URLs and connection strings
     "A№ = postgres://user:¶@db.example.org/x redis://:¶@db https://u:a/¶@example.org",
     "CONDOR_ADMIN = https://u:¶@example.org",
@@ -131,6 +140,11 @@ BOX_CLIENT_SECRET_FILE = /etc/box
 MY_SECRETS = /var/lib/condor
 SITE_KEY = $(LOCAL_DIR)/site
 SORT_KEY = Memory
+CPU_PIN = compact
+FAN_PIN = 17
+CUDA_PIN = 12.4
+MAX_SPIN = 100000
+A_CALL = ipmitool -p 623 sdr; docker run -p 8080:80 web; echo ready | logger; net use Z: /user:me /persistent:no
 SITE_LOGIN = login01.example.org:22
 POOL_LOGIN = frontend01
 PROXY_AUTH = kerberos

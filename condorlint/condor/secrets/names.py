@@ -26,6 +26,7 @@ _CERTAIN = re.compile(
     r"|(^|_|DB|PG|SQL|SSH|ADMIN|USER|ROOT|BIND|STORE|KEY|SMTP)(PASS|PWD|PW)$"
     r"|(DB|SQL|LDAP|SMTP|ADMIN|ROOT|BIND)_?(PASS|PWD|PW)_"
     r"|(^|_)(AUTHORIZATION|BEARER|COOKIE|CREDS?|JWT|PSK)$|_(KEY|PAT|SALT)$"
+    r"|(^|_)PIN(_?CODE)?$|PASSKEY$|OTP_?SEED$|SNMP\w*COMMUNITY$"
 )
 _POSSIBLE = re.compile(
     r"TOKEN|CREDENTIAL|KEYS?(_|$)|(^|_)(PASS|PWD|PW|PAT|AUTH|CREDS?|SALT|SIG|SIGNATURE|HMAC|SAS|SESSION)(_|$)"
@@ -33,6 +34,7 @@ _POSSIBLE = re.compile(
 _OTHER_USE = re.compile(
     r"^(HAS|IS|USE|WANTS?|NEEDS?|REQUIRES?|ENABLE|NO|MAX|MIN|NUM|REQUEST|TOTAL)_"
     r"|(^|_)(SORT|PRIMARY|CACHE|HASH|GROUP|MAP|LOOKUP|PARTITION|REGISTRY)_KEY$|(FIRST|SECOND|LAST)_PASS$"
+    r"|(^|(CPU|CORE|GPU|NUMA|THREAD|JOB|SLOT|VERSION)S?_)PIN$"
 )
 _ABOUT_A_SECRET = re.compile(
     r"((?<!PRO)FILES?|DIR|DIRECTORY|PATH|(?<!HOOK_)UR[LI]|METHODS?|DOMAIN|NAMES?|TIMEOUT|EXECUTABLE|LENGTH"
@@ -58,6 +60,8 @@ _OPERATOR = re.compile(r" (&&|\|\||[=!<>]=|[<>]) |=[?!]=")
 _HOST_NAME = re.compile(r"[a-z0-9.@-]+\.[a-z]{2,}(:[0-9]+)?")
 _LOGIN_NAME = re.compile(r"(AUTH|LOGIN)$", re.I)
 _USER_AND_PASSWORD = re.compile(r"[\w.@\\-]+:(?![0-9]{1,5}$)[^\s/]\S*")
+# What else is pinned: a port of a board, a list of cores or a version.
+_NO_PIN = re.compile(r"[0-9]{1,3}|\w*[0-9][.,:-].*")
 _LONGEST_NAME = 200
 
 
@@ -78,6 +82,8 @@ def is_secret(name: str, value: str) -> bool:
     if secrecy is Secrecy.NONE or holds_no_secret(value):
         return False
     word = unquoted(value.partition(" #")[0])
+    if name.upper().endswith("PIN") and _NO_PIN.fullmatch(word):
+        return False
     if _LOGIN_NAME.search(name) and _USER_AND_PASSWORD.fullmatch(word):
         return True
     return secrecy is Secrecy.CERTAIN or (not name.upper().endswith("LOGIN") and looks_like_credential(word))

@@ -26,13 +26,29 @@ _KNOWN = re.compile(
     | \bBearer[ ]+((?=[\w.~+/=-]{0,40}[0-9])[\w.~+/=-]{6,})
     | (?<![\w-])(?:-[uU][ ]?|--(?:proxy-)?user[ =])["']?[^\s:%"']{0,200}[:%](?![0-9]{1,5}\b)([^\s"']+)
     | (?<![\w-])-p((?=[^\s"']{0,40}[0-9])(?=[^\s"']{0,40}[A-Za-z])[^\s"'=]{6,})(?![^\s"'])
-    | \b(?:sshpass[ ]-p[ ]?|mysql\w{0,9}[ ][^\n|]{0,200}?(?<=[ ])-p)["']?([^\s"']+)
-    | \b(?:condor_store_cred\b[^\n|]{0,200}?[ ]-p[ ]+|(?i:ConvertTo-SecureString[ ]+(?:-String[ ]+)?)(?=["']))
-        ["']?([^\s"']+)
     | (?<![\w:/])\w{1,64}[:/]([^\s:@/"']{1,200})@(?:tcp\(|//)
     | jdbc:oracle:\w+:\w+/([^\s@]{1,200})@
     )""",
     re.X,
+)
+# What stands before a password on a command line. A tilde is any other arguments.
+_BEFORE_A_PASSWORD = (
+    r"sshpass -p ?",
+    r"mysql\w{0,9}~-p",
+    r"(?:condor_store_cred|(?:docker|podman|apptainer|singularity)~login|mongo\w{0,9})~-p +",
+    r"(?:ipmitool|sqlcmd)~-P +",
+    r"ldap\w{1,9}~-w +",
+    r"redis-cli~-a +",
+    r"(?:snmp\w{1,9}|v ?2c)~-[cAX] +",
+    r"(?i:schtasks(?:\.exe)?~/r?p +)",
+    r"(?i:use~/user:\S+ +)(?![/*])",
+    r"(?:attach_project|project_attach) +\S+ +",
+    r"""(?i:ConvertTo-SecureString +(?:-String +)?)(?=["'])""",
+    r"echo +(?=\S{1,200} *\| *(?:kinit|sudo -S|\w+ login)\b)",
+    r"(?i:password~(?:is|was): +)(?=\S+[ \t\r]*$)",
+)
+_ARGUMENT = re.compile(
+    r"\b(?:" + "|".join(_BEFORE_A_PASSWORD).replace("~", r"\b[^\n|]{0,200}? ") + r""")["']?([^\s"']+)""", re.M
 )
 _JSON_WEB_KEY = re.compile(r'"(?:d|p|q|dp|dq|qi|k)\\?" ?: ?\\?"([\w=-]+)')
 
@@ -57,7 +73,7 @@ _FULL_LINE = 60
 
 
 def shaped_spans(text: str) -> Iterator[Span]:
-    for match in _KNOWN.finditer(text):
+    for match in (*_KNOWN.finditer(text), *_ARGUMENT.finditer(text)):
         if not holds_no_secret(match[match.lastindex or 0]):
             yield match.span(match.lastindex or 0)
     if '"kty' in text:
