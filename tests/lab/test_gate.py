@@ -65,6 +65,18 @@ def test_bad_changes_are_stopped(pool, tmp_path, faults, mode):
     assert traces(pool) == before
 
 
+def test_a_change_is_compared_with_a_host_that_has_no_login(pool, tmp_path):
+    inventory = lab_inventory(pool, "root")
+    hosts = inventory["condor"]["hosts"]
+    for name in ("ep1.pool.test", "ep2.pool.test"):
+        hosts[name] |= {"condorlint_connection": "collector", "ansible_user": "nobody"}
+    changes = [FAULTS["uid-domain-mismatch"]]
+    plays = [gated_play(changes, play={"hosts": "ap.pool.test"}, save_report="report.json")]
+    result = playbook(tmp_path, inventory, plays)
+    assert "condorlint stops this change: uid-domain-mismatch" in result.stdout, result.stdout
+    assert json.loads((tmp_path / "report.json").read_text())["incomplete"] == []
+
+
 def test_with_serial_a_fault_in_the_last_batch_stops_the_first(pool, tmp_path):
     before = traces(pool)
     (tmp_path / "site.j2").write_text(

@@ -17,12 +17,14 @@ from pathlib import Path
 from typing import Any
 
 from condorlint.collect.fanout import Collector
+from condorlint.collect.live.advertised import with_advertised
 from condorlint.collect.live.host_reader import unread_host
 from condorlint.collect.live.job_shapes import has_a_queue, read_job_shapes, wanted_attributes
 from condorlint.collect.live.script import Probe
 from condorlint.collect.live.signatures import accepts_tokens, tokens_of
 from condorlint.collect.options import KEY_VARIABLE, CollectOptions
 from condorlint.collect.proposal import Forecaster
+from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import DEFAULT_POOL, Target
 from condorlint.model.plan import Edit, Forecast
@@ -64,12 +66,28 @@ class _AnsibleCollector(Collector):
 def collect_host(request: Message, ask: Ask) -> Message:
     target, edits, forecaster = _task(request, ask)
     (forecast,) = forecaster.unsigned([target], {target.name: edits})
-    _save(Path(request["folder"]), forecast, proposes=bool(edits) or request["has_changes"])
+    folder = Path(request["folder"])
+    _save(folder, forecast, proposes=bool(edits) or request["has_changes"])
+    if any(daemon.pool_ads is not None for daemon in forecast.live.daemons.values()):
+        _save_advertised(folder, forecaster.collector, target, forecast.live)
     return {
         "read": forecast.live.failure is None,
         "accepts_tokens": any(map(accepts_tokens, forecast.states)),
         "has_a_queue": has_a_queue(forecast.live),
     }
+
+
+def _save_advertised(folder: Path, collector: Collector, through: Target, manager: Host) -> None:
+    """Read the hosts without a login now, since only this task can reach their central manager."""
+    roster = json.loads((folder / "roster").read_bytes())
+    listed = map(target_of, (*roster["hosts"], *roster["others"]))
+    targets = [each for each in listed if each.pool == through.pool and not each.has_login]
+    unread = collector.collect(targets)
+    for host in with_advertised(collector, [through, *targets], [manager, *unread])[1:]:
+        path = _stem(folder, host.name).with_suffix(".ads")
+        # A standby collector may know less than the one that was asked before.
+        if not (host.failure and path.exists()):
+            write_snapshot(path, Snapshot((host,)))
 
 
 def sign_tokens(request: Message, ask: Ask) -> Message:
@@ -87,12 +105,13 @@ def read_jobs(request: Message, ask: Ask) -> Message:
     """Once all hosts are read, add to this one its jobs, as far as their policies read them."""
     folder = Path(request["folder"])
     target, _, forecaster = _task(request, ask)
-    live, future = (
-        [read_snapshot(path).hosts[0] for path in folder.glob(f"*{end}")] for end in (".live", ".future")
+    read, advertised, future = (
+        {host.name: host for path in folder.glob(f"*{end}") for host in read_snapshot(path).hosts}
+        for end in (".live", ".ads", ".future")
     )
-    proposed = {host.name: host for host in (*live, *future)}
+    live = read | advertised
     ((forecast, proposes),) = _saved(folder, [request["host"]])
-    wanted = wanted_attributes(live, proposed.values())
+    wanted = wanted_attributes(live.values(), (live | future).values())
     _save(
         folder,
         replace(forecast, live=read_job_shapes(forecaster.collector, target, forecast.live, wanted)),
@@ -125,7 +144,7 @@ def saved_forecasts(folder: Path, hosts: list[Message]) -> tuple[list[Forecast],
 def target_of(host: Mapping[str, Any]) -> Target:
     return Target(
         host["name"].lower(),
-        "local" if host.get("local") else "ssh",
+        host.get("connection") or ("local" if host.get("local") else "ssh"),
         address=host.get("address"),
         os=host.get("os"),
         groups=tuple(group.lower() for group in host["groups"]),
@@ -159,10 +178,11 @@ def _saved(folder: Path, hosts: list[Message]) -> Iterator[tuple[Forecast, bool]
             yield Forecast(unread_host(target, "Ansible did not read it"), unproven=(skipped,)), False
             continue
         proposes, unproven, notes, lines, knobs = json.loads(stem.with_suffix(".json").read_bytes())
-        live, future = (
+        read, advertised, future = (
             read_snapshot(path).hosts[0] if path.exists() else None
-            for path in (stem.with_suffix(".live"), stem.with_suffix(".future"))
+            for path in map(stem.with_suffix, (".live", ".ads", ".future"))
         )
+        live = advertised or read
         assert live is not None
         new_lines = frozenset((file, line) for file, line in lines)
         yield Forecast(live, future, tuple(unproven), tuple(notes), new_lines, frozenset(knobs)), proposes

@@ -90,6 +90,9 @@ def described(name, variables):
     keys = ("os", "pool", "condor_bin", "root_config")
     groups = [*variables.words("group_names"), *variables.words("condorlint_groups")]
     given = {key: str(value) for key in keys if (value := variables.get(f"condorlint_{key}"))}
+    if variables.get("condorlint_connection") == "collector":
+        address = variables.get("condorlint_address") or variables.get("ansible_host") or name
+        given |= {"connection": "collector", "address": str(address).lower()}
     return {"name": name, "groups": [group for group in groups if group != "ungrouped"], **given}
 
 
