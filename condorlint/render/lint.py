@@ -39,13 +39,8 @@ def render(report: LintReport, style: Style) -> str:
 
 
 def _scope(files: int, templates: int) -> str:
-    if not templates:
-        return counted(files, "file")
-    return (
-        f"{counted(files, 'file')} and {counted(templates, 'template')}"
-        if files
-        else counted(templates, "template")
-    )
+    counts = [counted(count, noun) for count, noun in ((files, "file"), (templates, "template")) if count]
+    return " and ".join(counts) or "0 files"
 
 
 def _place(finding: Finding) -> str:

@@ -40,7 +40,8 @@ def parted(value: str, other: str | None) -> Parted:
         return Parted("", "", value)
     start = _shared_start(value, other)
     end = len(value) - _shared_start(value[start:][::-1], other[start:][::-1])
-    earliest = max(0, start - _LEAD_IN)
+    is_inside_a_word = value[start : start + 1].isalnum() or other[start : start + 1].isalnum()
+    earliest = max(0, start - _LEAD_IN) if is_inside_a_word else start
     while start > earliest and value[start - 1].isalnum():
         start -= 1
     while end < len(value) and value[end].isalnum():

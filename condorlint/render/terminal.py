@@ -70,4 +70,4 @@ def table(rows: Sequence[Sequence[str]], indent: str = "", headers: Sequence[str
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

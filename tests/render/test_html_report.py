@@ -77,7 +77,7 @@ def test_it_reads_without_javascript(opened):
         text = page.inner_text("main")
         assert not page.is_visible("#filters")
         assert page.locator(".map i.odd").all_inner_texts() == ["other.org"]
-        assert page.inner_text(".finding pre") == "1UID_DOMAIN = other.org"
+        assert page.inner_text(".finding .blamed td + td") == "UID_DOMAIN = other.org"
     for part in ("connection refused", "50-site.conf:1", "Fix Use one value", "1\nError\n", "0\nWarnings\n"):
         assert part in text
 

@@ -11,7 +11,7 @@ from condorlint.model.inventory import Policy, Waiver
 from condorlint.model.job_effects import PolicyHit
 from condorlint.model.plan import Plan, PlannedChange, Step
 from condorlint.model.pool import Snapshot
-from condorlint.model.report import Finding, NotEvaluated, Obstacle, Report, Severity
+from condorlint.model.report import Fact, Finding, Location, NotEvaluated, Obstacle, Report, Severity
 from condorlint.render import render
 from condorlint.render.diff import html as diff_html
 from condorlint.render.diff import text as diff_text
@@ -111,7 +111,8 @@ def test_a_long_value_shows_where_it_differs(opened):
             page.click(f"{row} summary")
             assert LONG + "2048" in page.inner_text(row)
             lead = page.inner_text(".lead")
-    assert lead.startswith("Read on 2027-01-15 08:00 UTC and on 2027-01-16 08:00 UTC.")
+    for dated in (lead, diff_text.render(difference, Style())):
+        assert dated.startswith("Read on 2027-01-15 08:00 UTC and on 2027-01-16 08:00 UTC.")
 
 
 def test_an_error_at_the_end_of_a_long_line_is_marked(opened):
@@ -175,6 +176,32 @@ def test_waived_findings_differ_and_a_long_list_closes_again(opened):
             assert page.locator("summary:focus").is_visible()
 
 
+def test_what_does_not_apply_is_kept_apart_from_what_was_not_seen():
+    entries = (
+        NotEvaluated("clock-skew", ("a",), "no daemons", Obstacle.DOES_NOT_APPLY),
+        NotEvaluated("token-refused", ("b",), "needs root"),
+    )
+    report = Report(("a", "b"), not_evaluated=entries)
+    text = render(report, "text", Style(verbose=True))
+    assert "not evaluated  b\n" in text and "does not apply  a\n" in text and "1 rule not evaluated" in text
+    listed = json.loads(render(report, "json"))["not_evaluated"]
+    assert [each["obstacle"] for each in listed] == ["does-not-apply", "unseen"]
+
+
+def test_a_line_is_quoted_once_for_all_trees_and_not_if_the_table_has_it():
+    def copies(line, column, text):
+        return (Location(f"/trees/{host}/site.conf", line, column, host=host, text=text) for host in "ab")
+
+    rows = (
+        Fact(("a", "b"), "RANK", "1", "$(CONFIG_ROOT)/site.conf:1"),
+        Fact(("a", "b"), "KILL", "", "default"),
+    )
+    lines = (*copies(1, 1, "Rank = 1"), *copies(2, 9, "START = X"))
+    finding = Finding("peer-drift", Severity.INFO, ("a", "b"), ("a", "b"), (), "m", "f", rows, lines)
+    for output in (render(Report(("a", "b"), (finding,)), each) for each in ("text", "html")):
+        assert (output.count("START ="), output.count("Rank"), output.count("is empty")) == (1, 0, 1)
+
+
 def test_a_plan_starts_with_its_verdict_and_ends_with_the_changes(opened):
     change = PlannedChange(Change("START", ("ep",), "True", "False"), Step("reconfig"))
     hit = PolicyHit(pool="default", knob="PREEMPT", hosts=("ep",), count=0, jobs=())
@@ -187,6 +214,7 @@ def test_a_plan_starts_with_its_verdict_and_ends_with_the_changes(opened):
             assert "Planned on 2027-01-15 08:00 UTC" in page.inner_text(".lead")
             titles = page.locator("h2").all_inner_texts()
     assert titles[1:] == ["Effect on jobs", "To take effect", "Effective change1"]
+    assert render_plan(plan, "text", Style()).startswith("Planned on 2027-01-15 08:00 UTC.")
 
 
 def test_the_page_of_why_has_the_stages_and_the_marked_clause(opened):

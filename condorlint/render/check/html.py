@@ -8,9 +8,9 @@ from condorlint.model.notices import Standing
 from condorlint.model.report import Report, Severity
 from condorlint.render.html.cards import Card, cards_of, open_cards, resolved_cards
 from condorlint.render.html.drift_map import drift_maps
-from condorlint.render.html.page import fill, how_many
+from condorlint.render.html.page import fill
 from condorlint.render.html.trend import Chart, chart_of
-from condorlint.render.terminal import Style
+from condorlint.render.terminal import Style, counted
 from condorlint.render.times import read_at
 
 
@@ -50,7 +50,7 @@ def _page(
 
 def _headline(report: Report) -> str:
     grave = (Severity.ERROR, Severity.WARNING)
-    found = " and ".join(how_many(report.count(each), str(each)) for each in grave if report.count(each))
+    found = " and ".join(counted(report.count(each), str(each)) for each in grave if report.count(each))
     found = found or ("No errors or warnings" if report.findings else "No findings")
     unread = f", {len(report.incomplete_hosts)} of them not fully read" if report.incomplete else ""
-    return f"{found} in {how_many(len(report.hosts), 'host')}{unread}"
+    return f"{found} in {counted(len(report.hosts), 'host')}{unread}"

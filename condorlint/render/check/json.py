@@ -40,7 +40,12 @@ def report_data(report: Report) -> dict[str, Any]:
         "findings": [finding_data(finding) for finding in report.findings],
         "incomplete": [{"host": entry.host, "reason": entry.reason} for entry in report.incomplete],
         "not_evaluated": [
-            {"rule": entry.rule, "hosts": list(entry.hosts), "reason": entry.reason}
+            {
+                "rule": entry.rule,
+                "hosts": list(entry.hosts),
+                "reason": entry.reason,
+                "obstacle": entry.obstacle.value,
+            }
             for entry in report.not_evaluated
         ],
         "waived": [_waived_data(waived) for waived in report.waived],

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from condorlint.model.report import Fact, Finding, Incomplete, Location, Obstacle, Report, Severity
-from condorlint.model.settings import Origin
-from condorlint.render.lacks import hosts_by_reason, rules_by_lack
+from condorlint.render.evidence import MOST_EXCERPTS, MOST_ROWS, knobs_and_place, lines_to_quote
+from condorlint.render.lacks import hosts_by_reason, rules_by_lack, unseen
 from condorlint.render.long_values import parted_fact
 from condorlint.render.terminal import Style, counted, printable, table
 
 COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "cyan"}
-_MOST_ROWS = 12
-_MOST_EXCERPTS = 3
 _BEFORE_CARET = 70
 
 
@@ -28,7 +26,15 @@ def render(report: Report, style: Style, unproven: Sequence[Incomplete] = ()) ->
 
 
 def finding_block(finding: Finding, total_hosts: int, style: Style) -> str:
-    return "\n".join((heading(finding, total_hosts, style), *finding_body(finding, style)))
+    lines = [heading(finding, total_hosts, style), style.paragraph(finding.message)]
+    facts = finding.facts[: None if style.verbose else MOST_ROWS]
+    if facts:
+        lines.append(table([_row(fact, facts[:MOST_ROWS], style) for fact in facts], "    "))
+    if len(facts) < len(finding.facts):
+        lines.append(f"    ... and {len(finding.facts) - len(facts)} more; --verbose shows them")
+    for location in lines_to_quote(finding)[: None if style.verbose else MOST_EXCERPTS]:
+        lines += excerpt(location, style)
+    return "\n".join((*lines, style.paragraph(f"Fix: {finding.fix}")))
 
 
 def heading(finding: Finding, total_hosts: int, style: Style) -> str:
@@ -44,45 +50,12 @@ def heading(finding: Finding, total_hosts: int, style: Style) -> str:
     return "  ".join(parts)
 
 
-def finding_body(finding: Finding, style: Style) -> Iterator[str]:
-    yield style.paragraph(finding.message)
-    facts = finding.facts if style.verbose else finding.facts[:_MOST_ROWS]
-    if facts:
-        yield table(
-            [
-                (style.hosts(fact.hosts), _fact_text(fact, facts, style), printable(fact.origin))
-                for fact in facts
-            ],
-            "    ",
-        )
-    if len(facts) < len(finding.facts):
-        yield f"    ... and {len(finding.facts) - len(facts)} more; --verbose shows them"
-    yield from _excerpts(finding, style)
-    yield style.paragraph(f"Fix: {finding.fix}")
-
-
-def _fact_text(fact: Fact, facts: Sequence[Fact], style: Style) -> str:
-    name = printable(fact.name)
-    if fact.value is None:
-        return f"{name} is not set"
-    return f"{name} = {style.difference(parted_fact(fact, facts[:_MOST_ROWS]))}"
-
-
-def _excerpts(finding: Finding, style: Style) -> Iterator[str]:
-    """Yield the source lines, except those that would only repeat a row of the table."""
-    affected = set(finding.affected)
-    rows = {(fact.origin, f"{fact.name}={fact.value}".replace(" ", "").upper()) for fact in finding.facts}
-    origins = {fact.origin for fact in finding.facts}
-    distinct = {(at.file, at.line, at.column, at.text): at for at in finding.locations if at.host in affected}
-    shown = []
-    for at in distinct.values():
-        place = str(Origin(at.file, at.line))
-        on_name = at.text is not None and not at.text[: at.offset].strip()
-        repeats = on_name and (place, "".join((at.text or "").split()).upper()) in rows
-        if not repeats and (at.text or place not in origins):
-            shown.append(at)
-    for location in shown if style.verbose else shown[:_MOST_EXCERPTS]:
-        yield from excerpt(location, style)
+def _row(fact: Fact, others: Sequence[Fact], style: Style) -> tuple[str, str, str]:
+    if fact.value:
+        value = f"= {style.difference(parted_fact(fact, others))}"
+    else:
+        value = "is not set" if fact.value is None else "is empty"
+    return style.hosts(fact.hosts), f"{printable(fact.name)} {value}", printable(fact.origin)
 
 
 def excerpt(location: Location, style: Style, indent: str = "    ", with_host: bool = False) -> Iterator[str]:
@@ -118,16 +91,11 @@ def _details(report: Report, style: Style) -> Iterator[str]:
         title = f"{style.paint('waived', dim=True)}  {waived.finding.rule}  {style.hosts(waived.finding.affected)}"
         lines = filter(None, (knobs_and_place(waived.finding), waived.waiver.reason))
         yield "\n".join((title, *map(style.paragraph, lines)))
-    for hosts, reason, ids in rules_by_lack(report.not_evaluated):
-        title = f"{style.paint('not evaluated', dim=True)}  {style.hosts(hosts)}"
-        yield f"{title}\n{style.paragraph(reason + ': ' + ', '.join(ids))}"
-
-
-def knobs_and_place(finding: Finding) -> str:
-    """Return what tells a finding from others of its rule on the same hosts."""
-    own = (at for at in finding.locations if at.host in finding.affected)
-    place = next((str(Origin(at.file, at.line)) for at in own), "")
-    return " at ".join(filter(None, (", ".join(finding.knobs) or finding.subject, place)))
+    inapplicable = (entry for entry in report.not_evaluated if entry.obstacle is Obstacle.DOES_NOT_APPLY)
+    for label, entries in (("not evaluated", unseen(report.not_evaluated)), ("does not apply", inapplicable)):
+        for hosts, reason, ids in rules_by_lack(entries):
+            title = f"{style.paint(label, dim=True)}  {style.hosts(hosts)}"
+            yield f"{title}\n{style.paragraph(reason + ': ' + ', '.join(ids))}"
 
 
 def summary(
@@ -153,8 +121,8 @@ def summary(
     hidden = []
     if report.waived:
         hidden.append(f"{counted(len(report.waived), 'finding')} waived")
-    if unseen := {entry.rule for entry in report.not_evaluated if entry.obstacle is Obstacle.UNSEEN}:
-        hidden.append(f"{counted(len(unseen), 'rule')} not evaluated everywhere")
+    if lacking := {entry.rule for entry in report.not_evaluated if entry.obstacle is Obstacle.UNSEEN}:
+        hidden.append(f"{counted(len(lacking), 'rule')} not evaluated everywhere")
     if hidden:
         lines.append("; ".join(hidden) + ("." if style.verbose else " (--verbose lists them)."))
     if report.synthetic_hosts:

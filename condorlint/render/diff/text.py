@@ -11,6 +11,7 @@ from condorlint.model.report import Incomplete
 from condorlint.render.lacks import hosts_by_reason
 from condorlint.render.long_values import parted
 from condorlint.render.terminal import Style, counted, printable
+from condorlint.render.times import moment
 
 _MOST_DERIVED = 8
 
@@ -26,7 +27,12 @@ def render(difference: Difference, style: Style) -> str:
         title = style.paint("Not compared", "yellow", bold=True)
         why = "These hold secrets, which can be compared only within one collection. They may have changed."
         blocks.append(f"{title}  {printable(', '.join(difference.uncompared))}\n{style.paragraph(why)}")
-    return "\n\n".join((*blocks, summary(difference))) + "\n"
+    return "\n\n".join(filter(None, (dates(difference), *blocks, summary(difference)))) + "\n"
+
+
+def dates(difference: Difference) -> str:
+    moments = dict.fromkeys(map(moment, difference.times))
+    return f"Read on {' and on '.join(moments)}." if all(difference.times) else ""
 
 
 def difference_blocks(difference: Difference, style: Style) -> Iterator[str]:

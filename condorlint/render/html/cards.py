@@ -9,7 +9,7 @@ from typing import NamedTuple
 from condorlint.model.hostnames import in_natural_order
 from condorlint.model.notices import OpenFinding, Standing
 from condorlint.model.report import Fact, Finding, Location
-from condorlint.model.settings import Origin
+from condorlint.render.evidence import MOST_EXCERPTS, MOST_ROWS, lines_to_quote, place_of
 from condorlint.render.html.page import shorten
 from condorlint.render.long_values import Parted, parted_fact
 from condorlint.render.terminal import counted
@@ -17,8 +17,6 @@ from condorlint.render.times import age, moment
 
 # A larger page would slow the browser down.
 _MOST_IN_FULL = 500
-_MOST_FACTS = 12
-_MOST_EXCERPTS = 3
 _BEFORE_MARK = 120
 
 
@@ -72,22 +70,15 @@ def _aged(card: Card, opened: OpenFinding, now: float) -> Card:
 
 
 def _card(finding: Finding, in_full: bool) -> Card:
-    affected = set(finding.affected)
-    knobs = {knob.upper() for knob in finding.knobs}
-    rows = [(fact, fact.name.upper() in knobs and affected.issuperset(fact.hosts)) for fact in finding.facts]
-    # Only the lines at fault are quoted, since the table shows the other hosts' values.
-    context = {fact.origin for fact, _ in rows} - {fact.origin for fact, blamed in rows if blamed}
-    origins = {fact.origin for fact in finding.facts}
-    places = {(at.file, at.line, at.column, at.text): at for at in finding.locations if at.host in affected}
-    lines = [at for at in places.values() if _place(at) not in (context if at.text else origins)]
-    shown = finding.facts[: _MOST_FACTS if in_full else 0]
-    facts = [(fact, parted_fact(fact, shown), blamed) for fact, blamed in rows[: len(shown)]]
-    excerpts = [excerpt_of(at) for at in lines[: _MOST_EXCERPTS if in_full else 1]]
+    affected, knobs = set(finding.affected), set(map(str.upper, finding.knobs))
+    shown = finding.facts[: MOST_ROWS if in_full else 0]
+    facts = [
+        (fact, parted_fact(fact, shown), fact.name.upper() in knobs and affected.issuperset(fact.hosts))
+        for fact in shown
+    ]
+    lines = lines_to_quote(finding if in_full else replace(finding, facts=()))
+    excerpts = [excerpt_of(at) for at in lines[: MOST_EXCERPTS if in_full else 1]]
     return Card(finding, facts, excerpts, len(finding.facts) - len(facts) + len(lines) - len(excerpts))
-
-
-def _place(at: Location) -> str:
-    return str(Origin(at.file, at.line))
 
 
 def excerpt_of(at: Location) -> Excerpt:
@@ -95,4 +86,4 @@ def excerpt_of(at: Location) -> Excerpt:
     start = at.offset
     end = start + at.length if at.column else 0
     before = text[:start] if start <= _BEFORE_MARK else "…" + text[start - _BEFORE_MARK : start]
-    return Excerpt(_place(at), at.line, before, shorten(text[start:end]), shorten(text[end:]))
+    return Excerpt(place_of(at), at.line, before, shorten(text[start:end]), shorten(text[end:]))

@@ -132,6 +132,9 @@ def _groups(hosts: Sequence[Host], marks: dict[Host, _Marks]) -> list[_Group]:
         entries.add(own := profile(host))
         alike.setdefault((own, host.version, frozenset(marks.get(host, {}).items())), []).append(host)
     varying = {entry[:2] for entry in frozenset.union(*entries) - frozenset.intersection(*entries)}
+    # What only a further daemon reads follows from DAEMON_LIST.
+    shared_views = set.intersection(*(set(same[0].views) for same in alike.values()))
+    varying = {key for key in varying if key[0] in shared_views}
     samples = [(same[0], OwnNames(same[0].config).mask) for same in alike.values()]
     columns = {
         key: _comparable([meaning(key[1], mask(_raw(host, key) or "")) for host, mask in samples])

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from condorlint.condor.versions import dotted
 from condorlint.model.hostnames import fold
 from condorlint.model.report import Report, Severity
-from condorlint.render.check.text import knobs_and_place
+from condorlint.render.evidence import knobs_and_place
 from condorlint.render.lacks import hosts_by_reason, rules_by_lack, unseen
 from condorlint.render.long_values import parted
 from condorlint.render.terminal import counted, printable
@@ -33,10 +33,6 @@ class _Inline(NamedTuple):
 
 def fill(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values) + "\n"
-
-
-def how_many(count: int, noun: str) -> str:
-    return counted(count, noun).replace(str(count), f"{count:,}", 1)
 
 
 def shorten(text: str, limit: int = 300) -> str:
@@ -60,7 +56,7 @@ def _environment() -> Environment:
         shorten=shorten,
         moment=moment,
         thousands="{:,}".format,
-        counted=how_many,
+        counted=counted,
         dotted=dotted,
         by_reason=hosts_by_reason,
         by_lack=rules_by_lack,

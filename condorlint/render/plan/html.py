@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from condorlint.model.plan import Plan
 from condorlint.render.html.cards import cards_of
-from condorlint.render.html.page import fill, how_many
+from condorlint.render.html.page import fill
 from condorlint.render.plan import jobs
-from condorlint.render.terminal import Style
+from condorlint.render.terminal import Style, counted
 from condorlint.render.times import read_at
 
 
@@ -28,7 +28,7 @@ def render(plan: Plan, style: Style, passes: bool | None = None) -> str:
 def _summary(plan: Plan) -> str:
     count = len(plan.report.findings)
     unproven = len({entry.host for entry in plan.unproven})
-    headline = f"The change introduces {how_many(count, 'finding') if count else 'no finding'}"
+    headline = f"The change introduces {counted(count, 'finding') if count else 'no finding'}"
     if unproven:
-        return f"{headline}, and is not proved on {how_many(unproven, 'host')}"
+        return f"{headline}, and is not proved on {counted(unproven, 'host')}"
     return headline + (" in what could be read" if plan.report.incomplete else "")

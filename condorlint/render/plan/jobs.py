@@ -11,7 +11,7 @@ from condorlint.render.terminal import counted
 
 
 def sentences(plan: Plan) -> list[tuple[str, tuple[str, ...]]]:
-    """Each with the hosts that it is about."""
+    """Return each sentence with the hosts that it is about."""
     return [
         *((_loss(each), each.hosts) for each in plan.lost_capacity),
         *((_hit(each), each.hosts) for each in plan.policy_hits),

@@ -10,6 +10,7 @@ from condorlint.render.check import text as check_text
 from condorlint.render.diff.text import change_block
 from condorlint.render.plan import jobs
 from condorlint.render.terminal import Style, counted, printable, table
+from condorlint.render.times import moment, read_at
 
 _MOST_DERIVED = 8
 
@@ -32,7 +33,8 @@ def render(plan: Plan, style: Style, passes: bool | None = None) -> str:
         ],
         "Notes": [style.paragraph(f"{style.hosts(hosts)}: {text}.") for text, hosts in plan.notes],
     }
-    blocks = [_section(title, body, style) for title, body in sections.items() if body]
+    blocks = [f"Planned on {moment(time)}."] if (time := read_at(report)) else []
+    blocks += [_section(title, body, style) for title, body in sections.items() if body]
     verdict = check_text.render(report, style, plan.unproven).rstrip("\n")
     blocks.append(_section("Introduced by the change", [verdict], style) if report.findings else verdict)
     lines = [_summary(plan)]

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from condorlint.model.notices import History, Notice
 from condorlint.model.report import Finding
-from condorlint.render.check.text import finding_block, heading, incomplete_blocks, knobs_and_place, summary
+from condorlint.render.check.text import finding_block, heading, incomplete_blocks, summary
 from condorlint.render.diff.text import change_block, difference_blocks
+from condorlint.render.evidence import knobs_and_place
 from condorlint.render.terminal import Style, counted, printable
 from condorlint.render.times import age, moment
 

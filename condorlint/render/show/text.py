@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from condorlint.model.listing import Holding, KnobListing, Listing, Period
 from condorlint.render.diff.text import unread_blocks
@@ -18,17 +17,15 @@ def render(listing: Listing, style: Style) -> str:
 
 def _knob(listed: KnobListing, style: Style) -> str:
     lines = [style.paint(printable(listed.knob), bold=True)]
-    loaded = [each for each in listed.holdings if each.running and not each.differs_from_disk]
-    if style.verbose:
-        loaded = []
-    for holding in listed.holdings:
-        if not loaded or not holding.running or holding.differs_from_disk:
-            lines += _holding(holding, style)
+    loaded: set[str] = set()
+    for each in listed.holdings:
+        if each.running and not each.differs_from_disk and not style.verbose:
+            loaded.update(each.hosts)
+        else:
+            lines += _holding(each, style)
+    loaded.difference_update(*(each.hosts for each in listed.holdings if each.differs_from_disk))
     if loaded:
-        hosts = {host for each in loaded for host in each.hosts}
-        hosts -= {host for each in listed.holdings if each.differs_from_disk for host in each.hosts}
-        if hosts:
-            lines.append(style.paint(f"  running as on disk: {style.hosts(hosts)}", dim=True))
+        lines.append(style.paint(f"  running as on disk: {style.hosts(loaded)}", dim=True))
     elif not any(each.running for each in listed.holdings):
         lines.append(style.paint("  running: not asked", dim=True))
     return "\n".join(lines)
@@ -38,8 +35,7 @@ def _holding(holding: Holding, style: Style) -> list[str]:
     if holding.advertised and holding.value is None:
         return [style.paint(f"  not advertised: {style.hosts(holding.hosts)}", dim=True)]
     # The value is what the reader came for, so it is never cut short.
-    whole = replace(style, verbose=True)
-    text = "(not set)" if holding.value is None else whole.value(holding.value) or "(empty)"
+    text = "(not set)" if holding.value is None else printable(holding.value) or "(empty)"
     views = printable(", ".join(holding.views))
     where = f"running in {views}" if holding.running else f"on disk for {views}" if views else "on disk"
     if holding.differs_from_disk:
