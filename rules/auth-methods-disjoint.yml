@@ -64,7 +64,7 @@ examples:
     fires: {hosts: [cm], knob: AUTH_SSL_SERVER_CERTFILE, at: "50-site.conf:2", says: certificate}
   - title: an SSL client needs no certificate
     hosts:
-      cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
+      cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nALLOW_DAEMON = $(ALLOW_DAEMON), *.example.org\n"
       ep:
         config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /host.crt\n"
         live: {files: {/host.crt: {kind: missing}}}

@@ -12,8 +12,11 @@ why: >
   them; users whom the map file puts in a domain that no list has; and an `ALLOW_ADMINISTRATOR` that no
   method can satisfy. A schedd that admits mapped or Kerberos users and no local ones is only noted.
 
+  With `SSL` and `SCITOKENS`, a name that the map file does not fit gets the domain `unmapped`. The map file
+  does not apply to `IDTOKENS` and `PASSWORD`.
+
   The rule is quiet where `LEGACY_ALLOW_SEMANTICS` or a higher level supplies the access, and where a match
-  depends on a netgroup, a DNS alias, a daemon's mapped name, or a token or map that could not be read.
+  depends on a netgroup, a DNS alias, a realm in `krb5.conf`, or a token, certificate or map that was not read.
 fix: Set ALLOW_DAEMON and ALLOW_NEGOTIATOR to the daemons' identities.
 versions: 8.9.0 and later
 evidence: [src/condor_io/condor_ipverify.cpp, src/condor_utils/condor_perms.cpp]
@@ -35,9 +38,9 @@ examples:
   - title: a host name in the place of a domain
     hosts:
       cm: |
-        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, MUNGE
         ALLOW_DAEMON = condor@example.org, condor@ep.example.org
-      ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
+      ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, MUNGE\n"
     fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", severity: warning, says: not a host}
   - title: a list that used to admit daemons
     hosts: {cm: "ALLOW_WRITE_COLLECTOR = *.example.org\n"}
@@ -137,3 +140,47 @@ examples:
         files:
           users.map: |
             FS (.*) \1@users.example.org
+  - title: a map file does not change a token's identity
+    hosts:
+      cm:
+        config: "CERTIFICATE_MAPFILE = $(CONFIG_ROOT)/hosts.map\n"
+        files: {hosts.map: "IDTOKENS .* condor@example.org\n"}
+      ep: {live: {system: {tokens: [{issuer: example.org, subject: worker@example.org}]}}}
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: null}
+  - title: SSL without a map file
+    hosts:
+      cm: &ssl "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
+      ep: *ssl
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: null}
+  - title: the map file fits the host's certificate
+    hosts:
+      cm: &mapping
+        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nCERTIFICATE_MAPFILE = $(CONFIG_ROOT)/hosts.map\n"
+        files: {hosts.map: "SSL ^/O=Site/CN=ep[0-9]$ condor\n"}
+      ep:
+        config: &certified "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_CLIENT_CERTFILE = /etc/host.crt\n"
+        live: {files: {/etc/host.crt: {certificates: [["CN=ep1,O=Site", CN=Site CA]]}}}
+  - title: the map file does not fit the host's certificate
+    hosts:
+      cm: *mapping
+      ep:
+        config: *certified
+        live: {files: {/etc/host.crt: {certificates: [["CN=ep10,O=Site", CN=Site CA]]}}}
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: null}
+  - title: the host's certificate was not read
+    hosts:
+      cm: *mapping
+      ep: *certified
+  - title: a Kerberos principal of the pool's realm
+    hosts:
+      cm: &kerberos "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, KERBEROS\n"
+      ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = KERBEROS\nKERBEROS_SERVER_PRINCIPAL = host/ep@EXAMPLE.ORG\n"
+  - title: a Kerberos principal of another realm
+    hosts:
+      cm: *kerberos
+      ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = KERBEROS\nKERBEROS_SERVER_PRINCIPAL = host/ep@AD.EXAMPLE.ORG\n"
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: null}
+  - title: users bring SciTokens, and nothing maps them
+    hosts:
+      ap: "SEC_WRITE_AUTHENTICATION_METHODS = SCITOKENS\nSEC_CLIENT_AUTHENTICATION_METHODS = IDTOKENS, SCITOKENS\nALLOW_WRITE_SCHEDD = *@example.org\n"
+    fires: {hosts: [ap], knob: ALLOW_WRITE_SCHEDD, at: "50-site.conf:3"}

@@ -15,7 +15,7 @@ examples:
   - title: the intermediate certificate is left out
     hosts:
       cm:
-        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /etc/host.crt\n"
+        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /etc/host.crt\nALLOW_DAEMON = $(ALLOW_DAEMON), *.example.org\n"
         live: {files: {/etc/host.crt: {expires: 1900000000, certificates: [[CN=cm, CN=Campus Servers]]}}}
       ep:
         config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_CLIENT_CAFILE = /etc/ca.crt\n"
@@ -24,7 +24,7 @@ examples:
   - title: the clients have the intermediate certificate
     hosts:
       cm:
-        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /etc/host.crt\n"
+        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /etc/host.crt\nALLOW_DAEMON = $(ALLOW_DAEMON), *.example.org\n"
         live: {files: {/etc/host.crt: {expires: 1900000000, certificates: [[CN=cm, CN=Campus Servers]]}}}
       ep:
         config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_CLIENT_CAFILE = /etc/ca.crt\n"

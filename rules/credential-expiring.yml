@@ -30,7 +30,7 @@ examples:
   - title: the collector's certificate has expired, and SSL is the only method
     hosts:
       cm:
-        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /etc/host.crt\n"
+        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nAUTH_SSL_SERVER_CERTFILE = /etc/host.crt\nALLOW_DAEMON = $(ALLOW_DAEMON), *.example.org\n"
         live: {files: {/etc/host.crt: {expires: 1799000000}}}
       ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
     fires: {hosts: [cm], knob: AUTH_SSL_SERVER_CERTFILE, at: "50-site.conf:2", severity: error}

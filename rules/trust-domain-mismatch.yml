@@ -45,7 +45,7 @@ examples:
     also: [collector-host-mismatch]
   - title: a pool that does not use tokens
     hosts:
-      cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\n"
+      cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nALLOW_DAEMON = $(ALLOW_DAEMON), *.example.org\n"
       ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nTRUST_DOMAIN = other.example.org\n"
   - title: quotes are the cause, and have a rule of their own
     hosts: {cm: "", ap: "", ep: "TRUST_DOMAIN = \"example.org\"\n"}

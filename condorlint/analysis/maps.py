@@ -36,13 +36,12 @@ class Map(NamedTuple):
     lines: tuple[Placed, ...] = ()
     is_whole: bool = True
 
-    def look_up(self, method: str, principal: str) -> str | bool | None:
+    def look_up(self, method: str, principal: str | None) -> str | bool | None:
         """What the first line that fits gives, False if none fits, or None if that cannot be told."""
         if not self.is_whole:
             return None
-        results = (
-            each.line.maps(principal) for each in self.lines if each.line.method.text.upper() == method
-        )
+        lines = (each.line for each in self.lines if each.line.method.text.upper() == method)
+        results = (None if principal is None else line.maps(principal) for line in lines)
         return next((result for result in results if result is not False), False)
 
 

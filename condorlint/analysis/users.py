@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from condorlint.analysis.mapped_identities import MAPPED_METHODS, mapped_identity
 from condorlint.analysis.maps import identity_map
 from condorlint.condor.security import CLIENT, Access, Endpoint, endpoint, negotiate, peer_of
 from condorlint.model.host import Basis, Host
@@ -72,7 +73,7 @@ def _identities(host: Host, daemon: str, server: Endpoint, method: str, user: st
         return  # Only root can read the pool's password.
     if method not in LOGIN_METHODS:
         # A token, ticket or certificate may bear any name.
-        yield None
+        yield mapped_identity(host, daemon, method) if method in MAPPED_METHODS else None
         return
     names = (
         [f"{user}@{domain}" for domain in _netbios_domains(server.access)] if method == "NTSSPI" else [user]

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
+from condorlint.analysis.mapped_identities import MAPPED_METHODS, authenticated_name, mapped_identity
 from condorlint.checks.security.links import Link
 from condorlint.condor.security import Access, peer_of
+from condorlint.condor.security.endpoints import TOOLS
 from condorlint.condor.security.identities import identity_of
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
@@ -33,6 +35,7 @@ class Refusals:
             attempts,
             server.access,
             server.trust_domain.value,
+            link if server.maps_names else link.client_daemon in TOOLS,
         )
         if key not in self._known:
             self._known[key] = self._refused(link)
@@ -78,8 +81,15 @@ def _without(access: Access, hosts: set[str]) -> Access:
     return replace(access, allow=allow, implied_by=tuple(_without(each, hosts) for each in access.implied_by))
 
 
-def _identities(link: Link, host: Host) -> list[str | None]:
-    return [identity_of(host, link.client_daemon, each, link.server) for each in link.negotiated.attempts]
+def _identities(link: Link, host: Host) -> Iterator[str | None]:
+    client = link.client_daemon
+    for each in link.negotiated.attempts:
+        # Schedds and startds are mostly reached through sessions that their ads carry.
+        if each.method in MAPPED_METHODS and link.server_daemon == "COLLECTOR":
+            name = None if client in TOOLS else authenticated_name(host, client, each.method)
+            yield mapped_identity(link.servers[0], link.server_daemon, each.method, name)
+        else:
+            yield identity_of(host, client, each, link.server)
 
 
 def by_identity(link: Link, hosts: Sequence[Host]) -> list[tuple[str, Sequence[Host]]]:

@@ -26,7 +26,7 @@ class Endpoint:
     credentials: Credentials
     trust_domain: Setting
     uid_domain: Setting
-    # A map file can turn any authenticated name into another.
+    # A map file can turn a name into another, unless IDTOKENS or PASSWORD gave it.
     maps_names: bool
 
     @property

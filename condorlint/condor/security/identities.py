@@ -47,7 +47,7 @@ def attempt(method: str, client: Endpoint, server: Endpoint, local: bool) -> Att
         works = local
     elif method in ("CLAIMTOBE", "ANONYMOUS"):
         works = True
-    return Attempt(method, works, None if server.maps_names else identity)
+    return Attempt(method, works, identity)
 
 
 def token_attempt(client: Endpoint, server: Endpoint) -> Attempt | TokenFault:
