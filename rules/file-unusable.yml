@@ -23,3 +23,9 @@ examples:
       ap:
         config: "SCHEDD_CLASSAD_USER_MAP_NAMES = Groups\nCLASSAD_USER_MAPFILE_Groups = /etc/groups.map\n"
         live: {files: {/etc/groups.map: {kind: file}}}
+  - title: a map file that only root can read
+    hosts:
+      cm:
+        config: "CERTIFICATE_MAPFILE = /etc/hosts.map\n"
+        live: {files: {/etc/hosts.map: {kind: file, mode: 0600, uid: 0, owner: root, group: root}}}
+    fires: {hosts: [cm], knob: CERTIFICATE_MAPFILE, at: "50-site.conf:1", says: not readable}

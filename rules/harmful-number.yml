@@ -56,3 +56,12 @@ examples:
   - title: an address space in gigabytes
     hosts: {ep: "STARTER_RLIMIT_AS = 8\n"}
     fires: {hosts: [ep], knob: STARTER_RLIMIT_AS, at: "50-site.conf:1", says: It counts in MB}
+  - title: a count whose name ends like a time
+    hosts:
+      ap: |
+        DAGMAN_MAX_SUBMITS_PER_INTERVAL = 20000
+  - title: more cores are kept back than there are
+    hosts:
+      ep: |
+        NUM_CPUS = 2 - 4
+    fires: {hosts: [ep], knob: NUM_CPUS, at: "50-site.conf:1"}

@@ -35,3 +35,21 @@ examples:
         DOCKER_VOLUMES = SOFTWARE
         DOCKER_VOLUME_DIR_SOFTWARE = /opt/software:/opt/software:ro
     fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:2"}
+  - title: a default container that no job is put into
+    hosts:
+      ep: |
+        DEFAULT_CONTAINER_IMAGE = "/images/base.sif"
+    fires: {hosts: [ep], knob: USE_DEFAULT_CONTAINER, at: "50-site.conf:1"}
+  - title: an event log that is sized and never named
+    hosts:
+      ap: |
+        EVENT_LOG_MAX_SIZE = 50000000
+    fires: {hosts: [ap], knob: EVENT_LOG, at: "50-site.conf:1", severity: info}
+  - title: the same features, turned on
+    hosts:
+      ap: |
+        EVENT_LOG = $(LOG)/EventLog
+        EVENT_LOG_MAX_SIZE = 50000000
+      ep: |
+        USE_DEFAULT_CONTAINER = RequestCpus > 1
+        DEFAULT_CONTAINER_IMAGE = "/images/base.sif"

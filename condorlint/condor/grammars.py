@@ -159,6 +159,26 @@ def _dedicated_scheduler(text: str, words: Sequence[str]) -> Misfit | None:
     return Misfit(text, "does not start with DedicatedScheduler@", 'Write "DedicatedScheduler@SCHEDD".')
 
 
+def _time_spans(text: str, words: Sequence[str]) -> Misfit | None:
+    other = next((item for item in split_list(text) if not re.fullmatch(r"[^:]*:[0-9]+", item)), None)
+    return Misfit(other, "is not NAME:SECONDS", "Write them like 1m:60 1h:3600.") if other else None
+
+
+def _user_ids(text: str, words: Sequence[str]) -> Misfit | None:
+    other = next((item for item in text.split() if not re.match(r"[^=]*=[0-9]+,[0-9]+", item)), None)
+    return (
+        Misfit(other, "is not NAME=UID,GID", "Write it like ann=1001,100,? without spaces.")
+        if other
+        else None
+    )
+
+
+def _options(text: str, words: Sequence[str]) -> Misfit | None:
+    if text.startswith("-") or _word(text, words) is None:
+        return None
+    return Misfit(text, "is no list of options", "Write the program's options, or False.")
+
+
 GRAMMARS: dict[str, Callable[[str, Sequence[str]], Misfit | None]] = {
     "accounts": _accounts,
     "addresses": _addresses,
@@ -171,10 +191,13 @@ GRAMMARS: dict[str, Callable[[str, Sequence[str]], Misfit | None]] = {
     "ids": _ids,
     "interfaces": _interfaces,
     "number": _number,
+    "options": _options,
     "pattern": _pattern,
     "period": _period,
     "size": _size,
     "size or age": _size_or_age,
+    "time spans": _time_spans,
+    "user ids": _user_ids,
     "whole numbers": _whole_numbers,
     "word": _word,
 }

@@ -43,6 +43,9 @@ from condorlint.condor.knobs.tables import table
         ("DEFAULT_PRIO_FACTOR", ["1e3", "100.0"], ["1,000", "10 * 100"]),
         ("STARTD_CRON_A_PERIOD", ["300", "5m", "5min", "2hours"], ["1h30m", "500ms"]),
         ("DedicatedScheduler", ['"DedicatedScheduler@ap"'], ['"ap"']),
+        ("DCSTATISTICS_TIMESPANS", ["1m:60 5m:300, 1h:3600"], ["1m:60s", "60 300"]),
+        ("USERID_MAP", ["ann=1001,100,? bob=1002,100,20"], ["ann", "ann=1001", "ann=1001, 100"]),
+        ("STARTD_DETECT_GPUS", ["-properties -extra", "false"], ["True"]),
         ("JOB_DEFAULT_NOTIFICATION", ["NEVER"], ["None"]),
     ],
 )
