@@ -27,7 +27,7 @@ def name_forms(name: str) -> set[str]:
 def names_in(ad: Ad) -> set[str]:
     """The names that an inventory may have for the ad's host: with and without the domain, and its address."""
     address = parse_address(ad.text("MyAddress") or "")
-    return {*name_forms((ad.text("Machine") or "").lower()), address.host if address else ""} - {""}
+    return {*name_forms(ad.machine), address.host if address else ""} - {""}
 
 
 def strangers(pool: Pool) -> dict[str, list[Ad]]:
@@ -35,9 +35,9 @@ def strangers(pool: Pool) -> dict[str, list[Ad]]:
     known = {name for host in (*pool.hosts, *pool.unread) for name in (host.name, host.full_hostname)}
     known = {name.lower() for name in known | pool.omitted}
     found: dict[str, list[Ad]] = {}
-    for ad in (ad for ads in pool.collectors.values() for ad in ads if ad.kind in _MEMBER_KINDS):
-        if (machine := (ad.text("Machine") or "").lower()) and known.isdisjoint(names_in(ad)):
-            found.setdefault(machine, []).append(ad)
+    for ad in pool.collector_ads(*_MEMBER_KINDS):
+        if ad.machine and known.isdisjoint(names_in(ad)):
+            found.setdefault(ad.machine, []).append(ad)
     return found
 
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from condorlint.analysis import jobs
-from condorlint.analysis.logs import configured_at, now_on
+from condorlint.analysis.logs import configured_at
 from condorlint.condor.schedd_queries import AT_ONCE, FRUITLESS_SHADOWS, MANY_SHADOW_EXCEPTIONS
 from condorlint.model.ads import Ad
 from condorlint.model.host import Host
@@ -89,7 +89,7 @@ def outcomes(pool: Pool) -> list[Outcome]:
     for submitter in pool.running("SCHEDD"):
         for job, ending in _endings(submitter):
             host, time = pool.find(last_machine(job)), job.number("EnteredCurrentStatus") or 0
-            if host is not None and host in executors and time > now_on(submitter) - _RECENT:
+            if host is not None and host in executors and time > submitter.now - _RECENT:
                 found.append(Outcome(job, submitter, host, ending, time))
     return found
 

@@ -44,10 +44,6 @@ def log_of(host: Host, name: str) -> list[LogLine]:
     return lines
 
 
-def now_on(host: Host) -> float:
-    return host.system.clock if host.system else host.collected_at
-
-
 def configured_at(host: Host, *names: str) -> float:
     """When the master, or one of these daemons, last started or was reconfigured."""
     daemons = [host.daemons[name] for name in ("MASTER", *names) if name in host.daemons]
@@ -58,7 +54,7 @@ def configured_at(host: Host, *names: str) -> float:
 
 def ongoing(host: Host, lines: Iterable[LogLine], since: float, least: int) -> list[LogLine]:
     """The recent lines after `since`, if they came at `least` so many times and the next is not overdue."""
-    now = now_on(host)
+    now = host.now
     recent = [line for line in lines if max(since, now - _RECENT) < line.time < now + _RECENT / 10]
     times = sorted({line.time for line in recent})
     if len(times) < least:

@@ -69,6 +69,7 @@ class _Draft:
         # Rows and locations know whether they are blamed, or only context.
         self._rows: Rows[tuple[bool, str], str | None] = Rows(most_trees=2)
         self._locations: dict[Location, bool] = {}
+        self._cited_groups: set[Hashable] = set()
 
     def add(self, problem: Problem, hosts: Sequence[Host]) -> None:
         self._affected.update(host.name for host in hosts)
@@ -108,8 +109,11 @@ class _Draft:
             for host in hosts:
                 self._locations.setdefault(quoted(host, cited), blamed)
         elif isinstance(cited, On):
-            for host in cited.hosts:
+            # Many problems of one finding may cite the same large group.
+            group = tuple(cited.hosts), cited.knob, cited.view, blamed
+            for host in () if group in self._cited_groups else cited.hosts:
                 self._cite_setting(host, host.seen_by(cited.view)[cited.knob], "", blamed)
+            self._cited_groups.add(group)
         else:
             setting, marked = (cited.setting, cited.text) if isinstance(cited, Marked) else (cited, "")
             for host in hosts:

@@ -53,7 +53,7 @@ def first_inventory(
 def _groups_by_host(ads: Iterable[Ad]) -> dict[str, list[str]]:
     groups: dict[str, set[str]] = {}
     for ad in ads:
-        name = (ad.text("Machine") or "").lower()
+        name = ad.machine
         if _HOST_NAME.fullmatch(name) and (ad.kind in _GROUPS or ad.kind == "daemonmaster"):
             is_windows = "windows" in f"{ad.text('OpSys')} {ad.text('CondorPlatform')}".lower()
             groups.setdefault(name, set()).update(

@@ -11,7 +11,6 @@ from condorlint.checks import Evidence, Observed, Result, Unknown, pool_check
 from condorlint.checks.problems import SYMPTOM_ROW
 from condorlint.checks.queue.symptom_problems import quoted, symptom_problem
 from condorlint.condor.symptoms import symptoms
-from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 
@@ -61,7 +60,7 @@ def daemon_keeps_exiting(pool: Pool) -> Iterator[Result]:
         (host, name): exits
         for host in pool.hosts
         for name, daemon in host.daemons.items()
-        if daemon.state not in (DaemonState.STOPPED, DaemonState.HELD)
+        if not daemon.is_down
         and (exits := exits_of(host, name))
         and (exits := ongoing(host, exits, configured_at(host), _EXITS))
     }

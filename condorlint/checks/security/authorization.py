@@ -18,7 +18,7 @@ from condorlint.checks import (
     pool_check,
 )
 from condorlint.checks.security.entries import user_domains
-from condorlint.checks.security.links import Link, Repeats, links_of, unseen_tokens
+from condorlint.checks.security.links import Link, links_of, unseen_tokens
 from condorlint.checks.security.refusals import Refusals, by_identity
 from condorlint.condor.security import Access, Failure, credentials_of, handshake, peer_of
 from condorlint.condor.security.access import EVERYONE, UNAUTHENTICATED
@@ -38,7 +38,7 @@ def peers_refused(pool: Pool) -> Iterator[Result]:
     links = links_of(pool)
     yield from links.unknown
     yield from unseen_tokens(pool)
-    refusals, repeats = Refusals(pool), Repeats()
+    refusals = Refusals(pool)
     first_of: dict[tuple[Host, str], Problem] = {}
     nameless_at: dict[tuple[str, str], str] = {}
     for link in links.found:
@@ -50,7 +50,7 @@ def peers_refused(pool: Pool) -> Iterator[Result]:
             continue
         if not has_lists(link.servers[0]):
             reason = "the config tree has no allow list, so the package's files are missing"
-            yield Unknown(reason, repeats.trimmed(reason, link.on_servers(setting)).hosts)
+            yield Unknown(reason, link.servers)
             continue
         is_nameless = _lacks_only_a_name(link, setting)
         switch = link.server.policy.authentication.setting
@@ -65,10 +65,10 @@ def peers_refused(pool: Pool) -> Iterator[Result]:
         ]
         if is_nameless:
             context.append(On(refused, link.client.policy.authentication.setting.name, link.client_daemon))
-            context.append(repeats.trimmed(cause, link.on_servers(switch)))
+            context.append(link.on_servers(switch))
         elif any(each.method for each in link.negotiated.attempts):
             context.append(On(refused, link.client.policy.methods.setting.name, link.client_daemon))
-        blame = [repeats.trimmed(cause, link.on_servers(setting))]
+        blame = [link.on_servers(setting)]
         yield Problem(first.message, blame, context, severity=first.severity, fix=first.fix)
 
 
@@ -104,12 +104,12 @@ def _refusal(link: Link, setting: Setting, pool: Pool) -> Problem:
 
 @pool_check(RULE, uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def servers_distrusted(pool: Pool) -> Iterator[Problem]:
-    wary = [link for link in links_of(pool).found if not link.local and not link.client.access.permits(None)]
-    names = frozenset(host.full_hostname for host in pool.hosts) if wary else frozenset()
+    remote = (link for link in links_of(pool).found if not link.local)
+    with_lists = [link for link in remote if not link.client.access.permits(None)]
+    names = frozenset(host.full_hostname for host in pool.hosts) if with_lists else frozenset()
     rejected: dict[tuple[Access, Host], list[Host]] = {}
     first_of: dict[tuple[Host, str], Link] = {}
-    repeats = Repeats()
-    for link in wary:
+    for link in with_lists:
         access = link.client.access
         key = access, link.servers[0]
         if key not in rejected:
@@ -123,8 +123,8 @@ def servers_distrusted(pool: Pool) -> Iterator[Problem]:
             yield Problem(
                 f"Connections {first.route} are broken off, so {first.effect}: the client's {setting.name} "
                 "rejects the server.",
-                blame=[repeats.trimmed(first, link.on_clients(setting))],
-                context=[repeats.trimmed(first, On(servers, "FULL_HOSTNAME"))],
+                blame=[link.on_clients(setting)],
+                context=[On(servers, "FULL_HOSTNAME")],
                 severity=Severity.WARNING,
                 fix=f"Change {setting.name} so that it admits the pool's servers.",
             )

@@ -65,20 +65,20 @@ def _expiring(host: Host, certificate: On, link: Link) -> Iterator[Result]:
 
 @pool_check("certificate-untrusted", needs=Evidence.FILE_FACTS, uses=Evidence.COLLECTOR_ADS)
 def issuer_unknown(pool: Pool) -> Iterator[Problem]:
-    told: set[Host] = set()
+    reported: set[Host] = set()
     for link in links_of(pool).found:
         # Schedds and startds reach each other through sessions that their ads carry.
         methods = [each.method for each in link.negotiated.attempts if each.works is not False]
         if link.server_daemon != "COLLECTOR" or link.local or methods != ["SSL"]:
             continue
-        for server in (host for host in link.servers if host not in told):
+        for server in (host for host in link.servers if host not in reported):
             chain = _certificates(server, link.server_daemon, _CERTIFICATE)
             # With more than the host's own, the chain may end at an authority that the system trusts.
             if len(chain) != 1:
                 continue
             issuer = chain[0][1]
             if clients := [host for host in link.clients if _lacks(host, link.client_daemon, issuer)]:
-                told.add(server)
+                reported.add(server)
                 yield Problem(
                     f"The host certificate is from {issuer}, which is neither in its file nor in the clients' "
                     f"{_AUTHORITIES}. Unless their system trusts it, connections {link.route} fail, "

@@ -94,19 +94,12 @@ class Link:
     def on_servers(self, setting: Setting) -> On:
         return On(self.servers, setting.name, self.server_daemon)
 
-
-class Repeats:
-    """Shortens a group of hosts that a finding already names, since many links share one large group."""
-
-    def __init__(self) -> None:
-        self._seen: set[tuple[object, ...]] = set()
-
-    def trimmed(self, finding: object, side: On) -> On:
-        key = finding, side.hosts[0], len(side.hosts), side.knob, side.view
-        if key in self._seen:
-            return On(side.hosts[:1], side.knob, side.view)
-        self._seen.add(key)
-        return side
+    @property
+    def on_both_sides(self) -> tuple[On, On]:
+        """The client's and the server's setting on which the handshake fails."""
+        return self.on_clients(self.negotiated.client_setting), self.on_servers(
+            self.negotiated.server_setting
+        )
 
 
 @dataclass

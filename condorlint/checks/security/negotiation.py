@@ -5,13 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from condorlint.checks import Evidence, On, Problem, Result, pool_check
-from condorlint.checks.security.links import (
-    Link,
-    Repeats,
-    links_of,
-    masters_sharing,
-    unseen_tokens,
-)
+from condorlint.checks.security.links import Link, links_of, masters_sharing, unseen_tokens
 from condorlint.condor.security import Failure, Requirement, TokenFault
 from condorlint.condor.security.identities import token_attempt
 from condorlint.condor.security.policy import METHODS
@@ -35,27 +29,23 @@ def methods_disjoint(pool: Pool) -> Iterator[Result]:
             yield Problem(
                 link.fails("the daemons need a token, and have neither one nor a signing key"),
                 blame=[On(link.clients, "SEC_TOKEN_SYSTEM_DIRECTORY", "MASTER")],
-                context=[link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)],
+                context=link.on_both_sides,
                 fix="Make a token with condor_token_create on the central manager, and save it in this folder.",
             )
     yield from _without_certificate(pool)
 
 
 def _without_certificate(pool: Pool) -> Iterator[Problem]:
+    reason = "the two sides share only SSL, and the server's certificate or its key is missing"
     first_of: dict[Host, Link] = {}
-    repeats = Repeats()
     for link in links_of(pool).found:
         verdict = link.negotiated
         if verdict.failure is Failure.NO_CREDENTIAL and verdict.common_methods == ("SSL",):
             first = first_of.setdefault(link.servers[0], link)
-            sides = link.on_clients(verdict.client_setting), link.on_servers(verdict.server_setting)
-            certificate = On(link.servers, "AUTH_SSL_SERVER_CERTFILE", link.server_daemon)
             yield Problem(
-                first.fails(
-                    "the two sides share only SSL, and the server's certificate or its key is missing"
-                ),
-                blame=[repeats.trimmed(first, certificate)],
-                context=[repeats.trimmed(first, side) for side in sides],
+                first.fails(reason),
+                blame=[On(link.servers, "AUTH_SSL_SERVER_CERTFILE", link.server_daemon)],
+                context=link.on_both_sides,
                 severity=first.severity,
                 fix="Install the host's certificate and key, or list another method on both sides.",
             )
@@ -73,13 +63,12 @@ def level_conflict(pool: Pool) -> Iterator[Result]:
 @pool_check("crypto-methods-disjoint", uses=Evidence.FILE_FACTS | Evidence.COLLECTOR_ADS)
 def ciphers_disjoint(pool: Pool) -> Iterator[Result]:
     yield from _disagreements(pool, Failure.NO_CIPHER, lambda link: "the two sides share no cipher")
-    repeats = Repeats()
     for link in links_of(pool).found:
         ours, theirs, cipher = link.client.policy.ciphers, link.server.policy.ciphers, link.negotiated.cipher
         if cipher not in (None, "AES") and "AES" in ours.names and "AES" in theirs.names:
             yield Problem(
                 f"Connections use the older cipher {cipher} although both sides have AES: the server's order decides.",
-                blame=[repeats.trimmed(cipher, link.on_servers(theirs.setting))],
+                blame=[link.on_servers(theirs.setting)],
                 severity=Severity.INFO,
                 fix="Put AES first in the list.",
                 subject="order",
@@ -94,7 +83,6 @@ def _disagreements(pool: Pool, failure: Failure, reason: Callable[[Link], str]) 
         if link.negotiated.failure is failure:
             by_cause.setdefault((link.servers[0], link.negotiated.server_setting), []).append(link)
     reported: set[tuple[Host, str]] = set()
-    repeats = Repeats()
     for failing in by_cause.values():
         fresh = [link for link in failing if not _is_reported(link, reported)]
         if not fresh:
@@ -105,14 +93,10 @@ def _disagreements(pool: Pool, failure: Failure, reason: Callable[[Link], str]) 
                 continue
             # One message for all of a server's clients folds them into one finding.
             first = link if blames_client else fresh[0]
-            message = first.fails(reason(first))
-            settings = link.negotiated.client_setting, link.negotiated.server_setting
-            finding = message, blames_client and settings[0].name, blames_server and settings[1].name
-            client = repeats.trimmed(finding, link.on_clients(settings[0]))
-            server = repeats.trimmed(finding, link.on_servers(settings[1]))
+            client, server = link.on_both_sides
             blame = [client] * blames_client + [server] * blames_server
             context = [client] * (not blames_client) + [server] * (not blames_server)
-            yield Problem(message, blame, context, severity=first.severity)
+            yield Problem(first.fails(reason(first)), blame, context, severity=first.severity)
             reported.update((host, side.knob.upper()) for side in blame for host in side.hosts)
 
 

@@ -71,19 +71,19 @@ def token_refused(pool: Pool) -> Iterator[Result]:
             continue
         if refusal:
             refused.setdefault((sent.client, sent.server), (sent, refusal))
-    content = {sent.server for sent in _tokens_sent(pool) if (sent.client, sent.server) not in refused}
+    accepting = {sent.server for sent in _tokens_sent(pool) if (sent.client, sent.server) not in refused}
     for sent, refusal in refused.values():
-        yield _refused(sent, refusal, blames_server=refusal.knob is not None and sent.server not in content)
+        yield _refused(sent, refusal, blames_server=refusal.knob is not None and sent.server not in accepting)
 
 
 @pool_check("credential-expiring", needs=Evidence.FILE_FACTS, uses=Evidence.SYSTEM | Evidence.COLLECTOR_ADS)
 def token_expiring(pool: Pool) -> Iterator[Result]:
     yield from unseen_tokens(pool)
-    told = set()
+    reported = set()
     for sent in _tokens_sent(pool):
         end = min(filter(None, (sent.token.expires, _too_old_at(sent))), default=None)
-        if end and 0 <= end - sent.now <= NOTICE_SECONDS and sent.client not in told:
-            told.add(sent.client)
+        if end and 0 <= end - sent.now <= NOTICE_SECONDS and sent.client not in reported:
+            reported.add(sent.client)
             yield Problem(
                 f"The daemons' token expires on {day_of(end)}. Then connections {sent.link.route} fail, and "
                 f"{sent.link.effect}.",

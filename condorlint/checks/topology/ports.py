@@ -74,10 +74,7 @@ def port_range_too_small(pool: Pool) -> Iterator[Problem]:
         )
         shared = as_flag(view["USE_SHARED_PORT"], True)
         needed = _PORTS_A_JOB * (jobs + 1)
-        for prefix in ("OUT_",) if shared else ("IN_", "OUT_"):
-            if not view[f"{prefix}LOWPORT"] and not (prefix == "OUT_" and host.is_windows):
-                prefix = ""
-            knobs = (f"{prefix}LOWPORT", f"{prefix}HIGHPORT")
+        for knobs in _ranges_in_use(host, view):
             low, high = (as_number(view[knob]) for knob in knobs)
             if low and high and _FEWEST_PORTS <= high - low + 1 < needed:
                 yield Problem(
@@ -91,12 +88,7 @@ def port_range_too_small(pool: Pool) -> Iterator[Problem]:
 
 @config_check("port-range-too-small")
 def too_few_ports_for_the_daemons(host: Host) -> Iterator[Problem]:
-    ranges = []
-    for view in _views(host):
-        outgoing = "OUT_" if view["OUT_LOWPORT"] or host.is_windows else ""
-        incoming = "IN_" if view["IN_LOWPORT"] else ""
-        for prefix in (outgoing,) if as_flag(view["USE_SHARED_PORT"], True) else (outgoing, incoming):
-            ranges.append((view[f"{prefix}LOWPORT"], view[f"{prefix}HIGHPORT"]))
+    ranges = ((view[low], view[high]) for view in _views(host) for low, high in _ranges_in_use(host, view))
     for low, high in dict.fromkeys(ranges):
         first, last = as_number(low), as_number(high)
         if first and last and 0 < last - first + 1 < _FEWEST_PORTS:
@@ -107,6 +99,14 @@ def too_few_ports_for_the_daemons(host: Host) -> Iterator[Problem]:
                 severity=Severity.ERROR if first == last else Severity.WARNING,
                 fix="Remove the range. With a shared port, the firewall need only open that one port.",
             )
+
+
+def _ranges_in_use(host: Host, view: Config) -> list[tuple[str, str]]:
+    """The knobs that bound outgoing ports, and without a shared port those for incoming ones."""
+    prefixes = ["OUT_" if view["OUT_LOWPORT"] or host.is_windows else ""]
+    if not as_flag(view["USE_SHARED_PORT"], True):
+        prefixes.append("IN_" if view["IN_LOWPORT"] else "")
+    return [(f"{prefix}LOWPORT", f"{prefix}HIGHPORT") for prefix in prefixes]
 
 
 def _size_of(host: Host) -> tuple[int, int]:

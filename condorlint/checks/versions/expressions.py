@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from condorlint.analysis.assignments import defined_names
 from condorlint.checks import Marked, Problem
 from condorlint.checks.versions.crossing import upgrade_check
 from condorlint.condor.classad import UNITS_REMOVED_IN, attributes, tree_of, walk
@@ -120,9 +121,8 @@ def _is_defined(host: Host, view: Config, name: str, crossed: bool) -> bool:
     if crossed or view[name].is_configured:
         return name in view
     # HTCondor reports a value that equals its default as the default, wherever it was set.
-    assignment = re.compile(rf"^[ \t]*{name}[ \t]*@?=", re.IGNORECASE | re.MULTILINE)
     texts = (source.text or "" for source in host.sources)
-    return any(assignment.search(text) or _DESKTOP_TEMPLATE.search(text) for text in texts)
+    return name.upper() in defined_names(host) or any(map(_DESKTOP_TEMPLATE.search, texts))
 
 
 @upgrade_check("upgrade-startd-rank", PARTITIONABLE_BY_DEFAULT_SINCE, role="STARTD")

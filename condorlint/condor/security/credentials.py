@@ -43,7 +43,7 @@ def token_folder(host: Host) -> Setting:
 
 
 def _tokens(host: Host, seen: tuple[Token, ...] | None) -> tuple[Token, ...] | None:
-    """The tokens in the files that the daemons read. They send one that has expired like any other."""
+    """The tokens in the files that the daemons read, also those that have expired."""
     view = host.seen_by("MASTER")
     own_folder = _path(view, "SEC_TOKEN_DIRECTORY")
     # Other daemons look in their account's home, which the probe does not read.

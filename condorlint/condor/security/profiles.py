@@ -44,7 +44,11 @@ def security_profile(host: Host) -> SecurityProfile:
         names_hosts = _names_hosts(setting.name)
         if names_hosts is None:
             continue
-        if names_hosts and not _is_roster(setting) and (text := masked(setting.expanded)) != setting.expanded:
+        if (
+            names_hosts
+            and not _lists_many_hosts(setting)
+            and (text := masked(setting.expanded)) != setting.expanded
+        ):
             settings.append((view.subsystem, setting.name, text, setting.origin))
         else:
             settings.append((view.subsystem, setting))
@@ -69,7 +73,7 @@ def _profile_for(key: Hashable, has_own_domain: bool) -> SecurityProfile:
     return SecurityProfile(has_own_domain)
 
 
-def _is_roster(setting: Setting) -> bool:
+def _lists_many_hosts(setting: Setting) -> bool:
     """Whether this is a long list that names the host among many, and so is the same on all of them."""
     return len(setting.expanded or "") > _LONG_LIST and not _OWN_MACRO.search(setting.raw[-_LONG_LIST:])
 

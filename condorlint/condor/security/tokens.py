@@ -39,7 +39,7 @@ def read_token(file: str, public_part: str, signature: str | None) -> Token | No
 def token_sent(
     tokens: Iterable[Token], daemon: str, issuer: str, keys: Container[str] | None
 ) -> Token | None:
-    """The first token of the server's issuer and keys. The daemon tries no other, even if this one has expired."""
+    """The first token of the server's issuer and keys, after which a daemon tries no other."""
     own_file = f"{daemon.lower()}_auto_generated_token"
     fitting = (each for each in tokens if each.issuer == issuer and (keys is None or each.key_id in keys))
     return min(fitting, key=lambda each: (not each.file.lower().endswith(own_file), each.file), default=None)

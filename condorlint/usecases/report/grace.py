@@ -7,7 +7,6 @@ from dataclasses import replace
 from condorlint.analysis.collectors import is_standby_capable
 from condorlint.checks.table import evidence_of
 from condorlint.model.evidence import Evidence
-from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Report
@@ -44,7 +43,4 @@ def hold_back(
 
 
 def _has_daemon_down(host: Host) -> bool:
-    return any(
-        daemon.state in (DaemonState.STOPPED, DaemonState.HELD) and not is_standby_capable(host, name)
-        for name, daemon in host.daemons.items()
-    )
+    return any(daemon.is_down and not is_standby_capable(host, name) for name, daemon in host.daemons.items())
