@@ -23,7 +23,6 @@ UNSAFE = {
     'D = example.org\nUID_DOMAIN = "$(D)"\n': "D = example.org\nUID_DOMAIN = $(D)\n",
     'START = Cpus > 1 && "SlotID == 1 || SlotID == 2"\n': "START = Cpus > 1 && (SlotID == 1 || SlotID == 2)\n",
     "FLOCK_TO = [u'a.edu', 'b.edu']\n": "FLOCK_TO = a.edu, b.edu\n",
-    "STARTD.THINPOOL_HIDE_MOUNT = True\n": "STARTD.LVM_HIDE_MOUNT = True\n",
     "HOSTDENY_WRITE = a.org\n": "DENY_WRITE = a.org\n",
     "A = 1\nB = 2\nSTARTD_ATTRS = A\nSTARTD_EXPRS = B\n": (
         "A = 1\nB = 2\nSTARTD_ATTRS = A\nSTARTD_ATTRS = $(STARTD_ATTRS) B\n"
@@ -89,6 +88,13 @@ def test_htcondor_reads_the_same_values_after_safe_edits(file, version):
     before = values()
     assert run("--fix", "--condor-version", version, file).return_value == 0
     assert (file.read_text(), values()) == ("".join(SAFE.values()), before)
+
+
+def test_a_removed_knob_is_renamed_only_for_a_release_that_lacks_it(file):
+    file.write_text("STARTD.THINPOOL_HIDE_MOUNT = True\n")
+    for options, name in (([], "THINPOOL"), (["--condor-version", "25.0"], "LVM")):
+        run("--unsafe-fixes", *options, file)
+        assert file.read_text() == f"STARTD.{name}_HIDE_MOUNT = True\n"
 
 
 @pytest.mark.parametrize("text", LEFT_ALONE)

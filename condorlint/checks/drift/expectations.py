@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import fnmatch
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from condorlint.analysis.advertised import shows
 from condorlint.checks import Evidence, On, Problem, Result, Unknown, pool_check
-from condorlint.checks.drift.expected_values import knobs_named, passes
+from condorlint.checks.drift.expected_names import is_glob, knobs_matching, knobs_named, misspelling
+from condorlint.checks.drift.expected_values import passes
 from condorlint.condor.comparison_values import meaning
-from condorlint.condor.knobs import knob, knob_names, suggest
+from condorlint.condor.knobs import knob
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.host import TOOL_VIEW, Host
 from condorlint.model.hostnames import HostIndex
@@ -18,8 +18,7 @@ from condorlint.model.inventory import Expectation
 from condorlint.model.pool import Pool
 from condorlint.model.report import HOST_VS_POLICY, Severity
 from condorlint.model.secrets import known_to_differ
-from condorlint.model.settings import Setting, plain_name
-from condorlint.model.spelling import closest, near_words, within
+from condorlint.model.settings import Setting
 
 # A problem with this subject is about the entry, and not about a host.
 MISSPELT = "misspelt entry"
@@ -35,7 +34,6 @@ _WORDING = {
     "unset": "be unset",
     "same": "have one and the same value",
 }
-_DAEMONS = "MASTER COLLECTOR NEGOTIATOR SCHEDD SHADOW STARTD STARTER CREDD SUBMIT TOOL".split()
 # The hosts that have the same settings, by view.
 _Holders = dict[str, list[Host]]
 
@@ -43,8 +41,8 @@ _Holders = dict[str, list[Host]]
 @pool_check("expectation-unmet", needs=Evidence.ADVERTISED, lint=True)
 def expectation_unmet(pool: Pool) -> Iterator[Result]:
     for entry, hosts in _entries(pool):
-        if hosts and (misspelling := _misspelling(entry, pool)):
-            written, meant = misspelling
+        if hosts and (slip := misspelling(entry, pool)):
+            written, meant = slip
             yield Problem(
                 f"An `expect` entry names {written}, which no host has, so the entry guards nothing. "
                 f"Did you mean {meant}?",
@@ -61,7 +59,7 @@ def expectation_unmet(pool: Pool) -> Iterator[Result]:
                 reason = f"the host has no login, and its ads do not show {', '.join(names)}"
                 yield Unknown(reason, list(set(hosts).difference(shown)), lacks=Evidence.CONFIG)
             # Hosts that are to be the same differ also where one leaves the knob out.
-            found = _settings(expected, shown, only_set=_is_glob(entry.knob) and entry.test != "same")
+            found = _settings(expected, shown, only_set=is_glob(entry.knob) and entry.test != "same")
             yield from _not_same(expected, found) if entry.test == "same" else _unmet(expected, found)
 
 
@@ -76,52 +74,10 @@ def _entries(pool: Pool) -> Iterator[tuple[Expectation, list[Host]]]:
         yield entry, [host for host in pool.hosts if host.name in selected]
 
 
-def _misspelling(entry: Expectation, pool: Pool) -> tuple[str, str] | None:
-    """Return a name in the entry that neither HTCondor nor a host knows, and the name that it is close to."""
-    daemon = entry.daemon
-    if daemon and not any(daemon in host.views or host.runs(daemon) for host in pool.hosts):
-        meant = closest(daemon, _DAEMONS, 0.8)
-        if meant not in (None, daemon):
-            return daemon, meant
-    for name in knobs_named(entry):
-        if meant := _knob_meant(name, pool.hosts):
-            return name, meant
-    return None
-
-
-def _knob_meant(name: str, hosts: Sequence[Host]) -> str | None:
-    if _is_glob(name):
-        if _matching(name, hosts) or fnmatch.filter(map(str.upper, knob_names()), plain_name(name)):
-            return None
-        return next(
-            filter(None, (suggest(name.replace("*", word)) for word in ("DEFAULT", "READ", ""))), None
-        )
-    if knob(name) and not suggest(name):
-        return None
-    if any(name in view for host in hosts for view in host.views.values()):
-        return None
-    site_macros = {key for host in hosts for key in host.config.configured}
-    meant = suggest(name) or next(iter(near_words(name.upper(), site_macros, 1)), None)
-    # Another file may define a macro of this name, so in a fragment only a plain slip of the hand counts.
-    if meant and hosts[0].is_fragment and not (knob(meant) and within(name.upper(), meant.upper(), 1)):
-        return None
-    return meant
-
-
-def _is_glob(name: str) -> bool:
-    return "*" in name or "?" in name
-
-
-def _matching(glob: str, hosts: Sequence[Host]) -> list[str]:
-    """Return the knobs that fit the glob and are set on any of the hosts."""
-    names = {setting.name.upper() for host in hosts for _, setting in host.configured()}
-    return sorted(fnmatch.filter(names if "." in glob else set(map(plain_name, names)), glob.upper()))
-
-
 def _for_each_knob(entry: Expectation, hosts: Sequence[Host]) -> list[Expectation]:
-    if not _is_glob(entry.knob):
+    if not is_glob(entry.knob):
         return [entry]
-    return [replace(entry, knob=name) for name in _matching(entry.knob, hosts)]
+    return [replace(entry, knob=name) for name in knobs_matching(entry.knob, hosts)]
 
 
 def _settings(

@@ -5,21 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from condorlint.checks.drift.expected_names import knobs_named
 from condorlint.condor import classad
 from condorlint.condor.comparison_values import meaning, values_differ
 from condorlint.condor.knobs import Kind, Trait, knob, traits
 from condorlint.condor.source.expansion import expand
-from condorlint.condor.source.macros import scan
 from condorlint.model.errors import UnknownEvidence
 from condorlint.model.inventory import Expectation
 from condorlint.model.settings import Setting, split_list
-
-
-def knobs_named(expected: Expectation) -> list[str]:
-    """Return the entry's knob or glob, or the knobs in its expression."""
-    if expected.test != "holds":
-        return [expected.knob]
-    return list(dict.fromkeys(name for reference in scan(expected.values[0]) for name in reference.names))
 
 
 def passes(expected: Expectation, settings: Sequence[Setting]) -> bool:

@@ -108,7 +108,7 @@ def removed_knob(host: Host) -> Iterator[Problem]:
             # Without a version to go by, the files may be meant for a release that has it.
             severity=None if host.version else Severity.INFO,
             fix=f"Write {prefix}{successor}, which replaces it." if successor else None,
-            edits=renaming(host, setting.name, prefix + successor) if successor else (),
+            edits=renaming(host, setting.name, prefix + successor) if successor and host.version else (),
         )
     view = host.seen_by("STARTD")
     old, new = view["STARTD_EXPRS"], view["STARTD_ATTRS"]

@@ -23,7 +23,8 @@ from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.report.coverage import Coverage
 from condorlint.usecases.report.findings import follow_findings, lately_resolved
 from condorlint.usecases.report.grace import hold_back
-from condorlint.usecases.report.hosts import Readings, compare_readings, follow_outages, listed_hosts
+from condorlint.usecases.report.outages import follow_outages
+from condorlint.usecases.report.readings import Readings, compare_readings, listed_hosts
 from condorlint.usecases.verdict import Exit, Thresholds
 
 DAY = 86_400
