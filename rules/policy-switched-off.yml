@@ -4,7 +4,7 @@ summary: A policy is set, and another knob keeps the daemon from looking at it
 why: >
   `SUSPEND` needs `WANT_SUSPEND`, `WANT_HOLD` needs `PREEMPT`, and `HIBERNATE` needs `HIBERNATE_CHECK_INTERVAL`.
   While `WANT_SUSPEND` is true, `PREEMPT` applies only to suspended jobs. HTCondor logs nothing about a policy
-  that it never looks at.
+  that it never looks at. No release up to 25.14 looks at `SYSTEM_PERIODIC_VACATE`.
 
   Where the site has itself turned the feature off, as with `WANT_SUSPEND = False`, this is info.
 fix: "Set the other knob, or delete the policy."
@@ -38,3 +38,8 @@ examples:
       ep: |
         SUSPEND = KeyboardIdle < 60
         WANT_SUSPEND_VANILLA = True
+  - title: a policy that HTCondor loads and never evaluates
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_VACATE = time() - EnteredCurrentStatus > 86400
+    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_VACATE, at: "50-site.conf:1:1", says: never evaluate}

@@ -40,8 +40,9 @@ def _switched_off(host: Host, value: Value, switch: Switch) -> Problem | None:
     is_chosen = switch.may_be_meant and all(each.is_configured for each in companions.values())
     # A later file may set the knob again, and a bare True is often only part of a copied block.
     is_doubtful = is_chosen or host.is_fragment or own.outcomes == {Outcome.TRUE}
+    state = f"is switched off by {' and '.join(companions)}" if companions else "does nothing"
     return Problem(
-        f"{value.name} is switched off by {' and '.join(companions)}. {switch.effect}",
+        f"{value.name} {state}. {switch.effect}",
         blame=[value.setting],
         context=list(companions.values()),
         knobs=list(companions),
