@@ -97,6 +97,8 @@ def _refusal(link: Link, setting: Setting, pool: Pool) -> Problem:
         reason = f"no entry of {setting.name} fits the client's identity"
         if any(pool.find(entry.user.partition("@")[2]) for entry in access.allowed):
             reason += "; what follows an @ is the user's domain, not a host"
+        if {each.method for each in link.negotiated.attempts} <= {"SSL", "SCITOKENS"}:
+            fix = f"Map each peer to an identity of {setting.name}, in the server's CERTIFICATE_MAPFILE."
     return Problem(
         f"Connections {link.route} are refused, so {link.effect}: {reason}.", severity=severity, fix=fix
     )
