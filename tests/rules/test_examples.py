@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 from ruamel.yaml import YAML
 
+from condorlint.analysis.rehearsal.comparison import comparisons
 from condorlint.checks.change import change_checks
 from condorlint.checks.jobs.change import job_checks
 from condorlint.checks.table import CHECKS, evidence_of
@@ -17,7 +18,6 @@ from condorlint.model.report import Severity
 from condorlint.model.rule import FAMILIES
 from condorlint.render import render
 from condorlint.usecases.check import JudgeOptions, judge
-from condorlint.usecases.plan.jobs import comparisons
 from tests.rig.example_pool import earlier_snapshot, example_snapshot, full_name
 
 

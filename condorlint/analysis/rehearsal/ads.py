@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from condorlint.analysis.equal_hosts import equal_hosts
 from condorlint.analysis.rehearsal.verdicts import Cause, Source
+from condorlint.analysis.slots import host_layout
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Attribute, Select
 from condorlint.condor.knobs import knob
 from condorlint.condor.macro_chain import rests_on_built_in
+from condorlint.condor.slots import Layout
 from condorlint.condor.traced import Span, Traced
 from condorlint.condor.values import as_flag, as_number
 from condorlint.condor.versions import dotted
+from condorlint.model.facts import Daemon
 from condorlint.model.host import Basis, Host, Version
+from condorlint.model.pool import Pool
 from condorlint.model.settings import Config, Setting
 
 # Stands among the names that an expression reads for a call of time().
 TIME = "currenttime"
 
 
-class Author(NamedTuple):
-    """A daemon of some equal hosts."""
+class DaemonConfig(NamedTuple):
+    """The configuration of one daemon on some equal hosts."""
 
     hosts: tuple[Host, ...]
     daemon: str
@@ -35,13 +40,25 @@ class Author(NamedTuple):
     def view(self) -> Config:
         return self.host.seen_by(self.daemon)
 
+    @property
+    def version(self) -> Version | None:
+        return self.host.version
+
+    @property
+    def facts(self) -> Daemon:
+        return self.host.daemons[self.daemon]
+
+    @property
+    def layout(self) -> Layout:
+        return host_layout(self.host, self.daemon)
+
     def knows(self, setting: Setting) -> bool:
-        """Whether the value is the one that the daemon gets. A config tree has the controller's hardware."""
+        """Whether the value is the one that the daemon gets."""
         if setting.expanded is None or setting.is_redacted or "$RANDOM_" in setting.raw:
             return False
-        return self.host.basis is Basis.LIVE or not rests_on_built_in(
-            self.view, setting, "DETECTED_", "OPSYS"
-        )
+        # A config tree has the controller's hardware.
+        is_live = self.host.basis is Basis.LIVE
+        return is_live or not rests_on_built_in(self.view, setting, "DETECTED_", "OPSYS")
 
     def setting(self, *names: str) -> Setting | None:
         """The first of these knobs that is set, and that the daemon's version has."""
@@ -85,10 +102,17 @@ class Author(NamedTuple):
         return Cause(settings[0].name, (settings[0].expanded or "").strip(), sources=self.sources(spans))
 
 
+def daemons_in(pool: Pool, subsystem: str) -> Iterator[DaemonConfig]:
+    """Each such daemon, once for each group of equal hosts."""
+    for hosts in equal_hosts(pool):
+        for daemon in hosts[0].daemons_of(subsystem):
+            yield DaemonConfig(tuple(hosts), daemon.name)
+
+
 class Written(NamedTuple):
     """An expression, and the knob or attribute that it is the value of."""
 
-    author: Author
+    author: DaemonConfig
     name: str
     text: Traced
     is_known: bool = True
@@ -99,13 +123,23 @@ class Written(NamedTuple):
 
     @property
     def reads(self) -> frozenset[str]:
-        return names_in(self.text.text, self.author.host.version)
+        return names_in(self.text.text, self.author.version)
+
+    @property
+    def tree(self) -> classad.Expr | None:
+        return classad.tree_of(self.text.text, self.author.version) if self.is_known else None
+
+    def becomes(self, text: str) -> Written:
+        """Another expression that was computed from this one."""
+        return self._replace(text=self.text.becomes(text))
 
 
 class TracedAd(classad.OpenAd):
     """A job's, slot's or daemon's ad."""
 
-    def __init__(self, title: str, author: Author, hides: Callable[[str], bool] = lambda name: False) -> None:
+    def __init__(
+        self, title: str, author: DaemonConfig, hides: Callable[[str], bool] = lambda name: False
+    ) -> None:
         super().__init__()
         self.title = title
         self.author = author
@@ -128,7 +162,7 @@ class TracedAd(classad.OpenAd):
         return Written(self.author, name, Traced.of(expression if is_known else name), is_known)
 
     def changed(self, attributes: Mapping[str, object], without: Iterable[str] = ()) -> TracedAd:
-        """A copy. The names are in lower case."""
+        """A copy with these attributes and without those, all named in lower case."""
         copy = TracedAd(self.title, self.author, self._hides)
         copy.update(self)
         copy.update(attributes)
@@ -145,7 +179,7 @@ class TracedAd(classad.OpenAd):
             name = pending.pop()
             for ad in (self,) if other is None else (self, other):
                 if isinstance(text := ad.get(name), str):
-                    new = names_in(text, self.author.host.version) - found
+                    new = names_in(text, self.author.version) - found
                     found |= new
                     pending += new
         return frozenset(found)
@@ -155,12 +189,10 @@ def quoted(text: str) -> str | classad.Special:
     return classad.literal(text) or classad.UNKNOWN
 
 
-def version_string(author: Author) -> str | classad.Special:
+def version_string(author: DaemonConfig) -> str | classad.Special:
     """The daemon's CondorVersion, if it was seen to advertise the release that is installed."""
-    host = author.host
-    texts = (ad.text("CondorVersion") or "" for ad in host.daemons[author.daemon].ads or ())
-    text = next(texts, "")
-    return quoted(text) if host.version and f" {dotted(host.version)} " in text else classad.UNKNOWN
+    text = next((ad.text("CondorVersion") or "" for ad in author.facts.ads or ()), "")
+    return quoted(text) if author.version and f" {dotted(author.version)} " in text else classad.UNKNOWN
 
 
 @lru_cache(maxsize=8192)

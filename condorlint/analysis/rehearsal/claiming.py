@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 from condorlint.analysis.rehearsal.ads import TracedAd, Written
@@ -12,7 +11,6 @@ from condorlint.analysis.rehearsal.shutdown import shutting_down
 from condorlint.analysis.rehearsal.slot_ads import slot_policy
 from condorlint.analysis.rehearsal.slot_kinds import SlotKind
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict
-from condorlint.analysis.slots import host_layout
 from condorlint.condor import classad
 from condorlint.condor.classad.values import TRUTHS
 from condorlint.model.host import Version
@@ -39,13 +37,12 @@ _NOT_YET_MEASURED = {"keyboardidle": "-1", "loadavg": "-1.0", "consoleidle": "un
 
 
 def _measures_late(version: Version | None) -> bool:
-    return version is not None and (
-        (23, 7, 2) <= version < (23, 10, 19) or version in ((24, 0, 1), (24, 1, 1))
-    )
+    is_in_range = version is not None and (23, 7, 2) <= version < (23, 10, 19)
+    return is_in_range or version in ((24, 0, 1), (24, 1, 1))
 
 
 class Claim:
-    """`free` is the slot's ad before the match."""
+    """A job's claim on a slot, given the slot's ad while it is free."""
 
     def __init__(self, job: TracedAd, kind: SlotKind, free: TracedAd, now: int) -> None:
         self._submitted = job
@@ -63,16 +60,13 @@ class Claim:
         # The slot is asked again when the job is about to start, and the schedd already calls it running.
         job = job.changed({"jobstatus": "2"})
         if not self._kind.type.partitionable:
-            yield _noted(self._offer(self.slot, job), "once the slot is claimed")
+            yield self._offer(self.slot, job, " once the slot is claimed")
             return
         yield from self._sizing()
-        yield _noted(self._offer(self.slot, job), "on the dynamic slot")
-        if (
-            _measures_late(self._kind.startd.host.version)
-            and self._kind.read_by_policy & _NOT_YET_MEASURED.keys()
-        ):
-            fault = "on a new dynamic slot, which in this release has no idle time or load yet (24.0.2 mends that)"
-            yield _noted(self._offer(self.slot.changed(_NOT_YET_MEASURED), job), fault)
+        yield self._offer(self.slot, job, " on the dynamic slot")
+        if _measures_late(self._kind.startd.version) and self._kind.read_by_policy & _NOT_YET_MEASURED.keys():
+            fault = " on a new dynamic slot, which in this release has no idle time or load yet (24.0.2 mends that)"
+            yield self._offer(self.slot.changed(_NOT_YET_MEASURED), job, fault)
 
     @cached_property
     def slot(self) -> TracedAd:
@@ -83,58 +77,48 @@ class Claim:
         if not self._kind.type.partitionable:
             return claimed
         dynamic = claimed.changed(_DYNAMIC, without=_ONLY_PARTITIONABLE)
-        for resource, amount in self._amounts.items():
-            request = f"request{resource}"
-            dynamic[resource] = (
-                classad.ANY_NUMBER if amount is None else str(max(int(amount), resource in _STANDARD))
-            )
-            if amount is not None and request in self._request:
-                written = self._request.written(request)
-                dynamic.write(resource, written._replace(text=written.text.becomes(dynamic[resource])))
+        for resource in self._resources:
+            request, amount = f"request{resource}", self._amount(resource)
+            size = None if amount is None else str(max(int(amount), resource in _STANDARD))
+            dynamic[resource] = size or classad.ANY_NUMBER
+            if size and request in self._request:
+                dynamic.write(resource, self._request.written(request).becomes(size))
             dynamic[f"totalslot{resource}"] = dynamic[resource]
         return dynamic
 
     def _exits(self) -> Verdict | None:
-        """The startd evaluates IS_OWNER with no job, and ends if that is neither true nor false."""
+        """The verdict on a startd that ends because IS_OWNER, with no job, is neither true nor false."""
         alone = Match(self._free, None, self._now)
         policy = self._free.written("IsOwner") if "isowner" in self._free else None
         if policy is None or not policy.sources or alone.truths(policy) & TRUTHS:
             return None
-        return _noted(
-            alone.verdict(policy, Stage.SLOT, Outcome.NEVER_MATCHES), "with no job, which ends the startd"
-        )
+        verdict = alone.verdict(policy, Stage.SLOT, Outcome.NEVER_MATCHES)
+        return verdict.noted(" with no job, which ends the startd")
 
-    def _offer(self, slot: TracedAd, job: TracedAd) -> Verdict | None:
-        return Match(slot, job, self._now).demand(slot.written("Requirements"), Stage.SLOT)
+    def _offer(self, slot: TracedAd, job: TracedAd, when: str = "") -> Verdict | None:
+        verdict = Match(slot, job, self._now).demand(slot.written("Requirements"), Stage.SLOT)
+        return verdict and verdict.noted(when)
 
     def _sizing(self) -> Iterator[Verdict | None]:
         """What keeps the startd from cutting a dynamic slot."""
         if self._kind.startd.flag("MUST_MODIFY_REQUEST_EXPRS"):
-            yield _noted(self._offer(self._free, self._modified), "once the request is modified")
-        cores = self._amounts["cpus"]
+            yield self._offer(self._free, self._modified, " once the request is modified")
+        cores = self._amount("cpus")
         if cores is not None and cores < 1 and not self._consumption:
             cause = Match(self._request, self._free).cause(self._request.written("RequestCpus"))
-            yield Verdict(
-                Stage.SLOT, Outcome.NEVER_MATCHES, f"{cause.name} gives the dynamic slot no core", cause
-            )
+            reason = f"{cause.name} gives the dynamic slot no core"
+            yield Verdict(Stage.SLOT, Outcome.NEVER_MATCHES, reason, cause)
 
-    @cached_property
-    def _amounts(self) -> dict[str, float | None]:
-        """Of each resource in the dynamic slot."""
-        match = Match(self._request, self._free, self._now)
-        requests = {resource: f"request{resource}" for resource in self._resources}
-        return {
-            resource: match.number(request)
-            if request in self._request
-            else None
-            if self._job.hides(request) or resource in _STANDARD
-            else 0
-            for resource, request in requests.items()
-        }
+    def _amount(self, resource: str) -> float | None:
+        """How much of the resource the dynamic slot gets, if that is known."""
+        request = f"request{resource}"
+        if request in self._request:
+            return Match(self._request, self._free, self._now).number(request)
+        return None if self._job.hides(request) or resource in _STANDARD else 0
 
     @property
     def _resources(self) -> tuple[str, ...]:
-        return (*_STANDARD, *host_layout(self._kind.startd.host, self._kind.startd.daemon).custom)
+        return (*_STANDARD, *self._kind.startd.layout.custom)
 
     def _policy(self, name: str) -> Written | None:
         return slot_policy(self._kind.startd, self._kind.type, name)
@@ -171,7 +155,7 @@ class Claim:
 
     @cached_property
     def _request(self) -> TracedAd:
-        """The startd drops its changes to a request if the job then no longer fits."""
+        """The job with the startd's changes to its request, unless it then no longer fits."""
         if self._consumption:
             return self._job
         fits = Match(self._free, self._modified, self._now).holds(self._free.written("Requirements"))
@@ -183,8 +167,4 @@ def _write_value(job: TracedAd, request: str, policy: Written, value: classad.Va
         job[request] = classad.ANY_NUMBER
     else:
         text = str(int(value)) if isinstance(value, int | float) else "undefined"
-        job.write(request, policy._replace(text=policy.text.becomes(text)))
-
-
-def _noted(verdict: Verdict | None, when: str) -> Verdict | None:
-    return verdict and replace(verdict, reason=f"{verdict.reason} {when}")
+        job.write(request, policy.becomes(text))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from condorlint.analysis.rehearsal.ads import TracedAd, Written, names_in
@@ -25,13 +26,7 @@ from condorlint.condor.knobs import knob
 Truths = frozenset[Truth]
 _TRUE = frozenset({Truth.TRUE})
 _FALSE = frozenset({Truth.FALSE})
-_WORDS = {
-    Truth.TRUE: "true",
-    Truth.FALSE: "false",
-    Truth.UNDEFINED: "undefined",
-    Truth.ERROR: "an error",
-    Truth.OTHER: "not a boolean",
-}
+_WORDS = {Truth.ERROR: "an error", Truth.OTHER: "not a boolean"}
 # Attributes may refer to each other in a circle.
 _MOST_STEPS = 200
 
@@ -44,21 +39,17 @@ class Match(NamedTuple):
     now: int | None = None
 
     def truths(self, expression: Expr | Written) -> Truths:
-        tree = _tree(expression) if isinstance(expression, Written) else expression
-        try:
-            if tree is not None:
-                return classad.outcomes(tree, self.my, self.target, self.my.author.host.version, self.now)
-        except classad.ExpressionLimitError:
-            pass
+        tree = expression.tree if isinstance(expression, Written) else expression
+        if tree is not None:
+            with suppress(classad.ExpressionLimitError):
+                return classad.outcomes(tree, self.my, self.target, self.my.author.version, self.now)
         return frozenset(Truth)
 
     def value(self, expression: Expr | Written | str) -> classad.Value:
-        tree = _tree(expression) if isinstance(expression, Written) else expression
-        try:
-            if tree is not None:
-                return classad.evaluate(tree, self.my, self.target, self.my.author.host.version, self.now)
-        except classad.ExpressionLimitError:
-            pass
+        tree = expression.tree if isinstance(expression, Written) else expression
+        if tree is not None:
+            with suppress(classad.ExpressionLimitError):
+                return classad.evaluate(tree, self.my, self.target, self.my.author.version, self.now)
         return classad.UNKNOWN
 
     def number(self, expression: Written | str) -> float | None:
@@ -95,7 +86,7 @@ class Match(NamedTuple):
         return Verdict(stage, outcome, reason, cause, age)
 
     def cause(self, policy: Written) -> Cause:
-        tree = _tree(policy)
+        tree = policy.tree
         if tree is None:
             return Cause(policy.name, policy.name, "unknown", sources=policy.sources)
         clause = _Clause(self, policy, tree)
@@ -108,10 +99,6 @@ class Match(NamedTuple):
                 passed = [*clause.sources, *passed]
             clause = inner
         return clause.as_cause(passed)
-
-
-def _tree(written: Written) -> Expr | None:
-    return classad.tree_of(written.text.text, written.author.host.version) if written.is_known else None
 
 
 class _Clause(NamedTuple):
@@ -129,7 +116,7 @@ class _Clause(NamedTuple):
 
     @property
     def reads(self) -> frozenset[str]:
-        return self.match.my.reach(names_in(self.text, self.written.author.host.version), self.match.target)
+        return self.match.my.reach(names_in(self.text, self.written.author.version), self.match.target)
 
     def deciding_part(self) -> _Clause | None:
         """The operand, branch or attribute that alone gives this clause its value."""
@@ -140,13 +127,11 @@ class _Clause(NamedTuple):
                 return self._replace(node=operand)
             case Conditional(condition=condition, then=then, otherwise=otherwise):
                 return self._deciding_branch(condition, then, otherwise)
-            case FunctionCall(name=name, arguments=(condition, then, otherwise)) if (
-                name.lower() == "ifthenelse"
-            ):
-                return self._deciding_branch(condition, then, otherwise)
+            case FunctionCall(name=name, arguments=(test, then, otherwise)) if name.lower() == "ifthenelse":
+                return self._deciding_branch(test, then, otherwise)
             case Attribute() | Select() if holder := self._holder(self.node):
                 written = holder.my.written(self.node.name)
-                tree = _tree(written)
+                tree = written.tree
                 # HTCondor's own constants explain nothing.
                 if tree is not None and (written.sources or not isinstance(tree, Literal)):
                     return _Clause(holder, written, tree)
@@ -208,7 +193,7 @@ class _Clause(NamedTuple):
         return startd.blame(setting, startd.view["STARTD_ATTRS"]).sources
 
     def as_cause(self, passed: list[Source]) -> Cause:
-        """`passed` are the references that led here from other attributes."""
+        """The clause as a cause, given the references that led to it from other attributes."""
         inputs = {}
         behind: list[Source] = []
         for reference in self._references():
@@ -221,21 +206,22 @@ class _Clause(NamedTuple):
                 behind = [*sources, *behind] if title == "job" else [*behind, *sources]
             else:
                 behind += self._unadvertised(reference.name)
-        truths = self.match.truths(self.node)
-        words = sorted(_WORDS[each] for each in truths)
         return Cause(
             self.written.name,
             " ".join(self.text.split()),
-            "unknown"
-            if len(truths) > 1 and Truth.TRUE in truths
-            else words[0]
-            if len(words) == 1
-            else "not true",
+            _in_words(self.match.truths(self.node)),
             tuple(Input(*key, value) for key, value in inputs.items()),
             (*self.sources, *passed, *behind),
             is_policy=bool(self.sources or passed),
             reads=self.reads,
         )
+
+
+def _in_words(truths: Truths) -> str:
+    if len(truths) > 1:
+        return "unknown" if Truth.TRUE in truths else "not true"
+    (truth,) = truths
+    return _WORDS.get(truth, truth.value)
 
 
 def _shown(value: classad.Value) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from condorlint.analysis.rehearsal.ads import Author
+from condorlint.analysis.rehearsal.ads import DaemonConfig
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.intent import is_by_design
 from condorlint.analysis.rehearsal.jobs import Job, JobKind, declared_jobs, ordinary_jobs, real_jobs
@@ -15,7 +15,7 @@ from condorlint.analysis.rehearsal.rehearsing import Rehearsal, rehearse
 from condorlint.analysis.rehearsal.verdicts import Verdict
 from condorlint.model.hostnames import in_natural_order
 from condorlint.model.job_effects import Capacity, LostCapacity
-from condorlint.model.pool import Pool
+from condorlint.model.pool import Pool, Snapshot, pools_of
 
 
 class Stopped(NamedTuple):
@@ -27,7 +27,7 @@ class Stopped(NamedTuple):
 
 
 class Comparison:
-    """Hosts that do not change are the same objects in both pools."""
+    """A pool before and after a change, in which hosts that do not change are the same objects."""
 
     def __init__(self, before: Pool, after: Pool) -> None:
         self.before = before
@@ -41,9 +41,8 @@ class Comparison:
             if stopped and not is_by_design(self.after, stopped.rehearsal):
                 yield stopped
         for declared in self.after.policy.jobs:
-            possible = [
-                job for job in declared_jobs(self.before, declared) if rehearse(self.before, job).may_run
-            ]
+            present = declared_jobs(self.before, declared)
+            possible = [job for job in present if rehearse(self.before, job).may_run]
             jobs = declared_jobs(self.after, declared)
             if possible and jobs and not any(rehearse(self.after, job).may_run for job in jobs):
                 yield from filter(None, [self._stopped(possible[0], jobs[0])])
@@ -53,7 +52,7 @@ class Comparison:
                 yield stopped
 
     def lost_capacity(self) -> LostCapacity | None:
-        """For an ordinary job, or else for the most common real one."""
+        """What an ordinary job loses, or else the most common real one."""
         real = (pair for job in real_jobs(self.before) for pair in self._versions(job))
         for pairs in (self._ordinary, real):
             for old, new in pairs:
@@ -67,21 +66,15 @@ class Comparison:
         host = self._hosts.get(job.schedd.host.name)
         if host is None or job.schedd.daemon not in host.daemons:
             return None
-        return job if host is job.schedd.host else replace(job, schedd=Author((host,), job.schedd.daemon))
+        return (
+            job if host is job.schedd.host else replace(job, schedd=DaemonConfig((host,), job.schedd.daemon))
+        )
 
     @cached_property
     def _ordinary(self) -> list[tuple[Job, Job]]:
-        new = {
-            (host.name, job.schedd.daemon): job
-            for job in ordinary_jobs(self.after)
-            for host in job.schedd.hosts
-        }
-        keys = (
-            (job, (host.name, job.schedd.daemon))
-            for job in ordinary_jobs(self.before)
-            for host in job.schedd.hosts
-        )
-        return list(dict.fromkeys((job, new[key]) for job, key in keys if key in new))
+        """Each ordinary job before the change, with those from its submit hosts after it."""
+        old, new = _ordinary_by_schedd(self.before), _ordinary_by_schedd(self.after)
+        return list(dict.fromkeys((job, new[key]) for key, job in old.items() if key in new))
 
     def _versions(self, job: Job) -> Iterator[tuple[Job, Job]]:
         """A real job before and after: as it stands in the queue, and as its user would submit it again."""
@@ -101,16 +94,21 @@ class Comparison:
         return Stopped(then, then.obstacle(usable), frozenset(usable))
 
     def _loss(self, today: dict[str, Capacity], then: dict[str, Capacity]) -> LostCapacity | None:
-        unread = {host.name for host in self.after.unread}
-        losing = [
-            name
-            for name in today
-            if name not in unread and then.get(name, Capacity()).is_less_than(today[name])
-        ]
+        read = today.keys() - {host.name for host in self.after.unread}
+        losing = [name for name in read if then.get(name, Capacity()).is_less_than(today[name])]
         if not losing:
             return None
         before, after = (sum(each.values(), Capacity()) for each in (today, then))
         return LostCapacity(self.after.name, in_natural_order(losing), before, after)
+
+
+def comparisons(before: Snapshot, after: Snapshot) -> dict[str, Comparison]:
+    pools = zip(pools_of(before), pools_of(after), strict=True)
+    return {old.name: Comparison(old, new) for old, new in pools}
+
+
+def _ordinary_by_schedd(pool: Pool) -> dict[tuple[str, str], Job]:
+    return {(host.name, job.schedd.daemon): job for job in ordinary_jobs(pool) for host in job.schedd.hosts}
 
 
 def _offers(rehearsal: Rehearsal) -> dict[str, Capacity]:
@@ -124,7 +122,6 @@ def _offers(rehearsal: Rehearsal) -> dict[str, Capacity]:
                 for name in ("Cpus", "Memory")
             )
             for host in trial.slot.hosts:
-                offers[host.name] = replace(
-                    offers.get(host.name, Capacity()) + Capacity(0, cores, memory), hosts=1
-                )
+                offer = offers.get(host.name, Capacity(hosts=1))
+                offers[host.name] = offer + Capacity(0, cores, memory)
     return offers

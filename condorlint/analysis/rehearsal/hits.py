@@ -27,7 +27,7 @@ _MOST_NAMED = 5
 
 
 def policy_hits(comparison: Comparison) -> list[PolicyHit]:
-    """One for each policy on waiting or running jobs that the change adds or rewrites."""
+    """A hit for each policy on waiting or running jobs that the change adds or rewrites."""
     today, then = _policies(comparison.before), _policies(comparison.after)
     hosts: dict[str, list[str]] = {}
     for (host, knob), text in then.items():
@@ -71,8 +71,10 @@ def _newly_hit(comparison: Comparison) -> Iterator[tuple[str, Ad]]:
     today, then = _Policies(comparison.before), _Policies(comparison.after)
     for job in real_jobs(comparison.before):
         moved = comparison.moved(job)
-        for ad in job.ads if moved and job.kind is JobKind.QUEUED else ():
-            if moved and (knob := then.acting_on(moved, ad)) and not today.acting_on(job, ad):
+        if moved is None or job.kind is not JobKind.QUEUED:
+            continue
+        for ad in job.ads:
+            if (knob := then.acting_on(moved, ad)) and not today.acting_on(job, ad):
                 yield knob, ad
 
 

@@ -8,7 +8,6 @@ from condorlint.analysis.rehearsal.jobs import declared_jobs, real_jobs
 from condorlint.analysis.rehearsal.rehearsing import Rehearsal, Trial, rehearse
 from condorlint.analysis.rehearsal.slot_sizes import hardware
 from condorlint.analysis.rehearsal.verdicts import Stage
-from condorlint.analysis.slots import host_layout
 from condorlint.condor import classad
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -23,12 +22,10 @@ def most_real_jobs_run(pool: Pool) -> bool:
 def is_by_design(pool: Pool, ordinary: Rehearsal) -> bool:
     """Whether what stops an ordinary job is a demand on every job, which the site's own jobs meet."""
     cause = ordinary.verdict.cause
-    if (
-        cause is None
-        or not cause.is_policy
-        or not (cause.missing or cause.reads & ordinary.job.ad.keys() or not cause.value)
-    ):
+    if cause is None or not cause.is_policy:
         return False
+    if cause.value and not cause.missing and cause.reads.isdisjoint(ordinary.job.ad):
+        return False  # The clause asks nothing of the job.
     if real_jobs(pool):
         return most_real_jobs_run(pool)
     declared = (job for each in pool.policy.jobs for job in declared_jobs(pool, each))
@@ -40,7 +37,7 @@ def is_kept_for_a_resource(ordinary: Rehearsal) -> bool:
 
     def is_kept(trial: Trial) -> bool:
         missing = [name.lower() for name in trial.verdict.cause.missing] if trial.verdict.cause else []
-        custom = host_layout(trial.slot.startd.host, trial.slot.startd.daemon).custom
+        custom = trial.slot.startd.layout.custom
         return any(f"request{each}" in missing and trial.slot.ad[each] != "0" for each in custom)
 
     return bool(ordinary.trials) and all(map(is_kept, ordinary.trials))
@@ -53,10 +50,8 @@ def asks_the_impossible(rehearsal: Rehearsal) -> bool:
 
 
 def _is_too_much(job: TracedAd, slot: TracedAd) -> bool:
-    amounts = hardware(slot.author)
-    whole = slot.changed(
-        {name: classad.ANY_NUMBER if most is None else str(most) for name, most in amounts.items()}
-    )
+    amounts = hardware(slot.author).items()
+    whole = slot.changed({name: classad.ANY_NUMBER if most is None else str(most) for name, most in amounts})
     verdicts = (
         Match(job, whole).demand(job.written("Requirements"), Stage.SLOT) if "requirements" in job else None,
         Match(whole, job).demand(whole.written("WithinResourceLimits"), Stage.SLOT),

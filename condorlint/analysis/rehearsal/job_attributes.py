@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from condorlint.analysis.equal_hosts import templates_of
 from condorlint.analysis.jobs import jobs_of
-from condorlint.analysis.rehearsal.ads import Author, names_in
-from condorlint.analysis.rehearsal.jobs import ordinary_jobs
+from condorlint.analysis.rehearsal.ads import daemons_in, names_in
 from condorlint.analysis.rehearsal.slot_kinds import slot_kinds
 from condorlint.condor.submit import ATTRIBUTES_NEEDED
 from condorlint.condor.transforms import attributes_read
@@ -18,20 +17,10 @@ from condorlint.model.pool import Pool
 # Never fetched, even where a policy reads them: they may hold anything, secrets too.
 _PRIVATE = re.compile(r".*(?:args|arguments|env|environment|claimid|claimids|capability|transferkey)")
 _NAME = re.compile(r"[a-z_][a-z0-9_]*", re.ASCII)
-_ALWAYS = (
-    *ATTRIBUTES_NEEDED,
-    *(
-        "ClusterId",
-        "ProcId",
-        "JobStatus",
-        "EnteredCurrentStatus",
-        "User",
-        "RemoteHost",
-        "JobCurrentStartDate",
-    ),
-    *("MemoryUsage", "ResidentSetSize", "MaxJobRetirementTime"),
-    *("GPUsMinCapability", "GPUsMaxCapability", "GPUsMinMemory"),
-)
+_ALWAYS = """
+    ClusterId ProcId JobStatus EnteredCurrentStatus User RemoteHost JobCurrentStartDate
+    MemoryUsage ResidentSetSize MaxJobRetirementTime GPUsMinCapability GPUsMaxCapability GPUsMinMemory
+""".split()
 _READS_JOBS = re.compile(
     r"""(?:.*\.)?(?:SYSTEM_PERIODIC_(?!.*_(?:REASON|SUBCODE|NAMES)$).*|SUBMIT_REQUIREMENT_(?!NAMES$|.*_REASON$).*
       | START_\w+_UNIVERSE|NEGOTIATOR_JOB_CONSTRAINT|JOB_DEFAULT_REQUEST.*|APPEND_REQ.*
@@ -41,9 +30,9 @@ _READS_JOBS = re.compile(
 
 
 def job_attributes(pool: Pool) -> frozenset[str]:
-    """In lower case."""
-    names = {*map(str.lower, _ALWAYS), *_read_by_slots(pool), *_read_by_knobs(pool), *_read_by_jobs(pool)}
-    return _fetchable(names)
+    """The attributes to fetch of each job, in lower case."""
+    always = map(str.lower, (*ATTRIBUTES_NEEDED, *_ALWAYS))
+    return _fetchable((*always, *_read_by_slots(pool), *_read_by_knobs(pool), *_read_by_jobs(pool)))
 
 
 def attributes_read_by(host: Host) -> frozenset[str]:
@@ -72,13 +61,9 @@ def _read_by_knobs(pool: Pool) -> Iterator[str]:
 
 
 def _read_by_jobs(pool: Pool) -> Iterator[str]:
-    for job in ordinary_jobs(pool):
-        yield from _read_on_submission(job.schedd)
+    for schedd in daemons_in(pool, "SCHEDD"):
+        if schedd.knows(schedd.view["JOB_TRANSFORM_NAMES"]):
+            yield from attributes_read(schedd.view, schedd.version)
     for host in pool.running("SCHEDD"):
         for text in {ad.expression("Requirements") or "" for ad in jobs_of(host)}:
             yield from names_in(text, host.version)
-
-
-def _read_on_submission(schedd: Author) -> frozenset[str]:
-    is_known = schedd.knows(schedd.view["JOB_TRANSFORM_NAMES"])
-    return attributes_read(schedd.view, schedd.host.version) if is_known else frozenset()

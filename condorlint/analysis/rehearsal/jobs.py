@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
-from condorlint.analysis.equal_hosts import equal_hosts
 from condorlint.analysis.jobs import job_id
-from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written
+from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd, Written, daemons_in
 from condorlint.condor.job_ad import Submission
 from condorlint.condor.submit import (
     AccessPoint,
@@ -22,6 +21,7 @@ from condorlint.condor.submit import (
 )
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Host
 from condorlint.model.hostnames import HostIndex
 from condorlint.model.inventory import DeclaredJob
@@ -49,7 +49,7 @@ class Job:
     kind: JobKind
     # The declared name, or the id of the first real job.
     name: str
-    schedd: Author
+    schedd: DaemonConfig
     # What is submitted. None for a real job, which is taken as it stands in the queue.
     request: JobRequest | None = None
     # The real jobs, and the lower-case attributes that were fetched of them.
@@ -91,26 +91,22 @@ class Job:
         return (is_unfetched and bool(as_submitted({name: ""}))) or name.startswith(_FROM_THE_NEGOTIATOR)
 
 
-def _schedds(pool: Pool) -> Iterator[Author]:
-    for hosts in equal_hosts(pool):
-        for daemon in hosts[0].daemons_of("SCHEDD"):
-            yield Author(tuple(hosts), daemon.name)
-
-
 @remembered
 def ordinary_jobs(pool: Pool) -> list[Job]:
-    return [Job(JobKind.ORDINARY, "ordinary", schedd, JobRequest()) for schedd in _schedds(pool)]
+    """A small job that asks for nothing, from each group of equal submit hosts."""
+    return [Job(JobKind.ORDINARY, "ordinary", schedd, JobRequest()) for schedd in daemons_in(pool, "SCHEDD")]
 
 
 @remembered
 def declared_jobs(pool: Pool, declared: DeclaredJob) -> list[Job]:
-    """Empty if the job is meant for the hosts of another pool. Raises RequestError."""
+    """The job from each group of equal submit hosts, or none if it is meant for the hosts of another pool."""
     index = HostIndex({host.name: host.groups for host in (*pool.hosts, *pool.unread)})
     names = None if declared.runs_on == "all" else frozenset(index.select(declared.runs_on))
     if names is not None and not names:
         return []
     request = parse_request(declared.submit, declared.owner)
-    return [Job(JobKind.DECLARED, declared.name, each, request, runs_on=names) for each in _schedds(pool)]
+    schedds = daemons_in(pool, "SCHEDD")
+    return [Job(JobKind.DECLARED, declared.name, each, request, runs_on=names) for each in schedds]
 
 
 @remembered
@@ -123,7 +119,7 @@ def real_jobs(pool: Pool) -> list[Job]:
 def real_job(host: Host, daemon: Daemon, ads: Sequence[Ad]) -> Job:
     """The job that stands for some of a schedd's `job_shapes` or `past_jobs`."""
     kind = JobKind.QUEUED if _is_queued(ads[0]) else JobKind.PAST
-    schedd = Author((host,), daemon.name)
+    schedd = DaemonConfig((host,), daemon.name)
     return Job(kind, job_id(ads[0]), schedd, ads=ads, fetched=daemon.shape_attributes)
 
 
@@ -131,15 +127,13 @@ def real_job(host: Host, daemon: Daemon, ads: Sequence[Ad]) -> Job:
 def _shapes_of(host: Host) -> list[Job]:
     jobs = []
     for daemon in host.daemons_of("SCHEDD"):
-        shapes: dict[Hashable, list[Ad]] = {}
-        for ad in (*(daemon.job_shapes or ()), *daemon.past_jobs):
-            shapes.setdefault((_is_queued(ad), _shape(ad.attributes)), []).append(ad)
+        shapes = group_by((*(daemon.job_shapes or ()), *daemon.past_jobs), _shape)
         jobs += [real_job(host, daemon, ads) for ads in shapes.values()]
     return jobs
 
 
-def _shape(attributes: Mapping[str, str]) -> Hashable:
-    return frozenset(as_submitted(attributes).items())
+def _shape(ad: Ad) -> Hashable:
+    return _is_queued(ad), frozenset(as_submitted(ad.attributes).items())
 
 
 def _is_queued(ad: Ad) -> bool:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
-from condorlint.analysis.equal_hosts import equal_hosts
-from condorlint.analysis.rehearsal.ads import Author, TracedAd, quoted
+from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd, daemons_in, quoted
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.quotas import Quotas
 from condorlint.analysis.rehearsal.schedd import schedd_ad
@@ -22,17 +21,14 @@ _STAGE = Stage.NEGOTIATOR
 
 
 class Negotiator:
-    def __init__(self, pool: Pool, author: Author) -> None:
+    def __init__(self, pool: Pool, author: DaemonConfig) -> None:
         self._pool = pool
         self._author = author
         self._slot_constraint = author.policy("NEGOTIATOR_SLOT_CONSTRAINT")
-        self._size_constraint = author.policy(
-            "NEGOTIATOR_SLOT_POOLSIZE_CONSTRAINT", "GROUP_DYNAMIC_MACH_CONSTRAINT"
-        )
-        collector = Author(author.hosts, "COLLECTOR")
-        self._admission = (
-            collector.policy("COLLECTOR_REQUIREMENTS") if author.host.runs("COLLECTOR") else None
-        )
+        size_knobs = ("NEGOTIATOR_SLOT_POOLSIZE_CONSTRAINT", "GROUP_DYNAMIC_MACH_CONSTRAINT")
+        self._size_constraint = author.policy(*size_knobs)
+        admission = DaemonConfig(author.hosts, "COLLECTOR").policy("COLLECTOR_REQUIREMENTS")
+        self._admission = admission if author.host.runs("COLLECTOR") else None
 
     @property
     def reads(self) -> frozenset[str]:
@@ -57,7 +53,7 @@ class Negotiator:
             yield from self._concurrency_limits(job, Match(job, slot, now).value("ConcurrencyLimits"))
 
     def starved_groups(self) -> Iterator[Verdict]:
-        """Of the groups that were meant to get slots, in a pool whose size is known."""
+        """A verdict on each starved group that was meant to get slots, in a pool whose size is known."""
         return self._quotas.too_small() if self._author.items("GROUP_NAMES") and self._size else iter(())
 
     def _admits(self, ad: TracedAd, now: int) -> Verdict | None:
@@ -74,9 +70,8 @@ class Negotiator:
             setting = self._author.setting(f"{name}_LIMIT", *of_set, "CONCURRENCY_LIMIT_DEFAULT")
             limit = self._author.number(setting)
             if setting is not None and limit is not None and wanted > limit:
-                reason = (
-                    f"a job takes {wanted:g} of the concurrency limit {name}, and {setting.name} is {limit:g}"
-                )
+                taken = f"a job takes {wanted:g} of the concurrency limit {name}"
+                reason = f"{taken}, and {setting.name} is {limit:g}"
                 yield Verdict(_STAGE, Outcome.NEVER_MATCHES, reason, self._author.blame(setting))
 
     def _share(self, job: TracedAd) -> Verdict | None:
@@ -122,22 +117,16 @@ class Negotiator:
 
 @remembered
 def negotiators(pool: Pool) -> list[Negotiator]:
-    return [
-        Negotiator(pool, Author(tuple(hosts), daemon.name))
-        for hosts in equal_hosts(pool)
-        for daemon in hosts[0].daemons_of("NEGOTIATOR")
-    ]
+    return [Negotiator(pool, each) for each in daemons_in(pool, "NEGOTIATOR")]
 
 
 def _submitter_ad(job: TracedAd) -> TracedAd:
-    """The ad that a schedd sends for each user or group member. It has none of the job's attributes."""
+    """The ad that a schedd sends for each user or group member, which has none of the job's attributes."""
     schedd = schedd_ad(job.author)
     ad = schedd.changed({"mytype": '"Submitter"', "scheddname": schedd["name"], "name": classad.UNKNOWN})
     ad.title = "submitter"
-    name, domain = (
-        Match(job).value("AccountingGroup ?: Owner"),
-        job.author.policy("ACCOUNTING_DOMAIN", "UID_DOMAIN"),
-    )
+    name = Match(job).value("AccountingGroup ?: Owner")
+    domain = job.author.policy("ACCOUNTING_DOMAIN", "UID_DOMAIN")
     if isinstance(name, str) and domain and domain.is_known:
         ad["name"] = quoted(f"{name}@{domain.text.text}")
     return ad

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.analysis.rehearsal.ads import Author
+from condorlint.analysis.rehearsal.ads import DaemonConfig
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict
 from condorlint.model.settings import Setting
 
@@ -16,7 +16,7 @@ _LARGE_POOL = 1e9
 class Quotas:
     """A negotiator's tree of groups, by lower-case name."""
 
-    def __init__(self, negotiator: Author, pool_size: float | None) -> None:
+    def __init__(self, negotiator: DaemonConfig, pool_size: float | None) -> None:
         self._negotiator = negotiator
         self._size = _LARGE_POOL if pool_size is None else pool_size
         self.groups: dict[str, str] = {}
@@ -39,7 +39,7 @@ class Quotas:
         return None
 
     def too_small(self) -> Iterator[Verdict]:
-        """For each group without subgroups whose share is more than nothing, and yet never a whole slot."""
+        """A verdict on each group without subgroups whose share is more than nothing, but never a whole slot."""
         parents = set(map(_parent, self.groups))
         for group in self.groups:
             if group not in parents and self._quota(group) > 0 and (verdict := self.starves(group)):
@@ -52,11 +52,8 @@ class Quotas:
         return self._negotiator.setting(f"GROUP_QUOTA_{group}")
 
     def _dynamic(self, group: str) -> Setting | None:
-        return (
-            None
-            if self._static(group) is not None
-            else self._negotiator.setting(f"GROUP_QUOTA_DYNAMIC_{group}")
-        )
+        has_static = self._static(group) is not None
+        return None if has_static else self._negotiator.setting(f"GROUP_QUOTA_DYNAMIC_{group}")
 
     def _siblings(self, group: str) -> list[str]:
         return [each for each in self.groups if _parent(each) == _parent(group)]
@@ -83,9 +80,7 @@ class Quotas:
         own = self._negotiator.setting(f"GROUP_QUOTA_{name}", f"GROUP_QUOTA_DYNAMIC_{name}")
         surplus = self._negotiator.setting(f"GROUP_ACCEPT_SURPLUS_{name}", "GROUP_ACCEPT_SURPLUS")
         # Static quotas are served first.
-        rivals = (
-            [self._static(each) for each in self._siblings(group)] if self._dynamic(group) is not None else []
-        )
+        rivals = [] if self._dynamic(group) is None else map(self._static, self._siblings(group))
         blamed = [view["GROUP_NAMES"] if own is None else own, *rivals, surplus]
         share = f"a quota of {quota:.2g} slots" if quota else "no quota" if own is None else "a quota of 0"
         return Verdict(

@@ -43,6 +43,8 @@ class Trial:
 
 
 class Rehearsal:
+    """One job's way through a pool."""
+
     def __init__(self, pool: Pool, job: Job) -> None:
         self.job = job
         self._pool = pool
@@ -57,9 +59,8 @@ class Rehearsal:
             return (submitted,)
         job, ad, now = self.job, self._ad, self._now
         if Match(ad).value("JobUniverse") not in _FOLLOWED:
-            return submitted, Verdict(
-                Stage.SCHEDD, Outcome.UNKNOWN, "jobs of this universe are not rehearsed"
-            )
+            doubt = Verdict(Stage.SCHEDD, Outcome.UNKNOWN, "jobs of this universe are not rehearsed")
+            return submitted, doubt
         admitting = schedd.admitting(job, ad, now) if job.request else ()
         verdicts = chain(admitting, running.waiting(ad, now), schedd.starting(job, ad, now))
         queued = decisive(Stage.SCHEDD, verdicts)
@@ -69,16 +70,17 @@ class Rehearsal:
 
     @property
     def trials(self) -> list[Trial]:
-        """Empty if the job does not come as far as a slot, or needs none."""
+        """A trial on each kind of slot, or none if the job does not come as far as a slot or needs none."""
         return list(self._each_trial())
 
     def trials_on(self, hosts: Collection[str]) -> list[Trial]:
-        """Those on the hosts with these names, or else all."""
+        """The trials on the hosts with these names, or else all."""
         trials = self.trials
         return [trial for trial in trials if any(host.name in hosts for host in trial.slot.hosts)] or trials
 
     @cached_property
     def may_run(self) -> bool:
+        """False only if the job certainly runs nowhere."""
         if not self._reaches_slots:
             return not self.steps[-1].stops
         trials = (self._tried(kind) for kind in self._kinds() if self._may_want(kind))
@@ -86,6 +88,7 @@ class Rehearsal:
 
     @cached_property
     def verdict(self) -> Verdict:
+        """Where the job runs, else what is not known, else the obstacle."""
         if not self._reaches_slots:
             return decisive(Stage.RUNNING, self.steps[::-1])
         if not self.may_run:
@@ -149,18 +152,16 @@ class Rehearsal:
 
     @cached_property
     def _with_each_negotiator(self) -> list[Verdict]:
-        return [
-            decisive(Stage.NEGOTIATOR, each.on_job(self._ad, self._now)) for each in negotiators(self._pool)
-        ]
+        verdicts = (each.on_job(self._ad, self._now) for each in negotiators(self._pool))
+        return [decisive(Stage.NEGOTIATOR, each) for each in verdicts]
 
     @cached_property
     def _read_of_slots(self) -> frozenset[str]:
         """What the job, its schedd and the negotiators read of a slot."""
         start = self.job.schedd.policy("START_VANILLA_UNIVERSE")
         others = (each.reads for each in negotiators(self._pool))
-        return self._ad.reach(("requirements", "concurrencylimits")).union(
-            start.reads if start else (), *others
-        )
+        own = self._ad.reach(("requirements", "concurrencylimits"))
+        return own.union(start.reads if start else (), *others)
 
     def _kinds(self) -> Iterator[SlotKind]:
         for whole in slot_kinds(self._pool, self.job.runs_on) if self._reaches_slots else ():
@@ -179,7 +180,7 @@ class Rehearsal:
         return (self._with_some_disk(self._tried(kind)) for kind in self._kinds())
 
     def _with_some_disk(self, trial: Trial) -> Trial:
-        """A disk of unknown size leaves no doubt about a job that needs little of it."""
+        """The trial without the doubt that a disk of unknown size casts on a job which needs little of it."""
         kind, verdict = trial.slot, trial.verdict
         if verdict.outcome is not Outcome.UNKNOWN or "disk" not in verdict.reads:
             return trial
@@ -197,10 +198,8 @@ class Rehearsal:
         first = self._trial(kind, self._now, MINUTES[0])
         times: Iterable[tuple[int, int]] = ()
         if first.verdict.stops and first.verdict.reads & CLOCK:
-            times = (
-                (self._now, minute)
-                for minute in minutes_that_differ(kind.read_by_policy | self._read_of_slots)
-            )
+            minutes = minutes_that_differ(kind.read_by_policy | self._read_of_slots)
+            times = ((self._now, minute) for minute in minutes)
         elif first.verdict.stops and TIME in first.verdict.reads:
             times = ((self._now + delay, MINUTES[0]) for delay in _DELAYS)
         for now, minute in times:
@@ -215,9 +214,8 @@ class Rehearsal:
         steps = [self._negotiation(job, slot, now)]
         claim = Claim(job, kind, slot, now)
         if not steps[-1].stops:
-            steps.append(
-                decisive(Stage.SLOT, chain([schedd.accepting_slot(job, slot, now)], claim.verdicts()))
-            )
+            verdicts = chain([schedd.accepting_slot(job, slot, now)], claim.verdicts())
+            steps.append(decisive(Stage.SLOT, verdicts))
         if not steps[-1].stops:
             policies = chain(
                 running.transferring(job, slot),
@@ -228,7 +226,7 @@ class Rehearsal:
         return Trial(kind, tuple(steps))
 
     def _negotiation(self, job: TracedAd, slot: TracedAd, now: int) -> Verdict:
-        """One negotiator that makes the match is enough."""
+        """The best of the negotiators' verdicts, since one that makes the match is enough."""
         verdicts = (
             decisive(Stage.NEGOTIATOR, chain([on_job], each.on_slot(job, slot, now)))
             for each, on_job in zip(negotiators(self._pool), self._with_each_negotiator, strict=True)

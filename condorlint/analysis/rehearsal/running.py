@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written
+from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd, Written
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.verdicts import FIRST_MINUTES, Outcome, Stage, Verdict
 from condorlint.analysis.rehearsal.week import clock
@@ -57,19 +57,16 @@ def queued_at(job: TracedAd, now: int) -> TracedAd:
 
 
 def periodic_policies(job: TracedAd) -> list[tuple[Written, Outcome]]:
-    """The job's own and the schedd's, in the order in which the schedd tries them."""
+    """The job's own policies and the schedd's, in the order in which the schedd tries them."""
     found = []
     for action, outcome in PERIODIC_ACTIONS.items():
-        own = (
-            [job.written(f"Periodic{action}")]
-            if job.get(f"periodic{action.lower()}", "false") != "false"
-            else []
-        )
+        has_own = job.get(f"periodic{action.lower()}", "false") != "false"
+        own = [job.written(f"Periodic{action}")] if has_own else []
         found += [(policy, outcome) for policy in (*own, *system_policies(job.author, action))]
     return found
 
 
-def system_policies(schedd: Author, action: str) -> list[Written]:
+def system_policies(schedd: DaemonConfig, action: str) -> list[Written]:
     knob = f"SYSTEM_PERIODIC_{action.upper()}"
     named = (f"{knob}_{name}" for name in schedd.items(f"{knob}_NAMES") if name.upper() != "NAMES")
     return [policy for name in (*named, knob) if (policy := schedd.policy(name))]
@@ -101,8 +98,8 @@ def under_the_schedd(job: TracedAd, now: int) -> Iterator[Verdict | None]:
     yield from _at_exit(running.changed(_EXITED), now)
 
 
-def _unless_retried(verdict: Verdict | None, schedd: Author) -> Verdict | None:
-    """What depends on the count of tries may not come again after an eviction or a release."""
+def _unless_retried(verdict: Verdict | None, schedd: DaemonConfig) -> Verdict | None:
+    """The verdict, or a doubt if it rests on the count of tries and the job gets another."""
     if verdict is None or not verdict.reads & _COUNTS_OF_TRIES:
         return verdict
     is_released = verdict.outcome is Outcome.HELD and system_policies(schedd, "Release")
@@ -111,18 +108,18 @@ def _unless_retried(verdict: Verdict | None, schedd: Author) -> Verdict | None:
 
 
 def _at_exit(job: TracedAd, now: int) -> Iterator[Verdict | None]:
-    """For a job that succeeds, whether after minutes or after hours."""
+    """The verdicts on a job that succeeds, whether after minutes or after hours."""
     matches = [Match(job, None, now + age) for age in (FIRST_MINUTES, LATER_AGES[1])]
     if "onexithold" in job and all(match.holds(job.written("OnExitHold")) for match in matches):
         yield matches[0].verdict(job.written("OnExitHold"), Stage.RUNNING, Outcome.HELD)
     if "onexitremove" in job and all(match.value("OnExitRemove") in (False, 0) for match in matches):
         verdict = matches[0].verdict(job.written("OnExitRemove"), Stage.RUNNING, Outcome.EVICTED)
         if not verdict.reads & _COUNTS_OF_TRIES:
-            yield replace(verdict, reason=f"{verdict.reason}, so a job that succeeds runs again")
+            yield verdict.noted(", so a job that succeeds runs again")
 
 
 def transferring(job: TracedAd, slot: TracedAd) -> Iterator[Verdict]:
-    """The schedd's limits on the size of a job's files. A limit of 0 allows no byte."""
+    """The schedd's limits on the size of a job's files, where 0 allows no byte."""
     schedd, match = job.author, Match(job, slot)
     for knob, own in _TRANSFER_LIMITS.items():
         setting = schedd.setting(knob)
@@ -146,11 +143,11 @@ def under_the_startd(job: TracedAd, slot: TracedAd, now: int, minute: int) -> It
         yield _unless_retried(startd_policy(Match(busy, running, now + age), age), job.author)
 
 
-def _as_the_startd_has_it(job: TracedAd, startd: Author) -> TracedAd:
-    """After the startd's own transforms, which come when the match is made."""
+def _as_the_startd_has_it(job: TracedAd, startd: DaemonConfig) -> TracedAd:
+    """The job after the startd's own transforms, which come when the match is made."""
     if startd.setting("JOB_EXECUTION_TRANSFORM_NAMES") is None:
         return job
-    result = apply_transforms(JobAd.of(job), startd.view, startd.host.version, "JOB_EXECUTION_TRANSFORM")
+    result = apply_transforms(JobAd.of(job), startd.view, startd.version, "JOB_EXECUTION_TRANSFORM")
     return job.changed(dict.fromkeys(job, classad.ANYTHING) if result.doubts else result.ad)
 
 

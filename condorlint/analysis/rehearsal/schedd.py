@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.analysis.rehearsal.ads import Author, TracedAd, quoted, version_string
+from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd, quoted, version_string
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.jobs import Job
 from condorlint.analysis.rehearsal.shutdown import shutting_down
@@ -70,9 +70,8 @@ def starting(job: Job, ad: TracedAd, now: int) -> Iterator[Verdict | None]:
     if universe == UNIVERSES["scheduler"]:
         yield _limit(schedd, "MAX_RUNNING_SCHEDULER_JOBS_PER_OWNER", Outcome.NEVER_MATCHES, unlimited=-1)
     if isinstance(universe, int) and universe in _ON_THE_SUBMIT_HOST:
-        yield Match(schedd_ad(schedd), ad, now).demand(
-            schedd.policy(_ON_THE_SUBMIT_HOST[universe]), Stage.SCHEDD
-        )
+        start = schedd.policy(_ON_THE_SUBMIT_HOST[universe])
+        yield Match(schedd_ad(schedd), ad, now).demand(start, Stage.SCHEDD)
         return
     yield _limit(schedd, "MAX_JOBS_RUNNING", Outcome.NEVER_MATCHES)
     yield _room_for_a_shadow(schedd)
@@ -93,8 +92,8 @@ def accepting_slot(job: TracedAd, slot: TracedAd, now: int) -> Verdict | None:
     return Match(scopes, None, now).demand(policy, Stage.SCHEDD)
 
 
-def schedd_ad(schedd: Author) -> TracedAd:
-    """While none of its jobs runs."""
+def schedd_ad(schedd: DaemonConfig) -> TracedAd:
+    """The schedd's ad while none of its jobs runs."""
     runs_programs = bool(schedd.items("SCHEDD_CRON_JOBLIST"))
 
     def hides(name: str) -> bool:
@@ -115,7 +114,7 @@ def schedd_ad(schedd: Author) -> TracedAd:
     return ad
 
 
-def _limit(schedd: Author, name: str, outcome: Outcome, unlimited: int | None = None) -> Verdict | None:
+def _limit(schedd: DaemonConfig, name: str, outcome: Outcome, unlimited: int | None = None) -> Verdict | None:
     setting = schedd.setting(name)
     limit = schedd.number(setting)
     if setting is None or limit is None or limit >= 1 or limit == unlimited:
@@ -123,8 +122,8 @@ def _limit(schedd: Author, name: str, outcome: Outcome, unlimited: int | None = 
     return Verdict(Stage.SCHEDD, outcome, f"{setting.name} comes to {int(limit)}", schedd.blame(setting))
 
 
-def _room_for_a_shadow(schedd: Author) -> Verdict | None:
-    """With a reserve, a shadow starts only if its estimated size fits in the rest of memory and swap."""
+def _room_for_a_shadow(schedd: DaemonConfig) -> Verdict | None:
+    """The verdict if a shadow's estimated size does not fit in the memory and swap that are not reserved."""
     reserve, estimate = schedd.view["RESERVED_SWAP"], schedd.view["SHADOW_SIZE_ESTIMATE"]
     reserved_mb, shadow_kb = schedd.number(reserve), schedd.number(estimate)
     sizes = [(host.system.virtual_memory_mb if host.system else None) or 0 for host in schedd.hosts]
@@ -136,7 +135,7 @@ def _room_for_a_shadow(schedd: Author) -> Verdict | None:
     return Verdict(Stage.SCHEDD, Outcome.NEVER_MATCHES, reason, schedd.blame(reserve, estimate))
 
 
-def _may_write(schedd: Author, owner: classad.Value) -> Verdict | None:
+def _may_write(schedd: DaemonConfig, owner: classad.Value) -> Verdict | None:
     """Whether a user who is logged in on the submit host passes the schedd's WRITE lists."""
     user = owner if isinstance(owner, str) else None
     setting = refusing_list(schedd.host, schedd.daemon, user)

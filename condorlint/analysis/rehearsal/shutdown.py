@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from condorlint.analysis.rehearsal.ads import TracedAd
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict
@@ -12,13 +10,13 @@ _SINCE_THE_START = ("daemonstarttime", "enteredcurrentstate", "enteredcurrentact
 
 
 def shutting_down(idle: TracedAd, stage: Stage, now: int) -> Verdict | None:
-    """For a daemon that has just started. One that ends after some idle time, as a pilot does, can take jobs."""
+    """The verdict on a daemon whose DAEMON_SHUTDOWN is true when it has just started."""
+    # One that ends after some idle time, as a pilot does, can take jobs.
     for name in ("DAEMON_SHUTDOWN_FAST", "DAEMON_SHUTDOWN"):
         if policy := idle.author.policy(name):
             fresh = idle.changed({"monitorselfage": "1", **dict.fromkeys(_SINCE_THE_START, str(now - 1))})
             match = Match(fresh, None, now)
             if match.holds(policy):
                 verdict = match.verdict(policy, stage, Outcome.NEVER_MATCHES)
-                daemon = idle.author.daemon.lower()
-                return replace(verdict, reason=f"{verdict.reason}, which ends the {daemon} as it starts")
+                return verdict.noted(f", which ends the {idle.author.daemon.lower()} as it starts")
     return None

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
-from condorlint.analysis.rehearsal.ads import Author, TracedAd, Written, quoted, version_string
+from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd, Written, quoted, version_string
 from condorlint.analysis.rehearsal.slot_sizes import sizes, totals
-from condorlint.analysis.slots import host_layout, slot_ads
+from condorlint.analysis.slots import slot_ads
 from condorlint.condor import classad
 from condorlint.condor.knobs import attributes_of, is_attribute
 from condorlint.condor.slots import SlotType
@@ -23,7 +23,7 @@ POLICIES = {
     **dict.fromkeys(("SUSPEND_VANILLA", "CONTINUE_VANILLA", "PREEMPT_VANILLA", "WANT_SUSPEND_VANILLA"), None),
 }
 # A free slot lacks these, whatever the one that was seen had.
-OF_A_CLAIM = frozenset(
+_OF_A_CLAIM = frozenset(
     """
     remoteowner remoteuser remotegroup remotenegotiatinggroup remoteautoregroup remotescheddname accountinggroup
     clientmachine concurrencylimits jobid globaljobid jobstart totaljobruntime totalclaimruntime totaljobsuspendtime
@@ -64,12 +64,13 @@ _FEATURES = {
     re.compile(r"slot\d+_.*"): "STARTD_SLOT_",
     re.compile(r".*(value|time)"): "_LATCH_",
 }
+_NAMING = ("_NAME_PREFIX", "STARTD_NAME", "RESOURCE_PREFIX")
 _ON_OWN_HARDWARE = (Basis.LIVE, Basis.ADVERTISED)
 _ALWAYS_HIDDEN = ("localcredd", "haswindowsrunasowner", "hasencryptexecutedirectory")
 
 
-def slot_ad(startd: Author, kind: SlotType, ids: range | None) -> TracedAd:
-    """For the slots of one type that have these numbers, on each of the startd's hosts."""
+def slot_ad(startd: DaemonConfig, kind: SlotType, ids: range | None) -> TracedAd:
+    """The ad of the slots of one type that have these numbers, on each of the startd's hosts."""
     ad = TracedAd("slot", startd, _hidden_attributes(startd))
     ad.update(_QUIET)
     slot_id = ids[0] if ids and len(ids) == 1 else None
@@ -88,7 +89,7 @@ def slot_ad(startd: Author, kind: SlotType, ids: range | None) -> TracedAd:
     return ad
 
 
-def slot_policy(startd: Author, kind: SlotType, *names: str) -> Written | None:
+def slot_policy(startd: DaemonConfig, kind: SlotType, *names: str) -> Written | None:
     """A knob that a slot type may override."""
     return startd.policy(*(f"SLOT_TYPE_{kind.number}_{name}" for name in names), *names)
 
@@ -97,27 +98,22 @@ def _describe_host(ad: TracedAd, slot_id: int | None) -> None:
     startd, host = ad.author, ad.author.host
     is_one = len(startd.hosts) == 1
     ad["machine"] = quoted(host.full_hostname) if is_one else classad.UNKNOWN
-    has_plain_name = (
-        is_one
-        and slot_id
-        and not any(
-            key.endswith(("_NAME_PREFIX", "STARTD_NAME", "RESOURCE_PREFIX")) for key in startd.view.configured
-        )
-    )
+    is_renamed = any(key.endswith(_NAMING) for key in startd.view.configured)
+    has_plain_name = is_one and slot_id and not is_renamed
     ad["name"] = quoted(f"slot{slot_id}@{host.full_hostname}") if has_plain_name else classad.UNKNOWN
     ad["slotid"] = str(slot_id) if slot_id else classad.ANY_NUMBER
     ad["condorversion"] = version_string(startd)
     ad["condorplatform"] = classad.UNKNOWN
     for name, knob in (("UidDomain", "UID_DOMAIN"), ("FileSystemDomain", "FILESYSTEM_DOMAIN")):
         if domain := startd.policy(knob):
-            ad.write(name, domain._replace(text=domain.text.becomes(str(quoted(domain.text.text)))))
+            ad.write(name, domain.becomes(str(quoted(domain.text.text))))
     if host.is_advertised and (credd := slot_ads(host)[0].expression("LocalCredd")):
         ad["localcredd"] = credd
     for name in _PLATFORM:
         value = startd.view[name].expanded if host.basis in _ON_OWN_HARDWARE else None
         ad[name.lower()] = quoted(value) if value else classad.UNKNOWN
         if value and (own := startd.policy(name)) and own.sources:
-            ad.write(name, own._replace(text=own.text.becomes(str(quoted(value)))))
+            ad.write(name, own.becomes(str(quoted(value))))
     for name in ("opsysver", "opsysmajorver", "detectedcpus", "detectedmemory"):
         number = startd.number(startd.view[name.replace("detected", "detected_")])
         ad[name] = _number(number if host.basis in _ON_OWN_HARDWARE else None)
@@ -143,7 +139,7 @@ def _add_site_attributes(ad: TracedAd, kind: SlotType, slot_id: int | None) -> N
         for name in startd.items(list_name):
             written = startd.policy(*(prefix + name for prefix in prefixes))
             # The startd leaves out what does not parse.
-            if written and (not written.is_known or classad.tree_of(written.text.text, startd.host.version)):
+            if written and (not written.is_known or written.tree):
                 ad.write(name, written)
     for name in startd.items("STARTD_LATCH_EXPRS"):
         ad[f"{name.lower()}value"] = f"int({name})"
@@ -164,15 +160,14 @@ def _add_resources(ad: TracedAd, kind: SlotType) -> None:
             limits.append(f"MY.{name} > 0 && TARGET.Request{name} <= MY.{name}")
         else:
             limits.append(f"(TARGET.Request{name} is undefined || MY.{name} >= TARGET.Request{name})")
-    own = slot_policy(startd, kind, "WithinResourceLimits")
-    ad.write(
-        "WithinResourceLimits", own or Written(startd, "WithinResourceLimits", Traced.of(" && ".join(limits)))
-    )
-    clauses = [name for name in startd.items("SLOT_REQUIREMENTS_CLAUSES") if slot_policy(startd, kind, name)]
-    for name in clauses:
+    within = Written(startd, "WithinResourceLimits", Traced.of(" && ".join(limits)))
+    ad.write(within.name, slot_policy(startd, kind, within.name) or within)
+    clauses = []
+    for name in startd.items("SLOT_REQUIREMENTS_CLAUSES"):
         if policy := slot_policy(startd, kind, name):
             ad.write(name, policy)
-    ad["requirements"] = " && ".join((*clauses, "START", "WithinResourceLimits"))
+            clauses.append(name)
+    ad["requirements"] = " && ".join((*clauses, "START", within.name))
 
 
 def _traced_to(text: str, *spans: Span | None) -> Traced:
@@ -184,22 +179,20 @@ def _number(amount: float | None) -> str | classad.Partial:
     return classad.ANY_NUMBER if amount is None else str(int(amount))
 
 
-def _hidden_attributes(startd: Author) -> Callable[[str], bool]:
-    """Tells whether a real slot may have an attribute that its configuration does not give it."""
-    daemon = startd.host.daemons[startd.daemon]
-    seen = daemon.attribute_names
+def _hidden_attributes(startd: DaemonConfig) -> Callable[[str], bool]:
+    """A test of whether a real slot may have an attribute that its configuration does not give it."""
+    seen = startd.facts.attribute_names
     # The names are those of the first slot, and a change of configuration may add to them.
-    is_all_seen = bool(seen and daemon.ads) and len(host_layout(startd.host, startd.daemon).types) == 1
+    is_all_seen = bool(seen and startd.facts.ads) and len(startd.layout.types) == 1
     prefixes = _prefixes_of_programs(startd)
     configured = " ".join(startd.view.configured)
     features = [pattern for pattern, word in _FEATURES.items() if word in configured]
-
     may_benchmark = (startd.view["RUNBENCHMARKS"].expanded or "").strip().lower() != "false"
 
     def hides(name: str) -> bool:
         if name in ("mips", "kflops"):
             return may_benchmark
-        if name in OF_A_CLAIM or name in _OF_SOME_SLOTS:
+        if name in _OF_A_CLAIM or name in _OF_SOME_SLOTS:
             return False
         if name in seen or name in _ALWAYS_HIDDEN or any(each.fullmatch(name) for each in features):
             return True
@@ -212,7 +205,7 @@ def _hidden_attributes(startd: Author) -> Callable[[str], bool]:
     return hides
 
 
-def _prefixes_of_programs(startd: Author) -> tuple[str, ...]:
+def _prefixes_of_programs(startd: DaemonConfig) -> tuple[str, ...]:
     """How the attributes start that cron jobs, inventories and remote settings may add."""
     if startd.host.is_advertised:
         return ("",)
@@ -220,8 +213,7 @@ def _prefixes_of_programs(startd: Author) -> tuple[str, ...]:
         (startd.view[f"STARTD_CRON_{job}_PREFIX"].expanded or "").strip().lower()
         for job in startd.items("STARTD_CRON_JOBLIST")
     ]
-    settings: Mapping[str, object] = startd.view.configured
-    if any("MACHINE_RESOURCE_INVENTORY_" in key or "SETTABLE_ATTRS" in key for key in settings):
+    if any("MACHINE_RESOURCE_INVENTORY_" in key or "SETTABLE_ATTRS" in key for key in startd.view.configured):
         prefixes.append("")
     lists = (startd.view[name] for name in ("STARTD_ATTRS", "STARTD_CRON_JOBLIST"))
     return tuple(prefixes) if all(map(startd.knows, lists)) else ("",)

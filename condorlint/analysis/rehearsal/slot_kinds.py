@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from condorlint.analysis.equal_hosts import templates_of
-from condorlint.analysis.rehearsal.ads import Author, TracedAd
+from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd
 from condorlint.analysis.rehearsal.slot_ads import POLICIES, slot_ad
 from condorlint.analysis.rehearsal.week import CLOCK
 from condorlint.analysis.slots import host_layout, slot_ads, usable_disk_mb
 from condorlint.condor import classad
 from condorlint.condor.own_names import OwnNames
 from condorlint.condor.slots import SlotType
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -30,7 +31,7 @@ _MOST_SLOTS_APART = 256
 class SlotKind:
     """Slots of one type, on hosts of equal configuration and hardware."""
 
-    startd: Author
+    startd: DaemonConfig
     type: SlotType
     # Their SlotIDs, if the counts are known.
     ids: range | None
@@ -41,7 +42,7 @@ class SlotKind:
 
     @property
     def title(self) -> str:
-        """Such as "static slots of type 2"."""
+        """Words such as "static slots of type 2"."""
         form = {True: "partitionable ", False: "static ", None: ""}[self.type.partitionable]
         if self.ids and len(self.ids) == 1 and self.type.count != 1:
             return f"{form}slot {self.ids[0]}"
@@ -49,7 +50,7 @@ class SlotKind:
 
     @property
     def count(self) -> int | None:
-        """On each host."""
+        """The number of these slots on each host."""
         return len(self.ids) if self.ids else self.type.count
 
     @cached_property
@@ -79,7 +80,7 @@ class SlotKind:
 
     @cached_property
     def _own_attributes(self) -> frozenset[str]:
-        """Those that hold the host's own name, and those that refer to one."""
+        """The attributes that hold the host's own name, and those that refer to one."""
         names = OwnNames(self.startd.host.config)
         own = {key for key, text in self.ad.items() if isinstance(text, str) and names.occur_in(text.lower())}
         # Nearly every job reads this one, which matters only on a host that shares it with a submit host.
@@ -95,7 +96,9 @@ class SlotKind:
 
     @cached_property
     def _hosts_apart(self) -> list[SlotKind]:
-        return [SlotKind(Author((host,), self.startd.daemon), self.type, self.ids) for host in self.hosts]
+        return [
+            SlotKind(DaemonConfig((host,), self.startd.daemon), self.type, self.ids) for host in self.hosts
+        ]
 
     @cached_property
     def _slots_apart(self) -> list[SlotKind]:
@@ -106,19 +109,17 @@ class SlotKind:
 
 @remembered
 def slot_kinds(pool: Pool, only: frozenset[str] | None = None, /) -> list[SlotKind]:
-    """Of all hosts, or of those with these names. The kind with the most hosts is first."""
+    """The kinds of slot on all hosts or on those named, the one with the most hosts first."""
     kinds: list[SlotKind] = []
     for groups in templates_of(pool):
         if not groups[0][0].runs("STARTD"):
             continue
-        alike: dict[Hashable, list[Host]] = {}
-        for host in (host for hosts in groups for host in hosts if only is None or host.name in only):
-            alike.setdefault(_machine(host), []).append(host)
-        for hosts in alike.values():
+        chosen = (host for hosts in groups for host in hosts if only is None or host.name in only)
+        for hosts in group_by(chosen, _machine).values():
             # The largest stands for all, so that no job is called too large which one of them could take.
             hosts.sort(key=lambda host: -_memory(host))
             for daemon in hosts[0].daemons_of("STARTD"):
-                kinds += _kinds_of(Author(tuple(hosts), daemon.name))
+                kinds += _kinds_of(DaemonConfig(tuple(hosts), daemon.name))
     return sorted(kinds, key=lambda kind: -len(kind.hosts))
 
 
@@ -152,10 +153,10 @@ def _memory(host: Host) -> int:
     return int(text) if text.isdecimal() and len(text) < 20 else 0
 
 
-def _kinds_of(startd: Author) -> Iterator[SlotKind]:
+def _kinds_of(startd: DaemonConfig) -> Iterator[SlotKind]:
     # The ads of a host without a login leave out some slots, so their numbers cannot be counted.
     first: int | None = None if startd.host.is_advertised else 1
-    for kind in host_layout(startd.host, startd.daemon).types:
+    for kind in startd.layout.types:
         ids = None if first is None or kind.count is None else range(first, first + kind.count)
         first = None if ids is None else ids.stop
         if kind.count is None or kind.count > 0:

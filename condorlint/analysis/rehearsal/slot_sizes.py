@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from condorlint.analysis.rehearsal.ads import Author
-from condorlint.analysis.slots import host_layout, slot_ads, usable_disk_mb
+from condorlint.analysis.rehearsal.ads import DaemonConfig
+from condorlint.analysis.slots import slot_ads, usable_disk_mb
 from condorlint.condor.slots import Layout, Share, SlotType
 from condorlint.model.host import Basis
 from condorlint.model.settings import Setting
@@ -22,16 +22,16 @@ class Size(NamedTuple):
     settings: tuple[Setting, ...]
 
 
-def totals(startd: Author) -> dict[str, float | None]:
+def totals(startd: DaemonConfig) -> dict[str, float | None]:
     """Cores, memory in MB, disk in KB and custom resources."""
-    layout = host_layout(startd.host, startd.daemon)
+    layout = startd.layout
     found = {"cpus": layout.cpus, "memory": layout.memory, "disk": _disk(startd), **layout.custom}
     if "gpus" in found and found["gpus"] is None and _has_no_gpu(startd):
         found["gpus"] = 0
     return found
 
 
-def hardware(startd: Author) -> dict[str, float | None]:
+def hardware(startd: DaemonConfig) -> dict[str, float | None]:
     """The most that any configuration could sensibly give one slot of the host."""
     found = totals(startd)
     for resource in ("cpus", "memory"):
@@ -40,12 +40,11 @@ def hardware(startd: Author) -> dict[str, float | None]:
     return found | {"disk": _volume(startd)}
 
 
-def sizes(startd: Author, kind: SlotType) -> dict[str, Size]:
-    layout = host_layout(startd.host, startd.daemon)
+def sizes(startd: DaemonConfig, kind: SlotType) -> dict[str, Size]:
     dividing = [startd.view[f"SLOT_TYPE_{kind.number}"], startd.view[kind.count_knob]]
     found = {}
     for resource, total in totals(startd).items():
-        amount = _amount(layout, kind, resource, total)
+        amount = _amount(startd.layout, kind, resource, total)
         if resource == "disk" and startd.host.is_advertised:
             amount = _advertised_disk(startd, kind)
         knobs = _KNOBS.get(resource, (f"MACHINE_RESOURCE_{resource}",))
@@ -64,12 +63,11 @@ def _amount(layout: Layout, kind: SlotType, resource: str, total: float | None) 
     return max(math.floor(amount), 1) if resource == "cpus" else max(math.floor(amount), 0)
 
 
-def _advertised_disk(startd: Author, kind: SlotType) -> float | None:
+def _advertised_disk(startd: DaemonConfig, kind: SlotType) -> float | None:
     """The largest of the hosts' slots of this type."""
-    ads = (
-        ad for host in startd.hosts for ad in slot_ads(host) if (ad.number("SlotTypeID") or 0) == kind.number
-    )
-    return max(filter(None, (ad.number("TotalSlotDisk") for ad in ads)), default=None)
+    ads = (ad for host in startd.hosts for ad in slot_ads(host))
+    own = (ad for ad in ads if (ad.number("SlotTypeID") or 0) == kind.number)
+    return max(filter(None, (ad.number("TotalSlotDisk") for ad in own)), default=None)
 
 
 def _stated(share: Share, total: float | None) -> float | None:
@@ -96,14 +94,14 @@ def _what_is_left(layout: Layout, kind: SlotType, resource: str, total: float | 
     return total / takers if total is not None and takers else None
 
 
-def _volume(startd: Author) -> float | None:
-    """The largest of the hosts'."""
+def _volume(startd: DaemonConfig) -> float | None:
+    """The largest of the hosts' execute volumes, in KB."""
     megabytes = max(usable_disk_mb(host) or 0 for host in startd.hosts)
     has_several = any(key.startswith("SLOT") and key.endswith("_EXECUTE") for key in startd.view.configured)
     return megabytes * 1024 if megabytes and not has_several else None
 
 
-def _disk(startd: Author) -> float | None:
+def _disk(startd: DaemonConfig) -> float | None:
     if (stated := startd.setting("DISK")) is not None:
         return startd.number(stated)
     if startd.setting("LVM_VOLUME_GROUP_NAME", "THINPOOL_VOLUME_GROUP_NAME"):
@@ -113,13 +111,10 @@ def _disk(startd: Author) -> float | None:
     return None if volume is None or megabytes is None else max(volume - megabytes * 1024, 0)
 
 
-def _has_no_gpu(startd: Author) -> bool:
+def _has_no_gpu(startd: DaemonConfig) -> bool:
     """Whether the running startd found none, and no setting could make it find one."""
-    names = startd.host.daemons[startd.daemon].attribute_names
-    if (
-        startd.host.basis is not Basis.LIVE
-        or not names
-        or any(name.startswith(_SIGNS_OF_A_GPU) for name in names)
-    ):
+    names = startd.facts.attribute_names
+    has_signs = any(name.startswith(_SIGNS_OF_A_GPU) for name in names)
+    if startd.host.basis is not Basis.LIVE or not names or has_signs:
         return False
     return not any("GPU" in f"{key} {each.raw}".upper() for key, each in startd.view.configured.items())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class Source(NamedTuple):
     span: Span
 
     def written_at(self) -> WrittenAt:
-        """On the first of the hosts."""
+        """The file, line and column on the first of the hosts."""
         return span_written_at(self.hosts[0], self.hosts[0].seen_by(self.daemon), self.span)
 
     def knobs(self) -> list[str]:
@@ -56,9 +56,9 @@ class Source(NamedTuple):
 
 
 class Input(NamedTuple):
-    """An attribute that a clause read. `ad` is "job", "slot" and so on, or empty if no ad has the attribute."""
+    """An attribute that a clause read."""
 
-    ad: str
+    ad: str  # "job", "slot" and so on, or empty if no ad has the attribute
     name: str
     value: str
 
@@ -74,6 +74,7 @@ class Cause:
     value: str = ""
     inputs: tuple[Input, ...] = ()
     # Where the site wrote the clause, or else the values that it reads. The likeliest culprit is first.
+    # With none, the cause is the job's own doing.
     sources: tuple[Source, ...] = ()
     # Whether the site wrote the clause itself.
     is_policy: bool = True
@@ -105,6 +106,9 @@ class Verdict:
     def stops(self) -> bool:
         """Whether the job certainly does not get through its first minutes."""
         return self.outcome not in (Outcome.RUNS, Outcome.UNKNOWN) and self.after <= FIRST_MINUTES
+
+    def noted(self, words: str) -> Verdict:
+        return replace(self, reason=self.reason + words)
 
     @property
     def culprit(self) -> Hashable:

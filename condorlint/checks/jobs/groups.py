@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from condorlint.analysis.rehearsal.negotiator import negotiators
-from condorlint.checks import Evidence, On, Problem, pool_check
+from condorlint.checks import Evidence, Problem, pool_check
+from condorlint.checks.jobs.obstacles import cited
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
@@ -17,7 +18,7 @@ def share_is_less_than_a_slot(pool: Pool) -> Iterator[Problem]:
             if verdict.sources:
                 yield Problem(
                     f"A group's jobs would never start, even in an idle pool: {verdict.reason}.",
-                    blame=[On(each.hosts, each.span.setting.name, each.daemon) for each in verdict.sources],
+                    blame=[cited(source) for source in verdict.sources],
                     hosts=verdict.sources[0].hosts,
                     # Nobody may use the group. Jobs that do are found stranded.
                     severity=Severity.INFO,

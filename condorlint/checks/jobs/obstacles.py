@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from condorlint.analysis.rehearsal import Cause, Job, Outcome, Rehearsal, Source, Verdict
 from condorlint.checks import Citation, Marked, Observed, On, Problem
 from condorlint.checks.citing import jobs_row
-from condorlint.model.ads import Ad
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 
@@ -37,14 +37,15 @@ def problems(
     otherwise: Sequence[Host] = (),
     on: Collection[str] = (),
 ) -> Iterator[Problem]:
-    """One for each group of hosts that has the verdict's cause, or for `otherwise` if no setting is to blame."""
+    """A problem for each group of hosts that has the verdict's cause, or for `otherwise` if no setting is to blame."""
     message = f"{message}: {verdict.reason}."
-    rows = [jobs_row("jobs", job_ads, host) for host, job_ads in _ads_by_host(jobs).items()]
+    by_host = group_by((job for job in jobs if job.ads), lambda job: job.schedd.host)
+    rows = [jobs_row("jobs", (ad for job in own for ad in job.ads), host) for host, own in by_host.items()]
     alike = [trial.verdict for trial in rehearsal.trials_on(on) if trial.verdict.culprit == verdict.culprit]
     for each in alike or [verdict]:
         hosts = each.sources[0].hosts if each.sources else otherwise or rehearsal.job.schedd.hosts
         own = [source for source in each.sources if source.hosts[0] in hosts]
-        others = [_setting(source) for source in each.sources if source not in own]
+        others = [cited(source) for source in each.sources if source not in own]
         yield Problem(
             message,
             blame=[citation for source in own for citation in _blamed(source)],
@@ -56,14 +57,7 @@ def problems(
         )
 
 
-def _ads_by_host(jobs: Sequence[Job]) -> dict[Host, list[Ad]]:
-    ads: dict[Host, list[Ad]] = {}
-    for job in jobs:
-        ads.setdefault(job.schedd.host, []).extend(job.ads)
-    return {host: each for host, each in ads.items() if each}
-
-
-def _setting(source: Source) -> On:
+def cited(source: Source) -> On:
     return On(source.hosts, source.span.setting.name, source.daemon)
 
 

@@ -24,6 +24,7 @@ from condorlint.analysis.rehearsal.intent import (
 from condorlint.analysis.rehearsal.jobs import MOST_SHAPES
 from condorlint.checks import Evidence, Result, Unknown, pool_check
 from condorlint.checks.jobs.obstacles import EFFECTS, how_many, problems
+from condorlint.model.grouping import group_by
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
@@ -38,19 +39,18 @@ def ordinary_jobs_cannot_run(pool: Pool) -> Iterator[Result]:
         if rehearsal.may_run:
             yield from _doubt(rehearsal)
         elif verdict.sources and not is_by_design(pool, rehearsal):
-            severity = None
-            if is_kept_for_a_resource(rehearsal) and not real_jobs(pool):
-                severity = Severity.INFO
-            elif verdict.cause and verdict.cause.tests_for_an_attribute:
-                # The site asks every job for something. Only its queue can tell whether users know.
-                has_queue = job.schedd.host.daemons[job.schedd.daemon].job_shapes is not None
-                severity = Severity.WARNING if has_queue else Severity.INFO
-            stuck = [
-                each for each in _stranded(pool) if rehearse(pool, each).verdict.culprit == verdict.culprit
-            ]
-            yield from problems(
-                rehearsal, verdict, f"An ordinary job will {EFFECTS[verdict.outcome]}", stuck, severity
-            )
+            stuck = _stranded(pool).get(verdict.culprit, [])
+            message = f"An ordinary job will {EFFECTS[verdict.outcome]}"
+            yield from problems(rehearsal, verdict, message, stuck, _severity(pool, rehearsal))
+
+
+def _severity(pool: Pool, ordinary: Rehearsal) -> Severity | None:
+    if is_kept_for_a_resource(ordinary) and not real_jobs(pool):
+        return Severity.INFO
+    if ordinary.verdict.cause and ordinary.verdict.cause.tests_for_an_attribute:
+        # The site asks every job for something. Only its queue can tell whether users know.
+        return Severity.INFO if ordinary.job.schedd.facts.job_shapes is None else Severity.WARNING
+    return None
 
 
 def _doubt(rehearsal: Rehearsal) -> Iterator[Unknown]:
@@ -78,15 +78,11 @@ def queued_jobs_stranded(pool: Pool) -> Iterator[Result]:
         if any(daemon.job_shapes is None for daemon in host.daemons_of("SCHEDD")):
             yield Unknown("the job queue was not read", [host], lacks=Evidence.QUEUE)
     if len(real_jobs(pool)) == MOST_SHAPES:
-        yield Unknown(
-            f"only the {MOST_SHAPES:,} most common shapes of job were rehearsed", pool.running("SCHEDD")
-        )
-    by_cause: dict[Hashable, list[Job]] = {}
-    for job in _stranded(pool):
-        rehearsal = rehearse(pool, job)
-        if rehearsal.verdict.sources and not asks_the_impossible(rehearsal):
-            by_cause.setdefault(rehearsal.verdict.culprit, []).append(job)
-    for jobs in by_cause.values():
+        reason = f"only the {MOST_SHAPES:,} most common shapes of job were rehearsed"
+        yield Unknown(reason, pool.running("SCHEDD"))
+    for alike in _stranded(pool).values():
+        if not (jobs := [job for job in alike if _is_the_sites_doing(rehearse(pool, job))]):
+            continue
         rehearsal = rehearse(pool, jobs[0])
         verdict = rehearsal.verdict
         # Where most work gets through, a test that these jobs fail is a limit that does its job.
@@ -95,11 +91,17 @@ def queued_jobs_stranded(pool: Pool) -> Iterator[Result]:
         yield from problems(rehearsal, verdict, message, jobs, Severity.INFO if is_limit else None)
 
 
-def _stranded(pool: Pool) -> Iterator[Job]:
-    """The real jobs that can run nowhere, and whose state bears that out."""
-    for job in real_jobs(pool):
+def _is_the_sites_doing(rehearsal: Rehearsal) -> bool:
+    return bool(rehearsal.verdict.sources) and not asks_the_impossible(rehearsal)
+
+
+def _stranded(pool: Pool) -> dict[Hashable, list[Job]]:
+    """By cause, the real jobs that can run nowhere, and whose state bears that out."""
+
+    def is_stranded(job: Job) -> bool:
         states = {ad.number("JobStatus") for ad in job.ads}
         if states.isdisjoint((IDLE, HELD, REMOVED)) or (rehearsal := rehearse(pool, job)).may_run:
-            continue
-        if job.kind is JobKind.QUEUED or rehearsal.verdict.outcome is Outcome.REMOVED:
-            yield job
+            return False
+        return job.kind is JobKind.QUEUED or rehearsal.verdict.outcome is Outcome.REMOVED
+
+    return group_by(filter(is_stranded, real_jobs(pool)), lambda job: rehearse(pool, job).verdict.culprit)

@@ -35,15 +35,11 @@ def _listed_groups(view: Config, groups: dict[str, str]) -> Iterator[Problem]:
     counts = Counter(map(str.upper, listed.items))
     for key, name in groups.items():
         parent = name.rpartition(".")[0]
-        faults = []
+        faults = {}
         if counts[key] > 1:
-            faults.append(
-                ("is listed twice, and the negotiator ignores the second", "Remove or correct one.")
-            )
+            faults["is listed twice, and the negotiator ignores the second"] = "Remove or correct one."
         if parent and parent.upper() not in groups:
-            faults.append(
-                (f"is ignored, because its parent {parent} is not listed", f"Add {parent} to GROUP_NAMES.")
-            )
+            faults[f"is ignored, because its parent {parent} is not listed"] = f"Add {parent} to GROUP_NAMES."
         elif 0 < (as_number(quota := view[f"GROUP_QUOTA_{name}"]) or 0) < 1:
             yield Problem(
                 f"{quota.name} counts slots, so the group {name} is owed less than one.",
@@ -52,8 +48,8 @@ def _listed_groups(view: Config, groups: dict[str, str]) -> Iterator[Problem]:
             )
         elif not _has_share(view, name):
             fix = f"Set GROUP_QUOTA_{name} or GROUP_QUOTA_DYNAMIC_{name}, or let it accept surplus."
-            faults.append(("has no quota and accepts no surplus, so its jobs get no slots", fix))
-        for fault, fix in faults:
+            faults["has no quota and accepts no surplus, so its jobs get no slots"] = fix
+        for fault, fix in faults.items():
             yield Problem(f"The group {name} {fault}.", [Marked(listed, name)], fix=fix, subject=key)
 
 

@@ -86,7 +86,7 @@ class Disk:
         return self._entries.get(path, Entry())
 
     def edit_of(self, path: str) -> Edit | None:
-        """An edit replaces a link at its destination, and does not follow it."""
+        """The edit that the path leads to, which replaces a link at its destination and does not follow it."""
         by_name = {self._names(edit.dest)[0]: edit for edit in self.edits}
         return next((by_name[name] for name in self._names(path) if name in by_name), None)
 

@@ -10,6 +10,7 @@ from condorlint.condor.source import Assignment, Include, Statement, Use, parse
 from condorlint.condor.source.macros import referenced_names
 from condorlint.model.host import Host
 from condorlint.model.plan import Edit
+from condorlint.model.settings import plain_name
 
 _STEERING = ("LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE", "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP")
 
@@ -66,19 +67,18 @@ def _statements(data: bytes) -> Iterator[Statement]:
 
 
 def _steers(statement: Statement, names: set[str]) -> bool:
-    return isinstance(statement, Include) or any(
-        "$" in knob or knob in names for knob in _assigned(statement)
-    )
+    sets_one = any("$" in knob or knob in names for knob in _assigned(statement))
+    return sets_one or isinstance(statement, Include)
 
 
 def _assigned(statement: Statement) -> Iterator[str]:
     """The knobs that it sets, without their prefixes, of which a name with `$` may be any."""
     if isinstance(statement, Assignment):
-        yield statement.name.upper().rpartition(".")[2]
+        yield plain_name(statement.name)
     elif isinstance(statement, Use):
         for used in statement.templates:
             if known := template(statement.category, used.name):
-                yield from (knob.rpartition(".")[2] for knob in known.sets)
+                yield from map(plain_name, known.sets)
                 yield from ["DAEMON_LIST"] if known.daemons else []
             if used.arguments or "$" in used.name:
                 yield "$"

@@ -1,4 +1,4 @@
-"""Reads a host, then evaluates overlays on it until one is proved faithful."""
+"""Reads hosts as they are, and as their edits would leave them."""
 
 from __future__ import annotations
 
@@ -7,47 +7,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from condorlint.collect.fanout import Collector, Progress
-from condorlint.collect.live.reply import BadReply, Reply
+from condorlint.collect.live.reply import BadReply
 from condorlint.collect.live.script import Probe
 from condorlint.collect.live.signatures import accepts_tokens, tokens_of
-from condorlint.collect.live.system import read_system
-from condorlint.collect.proposal.disk import Disk
-from condorlint.collect.proposal.edited_text import cannot_add_programs, edited_knobs, new_lines
-from condorlint.collect.proposal.file_facts import after_edits
-from condorlint.collect.proposal.overlay import Overlay
-from condorlint.collect.proposal.restoring import Restorer, take_traces
-from condorlint.collect.proposal.scripts import overlay_script, removal_script, survey_script
-from condorlint.collect.proposal.unread_edits import doubt_about, interpreters, is_for_htcondor, is_named_by
-from condorlint.condor.dump import BadDump, VerboseDump, parse_sources
-from condorlint.condor.secrets.redaction import Redactor
+from condorlint.collect.proposal.evaluation import CannotEvaluate, Evaluation, Leftovers
+from condorlint.collect.proposal.scripts import removal_script
+from condorlint.condor.dump import BadDump
 from condorlint.model.facts import Token
-from condorlint.model.gaps import GapKind
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit, Forecast
-from condorlint.model.settings import split_list
-from condorlint.transport.base import Output, TransportError
+from condorlint.transport.base import TransportError
 
-_GUESSED = (
-    "HOSTNAME FULL_HOSTNAME LOCAL_CONFIG_DIR LOCAL_CONFIG_FILE LOCAL_CONFIG_DIR_EXCLUDE_REGEXP "
-    "REQUIRE_LOCAL_CONFIG_FILE IPV4_ADDRESS IPV6_ADDRESS"
-).split()
-_MOST_ROUNDS = 30
 _CANNOT_EVALUATE = {"recorded": "the host is only a recording", "collector": "the host has no login"}
-_TIDY_SECONDS = 10.0
-
-
-class Unfaithful(Exception):
-    """The message says why the change cannot be evaluated."""
+_REMOVAL_SECONDS = 10.0
 
 
 class Forecaster:
-    def __init__(self, collector: Collector, tidier: Collector | None = None) -> None:
+    def __init__(self, collector: Collector, remover: Collector | None = None) -> None:
         self.collector = collector
         # It has connections of its own, since an interrupt ends the others.
-        self._tidier = tidier or Collector(replace(collector.options, timeout=_TIDY_SECONDS))
-        # By host name, the overlays that are not known to be removed.
-        self.littered: dict[str, tuple[Target, Probe]] = {}
+        self._remover = remover or Collector(replace(collector.options, timeout=_REMOVAL_SECONDS))
+        self._leftovers: Leftovers = {}
 
     def forecasts(
         self, targets: Sequence[Target], edits: Mapping[str, Sequence[Edit]], progress: Progress | None = None
@@ -79,7 +60,7 @@ class Forecaster:
                 targets, lambda target: self.forecast(target, edits.get(target.name, ())), progress
             )
         finally:
-            self._tidy()
+            self._remove_leftovers()
 
     def signed(
         self, target: Target, forecast: Forecast, edits: Sequence[Edit], tokens: Sequence[Token]
@@ -97,179 +78,26 @@ class Forecaster:
     def forecast(self, target: Target, edits: Sequence[Edit]) -> Forecast:
         if not edits:
             return Forecast(self.collector.host(target, self.collector.probe))
-        rehearsals: list[_Rehearsal] = []
+        evaluations: list[Evaluation] = []
 
         def read_live(reached: Target, probe: Probe) -> Host:
             host = self.collector.probe(reached, probe)
-            rehearsals.append(_Rehearsal(self, host, edits))
+            evaluations.append(Evaluation(self.collector, self._leftovers, host, edits))
             return host
 
         live = self.collector.host(target, read_live)
-        if live.failure or not rehearsals:
+        if live.failure or not evaluations:
             why = _CANNOT_EVALUATE.get(target.connection, "the host could not be read")
             return Forecast(live, unproven=(f"the change was not evaluated: {why}",))
         try:
-            future = self.collector.host(target, rehearsals[0].evaluate)
-        except (Unfaithful, TransportError, BadReply, BadDump) as error:
+            future = self.collector.host(target, evaluations[0].evaluate)
+        except (CannotEvaluate, TransportError, BadReply, BadDump) as error:
             return Forecast(live, unproven=(f"the change was not evaluated: {error}",))
-        return rehearsals[0].forecast(live, future)
+        return evaluations[0].forecast(live, future)
 
-    def _tidy(self) -> None:
+    def _remove_leftovers(self) -> None:
         def remove(target: Target) -> None:
             with contextlib.suppress(TransportError):
-                self._tidier.run(target, removal_script(self.littered[target.name][1]))
+                self._remover.run(target, removal_script(self._leftovers[target.name][1]))
 
-        self._tidier.each([target for target, _ in self.littered.values()], remove)
-
-
-def _runs_a_program(host: Host) -> bool:
-    """A configuration that does not load lists no programs, and may have failed in one."""
-    return not host.views or any(source.is_program for source in host.sources)
-
-
-class _Rehearsal:
-    """One host's change."""
-
-    def __init__(self, forecaster: Forecaster, live: Host, edits: Sequence[Edit]) -> None:
-        self._forecaster, self._collector = forecaster, forecaster.collector
-        self._live = live
-        self._disk = Disk(
-            edits, windows="windows" in (live.platform or "").lower(), options=self._collector.options
-        )
-        guesses = (live.config[knob] for knob in _GUESSED)
-        self._values = {s.name.upper(): (s.expanded or "").strip() for s in guesses if not s.is_redacted}
-        self._commands = {source.name.rstrip("| ") for source in live.sources if source.is_program}
-        self._any_program = self._collector.options.run_programs
-        self._doubts: list[str] = []
-        self._notes: list[str] = []
-        self._used: list[Edit] = []
-
-    def forecast(self, live: Host, future: Host) -> Forecast:
-        disk = self._disk
-        absent = [edit.dest for edit in self._used if edit.deletes and not disk.changes(edit)]
-        edited = after_edits(live, future, disk, self._collector.options)
-        changes_rights = any(edited.files[path] != fact for path, fact in future.files.items())
-        return Forecast(
-            live,
-            edited
-            if changes_rights or any(disk.changes(edit) for edit in disk.edits if edit in self._used)
-            else None,
-            tuple(self._doubts),
-            (*(f"{path} does not exist, so there is nothing to delete" for path in absent), *self._notes),
-            frozenset(new_lines(self._disk, future)),
-            edited_knobs(self._disk),
-            frozenset(edit.dest for edit in self._used),
-        )
-
-    def evaluate(self, target: Target, probe: Probe) -> Host:
-        disk = self._disk
-        disk.wanted.update(source.name for source in self._live.sources if not source.is_program)
-        if unsure := {edit.dest for edit in disk.given if edit.name_in_folder}:
-            disk.located.update(unsure)
-            self._survey(target, probe)
-            disk.put_into_folders()
-        disk.located.update(
-            path for edit in disk.given for path in (edit.dest, disk.paths.dirname(edit.dest))
-        )
-        disk.wanted.update(split_list(self._values.get("LOCAL_CONFIG_DIR", "")))
-        for _ in range(_MOST_ROUNDS):
-            overlay = self._overlay(target, probe)
-            self._forecaster.littered[target.name] = target, probe
-            output = self._collector.run(target, overlay_script(probe, overlay, [*interpreters(disk.edits)]))
-            reply = Reply(output.stdout, probe.nonce, output.dialect)
-            del self._forecaster.littered[target.name]
-            if self._agrees(overlay, take_traces(reply)):
-                return self._host(target, probe, overlay, output, reply)
-        raise Unfaithful("the list of config sources does not settle")
-
-    def _overlay(self, target: Target, probe: Probe) -> Overlay:
-        disk = self._disk
-        while True:
-            if disk.wanted or disk.located:
-                self._survey(target, probe)
-            if not disk.root or disk.root.endswith("|") or disk.root.upper() == "ONLY_ENV":
-                raise Unfaithful("the host has no root config file; set root_config if it is elsewhere")
-            overlay = Overlay(disk, self._values, self._runs_already, self._live.version)
-            if self._any_program or (
-                not self._live.views and cannot_add_programs(disk, overlay.originals.values())
-            ):
-                overlay = Overlay(disk, self._values, lambda command: True, self._live.version)
-            if not disk.wanted and not disk.located:
-                return overlay
-
-    def _survey(self, target: Target, probe: Probe) -> None:
-        output = self._collector.run(target, survey_script(probe, self._disk))
-        self._disk.learn(Reply(output.stdout, probe.nonce, output.dialect))
-
-    def _runs_already(self, command: str) -> bool:
-        """The live host's commands are known only with marks in place of their secrets."""
-        redacted = Redactor(self._collector.options.key, (), {}).text(f"{command} |").rstrip("| ")
-        return command in self._commands or redacted in self._commands
-
-    def _agrees(self, overlay: Overlay, traces: list[tuple[str, str]]) -> bool:
-        """Whether the traces bear out the assumed values, which are corrected where they do not."""
-        # What follows a wrong assumption is only a guess, and so names no program.
-        seen: dict[str, str] = {}
-        agrees = True
-        for key, value in traces:
-            if agrees and key in overlay.obstacles and value == overlay.assumed.get(key):
-                raise Unfaithful(overlay.obstacles[key])
-            if key in seen:
-                if agrees and seen[key] != value:
-                    raise Unfaithful("daemons would read different config files, which a plan cannot follow")
-                continue
-            seen[key] = value
-            if agrees or not (value.endswith("|") or key in overlay.commands):
-                self._values[key] = value
-            agrees = agrees and value == overlay.assumed.get(key)
-        return agrees
-
-    def _host(self, target: Target, probe: Probe, overlay: Overlay, output: Output, reply: Reply) -> Host:
-        folder, listing = reply.first("overlay"), reply.first("config")
-        if folder is None or listing is None:
-            said = " ".join(" ".join(frame.text for frame in reply.every("unwritable")).split())
-            raise Unfaithful(f"no temporary folder could be made on the host: {said[:300]}")
-        restorer = Restorer(overlay, folder.argument, self._disk.root)
-        unread: list[Edit] = []
-        if listing.status == 0:
-            dumps = (VerboseDump(frame.text).sources for frame in reply.every("dump") if frame.status == 0)
-            read = {*parse_sources(listing.text), *(source for sources in dumps for source in sources)}
-            unread = self._not_read(overlay, restorer, read, folder.argument)
-        restorer.restore(reply)
-        host = self._collector.reader.read(target, replace(probe, live=False), output, reply)
-        if host.failure or (not host.views and host.config_error is None):
-            raise Unfaithful("; ".join(host.why_incomplete))
-        self._used = [
-            edit
-            for edit in self._disk.given
-            if not edit.is_incidental
-            or edit in overlay.copied_edits.values()
-            or is_for_htcondor(edit, self._disk, overlay, (self._live, host))
-        ]
-        for edit in (each for each in unread if each in self._used):
-            if doubt := doubt_about(edit, self._disk, overlay, self._live, host):
-                self._doubts.append(doubt)
-            elif edit.content is not None and not is_named_by(host, edit, self._disk):
-                self._notes.append(
-                    f"no setting that condorlint knows names {edit.dest}, so it was not judged"
-                )
-        for gap in self._live.gaps:
-            if gap.kind is GapKind.PROGRAM_NEEDS_RIGHTS and _runs_a_program(host):
-                raise Unfaithful(gap.reason)
-        return replace(
-            host,
-            basis=self._live.basis,
-            system=read_system(reply, output, probe.options.key) if probe.live else None,
-        )
-
-    def _not_read(self, overlay: Overlay, restorer: Restorer, read: set[str], folder: str) -> list[Edit]:
-        """The edits of files that are no configuration, by HTCondor's own list of what it read."""
-        disk = self._disk
-        for source in read:
-            if folder not in source and not source.endswith("|") and (edit := disk.edit_of(source)):
-                raise Unfaithful(
-                    f"HTCondor reaches the live {edit.dest} in a way that a plan cannot redirect"
-                )
-        proved = {overlay.copied_edits.get(restorer.copy_named(source) or "") for source in read}
-        read_now = {disk.edit_of(source.name) for source in self._live.sources if not source.is_program}
-        return [edit for edit in disk.edits if edit not in (read_now if edit.deletes else proved)]
+        self._remover.each([target for target, _ in self._leftovers.values()], remove)

@@ -13,17 +13,17 @@ from condorlint.collect.proposal.disk import Disk
 from condorlint.condor.source import Include, parse
 from condorlint.model.host import Version
 from condorlint.model.plan import Edit
+from condorlint.model.settings import split_list
 
 ORDER_KNOBS = ("LOCAL_CONFIG_DIR", "LOCAL_CONFIG_FILE")
 FIRST_TRACE = "start"
 TRACE = re.compile(r'^[^\n]*Warning "[^\n]*: condorlint-trace (\S+) \[(.*?)\]condorlint-end\n?', re.M | re.S)
-# Values that a trace reports are filed by a name for the moment, then a slash and the knob.
+# What a trace reports is filed by a name for the moment, then a slash and the knob; a first guess by the knob alone.
 Values = Mapping[str, str]
 
 _FOLDER = "$ENV(CONDORLINT_OVERLAY)"
 _NAMES = ("HOSTNAME", "FULL_HOSTNAME")
 _ADDRESSES = ("IPV4_ADDRESS", "IPV6_ADDRESS")
-_LIST_ITEM = re.compile(r"[^,\s]+")
 # Each level takes two of HTCondor's twenty.
 _DEEPEST = 8
 _MOST_LOCAL_FILES = 200
@@ -33,7 +33,6 @@ class Overlay:
     def __init__(
         self, disk: Disk, values: Values, may_run: Callable[[str], bool], version: Version | None
     ) -> None:
-        """`values` has traced values by key, and first guesses by knob."""
         self.files: dict[str, bytes] = {}
         # By the name of a file in the overlay, the source that it stands for.
         self.real: dict[str, str] = {}
@@ -57,6 +56,10 @@ class Overlay:
 
     def final(self, knob: str) -> str:
         return self.assumed.get(f"final/{knob}") or ""
+
+    @property
+    def program_words(self) -> set[str]:
+        return {word.strip("\"'") for command in self.programs for word in command.split()}
 
     def real_paths(self) -> list[str]:
         files = [path for path in self.real.values() if not path.endswith("|")]
@@ -89,7 +92,7 @@ class Overlay:
 
     def _read_folders(self, moment: str, folders: str) -> None:
         required = self._is_required(moment)
-        for number, folder in enumerate(_LIST_ITEM.findall(folders)):
+        for number, folder in enumerate(split_list(folders)):
             step = f"{moment}.{number}"
             excluded = self.folders[folder] = self._ask(step, "LOCAL_CONFIG_DIR_EXCLUDE_REGEXP")
             if obstacle := self._disk.live(folder).obstacle:
@@ -104,7 +107,7 @@ class Overlay:
                 self._read(step, self._disk.member(folder, name), required)
 
     def _read_local_files(self) -> None:
-        """A local file that changes the list puts the new list, less what was read, in place of the rest."""
+        # A local file that changes the list puts the new list, less what was read, in place of the rest.
         required = self._is_required("local")
         listed = self._ask("local.0", "LOCAL_CONFIG_FILE")
         pending, done = _local_sources(listed), list[str]()
@@ -154,10 +157,8 @@ class Overlay:
     def _file(self, key: str, path: str, optional: bool, depth: int) -> Iterator[str]:
         entry, name = self._disk.proposed(path), f"f{key}"
         if entry.obstacle or entry.is_folder or depth > _DEEPEST:
-            what = entry.obstacle or (
-                "is a folder" if entry.is_folder else "is included too deeply to follow"
-            )
-            self.obstacles[key] = f"{path} {what}"
+            what = "is a folder" if entry.is_folder else "is included too deeply to follow"
+            self.obstacles[key] = f"{path} {entry.obstacle or what}"
             return
         self.real[name] = path
         if entry.exists:
@@ -242,7 +243,7 @@ def _masks(local_file: str) -> list[str]:
 
 
 def _local_sources(value: str) -> list[str]:
-    return [value] if value.endswith("|") else _LIST_ITEM.findall(value)
+    return [value] if value.endswith("|") else split_list(value)
 
 
 def _key(*parts: str) -> str:

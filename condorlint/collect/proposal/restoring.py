@@ -24,15 +24,11 @@ def take_traces(reply: Reply) -> list[tuple[str, str]]:
     """Each traced key and value in reading order, one view after another."""
     traces = []
     for frame in reply.frames():
-        found = [
-            (key, _URL_FETCH.sub(r"\1TOOL", value.strip())) for key, value in TRACE.findall(frame.errors)
-        ]
+        traced = TRACE.findall(frame.errors)
+        found = [(key, _URL_FETCH.sub(r"\1TOOL", value.strip())) for key, value in traced]
+        has_read = frame.kind in ("trace", "config", "dump") and frame.status in (0, 1)
         # The probe keeps only the end of a long error text.
-        if (
-            frame.kind in ("trace", "config", "dump")
-            and frame.status in (0, 1)
-            and (FIRST_TRACE, "") not in found
-        ):
+        if has_read and (FIRST_TRACE, "") not in found:
             raise BadReply("HTCondor's account of what it read is cut off, or missing")
         traces += found
         frame.errors = TRACE.sub("", frame.errors)
@@ -100,7 +96,7 @@ class Restorer:
         frame.argument = self._real(frame.argument)
 
     def _errors(self, text: str) -> str:
-        """What the overlay includes itself, HTCondor would read as a source, and word its errors so."""
+        """The errors as HTCondor would word them for sources, where the overlay has includes."""
 
         def as_source(match: re.Match[str]) -> str:
             kind = "global config source" if match[1] == self._root else "config source"

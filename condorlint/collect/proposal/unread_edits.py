@@ -27,8 +27,7 @@ def doubt_about(edit: Edit, disk: Disk, overlay: Overlay, live: Host, future: Ho
     name = disk.paths.basename(edit.dest)
     folders = [folder for folder in overlay.folders if disk.edit_of(disk.member(folder, name)) == edit]
     skipped = any(is_excluded(name, overlay.folders[folder]) for folder in folders)
-    words = (word.strip("\"'") for command in overlay.programs for word in command.split())
-    prints_config = any(disk.edit_of(word) == edit for word in words)
+    prints_config = any(disk.edit_of(word) == edit for word in overlay.program_words)
     # The probe also looks at what the overlay only might include.
     is_config = prints_config or edit in overlay.copied_edits.values()
     is_named = not is_config and is_named_by(live if edit.deletes else future, edit, disk)
@@ -46,24 +45,20 @@ def doubt_about(edit: Edit, disk: Disk, overlay: Overlay, live: Host, future: Ho
 def is_for_htcondor(edit: Edit, disk: Disk, overlay: Overlay, hosts: Sequence[Host]) -> bool:
     """Whether HTCondor reads, runs or names the edit's path, or the path lies among its configuration."""
     sources = {source.name for host in hosts for source in host.sources if not source.is_program}
-    words = {word.strip("\"'") for command in overlay.programs for word in command.split()}
     named = {path for host in hosts for path in host.files}
-    if any(disk.is_at(edit, path) for path in (*sources, *words, *named)):
+    if any(disk.is_at(edit, path) for path in (*sources, *overlay.program_words, *named)):
         return True
     folders = {path for host in hosts for path, fact in host.files.items() if fact.entries is not None}
     # The root file may lie among other programs' files.
     home = {disk.paths.dirname(disk.root)} - {"/etc", "/usr/local/etc"}
-    return any(disk.is_within(edit.dest, folder) for folder in (*home, *overlay.folders, *folders)) or any(
-        disk.is_within(source, edit.dest) for source in sources
-    )
+    is_inside = any(disk.is_within(edit.dest, folder) for folder in (*home, *overlay.folders, *folders))
+    return is_inside or any(disk.is_within(source, edit.dest) for source in sources)
 
 
 def is_named_by(host: Host, edit: Edit, disk: Disk) -> bool:
     """Whether a setting leads the probe to the edit's path, or to the folder of keys or tokens that holds it."""
     config_folders = host.config["LOCAL_CONFIG_DIR"].known_items
-    listed = (
-        path for path, fact in host.files.items() if fact.entries is not None and path not in config_folders
-    )
+    listed = {path for path, fact in host.files.items() if fact.entries is not None} - {*config_folders}
     members = (disk.member(folder, disk.paths.basename(edit.dest)) for folder in listed)
     return any(disk.edit_of(path) == edit for path in (*host.files, *members))
 

@@ -16,13 +16,12 @@ from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.storage import is_snapshot
 from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.collect import StrPath, no_match, read_inventory, within_limit
-from condorlint.usecases.plan.jobs import with_jobs
 from condorlint.usecases.plan.judgement import judge_forecasts
 from condorlint.usecases.plan.partners import without_strangers
 from condorlint.usecases.plan.passing import plan_exit_code
 from condorlint.usecases.plan.playbook import plan_playbook
 from condorlint.usecases.plan.proposals import edits_by_host, read_changes, read_content, read_edits
-from condorlint.usecases.plan.reading import forecasts_with_peers
+from condorlint.usecases.plan.reading import forecasts_with_peers, with_jobs
 
 
 def plan(
@@ -45,9 +44,8 @@ def plan(
     chosen = {target.name for target in targets}
     if edits and chosen.isdisjoint(edits):
         raise InputError(f"--limit {limit!r} leaves out every host that the change is for")
-    forecasts = forecasts_with_peers(
-        loaded.targets, targets, edits, peers, collecting or CollectOptions(), progress
-    )
+    collecting = collecting or CollectOptions()
+    forecasts = forecasts_with_peers(loaded.targets, targets, edits, peers, collecting, progress)
     read = {each.live.name for each in forecasts}
     omitted = {target.name: target.pool for target in loaded.targets if target.name not in read}
     if loaded.is_ansibles:

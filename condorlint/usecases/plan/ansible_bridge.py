@@ -132,7 +132,7 @@ def _task(request: Message, ask: Ask) -> tuple[Target, list[Edit], Forecaster]:
         dest = checked_destination(edit, target)
         edits[dest] = replace(edit, dest=dest)
     collector = _AnsibleCollector(options, ask, Dialect.POWERSHELL if request["windows"] else Dialect.POSIX)
-    return target, list(edits.values()), Forecaster(collector, tidier=collector)
+    return target, list(edits.values()), Forecaster(collector, remover=collector)
 
 
 def saved_forecasts(folder: Path, hosts: list[Message]) -> tuple[list[Forecast], bool]:

@@ -90,6 +90,5 @@ def _policy(request: Message, ask: Ask) -> Policy:
     groups_by_host = {host["name"].lower(): [group.lower() for group in host["groups"]] for host in every}
     variables = {name.lower(): own for name, own in ask({"run": policy_variables()}).items()}
     groups = [group.lower() for group in request["groups"]]
-    return policy_in_variables(
-        variables, groups_by_host, groups, [*map(Path, request["folders"])], rule_ids()
-    )
+    folders = [Path(folder) for folder in request["folders"]]
+    return policy_in_variables(variables, groups_by_host, groups, folders, rule_ids())

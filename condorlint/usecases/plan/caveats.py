@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.plan import Forecast
 from condorlint.model.report import Incomplete
-from condorlint.usecases.plan.partners import ROLES, unread_partners
+from condorlint.usecases.plan.partners import ROLES, unread_partners, unseen_roles
 from condorlint.usecases.plan.steps import is_stopped
 
 
@@ -20,9 +21,8 @@ def doubts(forecasts: Sequence[Forecast]) -> Iterator[Incomplete]:
             error = each.future.config_error
             place = f", at {error.file}:{error.line}" if error and error.file and error.line else ""
             again = "" if each.live.views else "still "
-            yield Incomplete(
-                each.live.name, f"with the change the configuration would {again}not load{place}"
-            )
+            reason = f"with the change the configuration would {again}not load{place}"
+            yield Incomplete(each.live.name, reason)
 
 
 def silent_daemons(host: Host) -> list[str]:
@@ -35,7 +35,8 @@ def notes(
 ) -> tuple[tuple[str, tuple[str, ...]], ...]:
     """Return each note with its hosts."""
     # Hosts that are left out may have any role, and have a note of their own.
-    unseen = {} if omitted else _unseen_roles(forecasts)
+    pools = {} if omitted else group_by(forecasts, lambda each: each.live.pool)
+    unseen = {pool: _unseen_roles(own) for pool, own in pools.items()}
     hosts: dict[str, list[str]] = {}
     for each in forecasts:
         for note in _notes_on(each, unseen.get(each.live.pool, [])):
@@ -59,11 +60,8 @@ def _notes_on(forecast: Forecast, unseen: list[str]) -> Iterator[str]:
         )
 
 
-def _unseen_roles(forecasts: Sequence[Forecast]) -> dict[str, list[str]]:
-    """Return, for each pool, the roles of which no host was read."""
-    roles: dict[str, set[str]] = {}
-    for each in forecasts:
-        known = [host.roles for host in (each.live, each.future) if host and host.views]
-        # A host that was not read may have any role, and is reported anyway.
-        roles.setdefault(each.live.pool, set()).update(*known or [frozenset(ROLES)])
-    return {pool: [what for role, what in ROLES.items() if role not in seen] for pool, seen in roles.items()}
+def _unseen_roles(forecasts: Sequence[Forecast]) -> list[str]:
+    """Return the roles that none of a pool's hosts has before or after the change."""
+    if not all(any(host.views for host in each.states) for each in forecasts):
+        return []  # A host that was not read may have any role, and is reported anyway.
+    return [ROLES[role] for role in unseen_roles([host for each in forecasts for host in each.states])]

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from condorlint.analysis.rehearsal.comparison import comparisons
+from condorlint.analysis.rehearsal.hits import policy_hits
 from condorlint.checks.change import ROLE_LOST, change_checks
 from condorlint.checks.declaration import Check, Stage
 from condorlint.checks.drift.expectations import MISSPELT
@@ -22,8 +24,7 @@ from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.diff import diff_snapshots
 from condorlint.usecases.plan.caveats import doubts, notes, silent_daemons
 from condorlint.usecases.plan.comparison import Faults, is_new, was_hidden, where
-from condorlint.usecases.plan.jobs import comparisons, with_effects
-from condorlint.usecases.plan.settling import settled, without_ads_of
+from condorlint.usecases.plan.stale_evidence import as_after_restart, without_ads_of
 from condorlint.usecases.plan.steps import is_stopped, planned, steps_of
 
 _MOST_HALFWAY_STATES = 8
@@ -37,10 +38,13 @@ def judge_forecasts(
     # Symptoms tell of the past. One whose cause the change removes would look new.
     options = replace(options, ignore=[*options.ignore, *RULES[Stage.SYMPTOM]])
     live = {each.live.name: each.live for each in forecasts}
-    futures = {each.live.name: settled(each.future, each.live) for each in forecasts if each.future}
+    changed = {each.live.name: each for each in forecasts if each.future}
+    futures = {
+        name: as_after_restart(each.future, each.live) for name, each in changed.items() if each.future
+    }
     # Both sides lack the same evidence, so that its lack neither causes nor resolves a finding.
     machines = {host.full_hostname for name in futures for host in (live[name], futures[name])}
-    present = [settled(host, host) if name in futures else host for name, host in live.items()]
+    present = [as_after_restart(host, host) if name in futures else host for name, host in live.items()]
 
     crashes: list[NotEvaluated] = []
 
@@ -54,7 +58,6 @@ def judge_forecasts(
         return report
 
     old = judged({}, options)
-    changed = {each.live.name: each for each in forecasts if each.future}
     edited = {name: each.edited_knobs for name, each in changed.items()}
     losses = change_checks({name: live[name] for name in changed}, edited)
     compared = comparisons(state({}), state(futures)) if futures else {}
@@ -89,14 +92,13 @@ def judge_forecasts(
         waived=tuple(each for each in new.waived if any(where([each.finding], fresh))),
     )
     unstable = {knob.upper() for name in futures for knob in live[name].unstable}
-    difference = diff_snapshots(
-        Snapshot(tuple(live[name] for name in futures)), Snapshot(tuple(futures.values()))
-    )
+    today = Snapshot(tuple(live[name] for name in futures))
+    difference = diff_snapshots(today, Snapshot(tuple(futures.values())))
     stable = (each for each in difference.changes if not _is_noise(each, unstable))
     changes = tuple(planned(stable, live, futures))
     repaired = tuple(name for name, host in futures.items() if host.views and not live[name].views)
     stopped = {name for name in futures if is_stopped(live[name])}
-    plan = Plan(
+    return Plan(
         report,
         resolved=tuple(after.resolved(old.findings)),
         uncovered=tuple(where(appeared, hidden)),
@@ -107,8 +109,9 @@ def judge_forecasts(
         changed_hosts=tuple(futures),
         unproven=unproven,
         notes=notes(forecasts, omitted),
+        lost_capacity=tuple(filter(None, (each.lost_capacity() for each in compared.values()))),
+        policy_hits=tuple(hit for each in compared.values() for hit in policy_hits(each)),
     )
-    return with_effects(plan, list(compared.values()))
 
 
 def _is_noise(change: Change, unstable: set[str]) -> bool:
@@ -135,7 +138,7 @@ def _halfway(
     for state in list(dict.fromkeys(states))[:_MOST_HALFWAY_STATES]:
         report = judged({name: futures[name] for name in state}, replace(options, select=rules))
         for finding in where(
-            report.findings, lambda f, host: not before.has(f, host) and not after.has(f, host)
+            report.findings, lambda f, host: not (before.has(f, host) or after.has(f, host))
         ):
             if finding.severity > Severity.INFO and finding.fault not in told:
                 told.add(finding.fault)

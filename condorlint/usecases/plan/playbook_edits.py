@@ -15,21 +15,20 @@ from typing import Any
 
 from condorlint.inventory.dry_run import DryRun, TaskResult
 from condorlint.model.errors import InputError
+from condorlint.model.grouping import group_by
 from condorlint.model.plan import Edit
 from condorlint.usecases.plan.proposals import with_rights
 
 _WRITERS = ("copy", "template", "win_copy", "win_template")
 _EDITORS = ("lineinfile", "blockinfile", "replace")
 _FILE = ("file", "win_file")
+_KNOWN = (*_WRITERS, *_EDITORS, *_FILE)
 # They change nothing on the host, though some name a path.
 _READERS = "assert debug fail fetch find slurp stat wait_for win_find win_stat win_wait_for".split()
 _PATHS = ("dest", "path", "destfile")
 CONTROLLER = ("localhost", "127.0.0.1", "::1")
 # An editor's arguments that have no part in the text.
-_NOT_TEXT = (
-    *_PATHS,
-    *"name mode owner group attributes attr validate backup seuser serole setype selevel".split(),
-)
+_NOT_TEXT = "name mode owner group attributes attr validate backup seuser serole setype selevel".split()
 
 
 @dataclass
@@ -67,12 +66,9 @@ def _controller(run: DryRun) -> str | None:
 
 def failures(run: DryRun) -> list[str]:
     """Return a doubt for each task that cut a play or a block short, and so may have hidden changes."""
-    tasks: dict[str, list[str]] = {}
-    for host, task in run.failed.items():
-        tasks.setdefault(task, []).append(host)
     return [
         f"the task {task!r} failed under --check, first on {hosts[0]}, so what follows it was not seen"
-        for task, hosts in tasks.items()
+        for task, hosts in group_by(run.failed, lambda host: run.failed[host]).items()
     ]
 
 
@@ -92,7 +88,7 @@ def _was_not_run(result: TaskResult) -> bool:
         return True
     # Under `no_log`, a task that a condition passes over also counts as skipped.
     if result.status == "skipped":
-        return result.module not in (*_WRITERS, *_EDITORS, *_FILE)
+        return result.module not in _KNOWN
     return result.module in ("command", "shell", "script") and result.changed
 
 
@@ -106,14 +102,14 @@ def _destination(result: TaskResult) -> str | None:
 def _apply(result: TaskResult, dest: str, change: HostChange, python: str) -> None:
     if result.status == "skipped" and not _was_not_run(result):
         return
-    is_known = result.module in (*_WRITERS, *_EDITORS, *_FILE)
     # It missed a file that an earlier task would have written.
-    is_redone = result.status == "failed" and result.module in (*_EDITORS, *_FILE) and _has_text(dest, change)
+    has_text = dest in change.edits and change.edits[dest].content is not None
+    is_redone = result.status == "failed" and result.module in (*_EDITORS, *_FILE) and has_text
     if is_redone or (result.status == "ok" and not (result.really_ran and result.changed)):
         edits = _edits(result, dest, change.edits, python)
     else:
         # A module that may only read can fail without harm.
-        edits = None if is_known or result.changed or result.status != "failed" else []
+        edits = None if result.module in _KNOWN or result.changed or result.status != "failed" else []
     try:
         if edits is not None:
             for edit in edits:
@@ -122,10 +118,6 @@ def _apply(result: TaskResult, dest: str, change: HostChange, python: str) -> No
     except InputError:
         pass  # The mode cannot be told, as with `u+x`, which depends on the present one.
     change.unseen.setdefault(_trimmed(dest), result.task)
-
-
-def _has_text(dest: str, change: HostChange) -> bool:
-    return dest in change.edits and change.edits[dest].content is not None
 
 
 def _edits(result: TaskResult, dest: str, pending: dict[str, Edit], python: str) -> list[Edit] | None:
@@ -137,7 +129,8 @@ def _edits(result: TaskResult, dest: str, pending: dict[str, Edit], python: str)
     earlier, text = pending.get(dest), _text(result)
     if earlier and not earlier.keeps_content and result.module in _EDITORS:
         # Ansible edited the file as it is now, and not as the earlier tasks leave it.
-        arguments = {name: value for name, value in result.arguments.items() if name not in _NOT_TEXT}
+        left_out = (*_PATHS, *_NOT_TEXT)
+        arguments = {name: value for name, value in result.arguments.items() if name not in left_out}
         text = _edited(python, result.module, json.dumps(arguments), earlier.content)
         return None if text is None else [replace(earlier, content=text)]
     if not result.changed:
@@ -160,7 +153,8 @@ def _written(result: TaskResult, dest: str, pending: dict[str, Edit]) -> list[Ed
     dest, name = _place(result, dest, pending)
     if (text := _text(result)) is not None:
         return [Edit(dest, text, name_in_folder=name)]
-    if result.changed and not _changes_only_rights(result):
+    # Only a change of mode or owner comes with states.
+    if result.changed and not _states(result):
         return None
     # The task's text is in place already, so it would undo an earlier task's edit.
     for path in (dest, f"{dest}/{name}"):
@@ -220,22 +214,17 @@ def _text(result: TaskResult) -> bytes | None:
     """Return the whole new text, if the task's diff has it."""
     diffs = result.diff if isinstance(result.diff, list) else [result.diff]
     text = next((each["after"] for each in diffs if isinstance(each, dict) and "after" in each), None)
-    # Under `diff: false`, an editor gives two empty texts.
-    if not isinstance(text, str) or (
-        not text and result.module not in _WRITERS and not diffs[0].get("before")
-    ):
+    if not isinstance(text, str):
         return None
-    return text.encode("utf-8", "surrogateescape")
+    # Under `diff: false`, an editor gives two empty texts.
+    is_withheld = not text and result.module not in _WRITERS and not diffs[0].get("before")
+    return None if is_withheld else text.encode("utf-8", "surrogateescape")
 
 
 def _states(result: TaskResult) -> Mapping[str, Mapping[str, Any]]:
     """Return the state, mode and owner before and after, as the module `file` gives them."""
     diff = result.diff if isinstance(result.diff, dict) else {}
     return {side: values for side, values in diff.items() if isinstance(values, dict)}
-
-
-def _changes_only_rights(result: TaskResult) -> bool:
-    return bool(_states(result))
 
 
 def _trimmed(path: str) -> str:

@@ -96,7 +96,9 @@ def edits_by_host(proposals: Sequence[Proposal], targets: Sequence[Target]) -> d
     edits: dict[str, dict[str, Edit]] = {}
     for proposal in proposals:
         try:
-            for target in _selected(proposal.hosts, targets):
+            if not (chosen := within_limit(targets, proposal.hosts)):
+                raise InputError(no_match(proposal.hosts, targets))
+            for target in chosen:
                 edit = replace(proposal.edit, dest=checked_destination(proposal.edit, target))
                 edits.setdefault(target.name, {})[edit.dest] = edit
         except InputError as error:
@@ -115,10 +117,3 @@ def checked_destination(edit: Edit, target: Target) -> str:
     if not dest.startswith("/") and not (ntpath.splitdrive(dest)[0] and ntpath.isabs(dest)):
         raise InputError(f"the destination {dest!r} must be a full path on {target.name}")
     return dest
-
-
-def _selected(pattern: str, targets: Sequence[Target]) -> list[Target]:
-    chosen = within_limit(targets, pattern)
-    if not chosen:
-        raise InputError(no_match(pattern, targets))
-    return chosen

@@ -7,14 +7,15 @@ from dataclasses import replace
 
 from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.live.advertised import with_advertised
+from condorlint.collect.live.job_shapes import with_job_shapes
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
 from condorlint.model.errors import InputError
+from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Target
 from condorlint.model.plan import Edit, Forecast
 from condorlint.usecases.collect import no_match, within_limit
-from condorlint.usecases.plan.jobs import with_jobs
 from condorlint.usecases.plan.partners import partners_to_read, without_needless
 
 
@@ -39,7 +40,8 @@ def forecasts_with_peers(
     while batch:
         forecasts += forecaster.unsigned(batch, own_edits, progress)
         if any(target.connection == "collector" for target in batch):
-            forecasts = _with_ads(forecaster.collector, inventory, forecasts)
+            live = [each.live for each in forecasts]
+            forecasts = _with_live(forecasts, with_advertised(forecaster.collector, inventory, live))
         tried.update((target.name, target) for target in batch)
         others = [target for target in inventory if target.name not in tried]
         batch = [] if peers else partners_to_read([each.live for each in forecasts], others)
@@ -48,8 +50,11 @@ def forecasts_with_peers(
     return with_jobs(forecaster.collector, read, forecaster.all_signed(read, kept, own_edits))
 
 
-def _with_ads(
-    collector: Collector, inventory: Sequence[Target], forecasts: Sequence[Forecast]
-) -> list[Forecast]:
-    hosts = with_advertised(collector, inventory, [each.live for each in forecasts])
+def with_jobs(collector: Collector, targets: Sequence[Target], found: Sequence[Forecast]) -> list[Forecast]:
+    """Return the forecasts with the real jobs, as far as the present and the proposed policies read them."""
+    live, proposed = [each.live for each in found], [each.future or each.live for each in found]
+    return _with_live(found, with_job_shapes(collector, targets, live, proposed))
+
+
+def _with_live(forecasts: Sequence[Forecast], hosts: Sequence[Host]) -> list[Forecast]:
     return [replace(each, live=host) for each, host in zip(forecasts, hosts, strict=True)]

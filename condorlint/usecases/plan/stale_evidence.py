@@ -10,9 +10,9 @@ from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
 
 
-def settled(host: Host, live: Host) -> Host:
+def as_after_restart(host: Host, live: Host) -> Host:
     """Return the host, as it is or will be, without its daemons' running values and ads."""
-    daemons = {name: _settled(daemon, live.daemons.get(name)) for name, daemon in host.daemons.items()}
+    daemons = {name: _restarted(daemon, live.daemons.get(name)) for name, daemon in host.daemons.items()}
     system = host.system
     if system and host.seen_by("STARTD")["EXECUTE"].expanded == live.seen_by("STARTD")["EXECUTE"].expanded:
         # Only the ads say how much of the volume is free.
@@ -20,7 +20,7 @@ def settled(host: Host, live: Host) -> Host:
     return replace(host, daemons=daemons, system=system)
 
 
-def _settled(daemon: Daemon, running: Daemon | None) -> Daemon:
+def _restarted(daemon: Daemon, running: Daemon | None) -> Daemon:
     fresh = Daemon(daemon.name, daemon.subsystem, daemon.local_name)
     if running is None:
         return fresh
