@@ -15,7 +15,7 @@ from condorlint.collect.lint.carriers import (
     embedded_in,
     without_template_suffix,
 )
-from condorlint.condor.knobs import knob_names
+from condorlint.condor.knobs.tables import table
 from condorlint.condor.source import Use, parse
 from condorlint.condor.source.content import Content, content_of, is_knob, readable
 from condorlint.condor.source.macros import PLACEHOLDER
@@ -95,7 +95,8 @@ def _is_misspelt_knob(name: str) -> bool:
     if len(name) < _SHORTEST_MISSPELT or "_" not in name:
         return False
     ends = _WORD_END.findall(name)
-    return any(_WORD_END.findall(meant) == ends for meant in near_words(name, knob_names(), 1))
+    near = near_words(name, table("generated/knobs").keys, 1)
+    return any(_WORD_END.findall(meant) == ends for meant in near)
 
 
 def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
