@@ -20,8 +20,8 @@ from condorlint.model.facts import Token
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.storage import read_snapshot
-from condorlint.transport.attempts import is_shortage
-from condorlint.transport.base import ControllerBusy, Limits, Output, ScriptFor, Transport, TransportError
+from condorlint.transport.attempts import Transport, is_shortage
+from condorlint.transport.base import ControllerBusy, Limits, Output, ScriptFor, TransportError
 from condorlint.transport.local import LocalTransport
 from condorlint.transport.ssh import SshTransport
 from condorlint.transport.winrm import WinRmTransport
@@ -37,9 +37,12 @@ class Collector:
     def __init__(self, options: CollectOptions) -> None:
         self.options = options
         self.reader = HostReader()
-        self._transports: dict[str, Transport] = {}
+        self._transports: dict[str, Transport] = {
+            "ssh": SshTransport(),
+            "winrm": WinRmTransport(),
+            "local": LocalTransport(),
+        }
         self._recordings: dict[Path, dict[str, Host]] = {}
-        self._lock = threading.Lock()
         self._stopped = threading.Event()
 
     def collect(self, targets: Sequence[Target], progress: Progress | None = None) -> list[Host]:
@@ -82,7 +85,9 @@ class Collector:
                 return [future.result() for future in futures]
             except BaseException:
                 workers.shutdown(wait=False, cancel_futures=True)
-                self._abort()
+                self._stopped.set()
+                for transport in self._transports.values():
+                    transport.abort()
                 raise
 
     def probe(self, target: Target, probe: Probe) -> Host:
@@ -93,7 +98,8 @@ class Collector:
 
     def run(self, target: Target, script: ScriptFor) -> Output:
         limits = Limits(self.options.timeout, MAX_REPLY_BYTES)
-        return self._patiently(lambda: self._transport(target).run(target, script, limits))
+        transport = self._transports.get(target.connection, self._transports["local"])
+        return self._patiently(lambda: transport.run(target, script, limits))
 
     def _patiently(self, work: Callable[[], Result]) -> Result:
         """Return the work's result, and wait for other hosts while the controller is out of file descriptors."""
@@ -128,26 +134,3 @@ class Collector:
         if host is None:
             return unread_host(target, f"the snapshot {target.snapshot} has no such host")
         return replace(host, pool=target.pool, groups=target.groups, os=target.os or host.os)
-
-    def _transport(self, target: Target) -> Transport:
-        kind = target.connection if target.connection in ("ssh", "winrm") else "local"
-        with self._lock:
-            if self._stopped.is_set():
-                raise TransportError("the run was interrupted")
-            if kind not in self._transports:
-                self._transports[kind] = _new_transport(kind)
-            return self._transports[kind]
-
-    def _abort(self) -> None:
-        with self._lock:
-            self._stopped.set()
-        for transport in self._transports.values():
-            transport.abort()
-
-
-def _new_transport(kind: str) -> Transport:
-    if kind == "ssh":
-        return SshTransport()
-    if kind == "winrm":
-        return WinRmTransport()
-    return LocalTransport()

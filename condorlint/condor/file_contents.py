@@ -7,7 +7,6 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import timezone
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -68,6 +67,4 @@ def _certificate(encoded: str) -> _Certificate | None:
         subject, issuer = certificate.subject.rfc4514_string(), certificate.issuer.rfc4514_string()
     except (ValueError, x509.InvalidVersion):
         return None
-    # Before cryptography 42 there is only the attribute without a time zone.
-    end = getattr(certificate, "not_valid_after_utc", None) or certificate.not_valid_after
-    return _Certificate(subject, issuer, int(end.replace(tzinfo=timezone.utc).timestamp()))
+    return _Certificate(subject, issuer, int(certificate.not_valid_after_utc.timestamp()))

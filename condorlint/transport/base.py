@@ -1,14 +1,10 @@
-"""What every transport offers."""
+"""What every transport takes, returns and raises."""
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from typing import Protocol
-
-from condorlint.model.inventory import Target
 
 
 class Dialect(Enum):
@@ -46,28 +42,3 @@ class TransportError(Exception):
 
 class ControllerBusy(TransportError):
     """The controller ran out of file descriptors or threads, so a later attempt may work."""
-
-
-class Deadline:
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self._ends_at = time.monotonic() + seconds
-
-    @property
-    def remaining(self) -> float:
-        return max(0.0, self._ends_at - time.monotonic())
-
-    @property
-    def passed(self) -> bool:
-        return self.remaining == 0
-
-
-class Transport(Protocol):
-    """A way to run scripts on hosts, of which one instance serves all threads of a run."""
-
-    def run(self, target: Target, script: ScriptFor, limits: Limits) -> Output:
-        """Send the script on stdin to a constant command, and return its output."""
-        # A POSIX script's stdin stays open, so that it can take end-of-file as the order to stop.
-
-    def abort(self) -> None:
-        """End every script under way, and refuse new ones."""

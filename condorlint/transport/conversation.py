@@ -43,7 +43,9 @@ class NoShell(TransportError):
     """The login worked, but `sh` did not start."""
 
 
-class _Reply:
+class Reply:
+    """What a command has printed so far, within the limits of time and memory."""
+
     def __init__(self, command: Command, attempt: Attempt) -> None:
         self._command = command
         self._attempt = attempt
@@ -82,11 +84,10 @@ class _Reply:
         self._attempt.waiting_for = _UNFINISHED
         while self.grow():
             pass
-        status = self.status()
         stderr = bytes(self.stderr)
         if dialect is Dialect.POWERSHELL:
             stderr = powershell.error_text(stderr).encode("utf-8")
-        return Output(bytes(self.stdout), stderr, status, dialect, sent_at, answered_at)
+        return Output(bytes(self.stdout), stderr, self.status(), dialect, sent_at, answered_at)
 
 
 def run_posix(start: Start, target: Target, script: ScriptFor, attempt: Attempt) -> Output:
@@ -94,14 +95,14 @@ def run_posix(start: Start, target: Target, script: ScriptFor, attempt: Attempt)
     if password and ("\n" in password or "\r" in password):
         raise TransportError("the become password has a line break, which sudo cannot take")
     with closing(start(posix.command_line(target.become, bool(password)))) as command:
-        reply = _Reply(command, attempt)
+        reply = Reply(command, attempt)
         _await_shell(command, reply, target, password)
         command.send(script(Dialect.POSIX))
         attempt.waiting_for = _UNANSWERED
         return reply.finish(Dialect.POSIX)
 
 
-def _await_shell(command: Command, reply: _Reply, target: Target, password: str | None) -> None:
+def _await_shell(command: Command, reply: Reply, target: Target, password: str | None) -> None:
     """Wait until the shell is ready, and send the password only when sudo asks for it."""
     answered = False
     searched = 0
@@ -128,17 +129,22 @@ def run_powershell(start: Start, script: ScriptFor, attempt: Attempt) -> Output:
     with closing(start(powershell.COMMAND)) as command:
         command.send(powershell.encode_script(script(Dialect.POWERSHELL)))
         command.end_input()
-        return _Reply(command, attempt).finish(Dialect.POWERSHELL)
+        return Reply(command, attempt).finish(Dialect.POWERSHELL)
 
 
 def is_windows(start: Start, attempt: Attempt) -> bool:
     # cmd.exe expands the first word, and PowerShell the second.
-    with closing(start("echo %OS% $env:OS")) as command:
+    return b"Windows_NT" in reply_of(start("echo %OS% $env:OS"), attempt).stdout
+
+
+def reply_of(command: Command, attempt: Attempt) -> Reply:
+    """Return all that a command prints when it gets no input."""
+    with closing(command):
         command.end_input()
-        reply = _Reply(command, attempt)
+        reply = Reply(command, attempt)
         while reply.grow():
             pass
-        return b"Windows_NT" in reply.stdout
+        return reply
 
 
 def last_words(output: bytes, lines: int = 2) -> str:

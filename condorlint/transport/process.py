@@ -11,10 +11,11 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from queue import Empty, SimpleQueue
 from typing import IO
 
-from condorlint.transport.attempts import TICK, Attempt, start_thread
+from condorlint.transport.attempts import TICK, Attempt, in_thread
 from condorlint.transport.base import ControllerBusy, TransportError
 
 if sys.platform == "win32":
@@ -48,10 +49,12 @@ class Process:
         self._closed = False
         self._max_bytes = attempt.limits.max_bytes
         self._room = threading.Semaphore(_CHUNKS_AHEAD)
+        stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
+        assert stdin and stdout and stderr
         try:
-            start_thread(threading.Thread(target=self._feed, args=(self._process.stdin,)))
-            for pipe in (self._process.stdout, self._process.stderr):
-                start_thread(threading.Thread(target=self._drain, args=(pipe,)))
+            in_thread(partial(self._feed, stdin))
+            in_thread(partial(self._drain, stdout))
+            in_thread(partial(self._drain, stderr))
         except ControllerBusy:
             self.close()
             raise

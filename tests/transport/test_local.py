@@ -3,13 +3,14 @@ import shutil
 import subprocess
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
 from condorlint.model.inventory import Target
 from condorlint.transport import process
-from condorlint.transport.attempts import Attempts
+from condorlint.transport.attempts import Attempt
 from condorlint.transport.base import Dialect, Limits
 from condorlint.transport.local import LocalTransport
 from tests.rig.calls import appears, failure, send, waits_for_end_of_input
@@ -51,14 +52,12 @@ def test_output_is_whole_however_late_its_reader_gets_a_turn(monkeypatch):
     turn, drain = threading.Event(), process.Process._drain
     monkeypatch.setattr(process.Process, "_drain", lambda *arguments: turn.wait() and drain(*arguments))
     monkeypatch.setattr(process, "TICK", 0.001)
-    with Attempts().begin(Limits(60, 1000)) as attempt:
-        program = process.Process(["echo", "whole"], attempt)
+    with closing(process.Process(["echo", "whole"], Attempt(Limits(60, 1000), Future()))) as program:
         assert program._ends_within(30)
         early = [program.read() for _ in range(50)]
         turn.set()
         assert None not in early
         assert b"".join(stdout for stdout, _ in iter(program.read, None)) == b"whole\n"
-        program.close()
 
 
 def test_abort_ends_calls_and_refuses_new_ones(tmp_path):

@@ -16,6 +16,8 @@ import pytest
 import urllib3.util.connection
 import winrm.transport
 
+from condorlint.collect.fanout import Collector
+from condorlint.collect.options import CollectOptions
 from condorlint.inventory import load_inventory
 from condorlint.model.inventory import Target
 from condorlint.transport.base import Dialect, Limits, TransportError
@@ -228,7 +230,7 @@ def test_a_drop_during_clean_up_loses_neither_the_output_nor_the_shell():
 def test_endless_output_is_cut_off():
     with WinRmServer() as server:
         found = reason(server.target(), script="while ($true) { 'x' * 9999 }", max_bytes=50_000)
-        assert found == "the output is larger than the limit of 50,000 bytes"
+        assert "more than the limit of 50,000 bytes" in found
         assert server.open_shells == 0
 
 
@@ -267,8 +269,8 @@ def test_a_shortage_of_file_descriptors_only_delays(monkeypatch):
         return connect(*args, **kwargs)
 
     monkeypatch.setattr(urllib3.util.connection, "create_connection", scarce)
-    with WinRmServer(max_shells=0) as server:
-        assert "quota" in reason(server.target())
+    with WinRmServer(max_shells=0) as server, pytest.raises(TransportError, match="quota"):
+        Collector(CollectOptions()).run(server.target(), lambda _: b"1")
     assert not shortages
 
 

@@ -7,7 +7,7 @@ import threading
 from typing import TYPE_CHECKING
 
 from condorlint.model.inventory import Target
-from condorlint.transport.attempts import Attempt, Attempts
+from condorlint.transport.attempts import Attempt, Transport
 from condorlint.transport.base import Limits, Output, ScriptFor, TransportError
 from condorlint.transport.conversation import NoShell, Start, is_windows, run_posix, run_powershell
 from condorlint.transport.passwords import login_password
@@ -19,32 +19,28 @@ if TYPE_CHECKING:
     from condorlint.transport.ssh.client import ParamikoClient
 
 
-class SshTransport:
+class SshTransport(Transport):
     def __init__(self) -> None:
-        self._attempts = Attempts()
+        super().__init__()
         self._program = shutil.which("ssh")
         self._config = SshConfig(self._program)
         self._client: ParamikoClient | None = None
         self._lock = threading.Lock()
 
-    def run(self, target: Target, script: ScriptFor, limits: Limits) -> Output:
-        with self._attempts.begin(limits) as attempt:
-            check_names(target)
-            password = login_password(target)
-            if target.ssh_backend != "openssh":
-                can_fall_back = target.ssh_backend == "auto" and self._program is not None
-                try:
-                    return self._with_paramiko(target, password, script, attempt, can_fall_back)
-                except BeyondParamiko:
-                    if not can_fall_back:
-                        raise
-            if self._program is None:
-                raise TransportError("ssh is not on the controller's PATH; install OpenSSH's client")
-            openssh = OpenSsh(self._program, self._config, target, password, attempt)
-            return _converse(openssh.start, "", target, script, attempt)
-
-    def abort(self) -> None:
-        self._attempts.abort()
+    def _run(self, target: Target, script: ScriptFor, attempt: Attempt) -> Output:
+        check_names(target)
+        password = login_password(target)
+        if target.ssh_backend != "openssh":
+            can_fall_back = target.ssh_backend == "auto" and self._program is not None
+            try:
+                return self._with_paramiko(target, password, script, attempt, can_fall_back)
+            except BeyondParamiko:
+                if not can_fall_back:
+                    raise
+        if self._program is None:
+            raise TransportError("ssh is not on the controller's PATH; install OpenSSH's client")
+        openssh = OpenSsh(self._program, self._config, target, password, attempt)
+        return _converse(openssh.start, "", target, script, attempt)
 
     def _with_paramiko(
         self, target: Target, password: str | None, script: ScriptFor, attempt: Attempt, can_fall_back: bool

@@ -7,14 +7,20 @@ import logging
 import socket
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
 from typing import TypeVar
 
 import paramiko
 from paramiko.ssh_exception import IncompatiblePeer
 
-from condorlint.transport.attempts import TICK, Attempt, raise_if_shortage, require_descriptor, start_thread
+from condorlint.transport.attempts import (
+    NO_THREAD,
+    TICK,
+    Attempt,
+    in_thread,
+    raise_if_shortage,
+    require_descriptor,
+)
 from condorlint.transport.base import ControllerBusy, TransportError
 from condorlint.transport.conversation import last_words
 from condorlint.transport.ssh import reasons
@@ -28,6 +34,7 @@ _MAX_GREETING = 65536
 _SEND_TICK = 0.01
 _IDLE_WAKE_SECONDS = 5
 _RSA_SIGNATURES = frozenset({"rsa-sha2-512", "rsa-sha2-256", "ssh-rsa"})
+_SAID_OF_A_CLOSED_CONNECTION = ("No existing session", "Negotiation failed.")
 _CONNECT_FAILURES = {
     errno.ECONNREFUSED: reasons.REFUSED,
     errno.EHOSTUNREACH: reasons.UNREACHABLE,
@@ -65,18 +72,10 @@ class Connection:
 
     def within_deadline(self, step: Callable[[], T]) -> T:
         """Run the step in a thread, because name look-up, the agent and paramiko can wait for ever."""
-        outcome: Future[T] = Future()
         logged_in = self._transport is not None
-
-        def work() -> None:
-            try:
-                outcome.set_result(step())
-            except Exception as error:
-                outcome.set_exception(error)
-            if self._closed:
-                self.close()
-
-        start_thread(threading.Thread(target=work))
+        outcome = in_thread(step)
+        # A step that outlives the deadline may open what `close` has not seen.
+        outcome.add_done_callback(lambda _: self.close() if self._closed else None)
         while not self._attempt.wait_for(outcome):
             self._check()
         try:
@@ -146,7 +145,12 @@ class Connection:
             self._socket.close()
 
     def _check(self) -> None:
-        if self._transport and self._socket and not self._socket.has_banner and self._attempt.deadline.passed:
+        if (
+            self._transport
+            and self._socket
+            and not self._socket.has_banner
+            and not self._attempt.seconds_left
+        ):
             self._attempt.waiting_for = reasons.NO_BANNER
         self._attempt.check()
 
@@ -164,7 +168,7 @@ class Connection:
             try:
                 sock = self._socket = _Socket(family, kind, protocol)
                 # A dead first address must leave time for the others.
-                sock.settimeout(self._attempt.deadline.remaining / (len(candidates) - tried) + _SEND_TICK)
+                sock.settimeout(self._attempt.seconds_left / (len(candidates) - tried) + _SEND_TICK)
                 sock.connect(endpoint)
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 return sock
@@ -179,17 +183,14 @@ class Connection:
     def _explain(self, error: Exception) -> TransportError:
         raise_if_shortage(error)
         if isinstance(error, RuntimeError) and "new thread" in str(error):
-            return ControllerBusy("the controller cannot start another thread; lower --jobs")
+            return ControllerBusy(NO_THREAD)
         if isinstance(error, IncompatiblePeer):
             return BeyondParamiko(reasons.NO_COMMON_ALGORITHM)
         if self._socket and not self._socket.has_banner:
             greeting = self._socket.greeting
             is_other = greeting and not greeting.startswith((b"Exceeded MaxStartups", b"Not allowed"))
             return TransportError(reasons.NOT_SSH if is_other else reasons.CLOSED_BEFORE_LOGIN)
-        if isinstance(error, EOFError | OSError) or str(error) in (
-            "No existing session",
-            "Negotiation failed.",
-        ):
+        if isinstance(error, EOFError | OSError) or str(error) in _SAID_OF_A_CLOSED_CONNECTION:
             return TransportError(reasons.CLOSED_BEFORE_LOGIN)
         failure = TransportError if self.banner else BeyondParamiko
         return failure(f"the SSH handshake failed: {last_words(str(error).encode('utf-8', 'replace'))}")

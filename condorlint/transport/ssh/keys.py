@@ -20,7 +20,6 @@ from cryptography.hazmat.primitives.serialization import (
 )
 
 from condorlint.transport.attempts import raise_if_shortage
-from condorlint.transport.ssh import reasons
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ def load_key(path: Path) -> KeyFile:
     try:
         key = _parse(data)
     except TypeError:
-        problem = reasons.locked_key(path)
+        problem = f"the key {path} needs a passphrase; load it with ssh-add"
     except (ValueError, UnsupportedAlgorithm, paramiko.SSHException):
         problem = f"{path} is not an Ed25519, ECDSA or RSA private key, and did not log in; check key_file"
     else:
@@ -52,13 +51,7 @@ def load_key(path: Path) -> KeyFile:
 def _parse(data: bytes) -> paramiko.PKey:
     """Return the key, parsed by `cryptography` because paramiko refuses some sound formats."""
     is_openssh = b"BEGIN OPENSSH PRIVATE KEY" in data
-    try:
-        key = load_ssh_private_key(data, None) if is_openssh else load_pem_private_key(data, None)
-    except ValueError as error:
-        # Older versions of cryptography tell of a missing passphrase this way.
-        if "password" in str(error):
-            raise TypeError from error
-        raise
+    key = load_ssh_private_key(data, None) if is_openssh else load_pem_private_key(data, None)
     if isinstance(key, rsa.RSAPrivateKey):
         return paramiko.RSAKey(key=key)
     if isinstance(key, ec.EllipticCurvePrivateKey):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import base64
-import binascii
 import hmac
 from collections.abc import Iterable
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -52,10 +52,8 @@ class KnownHosts:
             self._left_to_openssh.update(patterns.split(","))
         elif names.startswith("|1|"):
             salt, _, digest = names[3:].partition("|")
-            try:
+            with suppress(ValueError):
                 self._hashed.append((base64.b64decode(salt), base64.b64decode(digest), key))
-            except (binascii.Error, ValueError):
-                return
         else:
             for name in names.lower().split(","):
                 self._plain.setdefault(name, []).append(key)

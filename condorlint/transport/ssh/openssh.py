@@ -92,7 +92,7 @@ class OpenSsh:
             "RemoteCommand": "none",
             "PermitLocalCommand": "no",
             # Just short of the deadline, so that ssh can say where it was stuck.
-            "ConnectTimeout": str(max(1, int(self._attempt.deadline.remaining - 0.5))),
+            "ConnectTimeout": str(max(1, int(self._attempt.seconds_left - 0.5))),
         }
         if not target.verify_host_key:
             options.update(UserKnownHostsFile=os.devnull, GlobalKnownHostsFile=os.devnull)

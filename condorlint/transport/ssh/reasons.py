@@ -36,9 +36,5 @@ NO_SHELL = "the shell did not start; look for a login script or home folder that
 NO_LOGIN_OR_SHELL = "the login did not finish, or the shell did not start; try ssh -v to this host"
 
 
-def locked_key(path: object) -> str:
-    return f"the key {path} needs a passphrase; load it with ssh-add"
-
-
 class BeyondParamiko(TransportError):
     """A failure that the system's ssh may not share, and that is safe to try again."""

@@ -8,31 +8,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from condorlint.model.inventory import Target
-from condorlint.transport.attempts import Attempt, Attempts
+from condorlint.transport.attempts import Attempt, Transport
 from condorlint.transport.base import Dialect, Limits, Output, ScriptFor
 from condorlint.transport.passwords import login_password
 from condorlint.transport.powershell import encode_script
 from condorlint.transport.winrm.logins import Account
 
-if TYPE_CHECKING:
-    from condorlint.transport.winrm.shell import RemoteShell
 
-
-class WinRmTransport:
+class WinRmTransport(Transport):
     def __init__(self) -> None:
-        self._attempts = Attempts()
+        super().__init__()
         self._lock = threading.Lock()
         self._accounts: dict[tuple[str, str], Account] = {}
         self._contexts: dict[tuple[bool, Path | None], ssl.SSLContext] = {}
 
-    def run(self, target: Target, script: ScriptFor, limits: Limits) -> Output:
-        with self._attempts.begin(limits) as attempt:
-            return self._prepare(target, script, attempt).run()
-
-    def abort(self) -> None:
-        self._attempts.abort()
-
-    def _prepare(self, target: Target, script: ScriptFor, attempt: Attempt) -> RemoteShell:
+    def _run(self, target: Target, script: ScriptFor, attempt: Attempt) -> Output:
         # pywinrm and requests are slow to import, and most runs need neither.
         from condorlint.transport.winrm.endpoint import Endpoint
         from condorlint.transport.winrm.http import tls_context
@@ -47,4 +37,4 @@ class WinRmTransport:
             if target.user and password:
                 account = self._accounts.setdefault((target.user.lower(), password), Account(target.user))
         endpoint = Endpoint(target, password, self._contexts[trust] if target.tls else None)
-        return RemoteShell(endpoint, account, encode_script(script(Dialect.POWERSHELL)), attempt)
+        return RemoteShell(endpoint, account, attempt).run(script(Dialect.POWERSHELL))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import http.client
 import socket
 import ssl
@@ -17,7 +16,8 @@ from winrm.exceptions import (
     WSManFaultError,
 )
 
-from condorlint.transport.base import TransportError
+from condorlint.transport.attempts import is_shortage
+from condorlint.transport.base import ControllerBusy, TransportError
 from condorlint.transport.winrm.endpoint import SILENCE_SECONDS, Endpoint
 
 _ACCESS_DENIED = "access denied: the account may not open a remote shell (see `winrm configSDDL default`)"
@@ -29,21 +29,23 @@ _FAULTS = {
 }
 
 
-def causes(error: BaseException | None) -> Iterator[BaseException]:
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
     """Yield the error and those that requests and urllib3 wrapped in it."""
     while error is not None:
         yield error
         error = error.__cause__ or error.__context__
 
 
-def out_of_descriptors(error: BaseException) -> bool:
-    return any(getattr(cause, "errno", None) in (errno.EMFILE, errno.ENFILE) for cause in causes(error))
-
-
-def reason_for(error: BaseException, endpoint: Endpoint, login_began: bool) -> str:
-    target = endpoint.target
+def failure_of(error: Exception, endpoint: Endpoint, login_began: bool) -> TransportError:
     if isinstance(error, TransportError):
-        return str(error)
+        return error
+    if not login_began and any(isinstance(cause, OSError) and is_shortage(cause) for cause in _causes(error)):
+        return ControllerBusy("the controller has too many open files; lower --jobs or raise ulimit")
+    return TransportError(_reason(error, endpoint, login_began))
+
+
+def _reason(error: BaseException, endpoint: Endpoint, login_began: bool) -> str:
+    target = endpoint.target
     if isinstance(error, InvalidCredentialsError):
         if not login_began:
             return f"the WinRM service does not offer {target.auth} authentication"
@@ -59,7 +61,7 @@ def reason_for(error: BaseException, endpoint: Endpoint, login_began: bool) -> s
     if isinstance(error, requests.TooManyRedirects):
         return f"port {endpoint.port} answered with a redirect, not with a WinRM reply"
     if isinstance(error, requests.RequestException | OSError):
-        return _network_reason(list(causes(error)), endpoint, login_began)
+        return _network_reason(list(_causes(error)), endpoint, login_began)
     if type(error).__module__.startswith(("winrm.vendor", "requests_credssp", "spnego")):
         return f"{target.auth} authentication failed: {_one_line(error)}"
     return f"the reply on port {endpoint.port} is not valid WinRM ({type(error).__name__})"
