@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from condorlint.collect.options import CollectOptions
+from condorlint.inventory.policy import read_policy_file
 from condorlint.model.errors import InputError
 from condorlint.model.explanation import Explanation
 from condorlint.model.plan import Edit, Plan, Proposal
@@ -10,7 +11,7 @@ from condorlint.model.pool import Snapshot
 from condorlint.model.report import Finding, Report, Severity
 from condorlint.render import render
 from condorlint.storage import read_snapshot, write_snapshot
-from condorlint.usecases.check import JudgeOptions, judge, read_policy_file
+from condorlint.usecases.check import JudgeOptions, judge
 from condorlint.usecases.collect import StrPath, collect
 from condorlint.usecases.diff import diff_snapshots as diff
 from condorlint.usecases.lint import lint

@@ -15,11 +15,12 @@ from condorlint.cli.output import Destination
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.versions import parse_version
 from condorlint.files.rule_catalogue import rule_ids
+from condorlint.inventory.policy import read_policy_file
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Policy
 from condorlint.render import FORMATS
 from condorlint.storage.baseline_file import read_baseline
-from condorlint.usecases.check import JudgeOptions, read_policy_file
+from condorlint.usecases.check import JudgeOptions
 from condorlint.usecases.verdict import Thresholds
 
 Command = Callable[..., Any]
@@ -79,9 +80,7 @@ def destination(formats: Sequence[str] = FORMATS) -> Decorator:
         format=click.option(
             "--format", type=click.Choice(formats, case_sensitive=False), default="text", show_default=True
         ),
-        output=click.option(
-            "-o", "--output", type=PATH, metavar="FILE", help="Write to FILE and not to stdout."
-        ),
+        output=path_option("-o", "--output", help="Write to FILE and not to stdout."),
         verbose=click.option(
             "-v", "--verbose", is_flag=True, help="Cut nothing short, and list what was not evaluated."
         ),
@@ -98,11 +97,11 @@ def _judge_options(
     options = JudgeOptions(select, ignore, parse_version(target_version) if target_version else None)
     if not options.rules(Policy()):
         click.echo("condorlint: --select and --ignore leave no rule to run", err=True)
-    if policy is not None:
-        options = replace(options, policy=read_policy_file(policy))
-    if baseline is None:
-        return options
-    return replace(options, baseline=read_baseline(baseline))
+    return replace(
+        options,
+        policy=read_policy_file(policy) if policy else Policy(),
+        baseline=read_baseline(baseline) if baseline else (),
+    )
 
 
 def _repository_policy() -> Path | None:
@@ -115,8 +114,8 @@ def _repository_policy() -> Path | None:
     return None
 
 
-def _policy_option(text: str, default: Callable[[], Path | None] | None = None) -> Decorator:
-    return click.option("--policy", type=PATH, metavar="FILE", default=default, help=text)
+def path_option(*flags: str, help: str, metavar: str = "FILE", **settings: Any) -> Decorator:
+    return click.option(*flags, type=PATH, metavar=metavar, help=help, **settings)
 
 
 def _rule_option(flag: str, text: str) -> Decorator:
@@ -169,29 +168,32 @@ linting = grouped(
     "judging",
     _judge_options,
     **_RULE_CHOICE,
-    policy=_policy_option(
-        "The site's policy.  [default: the repository's .condorlint.yml]", _repository_policy
+    policy=path_option(
+        "--policy",
+        default=_repository_policy,
+        help="The site's policy.  [default: the repository's .condorlint.yml]",
     ),
 )
 judging = grouped(
     "judging",
     _judge_options,
     **_RULE_CHOICE,
-    policy=_policy_option("The site's policy, which adds to the inventory's."),
+    policy=path_option("--policy", help="The site's policy, which adds to the inventory's."),
     target_version=click.option(
         "--target-version", metavar="VERSION", help="Also say what an upgrade to it would break."
     ),
-    baseline=click.option("--baseline", type=PATH, metavar="FILE", help="Hide the findings that FILE knows."),
+    baseline=path_option("--baseline", help="Hide the findings that FILE knows."),
 )
 
-fail_on = click.option(
+_FAIL_ON = click.option(
     "--fail-on",
     type=click.Choice(("error", "warning", "info", "never"), case_sensitive=False),
     default="warning",
     show_default=True,
     help="The lowest severity that gives exit code 1.",
 )
-allow_incomplete = click.option(
+_ALLOW_INCOMPLETE = click.option(
     "--allow-incomplete", metavar="N|N%", default="0", help="Unread hosts that do not give exit code 3."
 )
-thresholds = grouped("thresholds", Thresholds, fail_on=fail_on, allow_incomplete=allow_incomplete)
+thresholds = grouped("thresholds", Thresholds, fail_on=_FAIL_ON, allow_incomplete=_ALLOW_INCOMPLETE)
+allow_incomplete = grouped("thresholds", Thresholds, allow_incomplete=_ALLOW_INCOMPLETE)

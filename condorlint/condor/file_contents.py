@@ -32,11 +32,9 @@ def first_line(program: bytes) -> str | None:
 
 
 def interpreter_paths(interpreter: str) -> list[str]:
-    return (
-        [interpreter]
-        if "/" in interpreter
-        else [f"{folder}/{interpreter}" for folder in USUAL_PROGRAM_FOLDERS]
-    )
+    if "/" in interpreter:
+        return [interpreter]
+    return [f"{folder}/{interpreter}" for folder in USUAL_PROGRAM_FOLDERS]
 
 
 def with_interpreter(fact: FileFact, first_line: str) -> FileFact:

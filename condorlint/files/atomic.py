@@ -77,7 +77,5 @@ def _replacing(path: Path, data: bytes) -> Iterator[str]:
             os.fsync(file.fileno())
         yield temporary
         os.replace(temporary, path)
-    except BaseException:
-        with contextlib.suppress(OSError):
-            os.unlink(temporary)
-        raise
+    finally:
+        Path(temporary).unlink(missing_ok=True)

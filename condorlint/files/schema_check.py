@@ -7,7 +7,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -25,7 +25,6 @@ _BOOLEANS = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
 )
 _INTEGER = re.compile(r"[-+]?[0-9]{1,18}")
 _DECIMAL = re.compile(r"[-+]?[0-9]{1,18}\.[0-9]{1,18}")
-_DATE = re.compile(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})")
 _OTHER_SCHEMA = re.compile(r"(\w+)\.schema\.json#/properties/(\w+)")
 _TYPE_NAMES = {
     "object": "a mapping (key: value)",
@@ -143,9 +142,8 @@ def _typed(text: str, schema: Schema) -> Any:
 
 
 def _date(text: str) -> date | None:
-    found = _DATE.fullmatch(text.strip())
     try:
-        return date(*map(int, found.groups())) if found else None
+        return datetime.strptime(text.strip(), "%Y-%m-%d").date()
     except ValueError:
         return None
 

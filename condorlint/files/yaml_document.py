@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from condorlint.files.schema_check import Keys, conform, load_schema
 from condorlint.files.text import decode_text, read_bytes
@@ -94,11 +94,7 @@ def parse_document(data: bytes, name: str) -> YamlDocument:
     except MarkedYAMLError as error:
         raise InputError(_syntax_error(error, decode_text(data, name), name)) from None
     except ReaderError as error:
-        if error.encoding != "unicode":
-            line = data.count(b"\n", 0, error.position) + 1
-            raise InputError(
-                f"{name}:{line}: not valid {error.encoding.upper()} text; save the file as UTF-8"
-            ) from None
+        # Bytes that are no text end here too, with the error of `decode_text`.
         line = decode_text(data, name).count("\n", 0, error.position) + 1
         problem = f"the control character U+{error.character:04X} is not allowed; save the file as UTF-8 text"
         raise InputError(f"{name}:{line}: {problem}") from None
@@ -128,26 +124,21 @@ def _syntax_error(error: Any, text: str, name: str) -> str:
     return f"{name}:{index + 1}: {problem}"
 
 
-class _Node(NamedTuple):
-    value: Any
-    size: int = 1
-    height: int = 0
-
-
 class _Builder:
     """Builds the data from the parser's events, so that the limits act before anything large exists."""
 
     def __init__(self, events: Iterator[Any], name: str) -> None:
         self._events = events
         self._name = name
-        self._anchors: dict[str, _Node] = {}
+        self._anchors: dict[str, Any] = {}
+        self._values = 0
         self.flaws: list[str] = []
 
     def only_document(self) -> Any:
         value = None
         for event in self._events:
             if type(event).__name__ == "DocumentStartEvent":
-                found = self._node(next(self._events), 0).value
+                found = self._value(next(self._events), 0)
                 if found is not None and value is not None:
                     raise InputError(self._at(event, "a second YAML document; the file must hold one"))
                 value = value if found is None else found
@@ -156,7 +147,7 @@ class _Builder:
     def _at(self, event: Any, problem: str) -> str:
         return f"{self._name}:{event.start_mark.line + 1}: {problem}"
 
-    def _node(self, event: Any, depth: int) -> _Node:
+    def _value(self, event: Any, depth: int) -> Any:
         kind = type(event).__name__
         if kind == "AliasEvent":
             if event.anchor not in self._anchors:
@@ -164,60 +155,58 @@ class _Builder:
                     "an alias with no complete anchor before it; put a value that starts with * in quotes"
                 )
                 raise InputError(self._at(event, problem))
-            node = self._anchors[event.anchor]
-            self._check_limits(event, node.size, depth + node.height)
-            return node
-        self._check_limits(event, 1, depth)
+            self._count(event, self._anchors[event.anchor], depth)
+            return self._anchors[event.anchor]
+        self._count(event, None, depth)
         if event.tag not in _HARMLESS_TAGS:
             self.flaws.append(self._at(event, "a YAML tag; put a value that starts with ! in quotes"))
         if kind == "ScalarEvent":
-            node = _Node(event.value if event.value or event.style else None)
-        elif kind == "SequenceStartEvent":
-            node = self._sequence(depth + 1)
+            value = event.value if event.value or event.style else None
         else:
-            node = self._mapping(depth + 1)
+            value = self._sequence(depth + 1) if kind == "SequenceStartEvent" else self._mapping(depth + 1)
         if event.anchor:
-            self._anchors[event.anchor] = node
-        return node
+            self._anchors[event.anchor] = value
+        return value
 
-    def _check_limits(self, event: Any, size: int, depth: int) -> None:
+    def _count(self, event: Any, value: Any, depth: int) -> None:
+        """Hold a value, and all that is inside it, against the limits."""
+        self._values += 1
         if depth > MAX_DEPTH:
             raise InputError(self._at(event, f"nested deeper than the limit of {MAX_DEPTH} levels"))
-        if size > MAX_VALUES:
+        if self._values > MAX_VALUES:
             problem = f"more than the limit of {MAX_VALUES:,} values, counting what aliases stand for"
             raise InputError(self._at(event, problem))
+        if isinstance(value, dict | list):
+            for inner in value.values() if isinstance(value, dict) else value:
+                self._count(event, inner, depth + 1)
 
-    def _sequence(self, depth: int) -> _Node:
-        items, size, height = _Sequence(), 1, 0
+    def _sequence(self, depth: int) -> _Sequence:
+        items = _Sequence()
         while type(event := next(self._events)).__name__ != "SequenceEndEvent":
-            item = self._node(event, depth)
-            items.append(item.value)
+            items.append(self._value(event, depth))
             items.lines.append(event.start_mark.line + 1)
-            size, height = size + item.size, max(height, item.height)
-            self._check_limits(event, size, depth)
-        return _Node(items, size, height + 1)
+        return items
 
-    def _mapping(self, depth: int) -> _Node:
-        mapping, size, height = _Mapping(), 1, 0
+    def _mapping(self, depth: int) -> _Mapping:
+        mapping = _Mapping()
         own: set[str] = set()
         while type(event := next(self._events)).__name__ != "MappingEndEvent":
-            key = self._node(event, depth).value
+            key = self._value(event, depth)
+            self._values -= 1  # A key is no value.
             if not isinstance(key, str):
                 problem = "a key must be text; put one that starts with a bracket or a brace in quotes"
                 raise InputError(self._at(event, problem))
-            item = self._node(next(self._events), depth)
-            size, height = size + item.size, max(height, item.height)
-            self._check_limits(event, size, depth)
+            value = self._value(next(self._events), depth)
             if key == "<<" and not getattr(event, "style", None):
-                self._merge(event, item.value, mapping)
+                self._merge(event, value, mapping)
                 continue
             if key in own:
                 self.flaws.append(
                     self._at(event, f"{key}: duplicate; the first is on line {mapping.lines[key]}")
                 )
             own.add(key)
-            mapping[key], mapping.lines[key] = item.value, event.start_mark.line + 1
-        return _Node(mapping, size, height + 1)
+            mapping[key], mapping.lines[key] = value, event.start_mark.line + 1
+        return mapping
 
     def _merge(self, event: Any, value: Any, mapping: _Mapping) -> None:
         for source in value if isinstance(value, list) else [value]:

@@ -22,7 +22,7 @@ from condorlint.model.errors import InputError
 from condorlint.model.inventory import Inventory, Target
 
 
-def read_ansible_inventory(path: Path, known_rules: Collection[str] | None) -> Inventory:
+def read_ansible_inventory(path: Path) -> Inventory:
     with ThreadPoolExecutor(max_workers=1) as pool:
         pending = pool.submit(changed_settings, path)
         listing = list_inventory(path)
@@ -34,7 +34,7 @@ def read_ansible_inventory(path: Path, known_rules: Collection[str] | None) -> I
             if host in wanted:
                 variables[host].update((name, resolved[name]) for name in wanted[host] if name in resolved)
     defined = [text_of(child).lower() for group in listing.values() for child in group.get("children", ())]
-    return inventory_of(path, _memberships(listing), defined, variables, config, Path.cwd(), known_rules)
+    return inventory_of(path, _memberships(listing), defined, variables, config, Path.cwd())
 
 
 def inventory_of(
@@ -44,7 +44,6 @@ def inventory_of(
     variables: Mapping[str, Mapping[str, Any]],
     config: Mapping[str, Any],
     playbook_folder: Path,
-    known_rules: Collection[str] | None,
 ) -> Inventory:
     """Return the inventory from each host's groups and variables, and from Ansible's settings."""
     absolute = Path(os.path.abspath(path))
@@ -71,9 +70,7 @@ def inventory_of(
     if not targets:
         raise InputError(f"{path}: the inventory has no hosts")
     groups_by_host = {name: target.groups for name, target in targets.items()}
-    policy = policy_in_variables(
-        policies, groups_by_host, defined_groups, [folder, playbook_folder], known_rules
-    )
+    policy = policy_in_variables(policies, groups_by_host, defined_groups, [folder, playbook_folder])
     return Inventory(tuple(targets.values()), policy, is_ansibles=True)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from condorlint.files.schema_check import load_schema
 from condorlint.files.yaml_document import YamlDocument
-from condorlint.inventory.policy import check_patterns, load_policy, policy_keys, read_policy
+from condorlint.inventory.policy import check_patterns, policy_keys, read_policy, read_policy_file
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Policy, merged_policy
 
@@ -35,7 +35,6 @@ def policy_in_variables(
     groups_by_host: _Groups,
     empty_groups: Collection[str],
     folders: Sequence[Path],
-    known_rules: Collection[str] | None,
 ) -> Policy:
     """Return the policy of all hosts' variables, with a policy file sought in each of `folders`."""
     sections = {
@@ -44,10 +43,10 @@ def policy_in_variables(
         if (values := {host: own[_PREFIX + key] for host, own in variables.items() if own.get(_PREFIX + key)})
     }
     document = _Variables("", _as_text(sections))
-    policy = read_policy(document, document.validated("policy"), known_rules)
+    policy = read_policy(document, document.validated("policy"))
     check_patterns(policy, groups_by_host, empty_groups)
     names = dict.fromkeys(str(own[_FILE]) for own in variables.values() if own.get(_FILE))
-    files = merged_policy(load_policy(_found(name, folders), known_rules) for name in names)
+    files = merged_policy(read_policy_file(_found(name, folders)) for name in names)
     check_patterns(files, groups_by_host, empty_groups, only_typos=True)
     return merged_policy((files, policy))
 

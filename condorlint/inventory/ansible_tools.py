@@ -10,7 +10,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ STRICT_AND_UNLOGGED = {
     "ANSIBLE_FORCE_COLOR": "false",
     "ANSIBLE_LOG_PATH": os.devnull,
 }
+_UNATTENDED: dict[str, Any] = {"stdin": subprocess.DEVNULL, "capture_output": True}
 _CAUSES = {
     r"no vault secrets|Decryption failed|vault password": (
         "it needs a vault password that is missing or wrong; set ANSIBLE_VAULT_PASSWORD_FILE"
@@ -40,10 +42,9 @@ _CAUSES = {
 }
 
 
-def list_inventory(path: Path) -> dict[str, Any]:
+def list_inventory(path: Path) -> Any:
     """Return the output of `ansible-inventory --list`."""
-    listing = _ask(path, "ansible-inventory", "-i", os.path.abspath(path), "--list")
-    return dict(listing)
+    return _ask(path, "ansible-inventory", "-i", os.path.abspath(path), "--list")
 
 
 def changed_settings(path: Path) -> dict[str, Any]:
@@ -57,22 +58,9 @@ def changed_settings(path: Path) -> dict[str, Any]:
 
 def resolved_variables(path: Path, names: Sequence[str]) -> dict[str, dict[str, Any]]:
     """Return these variables of each host, rendered and decrypted where Ansible can, and reach no host."""
-    command = [
-        find_program(path, "ansible"),
-        "-i",
-        os.path.abspath(path),
-        "localhost",
-        "-m",
-        "meta",
-        "-a",
-        "noop",
-    ]
-    try:
-        _, records = recorded(
-            command, names, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIME_LIMIT_SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        raise InputError(f"{path}: ansible did not finish in {TIME_LIMIT_SECONDS} s") from None
+    command = [find_program(path, "ansible"), "-i", os.path.abspath(path), "localhost", "-m", "meta"]
+    with _explained(path, "ansible"):
+        _, records = recorded([*command, "-a", "noop"], names, timeout=TIME_LIMIT_SECONDS, **_UNATTENDED)
     hosts = records[-1].get("ending", {}).get("hosts", {}) if records else {}
     return {name: host["variables"] for name, host in hosts.items()}
 
@@ -110,20 +98,22 @@ def find_program(path: Path, program: str) -> str:
     return found
 
 
-def _ask(path: Path, program: str, *arguments: str) -> Any:
-    found = find_program(path, program)
+@contextmanager
+def _explained(path: Path, program: str) -> Iterator[None]:
     try:
-        done = subprocess.run(
-            [found, *arguments],
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            env=os.environ | STRICT_AND_UNLOGGED,
-            timeout=TIME_LIMIT_SECONDS,
-        )
+        yield
     except subprocess.TimeoutExpired:
         raise InputError(f"{path}: {program} did not finish in {TIME_LIMIT_SECONDS} s") from None
     except OSError as error:
-        raise InputError(f"{path}: cannot run {found}: {error.strerror}") from None
+        raise InputError(f"{path}: cannot run {program}: {error.strerror}") from None
+
+
+def _ask(path: Path, program: str, *arguments: str) -> Any:
+    with _explained(path, program):
+        command = [find_program(path, program), *arguments]
+        done = subprocess.run(
+            command, env=os.environ | STRICT_AND_UNLOGGED, timeout=TIME_LIMIT_SECONDS, **_UNATTENDED
+        )
     advice = f"For Ansible's own words, run: {shlex.join([program, *arguments])}"
     if done.returncode != 0:
         cause = _cause(done.stderr.decode("utf-8", errors="replace"))

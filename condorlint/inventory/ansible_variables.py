@@ -109,12 +109,11 @@ class _Host:
         self.settings: dict[str, Any] = {}
 
     def take_own_keys(self) -> None:
-        known = load_schema("inventory")["$defs"]["host"]["properties"]
         for name in self._variables:
             key = name.removeprefix(_PREFIX)
             if key == name or key in ("groups", "skip", *_ROLE_VARIABLES) or name in policy_variables():
                 continue
-            if key in known:
+            if key in _host_keys():
                 self.take(key, name)
             else:
                 _refuse_typo(name, key)
@@ -152,6 +151,10 @@ class _Host:
                 self.settings[key] = password
 
 
+def _host_keys() -> Any:
+    return load_schema("inventory")["$defs"]["host"]["properties"]
+
+
 def _plain(value: Any, name: str, key: str) -> Any:
     if isinstance(value, list):
         return [_plain(item, name, key) for item in value]
@@ -164,6 +167,8 @@ def _plain(value: Any, name: str, key: str) -> Any:
 
 
 def _checked(key: str, name: str, value: Any) -> Any:
+    if key == "address":  # make_target checks it
+        return str(value)
     typed, problem = _conformed(key, json.dumps(value))
     if problem:
         raise SettingError(name, problem)
@@ -172,17 +177,14 @@ def _checked(key: str, name: str, value: Any) -> Any:
 
 @lru_cache(maxsize=4096)
 def _conformed(key: str, value: str) -> tuple[Any, str | None]:
-    if key == "address":  # make_target checks it
-        return str(json.loads(value)), None
-    typed, problems = conform(json.loads(value), load_schema("inventory")["$defs"]["host"]["properties"][key])
+    typed, problems = conform(json.loads(value), _host_keys()[key])
     return typed, problems[0].text if problems else None
 
 
 @lru_cache(maxsize=256)
 def _refuse_typo(name: str, key: str) -> None:
     """Refuse a name that is close to one of ours, and allow others, which may be a playbook's own."""
-    known = load_schema("inventory")["$defs"]["host"]["properties"]
-    ours = [*known, *(each.removeprefix(_PREFIX) for each in policy_variables())]
+    ours = [*_host_keys(), *(each.removeprefix(_PREFIX) for each in policy_variables())]
     if near := closest(key, ours, 0.85):
         raise SettingError(name, f"unknown variable; did you mean '{_PREFIX}{near}'?")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import getpass
 import os
 import sys
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,9 +61,7 @@ class DryRun:
     python: str
 
 
-def dry_run(
-    inventory: Path, playbook: Path, arguments: Sequence[str], known_rules: Collection[str]
-) -> DryRun:
+def dry_run(inventory: Path, playbook: Path, arguments: Sequence[str]) -> DryRun:
     command = [find_program(playbook, "ansible-playbook"), "-i", os.path.abspath(inventory)]
     command += [*arguments, "--check", "--diff", os.path.abspath(playbook)]
     with ThreadPoolExecutor(max_workers=1) as pool:
@@ -79,9 +77,7 @@ def dry_run(
         name: tuple(group.lower() for group in host["groups"]) for name, host in ending["hosts"].items()
     }
     variables, defined = _variables(ending), [group.lower() for group in ending["groups"]]
-    loaded = inventory_of(
-        inventory, groups, defined, variables, config.result(), playbook.parent, known_rules
-    )
+    loaded = inventory_of(inventory, groups, defined, variables, config.result(), playbook.parent)
     return DryRun(loaded, results, ending["failed"], ending["python"])
 
 

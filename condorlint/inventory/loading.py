@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection
 from pathlib import Path
 
 from condorlint.files.schema_check import load_schema
@@ -22,24 +21,27 @@ _YAML_START = re.compile(r"""---|%YAML|- |\{|[^\s=]+ *:(\s|$)""")
 _INI_SECTION = re.compile(r"\[[\w.-]+(:\w+)?\]\s*([#;].*)?$")
 
 
-def load_inventory(path: Path, known_rules: Collection[str] | None = None) -> Inventory:
-    """Return the inventory at a path, and check its rule ids if `known_rules` is given."""
+def load_inventory(path: Path) -> Inventory:
     if os.path.isdir(path):
         refuse_other_folder(path)
-        return read_ansible_inventory(path, known_rules)
+    elif document := _own_document(path):
+        return read_inventory(document, Path(os.path.abspath(path)).parent)
+    return read_ansible_inventory(path)
+
+
+def _own_document(path: Path) -> YamlDocument | None:
+    """Return the file's YAML, or None if the file is for Ansible to read."""
     data = read_bytes(path, MAX_BYTES)
     text = decode_text(data, str(path))
     if text.startswith("$ANSIBLE_VAULT") or _is_script(path, text):
-        return read_ansible_inventory(path, known_rules)
+        return None
     if first := _FIRST_STATEMENT.search(text):
         refuse_other_text(path, first[1])
-    if _is_ini(path, text):
-        return read_ansible_inventory(path, known_rules)
+    if path.suffix.lower() in (".ini", ".toml") or (first and _starts_like_ini(path, first[1])):
+        return None
     document = parse_document(data, str(path))
     refuse_other_document(path, document.raw)
-    if _is_ansible_yaml(document):
-        return read_ansible_inventory(path, known_rules)
-    return read_inventory(document, Path(os.path.abspath(path)).parent, known_rules)
+    return None if _is_ansible_yaml(document) else document
 
 
 def _is_script(path: Path, text: str) -> bool:
@@ -50,17 +52,12 @@ def _is_script(path: Path, text: str) -> bool:
     return True
 
 
-def _is_ini(path: Path, text: str) -> bool:
-    if path.suffix.lower() in (".ini", ".toml"):
-        return True
-    first = _FIRST_STATEMENT.search(text)
-    if first is None:
-        return False
-    if path.suffix.lower() in _YAML_SUFFIXES:
-        if _INI_SECTION.match(first[1]):
-            raise InputError(f"{path}: this is an INI inventory; name it .ini so that Ansible reads it")
-        return False
-    return not _YAML_START.match(first[1])
+def _starts_like_ini(path: Path, first_statement: str) -> bool:
+    if path.suffix.lower() not in _YAML_SUFFIXES:
+        return not _YAML_START.match(first_statement)
+    if _INI_SECTION.match(first_statement):
+        raise InputError(f"{path}: this is an INI inventory; name it .ini so that Ansible reads it")
+    return False
 
 
 def _is_ansible_yaml(document: YamlDocument) -> bool:

@@ -29,7 +29,7 @@ _RIVALS = {
 }
 
 
-def read_inventory(document: YamlDocument, folder: Path, known_rules: Collection[str] | None) -> Inventory:
+def read_inventory(document: YamlDocument, folder: Path) -> Inventory:
     data = {} if document.raw is None else document.validated("inventory")
     layers = _Layers(document, data)
     targets: dict[str, Target] = {}
@@ -56,7 +56,7 @@ def read_inventory(document: YamlDocument, folder: Path, known_rules: Collection
                 raise document.error((*origins[error.key], error.key), f"{error} (host {name})") from None
     if not targets:
         raise document.error(("hosts",), "the inventory has no hosts")
-    policy = read_policy(document, data, known_rules)
+    policy = read_policy(document, data)
     check_patterns(policy, {name: target.groups for name, target in targets.items()}, layers.group_names)
     return Inventory(tuple(targets.values()), policy)
 

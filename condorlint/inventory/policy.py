@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -12,6 +13,7 @@ from condorlint.condor.secrets.finding import without_secret
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
 from condorlint.condor.submit import RequestError, parse_request
+from condorlint.files.rule_catalogue import rule_ids
 from condorlint.files.schema_check import Keys, load_schema
 from condorlint.files.yaml_document import YamlDocument, load_document
 from condorlint.model.errors import InputError
@@ -27,18 +29,18 @@ def policy_keys() -> list[str]:
     return [key for key in load_schema("policy")["properties"] if key != "exclude"]
 
 
-def load_policy(path: Path, known_rules: Collection[str] | None) -> Policy:
-    document = load_document(path)
-    return read_policy(document, {} if document.raw is None else document.validated("policy"), known_rules)
+def read_policy_file(path: str | os.PathLike[str]) -> Policy:
+    document = load_document(Path(path))
+    return read_policy(document, {} if document.raw is None else document.validated("policy"))
 
 
-def read_policy(document: YamlDocument, data: dict[str, Any], known_rules: Collection[str] | None) -> Policy:
+def read_policy(document: YamlDocument, data: dict[str, Any]) -> Policy:
     """Return the policy in a document's validated data."""
 
     def rule_id(written: str, keys: Keys) -> str:
         rule = written.lower()
-        if known_rules is not None and rule not in known_rules:
-            hint = did_you_mean(rule, known_rules) or "; `condorlint rules` lists them"
+        if rule not in rule_ids():
+            hint = did_you_mean(rule, rule_ids()) or "; `condorlint rules` lists them"
             raise document.error(keys, f"there is no rule {written!r}{hint}")
         return rule
 

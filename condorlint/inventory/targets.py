@@ -76,8 +76,7 @@ def _absolute(path: str, folder: Path) -> str:
 
 def _check_host(key: str | None, text: str) -> None:
     """Refuse a name that could pass for an option of ssh, a path, or more than the host of a URL."""
-    address, _, zone = text.partition("%")
-    if _HOST.fullmatch(text) or (is_ipv6(address) and re.fullmatch(r"[\w.-]*", zone)):
+    if _HOST.fullmatch(text) or is_ipv6(text):
         return
     problem = "not a host name or an IP address"
     if "://" in text:

@@ -40,6 +40,7 @@ _HIDDEN_BY = {
     GapKind.QUEUE: Evidence.QUEUE,
 }
 _GIVEN_BY = {
+    "MASTER": Evidence.NONE,
     "STARTD": Evidence.ADS,
     "SCHEDD": Evidence.ADS | Evidence.QUEUE,
     "COLLECTOR": Evidence.COLLECTOR_ADS,
@@ -64,12 +65,7 @@ class Gap:
         """The evidence that is missing or partial."""
         if self.kind is GapKind.SILENT_DAEMON:
             # A daemon under a name of the site's own may be a second startd or schedd.
-            given = (
-                Evidence.NONE
-                if self.subject == "MASTER"
-                else _GIVEN_BY.get(self.subject, _GIVEN_BY["SCHEDD"])
-            )
-            return Evidence.RUNNING_VALUES | given
+            return Evidence.RUNNING_VALUES | _GIVEN_BY.get(self.subject, _GIVEN_BY["SCHEDD"])
         return _HIDDEN_BY.get(self.kind, Evidence.SOURCES | Evidence.CONFIG)
 
     @property

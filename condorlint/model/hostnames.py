@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import bisect
-import ipaddress
 import itertools
 import math
 import re
@@ -12,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from condorlint.model.addresses import ip_of
 from condorlint.model.errors import InputError
 
 MAX_RANGE_HOSTS = 100_000
@@ -20,6 +20,7 @@ _NUMBER = re.compile(r"([0-9]{1,18})")
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 _SPAN = re.compile(r"([0-9]{1,18}|[a-z])(?:[:-]([0-9]{1,18}|[a-z])(?::([0-9]{1,9}))?)?", re.IGNORECASE)
 _LIST_ITEM = re.compile(r"(?:\[[^\[\]]*\]|[^,\s])+")
+_IPV6 = re.compile(r"\w*:[\w:.]+(%[\w.-]+)?")
 _COLON_ITEM = re.compile(r"(?:\[[^\[\]]*\]|[^:])+")
 
 
@@ -222,14 +223,15 @@ def _items(pattern: str) -> Iterator[str]:
 
 def _term(texts: list[str]) -> _Term:
     names: set[str] = set()
+    starts: set[str] = set()
     globs = []
     for text in texts:
         if "*" in text or "?" in text:
             globs.append(re.compile("".join(map(_any_of, _choices(re.sub(r"\*+", "*", text))))))
+            starts.add(re.split(r"[*?\[]", text)[0])
         else:
             names.update(expand_range(text))
-    starts = names.union(re.split(r"[*?\[]", text)[0] for text in texts if "*" in text or "?" in text)
-    return _Term(frozenset(names), tuple(globs), frozenset(starts))
+    return _Term(frozenset(names), tuple(globs), frozenset(names | starts))
 
 
 def _any_of(texts: list[str]) -> str:
@@ -237,10 +239,4 @@ def _any_of(texts: list[str]) -> str:
 
 
 def is_ipv6(text: str) -> bool:
-    if ":" not in text:
-        return False
-    try:
-        ipaddress.IPv6Address(text)
-    except ValueError:
-        return False
-    return True
+    return _IPV6.fullmatch(text) is not None and ip_of(text) is not None

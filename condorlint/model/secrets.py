@@ -28,7 +28,7 @@ class DigestKey:
         return f"{_OPENING}-{self.derive('id')[:8]}-{digest[:16]}>"
 
     def _digest(self, data: bytes) -> str:
-        return hmac.new(self.secret, data, "sha256").hexdigest()
+        return hmac.digest(self.secret, data, "sha256").hex()
 
 
 def is_redacted(text: str) -> bool:

@@ -174,8 +174,8 @@ class Config:
             }
         return self._configured
 
-    def as_seen_by(self, subsystem: str, local_name: str | None = None) -> Config:
-        return Config(self.defaults, self.own, self.overrides, subsystem, local_name)
+    def as_seen_by(self, subsystem: str) -> Config:
+        return Config(self.defaults, self.own, self.overrides, subsystem)
 
 
 NO_CONFIG = Config({}, {}, {})

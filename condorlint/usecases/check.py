@@ -18,7 +18,7 @@ from condorlint.engine.running import run_checks
 from condorlint.engine.waivers import apply_ignore_comments, apply_waivers
 from condorlint.files.atomic import check_writable
 from condorlint.files.rule_catalogue import matching, rule_ids
-from condorlint.inventory.policy import check_patterns, load_policy
+from condorlint.inventory.policy import check_patterns
 from condorlint.model.baseline import Baseline
 from condorlint.model.host import Version
 from condorlint.model.inventory import Policy, merged_policy
@@ -61,10 +61,6 @@ class JudgeOptions:
         return replace(snapshot, policy=merged_policy((snapshot.policy, self.policy)))
 
 
-def read_policy_file(path: str | os.PathLike[str]) -> Policy:
-    return load_policy(Path(path), rule_ids())
-
-
 def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequence[Check] = ()) -> Report:
     options = options or JudgeOptions()
     snapshot = options.applied_to(snapshot)
@@ -86,9 +82,9 @@ def earlier_baseline(path: Path) -> Baseline:
     return read_baseline(path) if os.path.isfile(path) and path.stat().st_size else ()
 
 
-def adopt(snapshot: Snapshot, path: Path, options: JudgeOptions | None = None) -> Baseline:
+def save_baseline(snapshot: Snapshot, path: Path, options: JudgeOptions) -> Baseline:
     """Write the snapshot's findings to the path as its baseline, and return that."""
-    options = replace(options or JudgeOptions(), baseline=())
+    options = replace(options, baseline=())
     baseline = baseline_of(judge(snapshot, options), options.rules(snapshot.policy), earlier_baseline(path))
     write_baseline(path, baseline)
     return baseline

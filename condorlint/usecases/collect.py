@@ -13,7 +13,6 @@ from condorlint.collect.live.advertised import with_advertised
 from condorlint.collect.live.job_shapes import with_job_shapes
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.schedd_queries import JobId
-from condorlint.files.rule_catalogue import rule_ids
 from condorlint.inventory import load_inventory
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host
@@ -37,11 +36,9 @@ def collect(
     """Return one merged snapshot of these inventories and snapshots, with only `job` to rehearse if it is given."""
     if not sources:
         raise InputError("give an inventory or a snapshot")
-    loaded = [
-        read_snapshot(path) if is_snapshot(path) else read_inventory(path) for path in map(Path, sources)
-    ]
-    if limit is not None and not any(within_limit(_hosts_in(source), limit) for source in loaded):
-        raise InputError(f"--limit {no_match(limit, (each for one in loaded for each in _hosts_in(one)))}")
+    loaded = [load_source(Path(source)) for source in sources]
+    if limit is not None and not any(within_limit(hosts_in(source), limit) for source in loaded):
+        raise InputError(f"--limit {no_match(limit, (each for one in loaded for each in hosts_in(one)))}")
     collector = Collector(options or CollectOptions())
     return merge(
         [
@@ -53,16 +50,16 @@ def collect(
     )
 
 
+def load_source(path: Path) -> Snapshot | Inventory:
+    return read_snapshot(path) if is_snapshot(path) else load_inventory(path)
+
+
 def no_match(pattern: str, targets: Iterable[Target]) -> str:
     """Return the message for a host pattern that selects none of the targets."""
     known = sorted({name for target in targets for name in (target.name, *target.groups)})
     if sharing := [name for name in known if name.startswith(f"{pattern.lower()}.")]:
         return f"{pattern!r} is not one host's name; did you mean {' or '.join(sharing[:3])}?"
     return f"{pattern!r} matches no host{did_you_mean(pattern, [*known, *short_names(known)])}"
-
-
-def read_inventory(path: Path) -> Inventory:
-    return load_inventory(path, rule_ids())
 
 
 def collect_inventory(
@@ -85,7 +82,7 @@ def _limited(snapshot: Snapshot, limit: str | None) -> Snapshot:
     )
 
 
-def _hosts_in(source: Snapshot | Inventory) -> list[Target]:
+def hosts_in(source: Snapshot | Inventory) -> list[Target]:
     hosts: Sequence[Host | Target] = source.hosts if isinstance(source, Snapshot) else source.targets
     return [Target(host.name, groups=host.groups) for host in hosts]
 

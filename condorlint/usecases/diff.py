@@ -21,8 +21,7 @@ from condorlint.model.inventory import Target
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Incomplete
 from condorlint.model.secrets import without_digests
-from condorlint.storage import is_snapshot, read_snapshot
-from condorlint.usecases.collect import collect, no_match, read_inventory
+from condorlint.usecases.collect import collect, hosts_in, load_source, no_match
 
 # Each row has the old and the new value.
 _ChangeRows = Rows[Change, tuple[str | None, str | None]]
@@ -53,32 +52,11 @@ def diff_hosts(old: Host, new: Host) -> Difference:
     )
 
 
-def diff_sources(
-    old: Path,
-    new: Path,
-    limit: str | None = None,
-    options: CollectOptions | None = None,
-    progress: Progress | None = None,
-) -> Difference:
-    """Return the difference of two sources, each a snapshot or an inventory to collect from now."""
-    return diff_snapshots(
-        *(collect(side, limit=limit, options=options, progress=progress) for side in (old, new))
-    )
-
-
 def diff_named_hosts(
-    sources: Sequence[Path],
-    first: str,
-    second: str,
-    options: CollectOptions | None = None,
-    progress: Progress | None = None,
+    sources: Sequence[Path], first: str, second: str, options: CollectOptions, progress: Progress | None
 ) -> Difference:
     """Return the difference of two hosts of these sources, and contact no others."""
-    known = [
-        host.name
-        for path in sources
-        for host in (read_snapshot(path).hosts if is_snapshot(path) else read_inventory(path).targets)
-    ]
+    known = [host.name for path in sources for host in hosts_in(load_source(path))]
     names = _host_named(first, known), _host_named(second, known)
     snapshot = collect(*sources, limit=",".join(names), options=options, progress=progress)
     hosts = {host.name: host for host in snapshot.hosts}

@@ -29,13 +29,10 @@ _HOST_NAME = re.compile(r"[a-z0-9_][a-z0-9_.-]{0,252}")
 
 
 def first_inventory(
-    through: Target,
-    collector: str | None = None,
-    options: CollectOptions | None = None,
-    no_login: str | None = None,
+    through: Target, collector: str | None, options: CollectOptions, no_login: str | None
 ) -> str:
     """Return an inventory's text, in which every host outside `no_login` takes the same login as `through`."""
-    asker = Collector(options or CollectOptions())
+    asker = Collector(options)
     groups = _groups_by_host(collector_ads(asker, through, collector, _ATTRIBUTES, POOL_CONSTRAINT))
     settings: dict[str, dict[str, str]] = {
         name: {"connection": "collector"} for name in _selected(no_login, groups)

@@ -2,11 +2,11 @@
 
 import pytest
 
+from condorlint.inventory import load_inventory
 from condorlint.inventory.ansible_policy import policy_in_variables
+from condorlint.inventory.policy import read_policy_file
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import DeclaredJob
-from condorlint.usecases.check import read_policy_file
-from condorlint.usecases.collect import read_inventory
 
 BIG = {"name": "big", "submit": "request_memory = 12000", "runs_on": "ep*", "owner": "alice"}
 
@@ -16,9 +16,9 @@ def test_an_inventory_a_policy_file_and_a_variable_declare_the_same_job(tmp_path
     inventory.write_text(f"hosts: [ep1]\njobs: [{BIG}]\n")
     policy.write_text(f"jobs: [{BIG}]\n")
     variables = {name: {"condorlint_jobs": [BIG]} for name in ("ap", "ep1")}
-    assert read_inventory(inventory).policy.jobs == (DeclaredJob(**BIG, place=f"{inventory}:2"),)
+    assert load_inventory(inventory).policy.jobs == (DeclaredJob(**BIG, place=f"{inventory}:2"),)
     assert read_policy_file(policy).jobs == (DeclaredJob(**BIG, place=f"{policy}:1"),)
-    assert policy_in_variables(variables, {"ap": (), "ep1": ()}, (), [tmp_path], None).jobs == (
+    assert policy_in_variables(variables, {"ap": (), "ep1": ()}, (), [tmp_path]).jobs == (
         DeclaredJob(**BIG, place="condorlint_jobs"),
     )
 
@@ -40,4 +40,4 @@ def test_a_bad_entry_is_refused_at_its_line(tmp_path, entry, error):
     inventory = tmp_path / "inventory.yml"
     inventory.write_text(f"hosts: [ep1]\njobs:\n  - name: a\n  - {entry}\n")
     with pytest.raises(InputError, match=error):
-        read_inventory(inventory)
+        load_inventory(inventory)

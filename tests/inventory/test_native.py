@@ -13,7 +13,6 @@ from condorlint.model.errors import InputError
 from condorlint.model.inventory import Expectation, Target, Waiver
 
 ROOT = Path(__file__).parents[2]
-RULES = ("peer-drift", "config-from-program")
 
 
 @pytest.fixture
@@ -22,7 +21,7 @@ def load(tmp_path, monkeypatch):
 
     def load(text, encoding="utf-8", name="i.yml"):
         Path(name).write_bytes(text.encode(encoding))
-        return load_inventory(Path(name), RULES)
+        return load_inventory(Path(name))
 
     return load
 

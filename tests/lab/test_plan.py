@@ -3,8 +3,8 @@
 from condorlint.collect.fanout import Collector
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
+from condorlint.inventory import load_inventory
 from condorlint.model.plan import Edit
-from condorlint.usecases.collect import read_inventory
 from tests.rig.cli import alarms, report_of
 from tests.rig.planning import essence
 from tests.rig.pool import CONFIG_DIR
@@ -14,7 +14,7 @@ SITE = f"{CONFIG_DIR}/50-site.conf"
 
 def test_without_root_the_forecast_equals_the_real_change(pool):
     (target,) = (
-        each for each in read_inventory(pool.inventory("alice")).targets if each.name.startswith("ep1")
+        each for each in load_inventory(pool.inventory("alice")).targets if each.name.startswith("ep1")
     )
     collector = Collector(CollectOptions())
     with pool.staged("ep1", "OLD = 1\nRANK = 1\n", "40-old.conf", reconfig=False) as old:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from condorlint.collect.fanout import Collector
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.versions import parse_version
+from condorlint.inventory import load_inventory
 from condorlint.model.hostnames import in_natural_order
 from condorlint.model.pool import Snapshot
-from condorlint.usecases.collect import read_inventory
 from tests.rig.synthetic import KEY, bring_to_life
 from tests.rig.tools import CONDOR_VERSIONS, condor_bin
 from tests.rig.tree_cache import TreeCache
@@ -47,7 +47,7 @@ def example_snapshot(example, folder):
     trees = {
         name: (name, entries[name], _files(name, spec), spec.get("encoding")) for name, spec in specs.items()
     }
-    snapshot = _evaluated(read_inventory(inventory), trees, TreeCache(folder))
+    snapshot = _evaluated(load_inventory(inventory), trees, TreeCache(folder))
     anything_live = example.get("live") or any("live" in spec for spec in specs.values())
     hosts = []
     for host in snapshot.hosts:

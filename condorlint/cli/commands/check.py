@@ -10,7 +10,7 @@ from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
 from condorlint.render import render
 from condorlint.storage import read_snapshot
-from condorlint.usecases.check import JudgeOptions, adopt, earlier_baseline, judge
+from condorlint.usecases.check import JudgeOptions, earlier_baseline, judge, save_baseline
 from condorlint.usecases.collect import collect
 from condorlint.usecases.verdict import Thresholds
 
@@ -20,13 +20,8 @@ from condorlint.usecases.verdict import Thresholds
 @options.destination()
 @options.limit
 @options.judging
-@click.option(
-    "--write-baseline",
-    type=options.PATH,
-    metavar="FILE",
-    help="Accept today's findings, and save them to FILE.",
-)
-@click.option("--since", type=options.PATH, metavar="SNAPSHOT", help="Also report what changed since then.")
+@options.path_option("--write-baseline", help="Accept today's findings, and save them to FILE.")
+@options.path_option("--since", metavar="SNAPSHOT", help="Also report what changed since then.")
 @options.thresholds
 @options.collecting
 def command(
@@ -50,7 +45,7 @@ def command(
     with progress_bar() as progress:
         snapshot = collect(*sources, limit=limit, options=collecting, progress=progress)
     if write_baseline is not None:
-        judging = replace(judging, baseline=adopt(snapshot, write_baseline, judging))
+        judging = replace(judging, baseline=save_baseline(snapshot, write_baseline, judging))
     report = judge(snapshot, judging)
     destination.write(render(report, destination.format, destination.style))
     return thresholds.exit_code(report)

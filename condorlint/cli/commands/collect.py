@@ -19,9 +19,7 @@ from condorlint.usecases.verdict import Thresholds
 
 @click.command("collect")
 @options.sources
-@click.option(
-    "-o", "--output", type=options.PATH, metavar="FILE", required=True, help="The snapshot to write."
-)
+@options.path_option("-o", "--output", required=True, help="The snapshot to write.")
 @options.limit
 @options.allow_incomplete
 @options.collecting
@@ -29,11 +27,10 @@ def command(
     sources: tuple[Path, ...],
     output: Path,
     limit: str | None,
-    allow_incomplete: str,
+    thresholds: Thresholds,
     collecting: CollectOptions,
 ) -> int:
     """Save a snapshot of the hosts, with secrets redacted."""
-    thresholds = Thresholds(allow_incomplete=allow_incomplete)
     if str(output) == "-":
         raise InputError("a snapshot is a compressed file; give -o a name such as pool.snapshot")
     check_writable(output)

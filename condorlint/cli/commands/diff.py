@@ -8,7 +8,8 @@ from condorlint.cli import options
 from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
 from condorlint.render.diff import html, json, text
-from condorlint.usecases.diff import diff_named_hosts, diff_sources
+from condorlint.usecases.collect import collect
+from condorlint.usecases.diff import diff_named_hosts, diff_snapshots
 from condorlint.usecases.verdict import Exit, Thresholds
 
 _RENDERERS = {"text": text.render, "json": json.render, "html": html.render}
@@ -26,7 +27,7 @@ def command(
     hosts: tuple[str, str] | None,
     destination: Destination,
     limit: str | None,
-    allow_incomplete: str,
+    thresholds: Thresholds,
     collecting: CollectOptions,
 ) -> int:
     """Compare two snapshots, or two hosts.
@@ -34,7 +35,6 @@ def command(
     OLD and NEW are snapshots or inventories. Values are compared by meaning, as each daemon reads them from the
     files. The exit code is 1 if anything differs, else 3 if a host could not be read, else 0.
     """
-    thresholds = Thresholds(allow_incomplete=allow_incomplete)
     if hosts and limit:
         raise click.UsageError("--hosts already chooses the hosts; leave --limit out")
     if not hosts and len(sources) != 2:
@@ -43,7 +43,8 @@ def command(
         if hosts:
             difference = diff_named_hosts(sources, *hosts, collecting, progress)
         else:
-            difference = diff_sources(sources[0], sources[1], limit, collecting, progress)
+            sides = (collect(side, limit=limit, options=collecting, progress=progress) for side in sources)
+            difference = diff_snapshots(*sides)
     destination.write(_RENDERERS[destination.format](difference, destination.style))
     if difference.has_differences:
         return Exit.FINDINGS

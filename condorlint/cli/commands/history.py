@@ -13,9 +13,7 @@ from condorlint.usecases.history import history
 
 @click.command("history")
 @click.argument("knobs", nargs=-1, metavar="[KNOB]...")
-@click.option(
-    "--state", type=options.PATH, metavar="DIR", required=True, help="The folder that `report` keeps."
-)
+@options.path_option("--state", metavar="DIR", required=True, help="The folder that `report` keeps.")
 @click.option("-l", "--limit", metavar="PATTERN", help="Only these hosts: names, globs, ranges, !not.")
 @options.destination(("text", "json"))
 def command(knobs: tuple[str, ...], state: Path, limit: str | None, destination: Destination) -> None:

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -30,21 +31,18 @@ _EXISTING_FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path
 @click.option(
     "--no-login", metavar="PATTERN", help="Write these hosts or groups with `connection: collector`."
 )
-@click.option("-o", "--output", type=options.PATH, metavar="FILE", help="Write to FILE and not to stdout.")
+@options.path_option("-o", "--output", help="Write to FILE and not to stdout.")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @options.timeout
 def command(
     ssh: str | None,
     collector: str | None,
     user: str | None,
-    port: int | None,
-    key_file: Path | None,
-    known_hosts: Path | None,
-    condor_bin: str | None,
     no_login: str | None,
     output: Path | None,
     force: bool,
     timeout: float,
+    **login: Any,
 ) -> None:
     """Write a first inventory from the collector's list of hosts.
 
@@ -54,13 +52,5 @@ def command(
         raise InputError(f"{output} exists; choose another name, or give --force")
     destination = Destination("yaml", None if str(output) == "-" else output)
     named_user, _, host = (ssh or "this machine").rpartition("@")
-    through = Target(
-        host,
-        "ssh" if ssh else "local",
-        port=port,
-        user=named_user or user,
-        key_file=key_file,
-        known_hosts=known_hosts,
-        condor_bin=condor_bin,
-    )
+    through = Target(host, "ssh" if ssh else "local", user=named_user or user, **login)
     destination.write(first_inventory(through, collector, CollectOptions(timeout=timeout), no_login))

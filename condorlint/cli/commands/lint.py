@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import Any
 
 import click
 
@@ -37,16 +38,13 @@ from condorlint.usecases.verdict import Thresholds
 def command(
     paths: tuple[str, ...],
     condor_version: str | None,
-    system: str | None,
-    whole: bool,
-    exclude: tuple[str, ...],
-    detect: bool,
     fix: bool,
     unsafe_fixes: bool,
     diff: bool,
     destination: Destination,
     judging: JudgeOptions,
     thresholds: Thresholds,
+    **reading: Any,
 ) -> int:
     """Check config files, with no pool and no HTCondor.
 
@@ -61,15 +59,7 @@ def command(
         raise InputError("--diff prints text; the json and sarif reports have the edits without it")
 
     def run(chosen: JudgeOptions) -> LintReport:
-        return lint(
-            *paths,
-            version=version,
-            system=system,
-            whole=whole,
-            exclude=exclude,
-            detect=detect,
-            options=chosen,
-        )
+        return lint(*paths, version=version, options=chosen, **reading)
 
     files = Fixer(run, judging, unsafe=unsafe_fixes).edited_files() if wants_edits else []
     if wants_edits and not diff:

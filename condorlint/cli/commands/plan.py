@@ -45,9 +45,7 @@ def _proposals(
 @click.command("plan", cls=_OrderedCommand)
 @click.argument("inventory", type=options.PATH)
 @click.argument("ansible_arguments", nargs=-1, metavar="[-- ANSIBLE_ARGUMENT...]")
-@click.option(
-    "--playbook", type=options.PATH, metavar="FILE", help="Judge what this Ansible playbook would install."
-)
+@options.path_option("--playbook", help="Judge what this Ansible playbook would install.")
 @click.option(
     "--on", multiple=True, metavar="PATTERN", help="The hosts of the changes after it.  [default: all]"
 )
@@ -59,7 +57,7 @@ def _proposals(
     help="Add or replace DEST with FILE, which may be a script or a folder.",
 )
 @click.option("--delete", multiple=True, metavar="DEST", help="Delete DEST.")
-@click.option("--changes", multiple=True, type=options.PATH, metavar="FILE", help="Changes by host, in YAML.")
+@options.path_option("--changes", multiple=True, help="Changes by host, in YAML.")
 @options.destination()
 @options.limit
 @click.option(

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import re
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -36,12 +37,8 @@ def _age_option(flag: str, text: str, default: str | None = None) -> options.Dec
 
 @click.command("report")
 @options.sources
-@click.option(
-    "--state",
-    type=options.PATH,
-    metavar="DIR",
-    required=True,
-    help="Where runs are kept: a folder of its own.",
+@options.path_option(
+    "--state", metavar="DIR", required=True, help="Where runs are kept: a folder of its own."
 )
 @_age_option("--remind", "Repeat what is still open this often, such as 7d.")
 @_age_option("--grace", "Announce an unread host or a stopped daemon only after this long.", "0s")
@@ -54,9 +51,7 @@ def _age_option(flag: str, text: str, default: str | None = None) -> options.Dec
     show_default=True,
     help="The most snapshots that are kept.",
 )
-@click.option(
-    "--metrics", type=options.PATH, metavar="FILE", help="Also write the metrics here, readable by all."
-)
+@options.path_option("--metrics", help="Also write the metrics here, readable by all.")
 @click.option("--always", is_flag=True, help="Write a notice even when nothing changed.")
 @options.destination(("text", "json"))
 @options.limit
@@ -66,10 +61,6 @@ def _age_option(flag: str, text: str, default: str | None = None) -> options.Dec
 def command(
     sources: tuple[Path, ...],
     state: Path,
-    remind: int | None,
-    grace: int,
-    keep: int,
-    keep_snapshots: int,
     metrics: Path | None,
     always: bool,
     destination: Destination,
@@ -77,6 +68,7 @@ def command(
     judging: JudgeOptions,
     thresholds: Thresholds,
     collecting: CollectOptions,
+    **periods: Any,
 ) -> int:
     """For cron: say what changed since the last run.
 
@@ -95,5 +87,5 @@ def command(
     if metrics is not None:
         options.refuse_overwriting_input("metrics")
         check_writable(metrics)
-    chosen = ReportOptions(remind, grace, keep, keep_snapshots, metrics)
+    chosen = ReportOptions(metrics=metrics, **periods)
     return exit_code(run_report(state, gather, deliver, chosen, judging, collecting), thresholds)

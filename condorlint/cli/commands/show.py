@@ -23,11 +23,8 @@ _FILE_ENDINGS = (".json", ".gz", ".yml", ".yaml", ".ini")
 @click.command("show")
 @click.argument("words", nargs=-1, required=True, metavar="SOURCE... KNOB...")
 @options.destination(tuple(_RENDERERS))
-@click.option(
-    "--state",
-    type=options.PATH,
-    metavar="DIR",
-    help="The folder of `report`, to say when it first saw each value.",
+@options.path_option(
+    "--state", metavar="DIR", help="The folder of `report`, to say when it first saw each value."
 )
 @options.limit
 @options.allow_incomplete
@@ -37,7 +34,7 @@ def command(
     destination: Destination,
     state: Path | None,
     limit: str | None,
-    allow_incomplete: str,
+    thresholds: Thresholds,
     collecting: CollectOptions,
 ) -> int:
     """Say which hosts have which value, from where, and since when.
@@ -45,7 +42,6 @@ def command(
     SOURCE is an inventory, or one or more snapshots. KNOB is a name or a quoted glob such as 'SEC_*', in any
     case. Running values are shown for the knobs that are safe to ask a daemon for.
     """
-    thresholds = Thresholds(allow_incomplete=allow_incomplete)
     count = next((at for at, word in enumerate(words) if at and not _is_source(word)), len(words))
     if count == len(words):
         raise click.UsageError("give the source first and then a knob, such as UID_DOMAIN or 'SEC_*'")

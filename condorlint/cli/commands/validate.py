@@ -17,7 +17,7 @@ from condorlint.usecases.verdict import Exit, Thresholds
 @click.argument("file", type=options.PATH)
 @click.argument("dest")
 @click.option("--condor-bin", metavar="DIR", help="Where condor_config_val is, if not on the PATH.")
-@click.option("--root-config", type=options.PATH, metavar="FILE", help="If not in the usual place.")
+@options.path_option("--root-config", help="If not in the usual place.")
 @options.destination()
 @options.judging
 @options.thresholds

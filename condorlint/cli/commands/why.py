@@ -7,8 +7,8 @@ import click
 from condorlint.cli import options
 from condorlint.cli.output import Destination, progress_bar
 from condorlint.collect.options import CollectOptions
+from condorlint.inventory.policy import read_policy_file
 from condorlint.render.why import html, json, text
-from condorlint.usecases.check import read_policy_file
 from condorlint.usecases.why import why, why_exit_code
 from condorlint.usecases.why.choosing import ORDINARY
 
@@ -24,7 +24,7 @@ _RENDERERS = {"text": text.render, "json": json.render, "html": html.render}
     help="An id such as 1187.0, or the name of a declared job.  [default: an ordinary job]",
 )
 @click.option("--schedd", metavar="PATTERN", help="Only from these submit hosts.")
-@click.option("--policy", type=options.PATH, metavar="FILE", help="A policy that declares more jobs.")
+@options.path_option("--policy", help="A policy that declares more jobs.")
 @options.destination(tuple(_RENDERERS))
 @options.limit
 @options.collecting

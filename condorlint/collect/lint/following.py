@@ -15,6 +15,7 @@ from condorlint.collect.lint.loose_files import (
     STDIN,
     entries_of,
     inside,
+    is_dot_d,
     read_source,
     refuse_a_slip,
 )
@@ -62,12 +63,7 @@ class Files:
 
     def _starts_with_root(self) -> bool:
         first = self._unit.paths[0]
-        if (
-            first == STDIN
-            or self._unit.part
-            or os.path.isdir(first)
-            or os.path.abspath(self._base).endswith(".d")
-        ):
+        if first == STDIN or self._unit.part or os.path.isdir(first) or is_dot_d(self._base):
             return False
         self._document(first, named=True)
         return Path(first).name == ROOT_NAME or bool(_NAMES_LOCAL_SOURCES.search(self.texts[first]))
@@ -164,20 +160,16 @@ class Files:
 
     def _locate(self, target: str, folder: Path) -> str | None:
         path = self._within_reach(target, folder)
-        return (
-            path if path and (os.path.isfile(path) or os.path.isdir(path)) and self._is_wanted(path) else None
-        )
+        exists = path and (os.path.isfile(path) or os.path.isdir(path))
+        return path if path and exists and self._is_wanted(path) else None
 
     def _within_reach(self, target: str, folder: Path) -> str | None:
         """A root config's folder stands for /etc/condor, so that a checkout can be read as it will be installed."""
         if self.has_root and (rest := below_usual_root(target)) is not None:
             target, folder = rest, self._base
         path = Path(os.path.normpath(folder / target))
-        return (
-            path.as_posix()
-            if Path(os.path.abspath(path)).is_relative_to(os.path.abspath(self._base))
-            else None
-        )
+        is_inside = Path(os.path.abspath(path)).is_relative_to(os.path.abspath(self._base))
+        return path.as_posix() if is_inside else None
 
     def _readable(self, path: str) -> Document | None:
         try:

@@ -41,6 +41,11 @@ def inside(folder: str, name: str) -> str:
     return (Path(folder) / name).as_posix()
 
 
+def is_dot_d(folder: str | Path) -> bool:
+    """Whether the folder is named like config.d."""
+    return os.path.abspath(folder).endswith(".d")
+
+
 def read_bytes(path: str) -> bytes:
     if (edited := _EDITED.get({})) and (text := edited.get(os.path.realpath(path))) is not None:
         return text.encode("utf-8", "surrogateescape")

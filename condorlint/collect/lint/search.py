@@ -9,7 +9,7 @@ from pathlib import Path
 
 from condorlint.collect.lint.carriers import Extract, UnreadableCarrier
 from condorlint.collect.lint.exclusions import Exclusions
-from condorlint.collect.lint.loose_files import ROOT_NAME, STDIN, entries_of, inside, read_bytes
+from condorlint.collect.lint.loose_files import ROOT_NAME, STDIN, entries_of, inside, is_dot_d, read_bytes
 from condorlint.collect.lint.recognition import Recognised, is_named_like_config, recognise
 from condorlint.condor.config_folders import in_reading_order
 from condorlint.condor.source.limits import MAX_CHARACTERS
@@ -47,10 +47,6 @@ def search(
     if whole:
         return Found([Unit(tuple(names), declared_whole=True)])
     return _Search(exclusions, detect).run(names)
-
-
-def _is_named_like_a_config_folder(folder: str) -> bool:
-    return os.path.abspath(folder).endswith(".d")
 
 
 class _Search:
@@ -107,7 +103,7 @@ class _Search:
         self._searched.add(os.path.realpath(folder))
         paths = [path for name in entries_of(folder) if self._is_wanted(path := inside(folder, name))]
         files = list(filter(os.path.isfile, paths))
-        if self._is_config_folder(folder) or (named and files and _is_named_like_a_config_folder(folder)):
+        if self._is_config_folder(folder) or (named and files and is_dot_d(folder)):
             self._found.units.append(Unit((folder,)))
             for path in files:
                 self._add_parts(path)
@@ -126,7 +122,7 @@ class _Search:
             reason: str | None = "hidden"
         elif name.endswith(_LEFT_BY_TOOLS):
             reason = "a backup"
-        elif os.path.isdir(path) and os.path.islink(path) and not _is_named_like_a_config_folder(path):
+        elif os.path.isdir(path) and os.path.islink(path) and not is_dot_d(path):
             reason = "a link to a folder"
         else:
             reason = self._exclusions.reason(path)
@@ -136,7 +132,7 @@ class _Search:
 
     def _is_config_folder(self, folder: str) -> bool:
         """Whether the files are read together, which numbered names alone do not prove."""
-        if not _is_named_like_a_config_folder(folder):
+        if not is_dot_d(folder):
             return False
         names = in_reading_order(entries_of(folder))
         members = (path for name in names if os.path.isfile(path := inside(folder, name)))

@@ -84,11 +84,9 @@ def _without(wrapper: str, folder: Path, host: Host) -> Host:
         source = setting.origin.source
         if source == wrapper:
             return setting._replace(origin=DETECTED)
-        return (
-            setting
-            if full(source) == source
-            else setting._replace(origin=setting.origin._replace(source=full(source)))
-        )
+        if full(source) == source:
+            return setting
+        return setting._replace(origin=setting.origin._replace(source=full(source)))
 
     def relabelled(layer: Layer) -> Layer:
         return {

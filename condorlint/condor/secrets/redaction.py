@@ -6,13 +6,9 @@ import re
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
-from condorlint.condor.secrets.finding import (
-    secrets_in,
-    secrets_in_source,
-    secrets_in_value,
-)
+from condorlint.condor.secrets.finding import secrets_in, secrets_in_source, secrets_in_value
 from condorlint.condor.secrets.host_secrets import DISTINCTIVE_LENGTH, HostSecrets
 from condorlint.condor.secrets.names import holds_no_secret, is_secret, unquoted
 from condorlint.condor.secrets.spans import Phrases, Span, merged
@@ -31,6 +27,7 @@ _COMMAND = re.compile(
 )
 _CLOSING_BAR = re.compile(r" ?\|\Z")
 _UTF16_SAMPLE = 8
+_cached_mark = lru_cache(maxsize=4096)(DigestKey.mark)
 
 
 class Redactor:
@@ -39,7 +36,7 @@ class Redactor:
     def __init__(
         self, key: DigestKey, tables: Iterable[Mapping[str, Setting]], texts: Mapping[str, str]
     ) -> None:
-        self._key = key
+        self._mark_of = partial(_cached_mark, key)
         self._redacted: dict[Setting, Setting] = {}
         # An earlier redaction may have left only the start of a file in UTF-16.
         whole = {
@@ -108,7 +105,7 @@ class Redactor:
         start = attributes.pop("start", None) if foreign else attributes.get("start")
         redacted = {name: self.attribute(name, value, foreign) for name, value in attributes.items()}
         if start is not None:
-            redacted["startdigest"] = _mark(self._key, start)
+            redacted["startdigest"] = self._mark_of(start)
         return Ad(redacted)
 
     def attribute(self, name: str, value: str, foreign: bool = False) -> str:
@@ -169,14 +166,9 @@ class Redactor:
         return _LINE_CONTENT.sub(lambda line: line[1] + self._mark(line[2]), secret)
 
     def _mark(self, secret: str) -> str:
-        return secret if MARK.fullmatch(secret) else _mark(self._key, secret)
+        return secret if MARK.fullmatch(secret) else self._mark_of(secret)
 
 
 @lru_cache(maxsize=4096)
 def _is_from_a_plain_file(source: str) -> bool:
     return not source.endswith("|") and not secrets_in(source)
-
-
-@lru_cache(maxsize=4096)
-def _mark(key: DigestKey, text: str) -> str:
-    return key.mark(text)

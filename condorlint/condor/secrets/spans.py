@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 Span = tuple[int, int]
@@ -33,7 +34,12 @@ class Phrases:
 
     def spans(self, text: str) -> list[Span]:
         if len(self._all) <= self._FEW:
-            return [span for phrase in self._all if phrase in text for span in _occurrences(phrase, text)]
+            return [
+                found.span()
+                for each in self._all
+                if each in text
+                for found in re.finditer(re.escape(each), text)
+            ]
         return [
             (at, at + length)
             for width in self._widths
@@ -41,10 +47,3 @@ class Phrases:
             for length in self._lengths.get(text[at : at + width], ())
             if at + length <= len(text) and text[at : at + length] in self._all
         ]
-
-
-def _occurrences(phrase: str, text: str) -> Iterable[Span]:
-    at = text.find(phrase)
-    while at >= 0:
-        yield at, at + len(phrase)
-        at = text.find(phrase, at + len(phrase))

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 
 from condorlint.collect.options import CollectOptions
-from condorlint.files.rule_catalogue import rule_ids
 from condorlint.inventory.dry_run import DryRun, dry_run
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Target
@@ -29,7 +28,7 @@ def plan_playbook(
     judging: JudgeOptions,
 ) -> Plan:
     """Return the plan for the playbook, which `ansible-playbook` runs in check mode with these arguments."""
-    run = dry_run(inventory, playbook, arguments, rule_ids())
+    run = dry_run(inventory, playbook, arguments)
     changes = changes_by_host(run)
     failed = [*failures(run), *_strays(run, changes)]
     targets = [target for target in run.inventory.targets if target.name in changes]

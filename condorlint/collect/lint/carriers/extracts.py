@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from condorlint.collect.lint.carriers.branches import repeated_directives
-from condorlint.collect.lint.carriers.regions import Region, Span
+from condorlint.collect.lint.carriers.regions import Region, Span, line_at
 from condorlint.collect.lint.carriers.tags import Kind, Tag
 from condorlint.condor.source import parse
 from condorlint.condor.source.macros import PLACEHOLDER
@@ -218,34 +218,29 @@ class _Writer:
         return self._text[tag.end : end if end >= 0 else self._end].strip()
 
     def _copy(self, end: int) -> None:
-        for number, part in enumerate(self._text[self._at : end].split("\n")):
-            if number:
-                self._end_line()
-            offset = self._at - self._line_start
+        for offset, part in self._parts_of_lines(end):
             self._write(part, [(at, at + 1) for at in range(offset, offset + len(part))])
-            self._at += len(part)
 
     def _replace(self, end: int, stand_in: str, on_later_lines: str = "") -> None:
+        for offset, part in self._parts_of_lines(end):
+            self._write(stand_in, [(offset, offset + len(part))] * len(stand_in))
+            stand_in = on_later_lines
+
+    def _parts_of_lines(self, end: int) -> Iterator[tuple[int, str]]:
+        """Move on to `end`, and yield the part of each line on the way with its offset in that line."""
         for number, part in enumerate(self._text[self._at : end].split("\n")):
             if number:
-                self._end_line()
-                stand_in = on_later_lines
-            offset = self._at - self._line_start
-            self._write(stand_in, [(offset, offset + len(part))] * len(stand_in))
+                self._lines.end_line()
+                self._at = self._line_start = self._at + 1
+            yield self._at - self._line_start, part
             self._at += len(part)
 
     def _write(self, text: str, origins: list[Span]) -> None:
         if text:
             number = len(self._lines.done) + 1
-            end = self._text.find("\n", self._line_start)
-            self._written.setdefault(number, self._text[self._line_start : end if end >= 0 else None])
+            self._written.setdefault(number, line_at(self._text, self._line_start))
             self._origins.setdefault(number, []).extend(origins)
             self._lines.current += text
-
-    def _end_line(self) -> None:
-        self._lines.end_line()
-        self._at += 1
-        self._line_start = self._at
 
 
 def _without_unknown_statements(lines: list[str]) -> list[str]:

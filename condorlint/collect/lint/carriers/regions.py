@@ -48,14 +48,14 @@ def regions_of(name: str, text: str, tags: Sequence[Tag]) -> Iterator[Region]:
     yield from _echoed(text)
     for string in _HERE_STRING.finditer(text):
         language = languages.powershell if string[1] == '"' else None
-        yield Region(_line_at(text, string.start()), (string.span(2),), language)
+        yield Region(line_at(text, string.start()), (string.span(2),), language)
 
 
 def _text_before(text: str, offset: int) -> str:
     return text[text.rfind("\n", 0, offset) + 1 : offset]
 
 
-def _line_at(text: str, offset: int) -> str:
+def line_at(text: str, offset: int) -> str:
     end = text.find("\n", offset)
     return text[text.rfind("\n", 0, offset) + 1 : end if end >= 0 else None]
 
@@ -67,7 +67,7 @@ def _here_documents(text: str, language: Language | None) -> Iterator[Region]:
     for opening in _HERE_DOCUMENT.finditer(text):
         start = text.find("\n", opening.end()) + 1
         end = next((at for at in closings.get(opening["end"] or opening["puppet"], ()) if at >= start), None)
-        label = _line_at(text, opening.start())
+        label = line_at(text, opening.start())
         if start and not label.lstrip().startswith("#") and end is not None:
             yield Region(label, ((start, end),), languages.markers if opening["quote"] else language)
 
@@ -76,7 +76,7 @@ def _echoed(text: str) -> Iterator[Region]:
     """Commands on consecutive lines that write to one file make one region."""
     runs: list[list[re.Match[str]]] = []
     for echo in _ECHO.finditer(text):
-        if _line_at(text, echo.start()).lstrip().startswith("#"):
+        if line_at(text, echo.start()).lstrip().startswith("#"):
             continue
         last = runs[-1][-1] if runs else None
         between = text[last.end() : echo.start()] if last else ""
