@@ -140,12 +140,12 @@ def _differing(old: Layer, new: Layer, also: frozenset[str]) -> dict[str, Hashab
     found: dict[str, Hashable] = {}
     for key in old.keys() | new.keys():
         before, after = old.get(key, False), new.get(key, False)
-        if (before != after or key in also) and not _is_chance(key, before, after):
+        if (before != after or key in also) and not _varies_by_itself(key, before, after):
             found[key] = before, after
     return found
 
 
-def _is_chance(key: str, old: object, new: object) -> bool:
+def _varies_by_itself(key: str, old: object, new: object) -> bool:
     if is_noisy_name(key):
         return True
     # HTCondor's own random default differs in every dump, and would defeat the cache.
@@ -207,7 +207,7 @@ class _Views:
         roots = [cause for cause in causes if isinstance(cause, tuple)]
         if roots:
             return max(roots, key=lambda root: root[0].is_configured or root[1].is_configured)
-        return _NoRoot.NOISE if _NoRoot.NOISE in causes or _draws_lots(self._new, new) else pair
+        return _NoRoot.NOISE if _NoRoot.NOISE in causes or _is_random(self._new, new) else pair
 
     def _is_noise(self, old: Setting, new: Setting) -> bool:
         if DRAINING in (old.origin, new.origin):
@@ -224,7 +224,7 @@ class _Views:
         return not self._names or values_differ(name, self._names[0].mask(old), self._names[1].mask(new))
 
 
-def _draws_lots(config: Config, setting: Setting) -> bool:
+def _is_random(config: Config, setting: Setting) -> bool:
     """Whether the value draws on a random macro, which each expansion draws anew."""
     return any("$RANDOM_" in each.raw for each in with_its_macros(config, setting, deepest=inf))
 

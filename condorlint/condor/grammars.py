@@ -148,7 +148,7 @@ def _number(text: str, words: Sequence[str]) -> Misfit | None:
 
 
 def _period(text: str, words: Sequence[str]) -> Misfit | None:
-    """A period of which the daemon reads only the start. One that it refuses stops the job, and is no misfit."""
+    """The misfit of a period of which the daemon reads only the start, and not of one that it refuses."""
     match = re.fullmatch(r"([0-9]+[smh])(?:(?<=m)(?:s|onths?)|.*[0-9].*)", text, re.I)
     return match and Misfit(text, f"is read as {match[1]}", "Write one number with s, m or h, such as 90m.")
 

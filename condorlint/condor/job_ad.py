@@ -16,7 +16,7 @@ Expression: TypeAlias = "str | classad.Special | classad.Partial"
 
 
 class JobAttribute(NamedTuple):
-    """Where the expression is unknown, `written` is what made it so."""
+    """An attribute with its expression, or where that is unknown with the text that made it so."""
 
     name: str
     expression: Expression

@@ -28,7 +28,7 @@ class Field(NamedTuple):
 
 
 class MapLine(NamedTuple):
-    """A line that is no comment. Fields that it lacks are empty, and an @include has its path as principal."""
+    """A line that is no comment, with empty fields for those it lacks and the path of an @include as principal."""
 
     number: int
     text: str
@@ -70,7 +70,7 @@ class MapLine(NamedTuple):
 
 @lru_cache(maxsize=256)
 def parse_map(text: str, hash_keys: bool) -> tuple[MapLine, ...]:
-    """The lines of a map. With `hash_keys` only a principal between slashes is a pattern, and else all are."""
+    """The lines of a map, whose principals are all patterns, or with `hash_keys` only those between slashes."""
     lines = []
     for number, line in enumerate(text.split("\n"), 1):
         method = _field(line, 0)

@@ -108,7 +108,7 @@ class TypedPolicy:
         return Quantity(Type.TEXT if name in _GIVES_TEXT else Type.TRUTH if name in _GIVES_TRUTH else None)
 
     def _common(self, choices: Sequence[Expr]) -> Quantity:
-        """What the choices share. A plain number takes the unit of the others."""
+        """What the choices share, where a plain number takes the unit of the others."""
         kinds = {self[each]._replace(constant=None) for each in choices if self[each].number is None}
         return kinds.pop() if len(kinds) == 1 else Quantity()
 

@@ -28,7 +28,7 @@ def write_atomically(path: Path, data: bytes, mode: int = PRIVATE) -> None:
 
 
 def rewrite(path: Path, old: bytes, new: bytes) -> None:
-    """Replaces what a file holds, and keeps its mode, owner, extended attributes and symbolic links."""
+    """Replace what a file holds, and keep its mode, owner, extended attributes and symbolic links."""
     try:
         real = path.resolve()
         # Root, as in most containers, has access whatever the mode says.
@@ -68,7 +68,7 @@ def check_writable(path: Path) -> None:
 
 @contextlib.contextmanager
 def _replacing(path: Path, data: bytes) -> Iterator[str]:
-    """Yields a private file with the data, which then takes the place of `path`."""
+    """Yield a private file with the data, which then takes the place of `path`."""
     handle, temporary = tempfile.mkstemp(prefix=TEMPORARY_PREFIX, suffix=".tmp", dir=path.parent)
     try:
         with os.fdopen(handle, "wb") as file:

@@ -56,7 +56,7 @@ def is_same_secret(first: str, second: str) -> bool | None:
 
 
 def _may_stand_for(stored: str, text: str) -> bool:
-    """Format 1 hid some things that are now shown, so each of its marks may stand for anything."""
+    """Whether a text of format 1 fits, each of whose marks may hide something that is now shown."""
     if _FORMAT_1_OPENING not in stored or _FORMAT_1_OPENING in text:
         return False
     pattern = "?*".join(map(glob.escape, without_digests(stored).split("<redacted>")))

@@ -8,7 +8,7 @@ from collections.abc import Callable
 _PAUSE = 0.05
 
 
-class Allowance:
+class MemoryLimit:
     """An amount of memory past which only small replies and the largest one may grow."""
 
     def __init__(self, total: int, small: int) -> None:
@@ -33,4 +33,4 @@ class Allowance:
                 self._changed.notify_all()
 
 
-REPLIES = Allowance(total=128 * 1024 * 1024, small=4 * 1024 * 1024)
+REPLIES = MemoryLimit(total=128 * 1024 * 1024, small=4 * 1024 * 1024)

@@ -25,7 +25,7 @@ from condorlint.model.inventory import Policy, merged_policy
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Report
 from condorlint.storage.baseline_file import read_baseline, write_baseline
-from condorlint.usecases.strangers import with_strangers
+from condorlint.usecases.unlisted_hosts import with_unlisted_hosts
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def judge(snapshot: Snapshot, options: JudgeOptions | None = None, more: Sequenc
     rules = options.rules(snapshot.policy)
     checks = [check for check in (*CHECKS, *more) if check.rule in rules]
     report = run_checks(snapshot, checks, options.target_version, options.earlier)
-    report = with_strangers(report, snapshot, checks)
+    report = with_unlisted_hosts(report, snapshot, checks)
     report = apply_ignore_comments(report, snapshot)
     report = apply_waivers(
         report, snapshot, rules if more else rules - {ROLE_LOST, CHANGE_STOPS_JOBS}, options.today

@@ -101,7 +101,7 @@ class Fixer:
 
 
 def _offer(finding: Finding) -> object:
-    """Tells an offer from others, also after its line has moved."""
+    """What tells an offered edit from others, also after its line has moved."""
     return finding.fault, tuple((edit.file, edit.old, edit.new) for edit in finding.edits)
 
 

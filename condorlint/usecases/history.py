@@ -81,7 +81,7 @@ def _older_than_recent(found: Sequence[tuple[float, Change]]) -> int:
 def _without_known_secrets(
     found: list[tuple[float, Change]], hosts: Iterable[Host]
 ) -> list[tuple[float, Change]]:
-    """A value may have been recorded before anything showed that it is a secret, such as the program it feeds."""
+    """The changes without the values of knobs that turned out to be secrets after they were recorded."""
     layers = {id(host.config.own): host.config.own for host in hosts}
     secret = {
         name

@@ -86,7 +86,7 @@ def _judge(unit: Unit, read: ReadUnit, checks: Sequence[Check], options: JudgeOp
     report = apply_ignore_comments(run_checks(snapshot, checks), snapshot)
     # A waiver that fits nothing here may be for the live pool, so none is stale.
     report = causes_only(apply_waivers(report, snapshot, (), options.today))
-    as_written = read.carriers.as_written
+    as_written = read.originals.as_written
     return replace(
         report,
         findings=tuple(as_written(each) for each in report.findings if _is_asked_for(each, unit)),

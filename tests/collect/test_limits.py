@@ -14,7 +14,7 @@ from condorlint.collect.options import CollectOptions
 from condorlint.model.inventory import Target
 from condorlint.transport.base import Dialect, Limits, Output, TransportError
 from condorlint.transport.local import LocalTransport
-from condorlint.transport.memory import Allowance
+from condorlint.transport.memory import MemoryLimit
 from tests.rig.local_host import collect_local, collect_one, write_config
 from tests.rig.tools import condor_bin, unavailable
 from tests.rig.winrm import WinRmServer
@@ -140,7 +140,7 @@ def test_a_large_reply_waits_while_the_allowance_is_used_up():
     def must_not_wait():
         raise AssertionError
 
-    allowance, waits = Allowance(total=100, small=10), threading.Event()
+    allowance, waits = MemoryLimit(total=100, small=10), threading.Event()
     allowance.hold("largest", 500, must_not_wait)
     allowance.hold("small", 10, must_not_wait)
     second = threading.Thread(target=allowance.hold, args=("second", 50, waits.set), daemon=True)

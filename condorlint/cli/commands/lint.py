@@ -86,7 +86,7 @@ def _show(files: list[EditedFile], destination: Destination) -> None:
 
 
 def _for_patch(path: str) -> str:
-    """`patch` refuses a symbolic link, so the diff names the file behind it."""
+    """The file behind the path, since `patch` refuses a symbolic link."""
     real = os.path.realpath(path)
     return path if real == os.path.abspath(path) else os.path.relpath(real)
 

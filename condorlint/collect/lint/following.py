@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from condorlint.collect.lint.carriers import Extract, UnreadableCarrier, as_template
+from condorlint.collect.lint.embedded import BrokenTemplate, Extract, as_template
 from condorlint.collect.lint.exclusions import Exclusions
 from condorlint.collect.lint.loose_files import (
     ROOT_NAME,
@@ -17,7 +17,7 @@ from condorlint.collect.lint.loose_files import (
     inside,
     is_dot_d,
     read_source,
-    refuse_a_slip,
+    refuse_wrong_file,
 )
 from condorlint.collect.lint.search import Unit
 from condorlint.collect.lint.views import StartingValues
@@ -164,7 +164,7 @@ class Files:
         return path if path and exists and self._is_wanted(path) else None
 
     def _within_reach(self, target: str, folder: Path) -> str | None:
-        """A root config's folder stands for /etc/condor, so that a checkout can be read as it will be installed."""
+        """The path if it lies in the first file's folder, which for a root config stands for /etc/condor."""
         if self.has_root and (rest := below_usual_root(target)) is not None:
             target, folder = rest, self._base
         path = Path(os.path.normpath(folder / target))
@@ -183,7 +183,7 @@ class Files:
         if path not in self.texts:
             text = read_source(path)
             if named:
-                refuse_a_slip(path, text)
+                refuse_wrong_file(path, text)
             self.texts[path] = self._without_tags(path, text)
         text = self.texts[path]
         return parse(text, self._version) if content_of(text).is_configuration else Document()
@@ -191,7 +191,7 @@ class Files:
     def _without_tags(self, path: str, text: str) -> str:
         try:
             extracts = as_template(path, text)
-        except UnreadableCarrier as error:
+        except BrokenTemplate as error:
             self.unread[error.reason_for(path)] = None
             return ""
         if extracts:

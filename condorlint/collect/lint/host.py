@@ -9,7 +9,7 @@ from typing import NamedTuple
 from condorlint.collect.lint.exclusions import Exclusions
 from condorlint.collect.lint.following import Files
 from condorlint.collect.lint.loose_files import ROOT_NAME
-from condorlint.collect.lint.quoting import Carriers
+from condorlint.collect.lint.quoting import OriginalLines
 from condorlint.collect.lint.search import Unit
 from condorlint.collect.lint.views import StartingValues, daemons_of, tables_of, views_of
 from condorlint.condor.secrets.redaction import Redactor
@@ -22,7 +22,7 @@ from condorlint.model.secrets import DigestKey, without_digests
 
 class ReadUnit(NamedTuple):
     host: Host
-    carriers: Carriers
+    originals: OriginalLines
     not_followed: tuple[str, ...]
 
 
@@ -62,12 +62,12 @@ def read_unit(
         is_fragment=not start.whole,
     )
     return ReadUnit(
-        host, Carriers(files.extracts, redactor), () if unit.declared_whole else tuple(not_followed)
+        host, OriginalLines(files.extracts, redactor), () if unit.declared_whole else tuple(not_followed)
     )
 
 
 def _is_whole(unit: Unit, files: Files, reading: Reading) -> bool:
-    """A root config alone proves nothing: an image or a package often adds files to it."""
+    """Whether nothing is missing, which a root config alone cannot show, since packages add files to it."""
     if files.extracts or _past_limits(reading) or _leaves_gaps(reading):
         return False
     if unit.declared_whole:
@@ -84,7 +84,7 @@ def _past_limits(reading: Reading) -> list[Gap]:
 
 
 def _leaves_gaps(reading: Reading) -> bool:
-    """A template with arguments may set knobs whose names come from them."""
+    """Whether anything may set unknown knobs, as a `use` template with arguments can."""
     uses = (step.statement for step in reading.steps if isinstance(step.statement, Use))
     return (
         bool(reading.gaps)

@@ -22,7 +22,7 @@ _EDITED: ContextVar[Mapping[str, str]] = ContextVar("edited")
 
 @contextmanager
 def reading_instead(texts: Mapping[str, str]) -> Iterator[None]:
-    """Has the files with these real paths read as these texts, so that edits are judged before they are written."""
+    """Read these texts for the files with these real paths, so that edits are judged before they are written."""
     token = _EDITED.set(texts)
     try:
         yield
@@ -68,7 +68,7 @@ def read_source(path: str) -> str:
     return data.decode("utf-8", "surrogateescape")
 
 
-def refuse_a_slip(path: str, text: str) -> None:
+def refuse_wrong_file(path: str, text: str) -> None:
     """Refuse a file that the user named, and cannot have meant."""
     if content_of(text) is Content.BINARY:
         raise InputError(f"{path}: a binary file, not HTCondor configuration")

@@ -1,4 +1,4 @@
-"""Points findings at what the author wrote, where the checks saw text that was taken out of a carrier."""
+"""Points findings at what the author wrote, where the checks saw text that was taken out of a template or script."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from condorlint.collect.lint.carriers import Extract
+from condorlint.collect.lint.embedded import Extract
 from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.report import Finding, Location
 from condorlint.model.secrets import is_redacted, without_digests
@@ -17,7 +17,7 @@ _WORD = re.compile(r"[\w.]+")
 
 
 @dataclass(frozen=True)
-class Carriers:
+class OriginalLines:
     extracts: Mapping[str, Extract]
     redactor: Redactor
 
@@ -30,7 +30,7 @@ class Carriers:
         )
 
     def _edit(self, edit: TextEdit) -> TextEdit | None:
-        """In a carrier only words are replaced: a `$`, a quote or a new line may mean something to it."""
+        """The edit in the outer file if it replaces a word, since `$`, quotes and line ends mean something there."""
         if edit.file not in self.extracts:
             return edit
         at = self._location(Location(edit.file, edit.line, edit.column, len(edit.old)))

@@ -1,4 +1,4 @@
-"""Which texts in a repository are HTCondor configuration. A name is only a hint to how much proof is needed."""
+"""Which texts in a repository are HTCondor configuration."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 
-from condorlint.collect.lint.carriers import (
+from condorlint.collect.lint.embedded import (
+    BrokenTemplate,
     Extract,
-    UnreadableCarrier,
     as_template,
     embedded_in,
     without_template_suffix,
@@ -50,7 +50,7 @@ class Recognised:
 
 
 def recognise(path: str, text: str) -> Recognised:
-    """Raises UnreadableCarrier for a template or YAML file that may hold settings, and is broken."""
+    """Return the configuration in a file, or raise BrokenTemplate if it may hold some and cannot be read."""
     where = os.path.abspath(path).replace(os.sep, "/")
     name = without_template_suffix(where)
     near_htcondor = "condor" in name.lower() or "condor" in text.lower()
@@ -59,7 +59,7 @@ def recognise(path: str, text: str) -> Recognised:
         return Recognised()
     try:
         return _configuration_in(path, text, name, near_htcondor)
-    except UnreadableCarrier:
+    except BrokenTemplate:
         if near_htcondor:
             raise
         return Recognised()
@@ -80,7 +80,7 @@ def is_named_like_config(path: str) -> bool:
 
 
 def _mentions_a_knob(text: str) -> bool:
-    """A quick test, which spares most files of a repository from being parsed."""
+    """Whether a line starts with a knob, which spares most files of a repository from being parsed."""
     words = set(_FIRST_WORD.findall(text))
     return any(not word or is_knob(word) for word in words) or _are_misspelt_knobs(words)
 
@@ -100,7 +100,7 @@ def _is_misspelt_knob(name: str) -> bool:
 
 
 def _is_htcondors(text: str, label: str, near_htcondor: bool) -> bool:
-    """HTCondor's own file names need no knob, a config file's name needs some, and any other name needs most."""
+    """Whether the text has enough knobs: none under an HTCondor name, some under a config name, else most."""
     content = content_of(text.lstrip())
     if not content.is_configuration or _ANOTHER_LANGUAGE.search(label):
         return False

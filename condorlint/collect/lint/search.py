@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from condorlint.collect.lint.carriers import Extract, UnreadableCarrier
+from condorlint.collect.lint.embedded import BrokenTemplate, Extract
 from condorlint.collect.lint.exclusions import Exclusions
 from condorlint.collect.lint.loose_files import ROOT_NAME, STDIN, entries_of, inside, is_dot_d, read_bytes
 from condorlint.collect.lint.recognition import Recognised, is_named_like_config, recognise
@@ -20,7 +20,7 @@ _LEFT_BY_TOOLS = ("~", "#", ".rpmsave", ".rpmnew", ".dpkg-old", ".dpkg-dist")
 
 @dataclass(frozen=True)
 class Unit:
-    """Files and config folders that HTCondor would read one after another, or one part of a carrier."""
+    """Files and config folders that HTCondor would read one after another, or one part of a template or script."""
 
     paths: tuple[str, ...]
     declared_whole: bool = False
@@ -162,6 +162,6 @@ class _Search:
                     self._found.unreadable[path] = str(error)
                 else:
                     self._found.left_out[path] = "cannot be read"
-            except UnreadableCarrier as error:
+            except BrokenTemplate as error:
                 self._found.unreadable[path] = error.reason_for(path)
         return self._recognised[path]

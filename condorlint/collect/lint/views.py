@@ -121,7 +121,7 @@ def tables_of(reading: Reading, start: StartingValues) -> list[Settings]:
 
 
 def daemons_of(reading: Reading, *, whole: bool) -> dict[str, Daemon]:
-    """A fragment may be read by any daemon."""
+    """The listed daemons, and for a fragment all the main ones, since any of them may read it."""
     raw = reading.raw.get("DAEMON_LIST", "")
     listed = expand(raw, reading.lookup)
     sure = whole and listed is not None and reading.lookup("DAEMON_LIST") is not None

@@ -75,7 +75,7 @@ def _with_naming_files(host: Host, texts: Mapping[str, str], options: CollectOpt
 
 
 def _without(wrapper: str, folder: Path, host: Host) -> Host:
-    """The wrapper's settings stand for what the host would detect, and the wrapper is no source of its."""
+    """The host without the wrapper as a source, and with the wrapper's settings as detected values."""
 
     def full(path: str) -> str:
         return f"{folder}/{path[2:]}" if path.startswith("./") and not path.endswith("|") else path

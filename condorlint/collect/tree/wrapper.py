@@ -25,7 +25,7 @@ _ANY_NETWORK = {"NETWORK_INTERFACE": "*", "ENABLE_IPV4": "auto", "ENABLE_IPV6": 
 
 
 def given_values(target: Target, folder: str) -> dict[str, str]:
-    """What the host would detect."""
+    """The values that the host itself would detect."""
     return {
         "NETWORK_HOSTNAME": target.name,
         "FULL_HOSTNAME": target.name,
@@ -53,7 +53,7 @@ def is_network_stand_in(name: str) -> bool:
 
 
 def _any_network(texts: Mapping[str, str]) -> Iterator[str]:
-    """A prefixed setting wins over the tree's own, whose value the dump still shows."""
+    """Yield network settings with a prefix, which win over the tree's own and leave those in the dump."""
     everything = "".join(texts.values()).upper()
     if any(name in everything for name in _ANY_NETWORK):
         for subsystem in sorted(placeholders()["S"].words - {"TOOL"}):

@@ -21,7 +21,7 @@ _SIGNS = re.compile(r"\w[!#%^&*+]")
 
 
 def command_spans(command: str) -> Iterator[Span]:
-    """For a command line, which starts with its program."""
+    """Yield the possible credentials in a command line, which starts with its program."""
     program = _ARGUMENT.search(command)
     if program and not _CONDOR_PROGRAM.match(command):
         yield from argument_spans(command, program.end())
@@ -48,7 +48,7 @@ def _is_plain(word: str) -> bool:
 
 
 def _may_be_credential(word: str, previous: str) -> bool:
-    """After an option with a name, as in `-sock collector2`, the name says what a simple word is."""
+    """Whether the word looks like one, and is no simple word after a named option, as in `-sock collector2`."""
     is_named = previous.startswith("-") and len(previous) > 2
     if _LABEL.fullmatch(word) or (is_named and re.fullmatch(r"([a-z]+|[A-Z]+)[0-9]*", word)):
         return False

@@ -27,18 +27,18 @@ _COMMAND_KNOBS = ("_CMD", "_COMMAND")
 
 @lru_cache(maxsize=65536)
 def secrets_in(text: str) -> tuple[Span, ...]:
-    """For a message, a path or an expression."""
+    """The secrets in a message, a path or an expression."""
     return tuple(merged((*named_spans(text), *shaped_spans(text))))
 
 
 @lru_cache(maxsize=65536)
 def secrets_in_value(name: str, value: str) -> tuple[Span, ...]:
-    """For a knob whose own name does not say secret."""
+    """The secrets in the value of a knob whose own name does not say secret."""
     return tuple(merged((*secrets_in(value), *_in_arguments(name, value))))
 
 
 def without_secret(name: str, test: str, expected: str) -> str:
-    """An `expect` entry's value, as snapshots and reports may hold it. No host's secret could be tested anyway."""
+    """An `expect` entry's value as snapshots and reports may hold it, since no secret can be tested anyway."""
     # A pattern looks like a credential, so there the name alone decides.
     secret = is_secret(name, "any" if test == "matches" else expected)
     return "(a secret)" if secret or secrets_in_value(name, expected) else expected
@@ -46,7 +46,7 @@ def without_secret(name: str, test: str, expected: str) -> str:
 
 @lru_cache(maxsize=1024)
 def secrets_in_source(text: str, names: frozenset[str]) -> tuple[Span, ...]:
-    """`names` are the knobs that are secret for a reason that this file may not show."""
+    """The secrets in a config file, given the knobs that are secret for a reason that it may not show."""
     return tuple(merged((*named_spans(text), *shaped_spans(text), *_in_statements(text, names))))
 
 

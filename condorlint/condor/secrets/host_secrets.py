@@ -33,7 +33,7 @@ _FREE_TEXT_KNOBS = ("_ARGS", "_ARGUMENTS", "_ENV", "_ENVIRONMENT")
 
 
 class HostSecrets:
-    """The first table is a tool's view. `texts` are those of the files that are configuration."""
+    """A host's secrets, from its views, of which the first is a tool's, and the texts of its config files."""
 
     def __init__(self, tables: Iterable[Mapping[str, Setting]], texts: list[str]) -> None:
         tables = [table for table in tables if table] or [_as_written(texts)]
@@ -71,7 +71,7 @@ class HostSecrets:
             )
 
     def in_command(self, command: str) -> list[Span]:
-        """What a knob shows openly, such as the host's name, is no secret as an argument either."""
+        """The secret arguments, apart from what a knob shows openly, such as the host's name."""
         return [span for span in command_spans(command) if command[slice(*span)] not in self._open_values]
 
     def in_quoted_commands(self, text: str) -> Iterator[Span]:
@@ -121,7 +121,7 @@ def _secret_parts(setting: Setting) -> tuple[str, ...]:
 
 
 def _as_written(texts: Iterable[str]) -> dict[str, Setting]:
-    """Stands in for the settings of a host whose configuration was not evaluated."""
+    """The settings in the texts, for a host whose configuration was not evaluated."""
     raw = {each.name.upper(): each.value for text in texts for each in parse(text).assignments}
     budget, origin = CharacterBudget(MAX_CHARACTERS), Origin("a file")
     return {
@@ -132,7 +132,7 @@ def _as_written(texts: Iterable[str]) -> dict[str, Setting]:
 
 @lru_cache(maxsize=1024)
 def _mistaken_names(text: str) -> frozenset[str]:
-    """For HTCondor, `export DB_PASSWORD=x` sets `export`."""
+    """The names that take a secret by mistake, as `export` does in `export DB_PASSWORD=x`."""
     mistaken = (each for each in parse(text).assignments if each.junk)
     return frozenset(
         each.name.upper() for each in mistaken if is_secret(each.junk, each.value) or is_redacted(each.value)
@@ -141,7 +141,7 @@ def _mistaken_names(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _written_secrets(text: str, names: frozenset[str]) -> tuple[str, ...]:
-    """Without plain words, which a comment about passwords would turn into secrets everywhere."""
+    """The secrets in a file, without plain words, which a comment about passwords would hide everywhere."""
     parts = (unquoted(text[start:end]) for start, end in secrets_in_source(text, names))
     return tuple(part for part in parts if not part.isalpha())
 
@@ -190,7 +190,7 @@ def _users_of(secrets: Iterable[str], settings: Iterable[Setting], lookup: Looku
 
 
 def _ordinary_words(settings: Iterable[Setting], stock: Iterable[Setting]) -> set[str]:
-    """What HTCondor's own knobs plainly hold, such as a domain. A weak password that equals it must not hide it."""
+    """The words in HTCondor's own knobs, such as a domain, which an equal password must not hide."""
     own = [s for s in settings if _is_condor_word_list(s)]
     return {word for setting in (*own, *stock) for word in _SEPARATORS.split(setting.raw.lower())}
 

@@ -71,14 +71,14 @@ def named_spans(text: str) -> Iterator[Span]:
 
 
 def _with_its_reference(value: Span, name: re.Match[str]) -> Span:
-    """A mark cannot be a macro's default, so it takes the place of all of `$(NAME:default)`."""
+    """The span, widened to all of `$(NAME:default)`, since a mark cannot be a macro's default."""
     opening = name.start() - len("$(")
     is_default = name.string.startswith("$(", opening) and name.string.startswith(")", value[1])
     return (opening, value[1] + 1) if is_default else value
 
 
 def _compared(name: re.Match[str], before: str) -> Iterator[Span]:
-    """A string that an expression compares the attribute with."""
+    """Yield each secret string that an expression compares the attribute with."""
     if (after := _COMPARED_AFTER.match(name.string, name.end())) and is_secret(name[0], after[1]):
         yield after.span(1)
     if (earlier := _COMPARED_BEFORE.search(before)) and is_secret(name[0], earlier[1]):
@@ -118,7 +118,7 @@ def _value_after(name: re.Match[str], before: str) -> Span | None:
 
 
 def _after_colon(text: str, at: int, before: str) -> Span | None:
-    """A header, a macro's default and a YAML key each end in their own way."""
+    """The value of a header, a macro's default or a YAML key, each of which ends in its own way."""
     opener = before.rstrip(" ")[-1:]
     if opener == "," and "{" in before:
         opener = "{"

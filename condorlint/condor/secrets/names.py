@@ -67,7 +67,7 @@ _LONGEST_NAME = 200
 
 @lru_cache(maxsize=16384)
 def secrecy_of(name: str) -> Secrecy:
-    """For the name of a knob, variable, option, attribute, header or key, in any spelling."""
+    """How surely the name of a knob, variable, option, attribute, header or key stands for a secret."""
     name = name[-_LONGEST_NAME:]
     words = _VARIANT.sub("", "_".join(_WORD.findall(name)).upper())
     certain = _CERTAIN.search(words)
@@ -112,7 +112,7 @@ def is_host_name(word: str) -> bool:
 
 
 def is_condor_knob(name: str) -> bool:
-    """None of these holds a secret itself. After SLOT1_ and a few other prefixes, a site may put any name."""
+    """Whether HTCondor fixes the whole name, which it does not after SLOT1_ and a few other prefixes."""
     facts = knob(name)
     return facts is not None and not (facts.pattern or "").endswith(
         ("<knob>", "PELICAN_<any>", "BOINC_<any>")

@@ -51,7 +51,7 @@ class Redactor:
         self._strays = self._secrets.stray_names(self._foreign)
 
     def text(self, text: str) -> str:
-        """Any message, command line or expression."""
+        """A message, command line or expression without its secrets."""
         found = list(secrets_in(text))
         for command in _COMMAND.finditer(text) if "|" in text else ():
             at = command.start(1)
@@ -71,7 +71,7 @@ class Redactor:
         return result
 
     def setting(self, setting: Setting) -> Setting:
-        """Most settings come again in each view."""
+        """The setting without its secrets, worked out once for all views."""
         if self._secrets.are_none and _is_from_a_plain_file(setting.origin.source):
             return setting
         if setting not in self._redacted:
@@ -79,7 +79,7 @@ class Redactor:
         return self._redacted[setting]
 
     def source(self, name: str, text: str | None) -> Source:
-        """Nothing is kept of a program, or of a file that is no configuration."""
+        """The source without its secrets, and without any text if it is a program or no configuration."""
         if text is None or name.endswith("|"):
             return Source(self.text(name))
         if name in self._foreign:
@@ -90,18 +90,18 @@ class Redactor:
         return Source(self.text(name), sys.intern(self.lines(text)))
 
     def lines(self, text: str) -> str:
-        """Lines of configuration, each of which stays where it is."""
+        """Lines of configuration without their secrets, each in its place."""
         return self._marked(
             text, secrets_in_source(text, self._secrets.names), self._secrets.distinctive_values, by_line=True
         )
 
     def error(self, error: ConfigError) -> ConfigError:
-        """HTCondor's message may quote the file that it fails on."""
+        """The error without its secrets, and without what it quotes of a file that is no configuration."""
         message = f"Error in {error.file}" if error.file in self._foreign else error.message
         return replace(error, message=self.text(message), file=error.file and self.text(error.file))
 
     def ad(self, attributes: dict[str, str], foreign: bool = False) -> Ad:
-        """`Start` also gets a digest. Of other hosts' ads only that is kept, since their secrets are unknown."""
+        """The ad with a digest of `Start`, which replaces it in a `foreign` ad, whose host's secrets are unknown."""
         start = attributes.pop("start", None) if foreign else attributes.get("start")
         redacted = {name: self.attribute(name, value, foreign) for name, value in attributes.items()}
         if start is not None:
@@ -134,7 +134,7 @@ class Redactor:
         return self._value(name, value) if holds_no_secret(value) else self._whole(value)
 
     def _whole(self, value: str) -> str:
-        """Quotes stay, so that an expression still parses, and so does the sign of a misplaced comment."""
+        """A mark for the whole value, with its quotes and the sign of a misplaced comment kept for the parsers."""
         secret, sign, comment = value.partition(" # ")
         if sign and "\n" not in value and value.strip() == unquoted(value):
             return self._mark(secret.strip()) + sign + self._mark(comment.strip())
@@ -142,7 +142,7 @@ class Redactor:
         return quote + self._mark(unquoted(value)) + quote
 
     def _made_from_secret(self, name: str, value: str) -> str:
-        """Where no known secret shows, it holds a part of one, or one that a daemon has from an older file."""
+        """The value with its known secrets marked, or marked whole, since it then holds a part or an older one."""
         redacted = self._marked(value, secrets_in_value(name, value), self._secrets.values)
         return redacted if is_redacted(redacted) or holds_no_secret(value) else self._whole(value)
 

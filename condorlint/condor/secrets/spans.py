@@ -9,7 +9,7 @@ Span = tuple[int, int]
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
-    """From left to right, with those that overlap as one."""
+    """The spans from left to right, with those that overlap as one."""
     result: list[Span] = []
     for start, end in sorted(spans):
         if result and start < result[-1][1]:
@@ -20,7 +20,7 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 
 
 class Phrases:
-    """Texts to look for. Many are found by their first letters, so that the time does not grow with them."""
+    """Texts to look for, by their first letters if there are many, so that the time does not grow with them."""
 
     _FEW = 32
     _FIRST_LETTERS = 8

@@ -26,7 +26,7 @@ _MOST_NAMES = 3
 _NO_KEY = DigestKey(b"")
 
 
-def with_strangers(report: Report, snapshot: Snapshot, checks: Sequence[Check]) -> Report:
+def with_unlisted_hosts(report: Report, snapshot: Snapshot, checks: Sequence[Check]) -> Report:
     """Return the report with at most one more info for each rule and pool."""
     chosen = [check for check in checks if check.rule in _RULES and check.needs == Evidence.ADVERTISED]
     if not chosen:

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from condorlint.condor.source.content import is_knob
-
 
 class Kind(Enum):
     VALUE = "prints text"
@@ -27,7 +25,7 @@ class Tag(NamedTuple):
 Language = Callable[[str], Iterator[Tag]]
 
 
-class UnreadableCarrier(Exception):
+class BrokenTemplate(Exception):
     """The file breaks the rules of its own language."""
 
     def reason_for(self, path: str) -> str:
@@ -35,7 +33,7 @@ class UnreadableCarrier(Exception):
 
 
 def _kinds(opens: str, arms: str, closes: str, nothing: str) -> Callable[[str], Kind]:
-    """Tells a tag's kind by how its code starts."""
+    """Return a function that tells a tag's kind by how its code starts."""
     patterns = {Kind.ARM: arms, Kind.CLOSE: closes, Kind.OPEN: opens, Kind.NOTHING: nothing}
 
     def kind_of(code: str) -> Kind:
@@ -87,9 +85,9 @@ def jinja(text: str) -> Iterator[Tag]:
             elif token.endswith("_end"):
                 yield Tag(start, end, Kind.VALUE if token == "variable_end" else Kind.NOTHING)
     except TemplateSyntaxError as error:
-        raise UnreadableCarrier(f"line {error.lineno} is not valid Jinja") from None
+        raise BrokenTemplate(f"line {error.lineno} is not valid Jinja") from None
     if is_open:
-        raise UnreadableCarrier("its last Jinja tag is not closed")
+        raise BrokenTemplate("its last Jinja tag is not closed")
 
 
 def go(text: str) -> Iterator[Tag]:
@@ -97,11 +95,11 @@ def go(text: str) -> Iterator[Tag]:
         yield Tag(*tag.span(), _GO_KIND(tag[1]))
 
 
-def _double_braces(text: str) -> Iterator[Tag]:
-    """Many languages print with {{ name }}, and Jinja is only the most likely."""
+def double_braces(text: str) -> Iterator[Tag]:
+    """The tags as Jinja reads them, or else as Go does, since many languages print with {{ name }}."""
     try:
         return iter(list(jinja(text)))
-    except UnreadableCarrier:
+    except BrokenTemplate:
         return go(text)
 
 
@@ -136,7 +134,7 @@ _VARIABLE = rf"\${_BRACED}|\$[A-Za-z_]\w*\b(?!\()"
 _FIELD = r"\{[\w.\[\]'\"]*(?:\([^()\n]*\))?(?:[!:][^{}\n]*)?\}|%(?:\(\w+\))?[sdif]\b"
 
 variables = _substituting(f"{_VARIABLE}|{_MARKER}|{_FIELD}|<[A-Za-z][\\w -]*>")
-_braced_variables = _substituting(f"{_VARIABLE}|{_MARKER}")
+braced_variables = _substituting(f"{_VARIABLE}|{_MARKER}")
 markers = _substituting(_MARKER)
 _EXPANSION = rf"\${_BRACED}|\${_PARENTHESISED}|\$\w+|\$[$@*]|`[^`]*`"
 shell = _substituting(f"{_EXPANSION}|{_MARKER}", r"\\[$`\\]")
@@ -147,75 +145,10 @@ ruby = _substituting(f"#{_BRACED}|{_VARIABLE}", r"\\[$\\]")
 
 
 def shell_words(text: str) -> Iterator[Tag]:
-    """The arguments of a command, whose quotes are not printed."""
+    """The tags in a command's arguments, whose quotes are not printed."""
     for word in re.finditer(r"""'[^']*'|"(?:[^"\\]|\\.)*"|[^"']+""", text, re.S):
         start, end = word.span()
         if word[0][0] in "\"'":
             yield from (Tag(start, start + 1, Kind.NOTHING), Tag(end - 1, end, Kind.NOTHING))
         if word[0][0] != "'":
             yield from (Tag(start + tag.start, start + tag.end, tag.kind) for tag in _in_words(word[0]))
-
-
-_BY_SUFFIX: dict[str, Language] = {
-    **dict.fromkeys((".j2", ".jinja", ".jinja2"), jinja),
-    **dict.fromkeys((".erb", ".epp"), erb),
-    ".gotmpl": go,
-    ".tftpl": terraform,
-    **dict.fromkeys((".template", ".templ", ".tmpl", ".tpl", ".in", ".envsubst"), variables),
-}
-# The first that fits decides. A ClassAd list of lists, such as {{1, 2}, {3}} or {{"a"}}, is no tag.
-_BY_CONTENT: tuple[tuple[Language, str], ...] = (
-    (erb, r"<%[-=# ].*%>"),
-    (jinja, r"\{%[-+]?\s*[a-z][^{}]*%\}"),
-    (go, r"\{\{-?\s*(?:[.$]\w|(?:if|range|with|include|template|toYaml) [^|}]|end\s*-?\}\})"),
-    (_double_braces, r"\{\{-?\s*(?:[A-Za-z_(']|\"[^{}|]*\|)[^{}]*\}\}|\{#\s[^{}]*#\}"),
-    (terraform, r"%\{~?\s*(?:if|for) "),
-)
-# A lone ${NAME} is more often a slip for $(NAME). These are not: in a name, with a default, or as all of NAME's value.
-_SHELL_VARIABLE = re.compile(
-    r"(?m)^[ \t]*[\w.]*\$\{\w+\}[\w.]*[ \t]*=|\$\{\w+:-|^[ \t]*(\w+) *= *\$\{\1\}\s*$"
-)
-_BRACED_NAME = re.compile(r"\$\{([A-Za-z_][\w.]*)\}")
-_MARKED_VALUE = re.compile(r"=[ \t]*(?:@[A-Z_]\w+@|@@\w+@@|__[A-Z]\w*__)\s")
-_COMMENT = re.compile(r"(?m)^[ \t]*#.*")
-
-
-def _suffix(name: str) -> str:
-    return "." + name.rpartition(".")[2].lower()
-
-
-def without_template_suffix(name: str) -> str:
-    return name.rpartition(".")[0] if _suffix(name) in _BY_SUFFIX else name
-
-
-def language_of(name: str, text: str) -> Language | None:
-    """A tag in a comment, such as Ansible's banner, does not make a file a template."""
-    named = terraform if _suffix(name) == ".tf" else _BY_SUFFIX.get(_suffix(name))
-    if named not in (None, variables):
-        return named
-    code = _COMMENT.sub("", text)
-    found = next((language for language, sign in _BY_CONTENT if re.search(sign, code)), named)
-    if found is None and _MARKED_VALUE.search(code):
-        return markers
-    return found
-
-
-def config_language_of(name: str, text: str) -> Language | None:
-    """The language of a file that is taken for configuration as a whole, and so is no script."""
-    language = language_of(name, text)
-    code = _COMMENT.sub("", text)
-    # Terraform's variables are in lower case, unlike those of a daemon's environment.
-    has_variables = _SHELL_VARIABLE.search(code) or any(name.islower() for name in _foreign_names(code))
-    return _braced_variables if language in (None, markers) and has_variables else language
-
-
-def yaml_block(text: str) -> Iterator[Tag]:
-    """Terraform, Compose, CloudFormation and envsubst all fill in the ${NAME} of a YAML file."""
-    code = _COMMENT.sub("", text)
-    return _braced_variables(text) if _SHELL_VARIABLE.search(code) or _foreign_names(code) else iter(())
-
-
-def _foreign_names(code: str) -> set[str]:
-    """The names in ${ } that are neither knobs nor set in this text, and so are no slips for $( )."""
-    assigned = {line.partition("=")[0].strip() for line in code.splitlines()}
-    return {name for name in _BRACED_NAME.findall(code) if name not in assigned and not is_knob(name)}

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from condorlint.collect.lint.carriers.extracts import Extract, extracts_of
-from condorlint.collect.lint.carriers.regions import Region, regions_of
-from condorlint.collect.lint.carriers.tags import (
-    UnreadableCarrier,
+from condorlint.collect.lint.embedded.extracts import Extract, extracts_of
+from condorlint.collect.lint.embedded.languages import (
     config_language_of,
     language_of,
     without_template_suffix,
 )
+from condorlint.collect.lint.embedded.regions import Region, regions_of
+from condorlint.collect.lint.embedded.tags import BrokenTemplate
 
 
 def as_template(path: str, text: str) -> list[Extract]:

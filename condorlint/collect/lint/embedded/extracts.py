@@ -10,9 +10,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from condorlint.collect.lint.carriers.branches import repeated_directives
-from condorlint.collect.lint.carriers.regions import Region, Span, line_at
-from condorlint.collect.lint.carriers.tags import Kind, Tag
+from condorlint.collect.lint.embedded.branches import repeated_directives
+from condorlint.collect.lint.embedded.regions import Region, Span, line_at
+from condorlint.collect.lint.embedded.tags import Kind, Tag
 from condorlint.condor.source import parse
 from condorlint.condor.source.macros import PLACEHOLDER
 
@@ -28,11 +28,11 @@ _DEEPEST = 20
 
 @dataclass(frozen=True)
 class Extract:
-    """Configuration from a carrier, whose other lines are empty here."""
+    """Configuration from a template or script, whose other lines are empty here."""
 
     label: str
     text: str
-    # The carrier's own text of each line that is used, by line number.
+    # The outer file's own text of each line that is used, by line number.
     written: Mapping[int, str]
     # For each character of those lines here, the offsets in the written line that it stands for.
     origins: Mapping[int, Sequence[Span]]
@@ -42,7 +42,7 @@ class Extract:
         return min(self.written, default=1)
 
     def place(self, line: int, column: int, length: int) -> tuple[int, int]:
-        """The column and length in the carrier of a stretch of `text`, in which a placeholder counts whole."""
+        """The column and length in the outer file of a stretch of `text`, in which a placeholder counts whole."""
         origins = self.origins.get(line)
         if not origins:
             return column, length
@@ -140,7 +140,7 @@ class _Writer:
         # Only one branch is printed, so what each of them opens or closes counts once.
         for number in repeated_directives(lines, self._directive_lines):
             lines[number - 1] = _DIRECTIVES[Kind.ARM]
-        # Where the carrier ends a region, it also ends the line.
+        # Where the outer file ends a region, it also ends the line.
         ending = "\n" if self._lines.current else ""
         text = "\n".join(_without_unknown_statements(lines)) + ending
         return Extract(self._region.label, text, self._written, self._origins)
@@ -176,7 +176,7 @@ class _Writer:
             self.set_aside += ((tag.end, following.start) for tag, following in pairwise(conditional))
 
     def _unknown(self, last: Tag) -> None:
-        """Writes one placeholder for all up to the end of this tag."""
+        """Write one placeholder for all up to the end of this tag."""
         if self._text.find("\n", self._at, last.end) < 0 or not self._goes_on_after(last):
             self._replace(last.end, PLACEHOLDER)
             return
@@ -195,7 +195,7 @@ class _Writer:
         return self._is_alone(tag) and (tag.kind is Kind.OPEN or not self._follows_a_backslash(tag))
 
     def _follows_a_backslash(self, tag: Tag) -> bool:
-        """Lines of nothing but a tag that prints nothing do not count."""
+        """Whether a backslash comes before the tag, apart from lines with only a tag that prints nothing."""
         end = tag.start
         while end > self._start:
             before = self._ending_at.get(end)
@@ -244,7 +244,7 @@ class _Writer:
 
 
 def _without_unknown_statements(lines: list[str]) -> list[str]:
-    """A placeholder may print whole statements, so a line that is none without it may set anything."""
+    """The lines, with an unknown setting for each that is no statement only because of a placeholder."""
     document = parse("\n".join(lines) + "\n")
     misshapen = {
         error.line

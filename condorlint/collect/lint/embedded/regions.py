@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from condorlint.collect.lint.carriers import tags as languages
-from condorlint.collect.lint.carriers.tags import Language, Tag, UnreadableCarrier
+from condorlint.collect.lint.embedded import tags as languages
+from condorlint.collect.lint.embedded.languages import yaml_block
+from condorlint.collect.lint.embedded.tags import BrokenTemplate, Kind, Language, Tag
 
 Span = tuple[int, int]
 
@@ -16,7 +17,7 @@ class Region(NamedTuple):
     # The line or key that introduces it, which often holds the name of the file that it becomes.
     label: str
     spans: tuple[Span, ...]
-    # What the carrier itself replaces in it.
+    # What the outer file itself replaces in it.
     language: Language | None = None
 
 
@@ -73,7 +74,7 @@ def _here_documents(text: str, language: Language | None) -> Iterator[Region]:
 
 
 def _echoed(text: str) -> Iterator[Region]:
-    """Commands on consecutive lines that write to one file make one region."""
+    """Yield one region for each run of `echo` commands that write to one file."""
     runs: list[list[re.Match[str]]] = []
     for echo in _ECHO.finditer(text):
         if line_at(text, echo.start()).lstrip().startswith("#"):
@@ -106,19 +107,19 @@ def _yaml_scalars(text: str, tags: Sequence[Tag]) -> Iterator[Region]:
             start, end = token.start_mark.index, token.end_mark.index
             quote = token.style in ("'", '"')
             if token.style == "|":
-                yield Region(key, ((text.find("\n", start, end) + 1 or end, end),), languages.yaml_block)
+                yield Region(key, ((text.find("\n", start, end) + 1 or end, end),), yaml_block)
             elif key in _ONE_LINE_KEYS and len(token.value) == end - start - 2 * quote:
-                yield Region(key, ((start + quote, end - quote),), languages.yaml_block)
+                yield Region(key, ((start + quote, end - quote),), yaml_block)
             key = token.value
     except YAMLError:
-        raise UnreadableCarrier("it is not valid YAML") from None
+        raise BrokenTemplate("it is not valid YAML") from None
 
 
 def _without_tags(text: str, tags: Sequence[Tag]) -> str:
     """Text of the same length that is YAML: a tag is a word, and a line of nothing but tags is empty."""
     parts, at = [], 0
     for tag in tags:
-        filler = "\x01" if tag.kind is languages.Kind.VALUE else "\x02"
+        filler = "\x01" if tag.kind is Kind.VALUE else "\x02"
         parts += [text[at : tag.start], re.sub(".", filler, text[tag.start : tag.end])]
         at = tag.end
     masked = "".join([*parts, text[at:]])

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from condorlint.collect.lint.carriers.tags import Kind
+from condorlint.collect.lint.embedded.tags import Kind
 from condorlint.condor.source import parse
 
 _KEYWORD = re.compile(r"\s*(if|elif|else|endif)(\s|$)", re.I)
@@ -41,7 +41,7 @@ def repeated_directives(lines: Sequence[str], from_tags: Mapping[int, Kind]) -> 
 
 
 def _directives(lines: Sequence[str]) -> Iterator[_Directive]:
-    """Also the misplaced ones, which the parser leaves out."""
+    """Yield every `if`, `elif`, `else` and `endif`, also the misplaced ones that the parser leaves out."""
     assignments = parse("\n".join(lines) + "\n").assignments
     in_values = {number for each in assignments for number in range(each.line, each.last_line + 1)}
     for number, line in enumerate(lines, 1):
