@@ -28,7 +28,10 @@ def decode_text(data: bytes, name: str) -> str:
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{name}:{line}: not valid {error.encoding.upper()} text; save the file as UTF-8"
-        ) from None
+        raise not_text(name, error.object[: error.start], error.encoding) from None
+
+
+def not_text(name: str, before: bytes, encoding: str) -> InputError:
+    """Return the error for a file that cannot be decoded after these bytes."""
+    line = before.count(b"\n") + 1
+    return InputError(f"{name}:{line}: not valid {encoding.upper()} text; save the file as UTF-8")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from condorlint.files.schema_check import Keys, conform, load_schema
-from condorlint.files.text import decode_text, read_bytes
+from condorlint.files.text import decode_text, not_text, read_bytes
 from condorlint.model.errors import InputError
 
 MAX_BYTES = 8 * 1024 * 1024
@@ -94,7 +94,8 @@ def parse_document(data: bytes, name: str) -> YamlDocument:
     except MarkedYAMLError as error:
         raise InputError(_syntax_error(error, decode_text(data, name), name)) from None
     except ReaderError as error:
-        # Bytes that are no text end here too, with the error of `decode_text`.
+        if error.encoding != "unicode":
+            raise not_text(name, data[: error.position], error.encoding) from None
         line = decode_text(data, name).count("\n", 0, error.position) + 1
         problem = f"the control character U+{error.character:04X} is not allowed; save the file as UTF-8 text"
         raise InputError(f"{name}:{line}: {problem}") from None
