@@ -43,7 +43,7 @@ class NoShell(TransportError):
     """The login worked, but `sh` did not start."""
 
 
-class Reply:
+class _Reply:
     """What a command has printed so far, within the limits of time and memory."""
 
     def __init__(self, command: Command, attempt: Attempt) -> None:
@@ -95,14 +95,14 @@ def run_posix(start: Start, target: Target, script: ScriptFor, attempt: Attempt)
     if password and ("\n" in password or "\r" in password):
         raise TransportError("the become password has a line break, which sudo cannot take")
     with closing(start(posix.command_line(target.become, bool(password)))) as command:
-        reply = Reply(command, attempt)
+        reply = _Reply(command, attempt)
         _await_shell(command, reply, target, password)
         command.send(script(Dialect.POSIX))
         attempt.waiting_for = _UNANSWERED
         return reply.finish(Dialect.POSIX)
 
 
-def _await_shell(command: Command, reply: Reply, target: Target, password: str | None) -> None:
+def _await_shell(command: Command, reply: _Reply, target: Target, password: str | None) -> None:
     """Wait until the shell is ready, and send the password only when sudo asks for it."""
     answered = False
     searched = 0
@@ -129,22 +129,17 @@ def run_powershell(start: Start, script: ScriptFor, attempt: Attempt) -> Output:
     with closing(start(powershell.COMMAND)) as command:
         command.send(powershell.encode_script(script(Dialect.POWERSHELL)))
         command.end_input()
-        return Reply(command, attempt).finish(Dialect.POWERSHELL)
+        return _Reply(command, attempt).finish(Dialect.POWERSHELL)
 
 
 def is_windows(start: Start, attempt: Attempt) -> bool:
     # cmd.exe expands the first word, and PowerShell the second.
-    return b"Windows_NT" in reply_of(start("echo %OS% $env:OS"), attempt).stdout
-
-
-def reply_of(command: Command, attempt: Attempt) -> Reply:
-    """Return all that a command prints when it gets no input."""
-    with closing(command):
+    with closing(start("echo %OS% $env:OS")) as command:
         command.end_input()
-        reply = Reply(command, attempt)
+        reply = _Reply(command, attempt)
         while reply.grow():
             pass
-        return reply
+        return b"Windows_NT" in reply.stdout
 
 
 def last_words(output: bytes, lines: int = 2) -> str:

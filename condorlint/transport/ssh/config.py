@@ -7,6 +7,7 @@ import glob
 import os
 import re
 import threading
+from contextlib import closing
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -14,7 +15,7 @@ from pathlib import Path
 from condorlint.model.inventory import Target
 from condorlint.transport.attempts import Attempt, raise_if_shortage
 from condorlint.transport.base import TransportError
-from condorlint.transport.conversation import last_words, reply_of
+from condorlint.transport.conversation import last_words
 from condorlint.transport.process import Process
 from condorlint.transport.ssh.algorithms import Algorithms
 
@@ -137,11 +138,15 @@ class SshConfig:
 
     def ask(self, args: list[str], attempt: Attempt) -> Options:
         """Return the options that one run of `ssh -G` prints."""
-        reply = reply_of(Process([self._program or "ssh", "-G", *args], attempt), attempt)
-        if reply.status():
-            raise TransportError(f"ssh cannot use its configuration: {last_words(bytes(reply.stderr))}")
+        stdout = stderr = b""
+        with closing(Process([self._program or "ssh", "-G", *args], attempt)) as process:
+            while (chunks := process.read()) is not None:
+                attempt.check()
+                stdout, stderr = stdout + chunks[0], stderr + chunks[1]
+            if process.status(stderr):
+                raise TransportError(f"ssh cannot use its configuration: {last_words(stderr)}")
         options: Options = {}
-        for line in os.fsdecode(bytes(reply.stdout)).splitlines():
+        for line in os.fsdecode(stdout).splitlines():
             name, _, value = line.partition(" ")
             options.setdefault(_RENAMED.get(name, name), []).append(value)
         return options
