@@ -10,12 +10,13 @@ from pathlib import Path
 from condorlint.collect.fanout import Collector, Progress
 from condorlint.collect.options import CollectOptions
 from condorlint.collect.proposal import Forecaster
+from condorlint.inventory import load_inventory
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import Policy, Target
 from condorlint.model.plan import Edit, Plan, Proposal
 from condorlint.storage import is_snapshot
 from condorlint.usecases.check import JudgeOptions
-from condorlint.usecases.collect import StrPath, no_match, read_inventory, within_limit
+from condorlint.usecases.collect import StrPath, no_match, within_limit
 from condorlint.usecases.plan.judgement import judge_forecasts
 from condorlint.usecases.plan.partners import without_strangers
 from condorlint.usecases.plan.passing import plan_exit_code
@@ -36,7 +37,7 @@ def plan(
     """Return the plan for the hosts within `limit`, compared with `peers` or else with their partners."""
     if is_snapshot(Path(inventory)):
         raise InputError(f"{inventory} is a snapshot; a plan needs an inventory, since the hosts evaluate it")
-    loaded = read_inventory(Path(inventory))
+    loaded = load_inventory(Path(inventory))
     targets = within_limit(loaded.targets, limit)
     if limit is not None and not targets:
         raise InputError(f"--limit {no_match(limit, loaded.targets)}")

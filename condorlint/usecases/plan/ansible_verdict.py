@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 
 from condorlint.files.atomic import write_atomically
-from condorlint.files.rule_catalogue import rule_ids
 from condorlint.inventory.ansible_policy import policy_in_variables, policy_variables
 from condorlint.model.inventory import Policy
 from condorlint.model.plan import Forecast
@@ -91,4 +90,4 @@ def _policy(request: Message, ask: Ask) -> Policy:
     variables = {name.lower(): own for name, own in ask({"run": policy_variables()}).items()}
     groups = [group.lower() for group in request["groups"]]
     folders = [Path(folder) for folder in request["folders"]]
-    return policy_in_variables(variables, groups_by_host, groups, folders, rule_ids())
+    return policy_in_variables(variables, groups_by_host, groups, folders)
