@@ -183,15 +183,3 @@ def results_of(node: Expr) -> Iterator[Expr]:
         pending += reversed(choices_of(each))
         if not choices_of(each):
             yield each
-
-
-def operands(node: Expr, operator: str) -> list[Expr]:
-    """The operands of a row of `&&` or of `||`, left to right, through any parentheses."""
-    found, pending = [], [node]
-    while pending:
-        each = pending.pop()
-        if isinstance(each, Binary) and each.operator == operator:
-            pending += [each.right, each.left]
-        else:
-            found.append(each)
-    return found

@@ -1,3 +1,4 @@
+from condorlint.collect.options import CollectOptions
 from condorlint.inventory import load_inventory
 from condorlint.usecases.init import first_inventory
 from tests.rig.cli import condorlint
@@ -48,5 +49,7 @@ def test_through_powershell(pool, tmp_path):
         tmp_path, f"NETWORK_INTERFACE = {pool.address('ap')}\nCOLLECTOR_HOST = {pool.address('cm')}\n"
     )
     with WinRmServer(env={"CONDOR_CONFIG": config}) as server:
-        (tmp_path / "inventory.yml").write_text(first_inventory(server.target(condor_bin=str(condor_bin()))))
+        (tmp_path / "inventory.yml").write_text(
+            first_inventory(server.target(condor_bin=str(condor_bin())), None, CollectOptions(), None)
+        )
     assert groups_in(tmp_path / "inventory.yml") == EXPECTED

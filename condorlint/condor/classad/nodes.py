@@ -111,13 +111,13 @@ def walk(expr: Expr) -> Iterator[Expr]:
         pending.extend(reversed(node.children()))
 
 
-def clauses(expr: Expr) -> list[Expr]:
-    """The operands of the outermost `&&`s, left to right, through any parentheses."""
+def clauses(expr: Expr, operator: str = "&&") -> list[Expr]:
+    """The operands of the outermost `&&`s or `||`s, left to right, through any parentheses."""
     found = []
     pending = [expr]
     while pending:
         node = pending.pop()
-        if isinstance(node, Binary) and node.operator == "&&":
+        if isinstance(node, Binary) and node.operator == operator:
             pending += [node.right, node.left]
         else:
             found.append(node)

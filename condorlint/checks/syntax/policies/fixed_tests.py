@@ -11,10 +11,11 @@ from condorlint.analysis.knob_values import UNKNOWN_MACRO
 from condorlint.analysis.policies import HostPolicy, policies_of
 from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.condor import classad
 from condorlint.condor.classad import operators
 from condorlint.condor.classad.nodes import Binary, Expr
 from condorlint.condor.knobs.policies import AttributeType, Type
-from condorlint.condor.typed_policy import Constant, is_now, operands, reference_of
+from condorlint.condor.typed_policy import Constant, is_now, reference_of
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 
@@ -60,7 +61,7 @@ def needless_test(host: Host) -> Iterator[Problem]:
 
 
 def _impossible(policy: HostPolicy) -> Iterator[Fault]:
-    knob, required = policy.typed.knob, operands(policy.typed.tree, "&&")
+    knob, required = policy.typed.knob, classad.clauses(policy.typed.tree)
     for tests in _rows(policy, "&&"):
         first = tests[0]
         decides = knob.gives is Type.TRUTH and first.node in required
@@ -83,7 +84,7 @@ def _impossible(policy: HostPolicy) -> Iterator[Fault]:
 
 
 def _needless(policy: HostPolicy) -> Iterator[Fault]:
-    sufficient = operands(policy.typed.tree, "||")
+    sufficient = classad.clauses(policy.typed.tree, "||")
     for tests in _rows(policy, "||"):
         first = tests[0]
         decides = policy.typed.knob.gives is Type.TRUTH and first.node in sufficient
@@ -131,7 +132,7 @@ def _rows(policy: HostPolicy, operator: str) -> Iterator[list[_Test]]:
     inner = {child for joint in joints for child in joint.children()}
     for joint in (each for each in joints if each not in inner):
         rows: dict[tuple[_Subject, bool], list[_Test]] = {}
-        for test in (tests[each] for each in operands(joint, operator) if each in tests):
+        for test in (tests[each] for each in classad.clauses(joint, operator) if each in tests):
             if not _is_at_an_edge(test) or len({test.holds(value) for value in _samples([test])}) > 1:
                 rows.setdefault((test.subject, isinstance(test.constant, str)), []).append(test)
         yield from (row for row in rows.values() if 1 < len(row) <= _MOST_TESTS)

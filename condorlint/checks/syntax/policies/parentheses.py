@@ -18,7 +18,6 @@ from condorlint.condor.knobs import Kind
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import Reference, scan
 from condorlint.condor.source.reader import Setting as Assigned
-from condorlint.condor.typed_policy import operands
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Config, plain_name
@@ -124,10 +123,10 @@ class _Line:
         text, path = self._around(macro)
         if not path:
             return None
-        first, *others = operands(path[-1], "||")
+        first, *others = classad.clauses(path[-1], "||")
         if not others or _operator(first) != "&&" or _is_in_parentheses(text, first):
             return None
-        own, *_, last = operands(first, "&&")
+        own, *_, last = classad.clauses(first)
         if own is not path[0]:
             return None
         # Two tests of one attribute are a pair. Anything else may be meant as a way around the rest.

@@ -16,7 +16,7 @@ from condorlint.condor.classad.nodes import Literal
 from condorlint.condor.classad.values import FAILURES
 from condorlint.condor.knobs import is_attribute
 from condorlint.condor.knobs.policies import Type
-from condorlint.condor.typed_policy import condition_of, operands
+from condorlint.condor.typed_policy import condition_of
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
@@ -48,7 +48,7 @@ def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
 def _disarmed(policy: HostPolicy, provided: Provided) -> Iterator[Fault]:
     typed = policy.typed
     optional = [each for each in classad.attributes(typed.tree) if _jobs_may_lack(policy, each, provided)]
-    cases = [case for case in operands(typed.tree, "||") if optional and typed[case].constant is None]
+    cases = [case for case in classad.clauses(typed.tree, "||") if optional and typed[case].constant is None]
     lost = [each for case in cases for each in _lost_tests(policy, case, optional)]
     # Where the policy reads such an attribute elsewhere too, it may test whether a job has it.
     others = [each for each in optional if not any(_holds(test.node, each) for test in lost)]
@@ -59,7 +59,7 @@ def _disarmed(policy: HostPolicy, provided: Provided) -> Iterator[Fault]:
 
 def _lost_tests(policy: HostPolicy, case: Expr, optional: list[Reference]) -> Iterator[_LostTest]:
     """The clauses that a blank attribute would pass, and the choices that it would decide."""
-    for clause in operands(case, "&&"):
+    for clause in classad.clauses(case):
         for node in (clause, *filter(None, map(condition_of, classad.walk(clause)))):
             references = classad.attributes(node)
             if len({each.name.lower() for each in references}) != 1 or references[0] not in optional:
