@@ -4,7 +4,8 @@ summary: A daemon was turned off with condor_off, and nothing takes its place
 why: >
   The master leaves such a daemon off until condor_on or a restart, and reports no fault. A schedd, negotiator,
   collector or credd that is off is a warning, and so is a pool in which every startd is off. While other
-  execute hosts run, one that is off is info.
+  execute hosts run, one that is off is info. A daemon that ended itself is off too, so the finding names any
+  `DAEMON_SHUTDOWN` that applies to it.
 
   The rule is quiet for a standby, as long as another host runs that daemon.
 fix: When the maintenance is over, run condor_on on the host.
@@ -17,6 +18,13 @@ examples:
   - title: every execute host is off
     hosts: {cm: "", ep1: {live: {STARTD: {state: held}}}, ep2: {live: {STARTD: {state: held}}}}
     fires: {hosts: [ep1, ep2], knob: null, at: null, severity: warning}
+  - title: the startd ends itself as it starts
+    hosts:
+      ap: ""
+      ep:
+        config: "STARTD.DAEMON_SHUTDOWN = time() - EnteredCurrentState < 600\n"
+        live: {STARTD: {state: held}}
+    fires: {hosts: [ep], knob: STARTD.DAEMON_SHUTDOWN, at: "50-site.conf:1", severity: error, says: ends the startd}
   - title: the schedd is off
     hosts: {cm: "", ap: {live: {SCHEDD: {state: held}}}}
     fires: {hosts: [ap], knob: null, at: null, severity: warning}

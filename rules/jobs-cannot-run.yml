@@ -38,6 +38,34 @@ examples:
         SUBMIT_REQUIREMENT_NAMES = Memory
         SUBMIT_REQUIREMENT_Memory = RequestMemory > 65536
     fires: {hosts: [ap], knob: SUBMIT_REQUIREMENT_Memory, at: "50-site.conf:2:29", says: refused}
+  - title: a submit requirement that none of the known users meets
+    hosts:
+      ap:
+        config: |
+          SUBMIT_REQUIREMENT_NAMES = Folder
+          SUBMIT_REQUIREMENT_Folder = regexp("^/shared/", Iwd)
+        live: &alice {SCHEDD: {jobs: [{Owner: '"alice"', Iwd: '"/home/alice"', JobStatus: 2}]}}
+      ep: ""
+    fires: {hosts: [ap], knob: SUBMIT_REQUIREMENT_Folder, at: "50-site.conf:2:29", says: refused}
+  - title: a submit requirement that a known user meets
+    hosts:
+      ap:
+        config: |
+          SUBMIT_REQUIREMENT_NAMES = Folder
+          SUBMIT_REQUIREMENT_Folder = regexp("^/home/", Iwd) && Owner == "alice"
+        live: *alice
+      ep: ""
+    not_evaluated: true
+  - title: slots for an owner who submits nothing
+    hosts:
+      ap: {live: *alice}
+      ep: "START = TARGET.Owner == \"root\"\n"
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9", says: stay idle}
+  - title: the only known user is shut out by name
+    hosts:
+      ap: {live: *alice}
+      ep: "START = TARGET.Owner != \"alice\"\n"
+    not_evaluated: true
   - title: a default request in the wrong unit
     hosts:
       ap: "JOB_DEFAULT_REQUESTMEMORY = 524288\n"

@@ -158,6 +158,21 @@ CASES = {
         'COLLECTOR_REQUIREMENTS = regexp("[.]org$", Machine) && versionGE(split(CondorVersion)[1], "99.0")',
         [("", NEVER, 'versionGE(split(CondorVersion)[1], "99.0")')],
     ),
+    "a transform asks for Docker": (
+        "ap",
+        "JOB_TRANSFORM_NAMES = A\nJOB_TRANSFORM_A = SET WantDocker True",
+        [("", EVICTED, "True"), ('+DockerImage = "debian"', RUNS, None)],
+    ),
+    "a transform defers the start": (
+        "ap",
+        "JOB_TRANSFORM_NAMES = A\nJOB_TRANSFORM_A = DEFAULT DeferralTime time() + Delay",
+        [
+            ("+Delay = 86400", Outcome.SUSPENDED, "time() + Delay"),
+            ("+Delay = -60", HELD, "time() + Delay"),
+            ("+Delay = 60", RUNS, None),
+            ("+DeferralTime = time() + 86400", RUNS, None),
+        ],
+    ),
     "a user who may not write": ("ap", "DENY_WRITE = alice@*", [("", REFUSED, "alice@*")]),
     "flocking": ("ap", "FLOCK_TO = cm.other.example.org", [("request_memory = 99000", UNKNOWN, None)]),
 }

@@ -7,7 +7,7 @@ from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.jobs import declared_jobs, real_jobs
 from condorlint.analysis.rehearsal.rehearsing import Rehearsal, Trial, rehearse
 from condorlint.analysis.rehearsal.slot_sizes import hardware
-from condorlint.analysis.rehearsal.verdicts import Stage
+from condorlint.analysis.rehearsal.verdicts import Outcome, Stage
 from condorlint.condor import classad
 from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
@@ -26,6 +26,11 @@ def is_by_design(pool: Pool, ordinary: Rehearsal) -> bool:
         return False
     if cause.value and not cause.missing and cause.reads.isdisjoint(ordinary.job.ad):
         return False  # The clause asks nothing of the job.
+    if real_jobs(pool) and ordinary.verdict.outcome is Outcome.REFUSED and cause.value:
+        # Real jobs are past the submit requirements, perhaps only because they came before this one.
+        again = (job.again and rehearse(pool, job.again) for job in real_jobs(pool))
+        if all(each and each.steps[-1].outcome is Outcome.REFUSED for each in again):
+            return False
     if real_jobs(pool):
         return most_real_jobs_run(pool)
     declared = (job for each in pool.policy.jobs for job in declared_jobs(pool, each))

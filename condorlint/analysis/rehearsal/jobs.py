@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
-from condorlint.analysis.jobs import job_id
+from condorlint.analysis.jobs import COMPLETED, RUNNING, job_id
 from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd, Written, daemons_in
-from condorlint.condor.job_ad import Submission
+from condorlint.condor import classad
+from condorlint.condor.job_ad import JobAd, Submission
 from condorlint.condor.submit import (
     AccessPoint,
     JobRequest,
@@ -95,6 +96,24 @@ class Job:
 def ordinary_jobs(pool: Pool) -> list[Job]:
     """A small job that asks for nothing, from each group of equal submit hosts."""
     return [Job(JobKind.ORDINARY, "ordinary", schedd, JobRequest()) for schedd in daemons_in(pool, "SCHEDD")]
+
+
+def from_known_users(pool: Pool, ordinary: Job) -> list[Job]:
+    """The ordinary job with each Owner and Iwd that has run a job from its hosts, and last from a new user."""
+    hosts = set(ordinary.schedd.hosts)
+    users = dict.fromkeys(
+        (ad.text("Owner"), ad.expression("Iwd") or classad.UNKNOWN)
+        for job in real_jobs(pool)
+        if job.schedd.host in hosts
+        for ad in job.ads
+        if ad.number("JobStatus") in (RUNNING, COMPLETED)
+    )
+    # A policy that shuts out just the few who were seen is meant for them.
+    newcomer = [("newuser", folder) for _, folder in list(users)[:1]]
+    return [
+        replace(ordinary, request=JobRequest(attributes=JobAd.of({"Iwd": folder}), owner=owner))
+        for owner, folder in (*users, *newcomer)
+    ]
 
 
 @remembered

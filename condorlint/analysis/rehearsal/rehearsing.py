@@ -13,7 +13,7 @@ from condorlint.analysis.rehearsal import running, schedd
 from condorlint.analysis.rehearsal.ads import TIME, TracedAd
 from condorlint.analysis.rehearsal.claiming import Claim
 from condorlint.analysis.rehearsal.clauses import Match
-from condorlint.analysis.rehearsal.jobs import Job
+from condorlint.analysis.rehearsal.jobs import Job, JobKind, from_known_users
 from condorlint.analysis.rehearsal.negotiator import negotiators
 from condorlint.analysis.rehearsal.slot_kinds import SlotKind, slot_kinds
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict, decisive
@@ -27,6 +27,7 @@ from condorlint.model.remembering import remembered
 _FOLLOWED = (UNIVERSES["vanilla"], UNIVERSES["java"], UNIVERSES["local"], UNIVERSES["scheduler"])
 # A policy that names a date may let jobs in later, and one that does sums on the time may do so at other hours.
 _DELAYS = tuple(hours * 3600 for hours in (6, 12, 18, 60, 108, 365 * 24))
+_OF_THE_USER = frozenset({"owner", "user", "iwd"})
 _SOME_DISK_KB = 2 * 1024 * 1024
 
 
@@ -218,6 +219,7 @@ class Rehearsal:
             steps.append(decisive(Stage.SLOT, verdicts))
         if not steps[-1].stops:
             policies = chain(
+                running.starting(job, now),
                 running.transferring(job, slot),
                 [self._under_the_schedd],
                 running.under_the_startd(job, claim.slot, now, minute),
@@ -246,6 +248,11 @@ def rehearse(pool: Pool, job: Job) -> Rehearsal:
         again = Rehearsal(pool, job.again)
         if not again.may_run and again.verdict.outcome is rehearsal.verdict.outcome:
             return again
+    if job.kind is JobKind.ORDINARY and rehearsal.may_run and rehearsal.verdict.reads & _OF_THE_USER:
+        # An ordinary job is nobody's, so only the users who were seen can settle a policy on who submits from where.
+        by_user = [Rehearsal(pool, each) for each in from_known_users(pool, job)]
+        if by_user and not any(each.may_run for each in by_user):
+            return by_user[0]
     return rehearsal
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd, Written
 from condorlint.analysis.rehearsal.clauses import Match
-from condorlint.analysis.rehearsal.verdicts import FIRST_MINUTES, Outcome, Stage, Verdict
+from condorlint.analysis.rehearsal.verdicts import FIRST_MINUTES, Cause, Outcome, Stage, Verdict
 from condorlint.analysis.rehearsal.week import clock
 from condorlint.condor import classad
 from condorlint.condor.job_ad import JobAd
@@ -49,6 +49,27 @@ _TRANSFER_LIMITS = {
 _TRANSFERS = """
     ShouldTransferFiles == "YES" || ShouldTransferFiles == "IF_NEEDED" && MY.FileSystemDomain != TARGET.FileSystemDomain
 """
+# What the starter does with attributes that condor_submit has not checked, since a transform or SUBMIT_ATTRS set them.
+_AT_THE_START = (
+    (
+        "WantDocker",
+        "WantDocker && DockerImage is undefined && ContainerImage is undefined",
+        Outcome.EVICTED,
+        "WantDocker is set without an image, so the starter fails",
+    ),
+    (
+        "DeferralTime",
+        "DeferralTime + (DeferralWindow ?: 0) < time()",
+        Outcome.HELD,
+        "DeferralTime is a moment in the past",
+    ),
+    (
+        "DeferralTime",
+        "DeferralTime > time() + 3600",
+        Outcome.SUSPENDED,
+        "DeferralTime makes the job wait on its slot for more than an hour",
+    ),
+)
 _EXITED = {"exitcode": "0", "exitbysignal": "false"}
 
 
@@ -116,6 +137,16 @@ def _at_exit(job: TracedAd, now: int) -> Iterator[Verdict | None]:
         verdict = matches[0].verdict(job.written("OnExitRemove"), Stage.RUNNING, Outcome.EVICTED)
         if not verdict.reads & _COUNTS_OF_TRIES:
             yield verdict.noted(", so a job that succeeds runs again")
+
+
+def starting(job: TracedAd, now: int) -> Iterator[Verdict]:
+    """What keeps the starter from running a job, by an attribute that the site gave it."""
+    match = Match(job, None, now)
+    for name, test, outcome, reason in _AT_THE_START:
+        if name.lower() in job and job.written(name).sources and match.value(test) is True:
+            written = job.written(name)
+            cause = Cause(name, written.text.text, sources=written.sources)
+            yield Verdict(Stage.RUNNING, outcome, reason, cause)
 
 
 def transferring(job: TracedAd, slot: TracedAd) -> Iterator[Verdict]:

@@ -6,13 +6,14 @@ from condorlint.analysis.rehearsal.ads import TracedAd
 from condorlint.analysis.rehearsal.clauses import Match
 from condorlint.analysis.rehearsal.verdicts import Outcome, Stage, Verdict
 
+SHUTDOWN_KNOBS = ("DAEMON_SHUTDOWN_FAST", "DAEMON_SHUTDOWN")
 _SINCE_THE_START = ("daemonstarttime", "enteredcurrentstate", "enteredcurrentactivity")
 
 
 def shutting_down(idle: TracedAd, stage: Stage, now: int) -> Verdict | None:
     """The verdict on a daemon whose DAEMON_SHUTDOWN is true when it has just started."""
     # One that ends after some idle time, as a pilot does, can take jobs.
-    for name in ("DAEMON_SHUTDOWN_FAST", "DAEMON_SHUTDOWN"):
+    for name in SHUTDOWN_KNOBS:
         if policy := idle.author.policy(name):
             fresh = idle.changed({"monitorselfage": "1", **dict.fromkeys(_SINCE_THE_START, str(now - 1))})
             match = Match(fresh, None, now)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from condorlint.analysis.collectors import is_standby_capable
-from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, pool_check
+from condorlint.analysis.rehearsal.shutdown import SHUTDOWN_KNOBS
+from condorlint.checks import Evidence, Observed, On, Problem, Result, Unknown, pool_check
 from condorlint.model.facts import DaemonState
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
@@ -53,10 +54,17 @@ def services_off(pool: Pool) -> Iterator[Result]:
 
 
 def _problem(name: str, hosts: Sequence[Host], effect: str, severity: Severity | None = None) -> Problem:
+    # The master also leaves a daemon off that ended itself.
+    policies = [
+        On(own, knob, name)
+        for knob in SHUTDOWN_KNOBS
+        if (own := [host for host in hosts if host.seen_by(name)[knob].raw.lower() not in ("", "false")])
+    ]
+    when = f"Once {policies[0].knob} lets it stay" if policies else "When the maintenance is over"
     return Problem(
         f"The {name.lower()} is turned off, {effect}.",
-        blame=[Observed(name.lower(), "turned off", hosts=hosts)],
+        blame=[Observed(name.lower(), "turned off", hosts=hosts), *policies],
         severity=severity,
-        fix=f"When the maintenance is over, run `condor_on -daemon {name.lower()}` on the host.",
+        fix=f"{when}, run `condor_on -daemon {name.lower()}` on the host.",
         subject=name,
     )
