@@ -26,15 +26,17 @@ def is_by_design(pool: Pool, ordinary: Rehearsal) -> bool:
         return False
     if cause.value and not cause.missing and cause.reads.isdisjoint(ordinary.job.ad):
         return False  # The clause asks nothing of the job.
-    if real_jobs(pool) and ordinary.verdict.outcome is Outcome.REFUSED and cause.value:
-        # Real jobs are past the submit requirements, perhaps only because they came before this one.
-        again = (job.again and rehearse(pool, job.again) for job in real_jobs(pool))
-        if all(each and each.steps[-1].outcome is Outcome.REFUSED for each in again):
-            return False
     if real_jobs(pool):
-        return most_real_jobs_run(pool)
+        is_a_submit_requirement = ordinary.verdict.outcome is Outcome.REFUSED and bool(cause.value)
+        return most_real_jobs_run(pool) and not (is_a_submit_requirement and _all_refused_now(pool))
     declared = (job for each in pool.policy.jobs for job in declared_jobs(pool, each))
     return bool(cause.missing) and any(rehearse(pool, job).may_run for job in declared)
+
+
+def _all_refused_now(pool: Pool) -> bool:
+    """Whether the real jobs got into the queue only because they came before a submit requirement."""
+    again = (job.again and rehearse(pool, job.again) for job in real_jobs(pool))
+    return all(each and each.steps[-1].outcome is Outcome.REFUSED for each in again)
 
 
 def is_kept_for_a_resource(ordinary: Rehearsal) -> bool:

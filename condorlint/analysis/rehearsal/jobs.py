@@ -130,7 +130,7 @@ def declared_jobs(pool: Pool, declared: DeclaredJob) -> list[Job]:
 
 @remembered
 def real_jobs(pool: Pool) -> list[Job]:
-    """One for each shape, the most common first, and at most MOST_SHAPES."""
+    """A job for each of the MOST_SHAPES most common shapes in the queues and in recent history."""
     jobs = [job for host in pool.running("SCHEDD") for job in _shapes_of(host)]
     return sorted(jobs, key=lambda job: -job.count)[:MOST_SHAPES]
 

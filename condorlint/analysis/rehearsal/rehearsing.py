@@ -121,7 +121,7 @@ class Rehearsal:
         return Verdict(Stage.SLOT, Outcome.UNKNOWN, reason)
 
     def obstacle(self, hosts: Collection[str] = ()) -> Verdict:
-        """Of the verdicts that stop the job, on some hosts or on any, the likeliest to be a mistake."""
+        """The verdict that stops the job, on some hosts or on any, and is the likeliest to be a mistake."""
         if not self._reaches_slots:
             return self.steps[-1]
         trials = self.trials_on(hosts)

@@ -112,7 +112,7 @@ class Verdict:
 
     @property
     def culprit(self) -> Hashable:
-        """Equal for verdicts that have one cause, whatever the job and host."""
+        """A key that is equal for verdicts that have one cause, whatever the job and host."""
         if not self.sources:
             return self.reason
         return self.outcome, self.sources[0].span.setting.name, self.sources[0].span.text

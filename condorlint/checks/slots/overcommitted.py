@@ -74,13 +74,10 @@ def _disk_lack(host: Host, layout: Layout, types: Sequence[SlotType]) -> str | N
         return "Some slots take 100% of the disk, which leaves none for the others"
     view = host.seen_by("STARTD")
     volume = host.system.execute_disk_mb if host.system and host.basis is Basis.LIVE else None
+    if not volume or sized <= volume:
+        return None
     # Either of these knobs puts another size in the place of the volume's.
-    if (
-        volume
-        and sized > volume
-        and not view["DISK"]
-        and as_flag(view["STARTD_ENFORCE_DISK_LIMITS"]) is False
-    ):
+    if not view["DISK"] and as_flag(view["STARTD_ENFORCE_DISK_LIMITS"]) is False:
         return f"The slots need {sized:,.0f} MB of disk, which is more than the execute volume"
     return None
 

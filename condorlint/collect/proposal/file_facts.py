@@ -28,9 +28,8 @@ def after_edits(live: Host, future: Host, disk: Disk, options: CollectOptions) -
     for path, fact in list(files.items()):
         if fact.kind is FileKind.MISSING and disk.holds_edits(path):
             fact = files[path] = FileFact(FileKind.DIRECTORY, readable=True)
-        if fact.entries is not None or (
-            fact.kind is FileKind.DIRECTORY and fact.readable and path in named_folders
-        ):
+        is_listed = fact.kind is FileKind.DIRECTORY and fact.readable and path in named_folders
+        if is_listed or fact.entries is not None:
             entries = disk.with_edits(path, fact.entries or ())
             files[path] = replace(fact, entries=tuple(entries))
             for name in set(entries).difference(fact.entries or ()):

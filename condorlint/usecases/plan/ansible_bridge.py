@@ -112,11 +112,8 @@ def read_jobs(request: Message, ask: Ask) -> Message:
     live = read | advertised
     ((forecast, proposes),) = _saved(folder, [request["host"]])
     wanted = wanted_attributes(live.values(), (live | future).values())
-    _save(
-        folder,
-        replace(forecast, live=read_job_shapes(forecaster.collector, target, forecast.live, wanted)),
-        proposes,
-    )
+    with_jobs = read_job_shapes(forecaster.collector, target, forecast.live, wanted)
+    _save(folder, replace(forecast, live=with_jobs), proposes)
     return {}
 
 

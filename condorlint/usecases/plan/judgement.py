@@ -13,7 +13,6 @@ from condorlint.checks.drift.expectations import MISSPELT
 from condorlint.checks.jobs.change import CHANGE_STOPS_JOBS, job_checks
 from condorlint.checks.table import RULES, compares_hosts
 from condorlint.checks.yields_to import YIELDS_TO
-from condorlint.model.changes import Change
 from condorlint.model.host import Host
 from condorlint.model.hostnames import natural_key
 from condorlint.model.inventory import Policy
@@ -21,11 +20,10 @@ from condorlint.model.plan import Forecast, Plan
 from condorlint.model.pool import Snapshot
 from condorlint.model.report import Fault, Finding, NotEvaluated, Report, Severity
 from condorlint.usecases.check import JudgeOptions, judge
-from condorlint.usecases.diff import diff_snapshots
 from condorlint.usecases.plan.caveats import doubts, notes, silent_daemons
 from condorlint.usecases.plan.comparison import Faults, is_new, was_hidden, where
-from condorlint.usecases.plan.stale_evidence import as_after_restart, without_ads_of
-from condorlint.usecases.plan.steps import is_stopped, planned, steps_of
+from condorlint.usecases.plan.stale_evidence import as_restarted, without_ads_of
+from condorlint.usecases.plan.steps import changes_and_steps
 
 _MOST_HALFWAY_STATES = 8
 # Hosts differ half-way by definition.
@@ -39,12 +37,10 @@ def judge_forecasts(
     options = replace(options, ignore=[*options.ignore, *RULES[Stage.SYMPTOM]])
     live = {each.live.name: each.live for each in forecasts}
     changed = {each.live.name: each for each in forecasts if each.future}
-    futures = {
-        name: as_after_restart(each.future, each.live) for name, each in changed.items() if each.future
-    }
+    futures = {each.live.name: as_restarted(each.future, each.live) for each in forecasts if each.future}
     # Both sides lack the same evidence, so that its lack neither causes nor resolves a finding.
     machines = {host.full_hostname for name in futures for host in (live[name], futures[name])}
-    present = [as_after_restart(host, host) if name in futures else host for name, host in live.items()]
+    present = [as_restarted(host, host) if name in futures else host for name, host in live.items()]
 
     crashes: list[NotEvaluated] = []
 
@@ -91,13 +87,7 @@ def judge_forecasts(
         incomplete=tuple(sorted((*unread, *unproven), key=lambda entry: natural_key(entry.host))),
         waived=tuple(each for each in new.waived if any(where([each.finding], fresh))),
     )
-    unstable = {knob.upper() for name in futures for knob in live[name].unstable}
-    today = Snapshot(tuple(live[name] for name in futures))
-    difference = diff_snapshots(today, Snapshot(tuple(futures.values())))
-    stable = (each for each in difference.changes if not _is_noise(each, unstable))
-    changes = tuple(planned(stable, live, futures))
-    repaired = tuple(name for name, host in futures.items() if host.views and not live[name].views)
-    stopped = {name for name in futures if is_stopped(live[name])}
+    changes, steps = changes_and_steps(live, futures, {each.host for each in unproven})
     return Plan(
         report,
         resolved=tuple(after.resolved(old.findings)),
@@ -105,18 +95,13 @@ def judge_forecasts(
         halfway=halfway,
         unrelated=sum(1 for _ in where(new.findings, lambda finding, host: not fresh(finding, host))),
         changes=changes,
-        steps=steps_of(changes, difference.compared, repaired, {each.host for each in unproven}, stopped),
+        steps=steps,
         changed_hosts=tuple(futures),
         unproven=unproven,
         notes=notes(forecasts, omitted),
         lost_capacity=tuple(filter(None, (each.lost_capacity() for each in compared.values()))),
         policy_hits=tuple(hit for each in compared.values() for hit in policy_hits(each)),
     )
-
-
-def _is_noise(change: Change, unstable: set[str]) -> bool:
-    """Whether the change comes only from a program that prints something else at each run."""
-    return (change.via or change.knob).upper() in unstable and change.old_origin == change.new_origin
 
 
 def _halfway(

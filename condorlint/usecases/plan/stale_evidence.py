@@ -10,7 +10,7 @@ from condorlint.model.facts import Daemon
 from condorlint.model.host import Host
 
 
-def as_after_restart(host: Host, live: Host) -> Host:
+def as_restarted(host: Host, live: Host) -> Host:
     """Return the host, as it is or will be, without its daemons' running values and ads."""
     daemons = {name: _restarted(daemon, live.daemons.get(name)) for name, daemon in host.daemons.items()}
     system = host.system
