@@ -50,9 +50,9 @@ read_host() {
   frame end
 }
 
-# Each small write would be a packet of its own, and packets are most of the controller's work.
+# The controller wakes for each write, and that is most of its work. A usual reply fits one block.
 in_large_blocks() {
-  if command -v dd >/dev/null; then dd ibs=32768 obs=32768 2>/dev/null; else cat; fi
+  if command -v dd >/dev/null; then dd ibs=32768 obs=1048576 2>/dev/null; else cat; fi
 }
 
 main() {
