@@ -20,10 +20,11 @@ def jobs_of(host: Host) -> Iterator[Ad]:
 
 def slot_jobs(host: Host, *states: int) -> Iterator[Ad]:
     """The jobs that need an execute host, in these states or in any."""
-    for job in jobs_of(host):
-        is_in_state = not states or job.number("JobStatus") in states
-        if is_in_state and job.number("JobUniverse") not in _WITHOUT_SLOT:
-            yield job
+    for schedd in host.daemons_of("SCHEDD"):
+        for job in (schedd.job_shapes if schedd.has_large_queue else schedd.jobs) or ():
+            is_in_state = not states or job.number("JobStatus") in states
+            if is_in_state and job.number("JobUniverse") not in _WITHOUT_SLOT:
+                yield job
 
 
 def job_id(job: Ad) -> str:

@@ -36,5 +36,13 @@ def unseen_jobs(hosts: Iterable[Host]) -> Iterator[Unknown]:
         for schedd in host.answering("SCHEDD"):
             if schedd.jobs is None:
                 yield Unknown("the job queue was not read", [host], lacks=Evidence.QUEUE)
-            elif schedd.jobs_truncated:
+            elif schedd.jobs_truncated or (schedd.has_large_queue and schedd.job_shapes is None):
                 yield Unknown("the job queue was read only in part", [host])
+        yield from sampled_jobs([host])
+
+
+def sampled_jobs(hosts: Iterable[Host]) -> Iterator[Unknown]:
+    """A note for each queue of which the second visit brought only some jobs."""
+    for host in hosts:
+        if any(schedd.shapes_are_a_sample for schedd in host.daemons_of("SCHEDD")):
+            yield Unknown("the job queue is so large that only a sample of it was read", [host])

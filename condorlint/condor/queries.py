@@ -47,7 +47,7 @@ AD_ATTRIBUTES = tuple(
     DaemonStartTime DaemonLastReconfigTime LastHeardFrom MyCurrentTime ClassAdLifetime Offline Absent SlotID
     SlotType SlotTypeID PartitionableSlot BackfillSlot TotalSlots NumDynamicSlots TotalCpus TotalMemory TotalDisk
     TotalSlotCpus TotalSlotMemory DetectedCpus DetectedMemory MachineResources HasEncryptExecuteDirectory
-    HasWindowsRunAsOwner HadIsActive
+    HasWindowsRunAsOwner HadIsActive TotalJobAds
     """.split()
 )
 # One slot stands for its startd, which keeps a large pool's answer small.

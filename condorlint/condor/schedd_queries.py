@@ -1,9 +1,9 @@
-"""What the probes ask a schedd. They run each query of SCHEDD_QUERIES, and know nothing of its meaning."""
+"""What the probes ask a schedd. They run the queries that they are given, and know nothing of its meaning."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -58,10 +58,14 @@ class ScheddQuery:
         )
 
 
-_OF_ANY_GROUP = ("Owner", "JobStatus", "JobUniverse", "RunAsOwner", "DAGManJobId")
-_DEMANDS = ("Requirements", "EncryptExecuteDirectory", "ShouldTransferFiles", "FileSystemDomain")
+_OF_A_NODE = ("Owner", "JobStatus", "DAGManJobId")
+# What rules read of the jobs that need a slot. The rehearsal's queries bring these for a large queue.
+DEMANDS = (
+    *("JobUniverse", "RunAsOwner", "Requirements", "EncryptExecuteDirectory"),
+    *("ShouldTransferFiles", "FileSystemDomain"),
+)
 JOB_ATTRIBUTES = (
-    *("ClusterId", "ProcId", *_OF_ANY_GROUP, *_DEMANDS, "EnteredCurrentStatus", "ServerTime"),
+    *("ClusterId", "ProcId", *_OF_A_NODE, *DEMANDS, "EnteredCurrentStatus", "ServerTime"),
     *("NumShadowExceptions", "NumShadowStarts", "NumJobStarts", "LastRemoteHost", "Cmd"),
     *("NumJobCompletions", "NumHolds", "RemoteWallClockTime"),
 )
@@ -79,35 +83,39 @@ FRUITLESS_SHADOWS = 5
 # A run of at most so many seconds has ended at once.
 AT_ONCE = 20
 
+# A schedd's work grows with the attributes that it looks up in each job, so most jobs fail the first test.
 # Each is true or false, never undefined, and false on a group's ad that lacks its attributes.
-_MAY_MANAGE_A_DAG = "(JobUniverse =?= 7 || JobUniverse =?= 12 && OtherJobRemoveRequirements =!= undefined)"
+_MAY_MANAGE_A_DAG = (
+    "JobUniverse =!= 5"
+    " && (JobUniverse =?= 7 || JobUniverse =?= 12 && OtherJobRemoveRequirements =!= undefined)"
+)
 _FAILS = (
-    f"((NumShadowExceptions >= {MANY_SHADOW_EXCEPTIONS}"
+    f"(NumShadowExceptions >= {MANY_SHADOW_EXCEPTIONS} || NumShadowStarts >= {FRUITLESS_SHADOWS}) =?= true"
+    f" && ((NumShadowExceptions >= {MANY_SHADOW_EXCEPTIONS}"
     f" || NumShadowStarts >= {FRUITLESS_SHADOWS} + 2 * NumJobStarts"
     f" || NumShadowStarts >= {FRUITLESS_SHADOWS} + NumJobCompletions"
     f" && RemoteWallClockTime <= {AT_ONCE} * NumShadowStarts) && JobStatus <= 2) =?= true"
 )
-_DEMANDS_MORE = (
-    "(EncryptExecuteDirectory =?= true"
-    ' || JobStatus =?= 1 && (ShouldTransferFiles =?= "NO" || RunAsOwner =?= true))'
-)
-_IS_GROUPED = f"!{_MAY_MANAGE_A_DAG} && !({_FAILS})"
+_STANDS_OUT = f"({_MAY_MANAGE_A_DAG} || {_FAILS})"
 
 SMALL_QUEUE = ScheddQuery("jobs", JOB_ATTRIBUTES, most=2000)
-# Each job is in exactly one of these. Grouping by Requirements costs the schedd most, so few jobs get it.
+# The jobs that are searched for in all of a larger queue. None is in both answers.
 LARGE_QUEUE = (
-    ScheddQuery("dagman-jobs", JOB_ATTRIBUTES, _MAY_MANAGE_A_DAG),
-    ScheddQuery("failing-jobs", JOB_ATTRIBUTES, f"!{_MAY_MANAGE_A_DAG} && {_FAILS}"),
-    ScheddQuery("plain-jobs", _OF_ANY_GROUP, f"{_IS_GROUPED} && !{_DEMANDS_MORE}", grouped=True),
-    ScheddQuery(
-        "demanding-jobs", (*_OF_ANY_GROUP, *_DEMANDS), f"{_DEMANDS_MORE} && {_IS_GROUPED}", grouped=True
-    ),
+    ScheddQuery("dagman-or-failing-jobs", JOB_ATTRIBUTES, _STANDS_OUT),
+    ScheddQuery("dag-nodes", _OF_A_NODE, f"DAGManJobId =!= undefined && !{_STANDS_OUT}", grouped=True),
 )
-SCHEDD_QUERIES = (SMALL_QUEUE, *LARGE_QUEUE)
 
 # The queries for the rehearsal, which get the attributes that the pool's policies read.
 SHAPES = ScheddQuery("job-shapes", ())
-WAITING_SHAPES = ScheddQuery("idle-jobs", (), "JobStatus =?= 1", grouped=True)
+GROUPED_SHAPES = (
+    replace(SHAPES, constraint="JobStatus =!= 1"),
+    ScheddQuery("idle-jobs", (), "JobStatus =?= 1", grouped=True),
+)
+SAMPLED_ABOVE = 20_000
+# A prime step meets every kind of job in a cluster that takes turns. A hold after a run may be a host's fault.
+SAMPLE = ScheddQuery(
+    "sampled-jobs", (), "ProcId % 199 == 0 || LastRemoteHost =!= undefined && JobStatus == 5", most=5000
+)
 
 
 def history_query(schedd: str, file: str = "") -> ScheddQuery:
@@ -117,22 +125,11 @@ def history_query(schedd: str, file: str = "") -> ScheddQuery:
     )
 
 
-def shape_queries(
-    attributes: Iterable[str], is_large: bool, histories: Mapping[str, str]
-) -> list[ScheddQuery]:
-    """`histories` has each schedd's history file."""
-    wanted = sorted(attributes)
-    every = tuple(sorted(OUTCOME_ATTRIBUTES.union(wanted)))
-    queries = [replace(SHAPES, attributes=every, constraint="JobStatus =!= 1" if is_large else "true")]
-    if is_large:
-        lasting = (*as_submitted(dict.fromkeys(wanted, "0")), "jobstatus")
-        queries.append(replace(WAITING_SHAPES, attributes=lasting))
-    files = {name: file for name, file in histories.items() if file and file.isprintable()}
-    return queries + [replace(history_query(name, file), attributes=every) for name, file in files.items()]
-
-
-def queries_for_one(job: JobId, attributes: Iterable[str], histories: Mapping[str, str]) -> list[ScheddQuery]:
-    return [replace(each, constraint=job.constraint) for each in shape_queries(attributes, False, histories)]
+def with_attributes(query: ScheddQuery, wanted: Iterable[str]) -> ScheddQuery:
+    """A query for the rehearsal. Groups leave out what differs between jobs that were submitted alike."""
+    if query.grouped:
+        return replace(query, attributes=(*as_submitted(dict.fromkeys(sorted(wanted), "0")), "jobstatus"))
+    return replace(query, attributes=tuple(sorted(OUTCOME_ATTRIBUTES.union(wanted))))
 
 
 def as_parameter(queries: Iterable[ScheddQuery]) -> str:

@@ -123,13 +123,15 @@ class Daemon:
     attribute_names: frozenset[str] = frozenset()
     # A collector's ads, with the first slot of each startd only.
     pool_ads: tuple[Ad, ...] | None = None
-    # In a large queue a job may stand for `JobCount` jobs, and has only the attributes that they share.
+    # Of a large queue, only DAGMan jobs, their nodes and failing jobs. One may stand for `JobCount` like it.
     jobs: tuple[Ad, ...] | None = None
     jobs_truncated: bool = False
+    has_large_queue: bool = False
     # For the rehearsal: kinds of queued jobs, and recent jobs that have left, with the attributes asked for.
     job_shapes: tuple[Ad, ...] | None = None
     past_jobs: tuple[Ad, ...] = ()
     shape_attributes: frozenset[str] = frozenset()
+    shapes_are_a_sample: bool = False
     # Some held jobs and the newest completed ones, with where and how they ended.
     job_outcomes: tuple[Ad, ...] | None = None
     # The lines of known symptoms at the end of its log, oldest first.

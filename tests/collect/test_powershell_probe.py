@@ -140,14 +140,13 @@ def lab_host(server, pool, folder, name, text):
     return through(server, root)
 
 
-def test_it_learns_of_a_schedd_from_the_running_master_and_groups_a_large_queue(server, pool, tmp_path):
+def test_it_learns_of_a_schedd_from_the_running_master(server, pool, tmp_path):
     text = "DAEMON_LIST = MASTER\nif $(IsMaster)\ninclude command : /bin/false\nendif\n"
-    crowd = SMALL_QUEUE.most + 1
-    with submitted(pool, "executable = /bin/true\ntransfer_executable = false\nhold = true", count=crowd):
+    with submitted(pool, "executable = /bin/true\ntransfer_executable = false\nhold = true", count=2):
         host = lab_host(server, pool, tmp_path, "ap", text)
     assert host.gaps == ()
     assert "SCHEDD" in host.seen_by("MASTER")["DAEMON_LIST"].items
-    assert [job.number("JobCount") for job in host.daemons["SCHEDD"].jobs] == [crowd - 1, 1]
+    assert len(host.daemons["SCHEDD"].jobs) == 2
 
 
 def test_the_second_visit_brings_the_shapes_of_a_large_queue(server, pool, tmp_path):
@@ -156,7 +155,7 @@ def test_the_second_visit_brings_the_shapes_of_a_large_queue(server, pool, tmp_p
     crowd = SMALL_QUEUE.most + 1
     with (
         submitted(pool, f"{job}+Project = 1", count=crowd),
-        submitted(pool, f"{job}+Project = 2\nhold = true"),
+        submitted(pool, f"{job}+Project = 2\n+DAGManJobId = 7\nhold = true"),
     ):
         host = lab_host(server, pool, tmp_path, "ap", text)
         target = server.target("here", condor_bin=str(condor_bin()), root_config=host.sources[0].name)
@@ -165,6 +164,7 @@ def test_the_second_visit_brings_the_shapes_of_a_large_queue(server, pool, tmp_p
     for ad in host.daemons["SCHEDD"].job_shapes:
         counts[ad.number("Project")] += ad.number("JobCount") or 1
     assert (host.gaps, counts) == ((), {1: crowd, 2: 1})
+    assert [job.number("DAGManJobId") for job in host.daemons["SCHEDD"].jobs] == [7]
 
 
 @pytest.mark.parametrize(("name", "daemon"), [("ep1", "STARTD"), ("ap", "SCHEDD"), ("cm", "COLLECTOR")])

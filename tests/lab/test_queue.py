@@ -2,9 +2,16 @@
 
 from dataclasses import replace
 
+from condorlint.analysis.jobs import slot_jobs
+from condorlint.collect.fanout import Collector
+from condorlint.collect.live import job_shapes
+from condorlint.collect.options import CollectOptions
 from condorlint.condor.schedd_queries import JOB_ATTRIBUTES, SMALL_QUEUE
+from condorlint.model.gaps import GapKind
+from condorlint.model.pool import Snapshot
 from condorlint.storage import read_snapshot
 from condorlint.usecases.check import JudgeOptions, judge
+from condorlint.usecases.collect import read_inventory
 from tests.rig.cli import condorlint, report_of
 from tests.rig.jobs import attributes, submitted, wait_for, wait_for_end
 from tests.rig.pool import CONFIG_DIR
@@ -25,6 +32,10 @@ def snapshot_of(pool, folder):
     path = folder / "snapshot.json.gz"
     assert condorlint("collect", pool.inventory(), "--limit", AP, "-o", path).returncode == 0
     return read_snapshot(path)
+
+
+def size_of(jobs):
+    return sum(job.number("JobCount") or 1 for job in jobs)
 
 
 def test_a_job_without_file_transfer_finds_no_shared_file_system(pool):
@@ -121,7 +132,7 @@ def test_no_queue_runs_no_condor_q(pool):
 
 
 def test_a_large_queue_is_judged_by_its_groups(pool, tmp_path):
-    """Jobs that fail or demand more stay apart from the crowd."""
+    """Failing jobs and DAGs are searched for, and the rehearsal brings all others."""
     rule, held = "queue-orphaned-dag-nodes", f"{NEVER_RUNS}hold = true\n"
     crowd = SMALL_QUEUE.most + 1
     with (
@@ -129,19 +140,56 @@ def test_a_large_queue_is_judged_by_its_groups(pool, tmp_path):
         submitted(pool, f"{held}universe = scheduler") as manager,
         submitted(pool, f"{NEVER_RUNS}+DAGManJobId = {manager}", count=2),
         submitted(pool, f"{NEVER_RUNS}+DAGManJobId = 999999", count=3) as orphans,
-        submitted(pool, f"{NEVER_RUNS}should_transfer_files = NO") as demanding,
+        submitted(pool, f"{NEVER_RUNS}encrypt_execute_directory = true") as demanding,
         submitted(pool, NEVER_RUNS, count=3) as failing,
     ):
         pool.run("ap", f"condor_qedit {failing} NumShadowExceptions 4")
         snapshot = snapshot_of(pool, tmp_path)
     (host,) = snapshot.hosts
     queue = host.daemons["SCHEDD"].jobs
-    assert (host.gaps, len(queue)) == ((), 11)
-    assert sum(job.number("JobCount") or 1 for job in queue) == crowd + 10
-    assert [job.expression("ClusterId") for job in queue if job.text("ShouldTransferFiles") == "NO"] == [
-        demanding
-    ]
+    assert (host.gaps, len(queue), size_of(queue)) == ((), 8, 9)
+    assert size_of(host.daemons["SCHEDD"].job_shapes) == crowd + 10
+    assert [
+        job.expression("ClusterId") for job in slot_jobs(host) if job.is_true("EncryptExecuteDirectory")
+    ] == [demanding]
     report = judge(snapshot, JudgeOptions(QUEUE_RULES))
     assert (sorted(each.rule for each in report.findings), report.not_evaluated) == (QUEUE_RULES, ())
     shown = condorlint("check", tmp_path / "snapshot.json.gz", "--select", rule).stdout
     assert f"{orphans}.0, {orphans}.2 and 1 more" in shown
+
+
+def test_a_huge_queue_is_rehearsed_by_a_sample_unless_a_change_is_planned(pool, monkeypatch):
+    monkeypatch.setattr(job_shapes, "SAMPLED_ABOVE", SMALL_QUEUE.most)
+    crowd = SMALL_QUEUE.most + 1
+    inventory, collector = read_inventory(pool.inventory()), Collector(CollectOptions())
+    pool.run("ap", "useradd -m erin")
+    try:
+        with (
+            submitted(pool, NEVER_RUNS, count=crowd),
+            submitted(pool, f"{NEVER_RUNS}should_transfer_files = YES", user="erin"),
+            submitted(pool, f"{NEVER_RUNS}+DAGManJobId = 999999", count=3),
+            submitted(pool, f"{NEVER_RUNS}hold = true", count=2) as held,
+        ):
+            pool.run("ap", f"condor_qedit {held} LastRemoteHost '\"slot1@ep1.pool.test\"'")
+            total = "condor_status -schedd -af TotalJobAds"
+            pool.wait_until(lambda: pool.run("ap", total).stdout.strip() == str(crowd + 6))
+            hosts = collector.collect(inventory.targets)
+            sampled, planned = (
+                job_shapes.with_job_shapes(collector, inventory.targets, hosts, proposed)
+                for proposed in ((), hosts)
+            )
+    finally:
+        pool.run("ap", "userdel -rf erin", check=False)
+    first, sample, whole = (
+        next(host for host in each if host.name == AP) for each in (hosts, sampled, planned)
+    )
+    assert [gap.kind for gap in first.gaps] == [GapKind.QUEUE]
+    assert (sample.gaps, whole.gaps) == ((), ())
+    sample, whole = sample.daemons["SCHEDD"], whole.daemons["SCHEDD"]
+    assert (whole.shapes_are_a_sample, size_of(whole.job_shapes)) == (False, crowd + 6)
+    # Every 199th of the crowd, the first of two small clusters, and both held jobs.
+    assert (sample.shapes_are_a_sample, size_of(sample.job_shapes)) == (True, 11 + 2 + 2)
+    rules = ["owner-account-missing", "queue-orphaned-dag-nodes", "queued-jobs-stranded"]
+    report = judge(Snapshot(tuple(sampled)), JudgeOptions(rules))
+    assert sorted(each.rule for each in report.findings) == rules[:2]
+    assert [each.rule for each in report.not_evaluated if "sample" in each.reason] == rules[::2]

@@ -40,12 +40,16 @@ def policy_hits(comparison: Comparison) -> list[PolicyHit]:
         hit.setdefault(knob, []).append(ad)
     schedds = [daemon for host in comparison.before.hosts for daemon in host.daemons_of("SCHEDD")]
     is_known = bool(schedds) and all(daemon.job_shapes is not None for daemon in schedds)
+    # That no job of a sample is hit proves nothing.
+    no_hit = None if any(daemon.shapes_are_a_sample for daemon in schedds) else 0
     return [
         PolicyHit(
             comparison.after.name,
             knob,
             in_natural_order(names),
-            sum(int(ad.number("JobCount") or 1) for ad in hit.get(knob, ())) if is_known else None,
+            (sum(int(ad.number("JobCount") or 1) for ad in hit.get(knob, ())) or no_hit)
+            if is_known
+            else None,
             in_natural_order(map(job_id, hit.get(knob, ())))[:_MOST_NAMED],
         )
         for knob, names in hosts.items()

@@ -24,6 +24,8 @@ _MOST_INPUTS = 6
 
 def how_many(jobs: Sequence[Job], noun: str) -> str:
     count = sum(job.count for job in jobs)
+    if any(job.schedd.facts.shapes_are_a_sample for job in jobs):
+        return f"{count:,} or more {noun}s"
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

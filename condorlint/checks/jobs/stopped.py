@@ -23,6 +23,7 @@ from condorlint.analysis.rehearsal.intent import (
 )
 from condorlint.analysis.rehearsal.jobs import MOST_SHAPES
 from condorlint.checks import Evidence, Result, Unknown, pool_check
+from condorlint.checks.citing import sampled_jobs
 from condorlint.checks.jobs.obstacles import EFFECTS, how_many, problems
 from condorlint.model.grouping import group_by
 from condorlint.model.pool import Pool
@@ -77,6 +78,7 @@ def queued_jobs_stranded(pool: Pool) -> Iterator[Result]:
     for host in pool.running("SCHEDD"):
         if any(daemon.job_shapes is None for daemon in host.daemons_of("SCHEDD")):
             yield Unknown("the job queue was not read", [host], lacks=Evidence.QUEUE)
+    yield from sampled_jobs(pool.hosts)
     if len(real_jobs(pool)) == MOST_SHAPES:
         reason = f"only the {MOST_SHAPES:,} most common shapes of job were rehearsed"
         yield Unknown(reason, pool.running("SCHEDD"))

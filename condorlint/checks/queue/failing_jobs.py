@@ -19,7 +19,7 @@ from condorlint.analysis.job_outcomes import (
 from condorlint.analysis.jobs import IDLE
 from condorlint.analysis.logs import configured_at, log_of
 from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, pool_check
-from condorlint.checks.citing import host_names, jobs_row, listed
+from condorlint.checks.citing import host_names, jobs_row, listed, sampled_jobs
 from condorlint.checks.problems import SYMPTOM_ROW, UNPROVEN
 from condorlint.checks.queue.symptom_problems import quoted, symptom_problem
 from condorlint.condor.symptoms import Symptom, symptoms
@@ -87,6 +87,7 @@ def _how_they_fail(host: Host, failures: Sequence[Outcome]) -> Iterator[Observed
 @pool_check("jobs-held-on-host", uses=Evidence.QUEUE)
 def jobs_held_on_host(pool: Pool) -> Iterator[Result]:
     yield from _unread_outcomes(pool)
+    yield from sampled_jobs(pool.hosts)
     standing = standing_failures(pool, Ending.HELD)
     for host, failures in standing.items():
         by_symptom: dict[Symptom, list[Outcome]] = {}

@@ -8,10 +8,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from condorlint.collect.live.logs import read_log, were_all_turned_off
-from condorlint.collect.live.queue import Answer, read_jobs
+from condorlint.collect.live.queue import Answer, queue_gap, read_jobs
 from condorlint.collect.live.reply import Reply
 from condorlint.condor.ad_text import parse_ads
 from condorlint.condor.dump import parse_answers
+from condorlint.condor.schedd_queries import SMALL_QUEUE
 from condorlint.condor.secrets.redaction import Redactor
 from condorlint.condor.versions import version_in
 from condorlint.model.ads import Ad
@@ -69,7 +70,7 @@ class DaemonReader:
         self._files = files
         self._redactor = redactor
         schedds = (name for name, daemon in listed_daemons(reply).items() if daemon.subsystem == "SCHEDD")
-        self._queues = {name: read_jobs(reply, name) for name in schedds if queue}
+        self._queues = {name: read_jobs(reply, name, [SMALL_QUEUE]) for name in schedds if queue}
         who = reply.first("who")
         self._master_says = Ad(next(parse_ads(who.text), {}) if who and not who.status else {})
 
@@ -103,8 +104,7 @@ class DaemonReader:
                             lacking, f"the {title} did not give its {what}: {frame.complaint}", daemon.name
                         )
             if (queue := self._queues.get(daemon.name)) and queue.lack:
-                what = "all of its job queue" if queue.ads else "its job queue"
-                yield Gap(GapKind.QUEUE, f"the {title} did not give {what}: {queue.lack}", daemon.name)
+                yield queue_gap(daemon, "all of its job queue" if queue.ads else "its job queue", queue.lack)
         elif daemon.state is DaemonState.UNKNOWN and self._reply.first("address", daemon.name):
             attempt = self._reply.first("running", daemon.name)
             if attempt is not None:

@@ -1,29 +1,35 @@
-"""A second visit to the submit hosts, once the pool's policies are known, for the jobs to rehearse."""
+"""A second visit to the submit hosts, once the policies are known, for large queues and the jobs to rehearse."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from condorlint.analysis.jobs import HELD
 from condorlint.analysis.rehearsal.job_attributes import attributes_read_by, job_attributes
 from condorlint.collect.fanout import Collector
-from condorlint.collect.live.queue import read_past_jobs, read_shapes
+from condorlint.collect.live.queue import Answer, queue_gap, read_jobs
 from condorlint.collect.live.reply import BadReply, Reply
 from condorlint.collect.live.script import extension
 from condorlint.condor.schedd_queries import (
+    DEMANDS,
+    GROUPED_SHAPES,
+    JOB_ATTRIBUTES,
+    LARGE_QUEUE,
     OUTCOME_ATTRIBUTES,
-    SMALL_QUEUE,
+    SAMPLE,
+    SAMPLED_ABOVE,
+    SHAPES,
     JobId,
     ScheddQuery,
     as_parameter,
-    queries_for_one,
-    shape_queries,
+    history_query,
+    with_attributes,
 )
+from condorlint.condor.secrets.redaction import Redactor
 from condorlint.model.ads import Ad
 from condorlint.model.facts import Daemon
-from condorlint.model.gaps import Gap, GapKind
+from condorlint.model.gaps import GapKind
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
 from condorlint.model.pool import Snapshot, pools_of
@@ -31,11 +37,7 @@ from condorlint.transport.base import TransportError
 
 _RECENT_SECONDS = 14 * 86_400
 _MOST_HELD = 2000
-
-
-class _Jobs(NamedTuple):
-    queued: list[Ad]
-    past: list[Ad]
+_TO_REHEARSE = "the jobs to rehearse"
 
 
 def wanted_attributes(*states: Iterable[Host]) -> dict[str, frozenset[str]]:
@@ -48,7 +50,12 @@ def wanted_attributes(*states: Iterable[Host]) -> dict[str, frozenset[str]]:
 
 
 def has_a_queue(host: Host) -> bool:
-    return host.has_whole_config and any(daemon.jobs is not None for daemon in host.daemons_of("SCHEDD"))
+    """Whether a second visit would learn more of the host's jobs."""
+    return any(host.has_whole_config or schedd.jobs_truncated for schedd in _schedds(host))
+
+
+def _schedds(host: Host) -> list[Daemon]:
+    return [daemon for daemon in host.daemons_of("SCHEDD") if daemon.jobs is not None]
 
 
 def with_job_shapes(
@@ -58,13 +65,14 @@ def with_job_shapes(
     proposed: Sequence[Host] = (),
     job: JobId | None = None,
 ) -> list[Host]:
-    """`proposed` are the hosts as a change would leave them. With `job`, only that one is fetched."""
+    """`proposed` are the hosts as a change would leave them. With `job`, only that one is rehearsed."""
     by_name = {host.name: host for host in hosts}
     asked = [each for each in targets if each.connection != "recorded" and has_a_queue(by_name[each.name])]
     wanted = wanted_attributes(hosts, proposed) if asked else {}
 
     def visit(target: Target) -> Host:
-        host = read_job_shapes(collector, target, by_name[target.name], wanted, job)
+        # A plan counts the jobs that its change would hit, which takes them all.
+        host = read_job_shapes(collector, target, by_name[target.name], wanted, job, may_sample=not proposed)
         # The first visit saw no Requirements of most jobs in a large queue, so this one may read more.
         if job and (more := attributes_read_by(host) - wanted[host.pool]):
             return read_job_shapes(collector, target, host, {host.pool: wanted[host.pool] | more}, job)
@@ -80,33 +88,55 @@ def read_job_shapes(
     host: Host,
     wanted: Mapping[str, frozenset[str]],
     job: JobId | None = None,
+    *,
+    may_sample: bool = False,
 ) -> Host:
-    attributes = wanted[host.pool]
-    schedds = [daemon for daemon in host.daemons_of("SCHEDD") if daemon.jobs is not None]
-    is_large = any(
-        sum(ad.number("JobCount") or 1 for ad in each.jobs or ()) > SMALL_QUEUE.most for each in schedds
-    )
-    histories = {each.name: (host.seen_by(each.name)["HISTORY"].expanded or "").strip() for each in schedds}
-    queries = (
-        queries_for_one(job, attributes, histories) if job else shape_queries(attributes, is_large, histories)
-    )
-    answers, why = {}, ""
+    large = [schedd for schedd in _schedds(host) if schedd.jobs_truncated]
+    attributes = wanted[host.pool].union(map(str.lower, DEMANDS if large else ()))
+    shapes = [with_attributes(query, attributes) for query in _shape_queries(large, job, may_sample)]
+    histories = [with_attributes(query, attributes) for query in _history_queries(host, job)]
     try:
-        answers = _ask(collector, target, queries)
+        reply, redactor = _ask(collector, target, [*(LARGE_QUEUE if large else ()), *shapes, *histories])
     except (TransportError, BadReply) as error:
-        why = f": {error}"
+        failed = (queue_gap(schedd, _TO_REHEARSE, str(error)) for schedd in _schedds(host))
+        return replace(host, gaps=(*host.gaps, *failed))
+    for schedd in large:
+        host = _with_large_queue(host, schedd, read_jobs(reply, schedd.name, LARGE_QUEUE), redactor)
     daemons, gaps = dict(host.daemons), list(host.gaps)
-    for schedd in schedds:
-        if answer := answers.get(schedd.name):
-            daemons[schedd.name] = _with_answer(schedd, answer, attributes, host.collected_at)
-        else:
-            reason = f"the {schedd.name.lower()} did not give the jobs to rehearse{why}"
-            gaps.append(Gap(GapKind.QUEUE, reason, schedd.name))
+    for schedd in _schedds(host):
+        queued = read_jobs(reply, schedd.name, shapes)
+        if queued.ads is None:
+            gaps.append(queue_gap(schedd, _TO_REHEARSE, queued.lack))
+            continue
+        # A schedd from which no job has left yet has no history file.
+        past = read_jobs(reply, schedd.name, [history_query(schedd.name)]).ads or ()
+        daemons[schedd.name] = _with_shapes(
+            replace(schedd, shapes_are_a_sample=bool(queued.lack) or shapes[0].name == SAMPLE.name),
+            [redactor.ad(ad) for ad in queued.ads],
+            [redactor.ad(ad) for ad in past],
+            attributes,
+            host.collected_at,
+        )
     return replace(host, daemons=daemons, gaps=tuple(dict.fromkeys(gaps)))
 
 
-def _ask(collector: Collector, target: Target, queries: Sequence[ScheddQuery]) -> dict[str, _Jobs]:
-    """The redacted jobs of each schedd that answers."""
+def _shape_queries(large: Sequence[Daemon], job: JobId | None, may_sample: bool) -> Sequence[ScheddQuery]:
+    if job:
+        return [replace(SHAPES, constraint=job.constraint)]
+    sizes = [ad.number("TotalJobAds") or 0 for schedd in large for ad in schedd.ads or ()]
+    if may_sample and max(sizes, default=0) > SAMPLED_ABOVE:
+        return [SAMPLE]
+    return GROUPED_SHAPES if large else [SHAPES]
+
+
+def _history_queries(host: Host, job: JobId | None) -> Iterator[ScheddQuery]:
+    for schedd in _schedds(host):
+        file = (host.seen_by(schedd.name)["HISTORY"].expanded or "").strip()
+        if file and file.isprintable():
+            yield replace(history_query(schedd.name, file), constraint=job.constraint if job else "true")
+
+
+def _ask(collector: Collector, target: Target, queries: Sequence[ScheddQuery]) -> tuple[Reply, Redactor]:
     probe = collector.probe_for(target)
     if target.name not in collector.reader.submit_hosts:
         # Another process made the first visit, and the host's secrets went with it.
@@ -114,7 +144,7 @@ def _ask(collector: Collector, target: Target, queries: Sequence[ScheddQuery]) -
         collector.reader.read(target, brief, collector.run(target, brief.script))
     known = collector.reader.submit_hosts.get(target.name)
     if known is None:
-        return {}
+        raise BadReply("it no longer answers")
     parameters = {
         "schedd_queries": as_parameter(queries),
         "schedds": "\n".join(f"{name}\t{each.address}\t{each.path}" for name, each in known.schedds.items()),
@@ -122,35 +152,36 @@ def _ask(collector: Collector, target: Target, queries: Sequence[ScheddQuery]) -
     output = collector.run(
         target, lambda dialect: probe.script(dialect, extension("queues", dialect), **parameters)
     )
-    reply, redacted = Reply(output.stdout, probe.nonce, output.dialect), known.redactor.ad
-    return {
-        name: _Jobs(list(map(redacted, shapes)), list(map(redacted, read_past_jobs(reply, name))))
-        for name in known.schedds
-        if (shapes := read_shapes(reply, name)) is not None
-    }
+    return Reply(output.stdout, probe.nonce, output.dialect), known.redactor
 
 
-def _with_answer(schedd: Daemon, answer: _Jobs, attributes: frozenset[str], now: float) -> Daemon:
-    def trimmed(ad: Ad) -> Ad:
-        # The schedd adds the attributes that the wanted ones refer to.
-        return Ad(
-            {name: text for name, text in ad.attributes.items() if name in attributes or name == "jobcount"}
-        )
+def _with_large_queue(host: Host, schedd: Daemon, found: Answer, redactor: Redactor) -> Host:
+    """The host with these jobs in place of the few that the first visit brought."""
+    if found.ads is not None:
+        jobs = _trimmed(map(redactor.ad, found.ads), frozenset(map(str.lower, JOB_ATTRIBUTES)))
+        schedd = replace(schedd, jobs=jobs, jobs_truncated=bool(found.lack), has_large_queue=True)
+    gaps = [gap for gap in host.gaps if (gap.kind, gap.subject) != (GapKind.QUEUE, schedd.name)]
+    if found.lack:
+        gaps.append(queue_gap(schedd, "all of its job queue", found.lack))
+    return replace(host, daemons={**host.daemons, schedd.name: schedd}, gaps=tuple(gaps))
 
-    recent = (ad for ad in answer.past if (ad.number("EnteredCurrentStatus") or now) > now - _RECENT_SECONDS)
+
+def _with_shapes(
+    schedd: Daemon, queued: Sequence[Ad], past: Sequence[Ad], attributes: frozenset[str], now: float
+) -> Daemon:
+    recent = (ad for ad in past if (ad.number("EnteredCurrentStatus") or now) > now - _RECENT_SECONDS)
+    held = [ad for ad in queued if ad.number("JobStatus") == HELD and "LastRemoteHost" in ad]
+    held.sort(key=lambda ad: ad.number("EnteredCurrentStatus") or 0)
     return replace(
         schedd,
-        job_shapes=tuple(map(trimmed, answer.queued)),
-        past_jobs=tuple(map(trimmed, recent)),
+        job_shapes=_trimmed(queued, attributes),
+        past_jobs=_trimmed(recent, attributes),
         shape_attributes=attributes,
-        job_outcomes=_outcomes(answer),
+        job_outcomes=_trimmed([*held[-_MOST_HELD:], *past], OUTCOME_ATTRIBUTES),
     )
 
 
-def _outcomes(answer: _Jobs) -> tuple[Ad, ...]:
-    held = [ad for ad in answer.queued if ad.number("JobStatus") == HELD and "LastRemoteHost" in ad]
-    held.sort(key=lambda ad: ad.number("EnteredCurrentStatus") or 0)
-    return tuple(
-        Ad({name: text for name, text in ad.attributes.items() if name in OUTCOME_ATTRIBUTES})
-        for ad in (*held[-_MOST_HELD:], *answer.past)
-    )
+def _trimmed(ads: Iterable[Ad], kept: frozenset[str]) -> tuple[Ad, ...]:
+    """The schedd adds the attributes that the wanted ones refer to, and those may hold anything."""
+    kept |= {"jobcount"}
+    return tuple(Ad({name: text for name, text in ad.attributes.items() if name in kept}) for ad in ads)

@@ -21,7 +21,7 @@ from condorlint.condor import queries
 from condorlint.condor.file_contents import USUAL_PROGRAM_FOLDERS
 from condorlint.condor.knobs.paths import PathKind, PathKnob, path_knobs, pattern_for
 from condorlint.condor.map_files import MAP_KNOBS
-from condorlint.condor.schedd_queries import SCHEDD_QUERIES, as_parameter
+from condorlint.condor.schedd_queries import SMALL_QUEUE, as_parameter
 from condorlint.condor.symptoms import log_patterns
 from condorlint.transport.base import Dialect
 from condorlint.transport.powershell import with_parameters
@@ -64,7 +64,6 @@ class Probe:
 
     def _parameters(self, dialect: Dialect) -> dict[str, str]:
         knobs = queries.daemon_knobs(windows=dialect is Dialect.POWERSHELL)
-        schedd_queries = SCHEDD_QUERIES if self.options.queue else ()
         return {
             "nonce": self.nonce,
             "condor_bin": self.condor_bin or "",
@@ -84,7 +83,7 @@ class Probe:
             "digest_key": self.options.salt,
             "daemon_knobs": "\n".join(f"{role} {' '.join(names)}" for role, names in knobs.items()),
             "ad_attributes": ",".join(queries.AD_ATTRIBUTES),
-            "schedd_queries": as_parameter(schedd_queries),
+            "schedd_queries": as_parameter([SMALL_QUEUE]) if self.options.queue else "",
             "cl_log_patterns": log_patterns() if self.options.logs else "",
             "log_limit": str(MAX_LOG_BYTES),
             "pool_constraint": queries.POOL_CONSTRAINT,

@@ -44,7 +44,7 @@ def _loss(loss: LostCapacity) -> str:
 
 def _hit(hit: PolicyHit) -> str:
     if hit.count is None:
-        return f"{hit.knob} changes; the jobs that it would hit are not known without a queue"
+        return f"{hit.knob} changes; the jobs that it would hit are not known without the whole queue"
     if not hit.count:
         return f"the new {hit.knob} would hit none of the present jobs"
     more = " and others" if hit.count > len(hit.jobs) else ""

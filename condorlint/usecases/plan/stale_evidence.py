@@ -33,7 +33,9 @@ def _restarted(daemon: Daemon, running: Daemon | None) -> Daemon:
         job_shapes=running.job_shapes,
         past_jobs=running.past_jobs,
         shape_attributes=running.shape_attributes,
+        shapes_are_a_sample=running.shapes_are_a_sample,
         jobs_truncated=running.jobs_truncated,
+        has_large_queue=running.has_large_queue,
     )
 
 

@@ -83,7 +83,8 @@ def _not_found(wanted: JobId, hosts: Sequence[Host]) -> Iterator[str]:
         yield f"job {wanted} cannot be looked up"
     if ids := [job_id(ad) for host in hosts for ad in jobs_of(host)]:
         yield f"Queued jobs: {', '.join(ids[:_MOST_NAMED])}{' and more' * (len(ids) > _MOST_NAMED)}."
-    if any((ad.number("JobCount") or 1) > 1 for ad in ads):
+    is_sample = any(daemon.shapes_are_a_sample for host in hosts for daemon in host.daemons_of("SCHEDD"))
+    if is_sample or any((ad.number("JobCount") or 1) > 1 for ad in ads):
         yield "A snapshot holds only some jobs of a large queue; with an inventory, any job can be asked for."
     if unread := {name for name, shapes in queues if shapes is None}:
         yield f"The jobs of {fold(unread)} were not read. That takes a schedd that answers, and no --no-queue."
