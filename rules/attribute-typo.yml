@@ -4,7 +4,9 @@ summary: An expression has a misspelt attribute or keyword
 why: >
   An attribute that no ad has is undefined, and HTCondor says nothing. The rule reports names that are a
   slip away from a standard job or machine attribute, and words that only look like keywords, such as
-  `defined`, `null` and `yes`.
+  `defined`, `null` and `yes`. It reads transforms and routes too, with the names that they set, and reports a
+  machine's attribute that they look for in the job. So it does an attribute that is named after a cron job and
+  lacks that job's prefix, if no policy uses the prefix.
 
   Names that resemble nothing are taken for the site's own. So are those that any host of the pool adds by a
   `*_ATTRS` list, transform, machine resource or cron prefix, or shows in a running startd's ad.
@@ -54,3 +56,45 @@ examples:
   - title: an exact test against a word that no ad has works by luck
     hosts: {ep: "START = TARGET.AcctGroup =!= null\n"}
     fires: {hosts: [ep], knob: START, at: "50-site.conf:1", severity: info}
+  - title: slips in a transform, in what it reads, sets and has saved
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Memory
+        JOB_TRANSFORM_Memory @=end
+          REQUIREMENTS JobUnivers == 5
+          COPY RequestDisk SavedDisk
+          if defined MY.SaveDisk
+            SET RequestMemroy 2048
+          endif
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Memory, at: "50-site.conf:3:16", says: JobUniverse, count: 3}
+  - title: a machine's attribute, looked for in the job
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Cores
+        JOB_TRANSFORM_Cores = SET Cores "$$([MY.TotalCpus])"
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Cores, at: "50-site.conf:2", says: TARGET.TotalCpus}
+  - title: a transform with names of its own
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Cores
+        JOB_TRANSFORM_Cores @=end
+          # MY.TotalCpus would be the job's
+          COPY RequestCpus orig_RequestCpus
+          SET Cores "$$([TotalCpus ?: MY.orig_RequestCpus])"
+          SET Requirements TARGET.HAS_SINGULARITY =?= True
+          EVALSET RequestCpus xcount ?: orig_RequestCpus
+        @end
+  - title: a cron job's attribute without its prefix
+    hosts:
+      ep: |
+        use FEATURE : StartdCronPeriodic(Health, 5m, /opt/site/health)
+        STARTD_CRON_Health_PREFIX = Site
+        START = NodeHealthy =!= False
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:3:9", says: SiteNodeHealthy}
+  - title: a job's attribute that is named like a cron job
+    hosts:
+      ep: |
+        use FEATURE : StartdCronPeriodic(Matlab, 5m, /opt/site/matlab)
+        STARTD_CRON_Matlab_PREFIX = Site
+        START = MatlabJob =!= True || SiteMatlab =?= True

@@ -6,6 +6,9 @@ why: >
   and a schedd logs one line and drops the policy. A call of an unknown function parses, and is an error for
   every job. Text after a whole `a ? b : c` is dropped in silence.
 
+  These parse, and are warnings, in transforms too: a host name without quotes, a wildcard in a string that is
+  compared as plain text, and a `regexp` whose pattern is invalid or comes second.
+
   Unknown functions are accepted where `CLASSAD_USER_LIBS` is set, and on releases newer than condorlint
   knows.
 fix: Correct the expression at the marked place.
@@ -50,3 +53,18 @@ examples:
       ep: |
         START = Cpus > 0 # any slot
     also: [trailing-comment]
+  - title: a host's name from a macro, without quotes
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Origin
+        JOB_TRANSFORM_Origin = EVALSET Origin strcat("from ", $(CONDOR_HOST))
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Origin, at: null, severity: warning, says: no quotes}
+  - title: a shell's wildcards, and a pattern in second place
+    hosts:
+      ep: |
+        RANK = regexp("*@example.org", User) + (Owner == "cms*") + regexp(Owner, "^atlas")
+    fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1:15", severity: warning, count: 3}
+  - title: quoted names, patterns and scopes in lower case
+    hosts:
+      ep: |
+        RANK = regexp(".*@example.org", target.user) + (my.machine == "$(FULL_HOSTNAME)") + regexp(Owner, "ann|bob")

@@ -5,7 +5,8 @@ why: >
   The schedd accepts a transform without reading its body. A line that it does not understand shows only when a
   job comes, and `condor_submit` then fails with "Failed to apply a required job transform". A `REQUIREMENTS`
   that does not parse, which includes any with a macro, makes the daemon drop the whole transform. A `SET` whose
-  expression does not parse is skipped, which is a warning. With an equals sign, `Requirements = ...` only defines
+  expression does not parse is skipped, which is a warning. So is one that fails once the configuration's macros
+  are filled in, or that calls an unknown function. With an equals sign, `Requirements = ...` only defines
   a macro, and the transform or route applies to every job.
 
   An `if` takes what it takes in a config file. With a comparison, the transform fails for each job for which
@@ -80,3 +81,21 @@ examples:
       ep: |
         JOB_TRANSFORM_NAMES = Runtime
         JOB_TRANSFORM_Runtime = DEFALT MaxRuntime 86400
+  - title: a path from a macro, without quotes
+    hosts:
+      ap: |
+        IMAGE = /images/base.sif
+        JOB_TRANSFORM_NAMES = Image
+        JOB_TRANSFORM_Image = DEFAULT SiteImage $(IMAGE)
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Image, at: "50-site.conf:1:9", severity: warning, says: double quotes}
+  - title: macros that give a number, a quoted path and a value of the transform's own
+    hosts:
+      ap: |
+        IMAGE = /images/base.sif
+        CORES = 4
+        JOB_TRANSFORM_NAMES = Image
+        JOB_TRANSFORM_Image @=end
+          factor = 2
+          DEFAULT SiteImage "$(IMAGE)"
+          EVALSET SiteCores $(CORES) * $(factor)
+        @end

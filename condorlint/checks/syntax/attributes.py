@@ -5,20 +5,27 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from condorlint.analysis.assignments import defined_names
-from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
-from condorlint.analysis.site_attributes import Provided, advertised_names
+from condorlint.analysis.assignments import WORD
+from condorlint.analysis.knob_values import Value
+from condorlint.analysis.site_attributes import Provided, advertised_names, provided_by
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
-from condorlint.checks.syntax.advertised import advertised_values
 from condorlint.checks.syntax.faults import Fault, judge_configurations
+from condorlint.checks.syntax.named_attributes import (
+    is_macro,
+    knob_references,
+    transform_references,
+)
+from condorlint.checks.syntax.transforms import transforms_in_use
 from condorlint.checks.syntax.typed_values import unreadable_knobs
-from condorlint.condor import classad
-from condorlint.condor.classad import Expr, Reference
-from condorlint.condor.knobs import is_attribute, is_builtin, newer_than_facts, suggest_attribute
+from condorlint.condor.classad import Reference
+from condorlint.condor.knobs import (
+    is_attribute,
+    newer_than_facts,
+    suggest_attribute,
+)
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
-from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
 from condorlint.model.spelling import differ_in_digits_only, within
 
@@ -40,32 +47,6 @@ _POLICIES_IN_THE_AD = frozenset(
 )
 
 
-@remembered
-def _references(host: Host) -> list[tuple[Value, Reference]]:
-    typed = [value for value in knob_values(host) if value.is_expression or value.is_number_or_boolean]
-    values = {value.name: value for value in (*typed, *advertised_values(host))}
-    trees = ((value, value.tree(host.version)) for value in values.values())
-    return [(value, each) for value, tree in trees if tree for each in references_in(tree)]
-
-
-def references_in(tree: Expr) -> list[Reference]:
-    """The attributes that an expression names, without those looked up in a list of nested ads."""
-    nested = [
-        call.arguments[0]
-        for call in classad.function_calls(tree)
-        if call.name.lower() in ("countmatches", "evalineachcontext") and call.arguments
-    ]
-    return [
-        each
-        for each in classad.attributes(tree)
-        if UNKNOWN_MACRO not in each.name and not any(node.start <= each.offset < node.end for node in nested)
-    ]
-
-
-def _is_macro(host: Host, value: Value, name: str) -> bool:
-    return name.upper() in defined_names(host) or bool(value.view[name].raw) or is_builtin(name)
-
-
 @pool_check("attribute-typo", uses=Evidence.ADS, lint=True)
 def attribute_typo(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _typos)
@@ -73,10 +54,10 @@ def attribute_typo(pool: Pool) -> Iterator[Problem]:
 
 def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
     seen = set()
-    for value, (scope, name, offset) in _references(host):
+    for value, (scope, name, offset) in (*knob_references(host), *transform_references(host)):
         if value.is_number_or_boolean or is_attribute(name) or name in provided:
             continue
-        if (value.name, name.lower()) in seen or (scope != "TARGET" and _is_macro(host, value, name)):
+        if (value.name, name.lower()) in seen or (scope != "TARGET" and is_macro(host, value, name)):
             continue
         if name == value.text and not value.is_expression:
             continue  # advertised-attribute-invalid reports a word that lacks its quotes.
@@ -110,17 +91,25 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
 
 
 def _site_attribute_near(host: Host, name: str) -> str | None:
-    """The attribute in one of the host's own lists that the name is one slip from."""
+    """The attribute in one of the host's own lists or transforms that the name is one slip from."""
     key = name.upper()
     # Short names, and numbered or lettered ones such as HasLicenseA, lie close to each other on purpose.
     near = (
         other
-        for other in sorted(advertised_names(host))
+        for other in sorted(provided_by(host).names)
         if len(other) >= 6 and within(key, other, 1) and not differ_in_digits_only(key, other)
         if (len(key), key[:-1]) != (len(other), other[:-1])
         and key.replace("GPU", "CPU") != other.replace("GPU", "CPU")
     )
-    return next((host.config[other].name for other in near if host.config[other].is_site_written), None)
+    spellings = {
+        each.upper(): each
+        for used in transforms_in_use(host)
+        for each in WORD.findall(used.transform.setting.raw)
+    }
+    spellings |= {
+        each: host.config[each].name for each in advertised_names(host) if host.config[each].is_site_written
+    }
+    return next((spellings[other] for other in near if other in spellings), None)
 
 
 def _is_slip(name: str, keyword: str) -> bool:
@@ -136,7 +125,7 @@ def macro_used_as_attribute(pool: Pool) -> Iterator[Problem]:
 
 def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
     found: dict[tuple[str, str], list[tuple[Value, Reference]]] = {}
-    for value, reference in _references(host):
+    for value, reference in knob_references(host):
         if _is_bare_macro(host, value, reference, provided):
             written = written_at(host, value, reference.offset)
             if written.is_site_written:
@@ -160,7 +149,7 @@ def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
 
 def _is_bare_macro(host: Host, value: Value, reference: Reference, provided: Provided) -> bool:
     name = reference.name
-    if reference.scope == "TARGET" or not _is_macro(host, value, name):
+    if reference.scope == "TARGET" or not is_macro(host, value, name):
         return False
     if value.is_number_or_boolean:
         return bool(unreadable_knobs(host, value.name).knobs)

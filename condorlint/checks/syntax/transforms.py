@@ -6,8 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from condorlint.analysis.assignments import WORD, defined_names, used_names, without_strings
+from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value
 from condorlint.analysis.tracing import span_written_at
 from condorlint.checks import Citation, Observed, Problem, config_check
+from condorlint.checks.syntax.expressions import Expression
+from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor.knobs import attributes_of, is_builtin, knob
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.condor.traced import Span
@@ -16,9 +20,11 @@ from condorlint.condor.transforms import (
     Effect,
     Keyword,
     Transform,
+    is_read_unexpanded,
     is_transform,
     parse_transform,
 )
+from condorlint.condor.transforms.evaluated_text import is_readable, leading_expression
 from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
@@ -46,9 +52,11 @@ _KINDS = (
 )
 _MACRO_DEFINITIONS = (Keyword.MACRO, Keyword.EVALMACRO)
 _ASSIGNMENTS = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
+_EVALUATED = (Keyword.EVALSET, Keyword.EVALMACRO)
+_MOST_STATEMENTS = 200
 
 
-class _InUse(NamedTuple):
+class InUse(NamedTuple):
     kind: _Kind
     view: Config
     transform: Transform
@@ -59,7 +67,7 @@ class _InUse(NamedTuple):
 
 
 @remembered
-def _in_use(host: Host) -> list[_InUse]:
+def transforms_in_use(host: Host) -> list[InUse]:
     """The site's own transforms and routes that a daemon loads, or that an unseen file may list."""
     found = []
     for kind in _KINDS:
@@ -72,14 +80,51 @@ def _in_use(host: Host) -> list[_InUse]:
             names += [name for name in defined if name.startswith(kind.prefix)]
         settings = (view[name] for name in dict.fromkeys(names))
         found += [
-            _InUse(kind, view, parse_transform(each, host.version))
+            InUse(kind, view, parse_transform(each, host.version))
             for each in settings
             if each.is_site_written and is_transform(each)
         ]
     return found
 
 
-def _blame(host: Host, used: _InUse, span: Span) -> list[Citation]:
+@remembered
+def in_transforms(host: Host) -> list[Expression]:
+    """The expressions of the transforms in use that have no fault as written, with their macros filled in."""
+    found = []
+    for used in transforms_in_use(host):
+        transform, setting = used.transform, used.transform.setting
+        if not is_read_unexpanded(setting):
+            continue
+        value = Value(used.view, setting, _filled_in(host, used.view, setting.raw), None)
+        parts = [(None, transform.requirements)] + [
+            (each.keyword, each.value)
+            for each in transform.statements[:_MOST_STATEMENTS]
+            if each.keyword in (*_ASSIGNMENTS, *_EVALUATED) and not each.fault
+        ]
+        for keyword, part in parts:
+            if not part or not part.span or (keyword in _EVALUATED and not is_readable(part.text)):
+                continue
+            text = _filled_in(host, used.view, part.text)
+            text = leading_expression(text, host.version) if keyword in _EVALUATED else text
+            before = _filled_in(host, used.view, setting.raw[: part.span.start])
+            found.append(Expression(value, text, len(before)))
+    return found
+
+
+def _filled_in(host: Host, view: Config, text: str) -> str:
+    """The text with the configuration's macros, and UNKNOWN_MACRO for all that depends on the job."""
+    own = _names_given(host, _MACRO_DEFINITIONS) | BUILT_IN_MACROS
+    for reference in reversed(list(scan(text, nested=False))):
+        setting = view[reference.name]
+        is_known = reference.kind == "macro" and reference.name.upper() not in own and not setting.is_redacted
+        # The macros behind it may be the transform's own.
+        is_known = is_known and own.isdisjoint(referenced_names(setting.raw))
+        known = setting.expanded if is_known and "MY." not in setting.raw.upper() else None
+        text = text[: reference.start] + (known or UNKNOWN_MACRO) + text[reference.end :]
+    return text
+
+
+def _blame(host: Host, used: InUse, span: Span) -> list[Citation]:
     setting, place = span_written_at(host, used.view, span)
     if place is None:
         return [used.transform.setting]
@@ -88,7 +133,7 @@ def _blame(host: Host, used: _InUse, span: Span) -> list[Citation]:
 
 @config_check("transform-invalid", lint=True)
 def transform_invalid(host: Host) -> Iterator[Problem]:
-    for used in _in_use(host):
+    for used in transforms_in_use(host):
         effects = {
             Effect.TRANSFORM_FAILS: used.kind.when_it_fails,
             Effect.TRANSFORM_IGNORED: "the whole of it is ignored",
@@ -105,8 +150,24 @@ def transform_invalid(host: Host) -> Iterator[Problem]:
 
 
 @config_check("transform-invalid", lint=True)
+def expression_fails(host: Host) -> Iterator[Problem]:
+    return site_problems(_failing(host, each) for each in in_transforms(host))
+
+
+def _failing(host: Host, expression: Expression) -> Fault | None:
+    flaw = flaw_in(host, expression.value._replace(text=expression.text))
+    # An unknown macro may bring any operator or bracket.
+    if flaw is None or (UNKNOWN_MACRO in expression.text and not flaw.parses) or "\n" in expression.text:
+        return None
+    message = f"has a line that does not work: {flaw.reason}."
+    fix = None if flaw.parses else "If a macro there gives text, such as a path, put it in double quotes."
+    written = expression.written(host, flaw.offset, flaw.length)
+    return Fault(expression.value, written, message, fix, Severity.WARNING)
+
+
+@config_check("transform-invalid", lint=True)
 def requirements_as_a_macro(host: Host) -> Iterator[Problem]:
-    for used in _in_use(host):
+    for used in transforms_in_use(host):
         transform = used.transform
         if transform.requirements or "REQUIREMENTS" in referenced_names(transform.setting.raw):
             continue
@@ -124,7 +185,7 @@ def requirements_as_a_macro(host: Host) -> Iterator[Problem]:
 
 @config_check("transform-undefined-macro", lint=True)
 def transform_undefined_macro(host: Host) -> Iterator[Problem]:
-    for used in _in_use(host):
+    for used in transforms_in_use(host):
         statements = used.transform.statements
         if any(each.keyword is Keyword.UNREADABLE for each in statements):
             continue
@@ -157,7 +218,7 @@ def _is_attribute(host: Host, name: str) -> bool:
     return name.lower() in attributes_of("job") or name.upper() in _names_given(host, _ASSIGNMENTS)
 
 
-def _undefined(host: Host, used: _InUse, reference: Reference, span: Span) -> Problem:
+def _undefined(host: Host, used: InUse, reference: Reference, span: Span) -> Problem:
     name = reference.name
     ends_daemon = reference.function in ("INT", "REAL", "CHOICE")
     if ends_daemon:

@@ -51,7 +51,8 @@ def _reworded(name: str) -> str | None:
 def suggest_attribute(name: str) -> str | None:
     """The job or machine attribute that an unknown name is a slip for."""
     key = name.lower()
-    if is_attribute(key) or len(key) < 4:
+    # Grid pilots advertise HAS_SINGULARITY and the like beside the standard attributes.
+    if is_attribute(key) or len(key) < 4 or name.startswith("HAS_"):
         return None
     squeezed = key.replace("_", "")
     standard = attributes_of("job") | attributes_of("machine")

@@ -12,8 +12,8 @@ from condorlint.analysis.site_attributes import Provided, runs_programs_for_its_
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.advertised import advertised_values
-from condorlint.checks.syntax.attributes import references_in
 from condorlint.checks.syntax.faults import Fault, judge_configurations
+from condorlint.checks.syntax.named_attributes import references_in
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.classad import Outcome, Reference, operators
