@@ -6,13 +6,15 @@ why: >
   idle or its jobs unmatched.
 
   The rule is quiet for a daemon that was turned off with condor_off (see `daemon-turned-off`), for a standby, and for one update interval
-  after the daemon or the collector starts.
+  after the daemon or the collector starts. Where a finding explains a dead daemon's last words, that one quotes them instead.
 fix: Look at this host's COLLECTOR_HOST and security findings, and for refusals in CollectorLog.
 versions: all
 evidence: [src/condor_master.V6/masterDaemon.cpp, src/condor_collector.V6/collector_engine.cpp]
 examples:
   - title: the startd has died
-    hosts: {cm: "", ep: {live: {STARTD: {state: stopped}}}}
+    hosts:
+      cm: ""
+      ep: {live: {STARTD: {state: stopped}, MASTER: {log: [01/15/27 07:59:00 The STARTD (pid 21) died due to signal 9]}}}
     fires: {hosts: [ep], knob: DAEMON_LIST, at: null, says: STARTD}
   - title: HTCondor is stopped, which is one finding
     hosts: {cm: "", ep: {live: {MASTER: {state: stopped}, STARTD: {state: stopped}}}}
@@ -35,3 +37,13 @@ examples:
         config: "CONDOR_HOST = cn.example.org\n"
         live: {MASTER: {collector_ad: absent}, STARTD: {collector_ad: absent}}
     also: [collector-host-mismatch]
+  - title: a startd that has died of a faulty setting, which is the one finding
+    hosts:
+      cm: ""
+      ep:
+        config: "START = (KeyboardIdle > 60\n"
+        live: {STARTD: {state: stopped, log: ['01/15/27 07:59:00 ERROR "Syntax error in START expression" at line 1']}}
+    also: [invalid-expression]
+  - title: every daemon has left in good order, and MasterLog does not say why
+    hosts: {cm: "", ep: {live: {STARTD: {state: stopped}}}}
+    not_evaluated: true

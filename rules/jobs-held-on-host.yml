@@ -32,3 +32,14 @@ examples:
       ap: {live: {SCHEDD: {jobs: [&own {<<: *held, HoldReasonCode: 1}, *own, *own], history: [*good]}}}
       ep1: ""
       ep2: ""
+  - title: one user's jobs are held wherever they run, and another's one job too
+    hosts:
+      ap: {live: {SCHEDD: {jobs: [&bobs {<<: *held, Owner: '"bob"'}, *bobs, *held], history: [*good]}}}
+      ep1: ""
+      ep2: ""
+  - title: containers start on the other host only
+    hosts:
+      ap: {live: {SCHEDD: {jobs: [&image {<<: *held, HoldReasonCode: 45}, *image, *image], history: [*good]}}}
+      ep1: ""
+      ep2: ""
+    fires: {hosts: [ep2], knob: null, at: null, says: container}

@@ -20,6 +20,8 @@ _RECENT = 86_400
 _SETTLED = {jobs.IDLE: 86_400, jobs.RUNNING: 3600}
 # A program that fails in more than this share of its runs on working hosts is itself at fault.
 _FLAKY = 0.1
+# The HoldReasonCode of a job's own policy.
+_JOB_POLICY = 3
 
 
 class Ending(Enum):
@@ -75,9 +77,13 @@ def last_machine(job: Ad) -> str:
     return (job.text("LastRemoteHost") or "").rpartition("@")[2]
 
 
+def wrapper_of(host: Host) -> str:
+    return host.seen_by("STARTER")["USER_JOB_WRAPPER"].expanded or ""
+
+
 def changed_at(host: Host) -> float:
     """What failed on an execute host before its last reconfig, or the last edit of its wrapper, is past."""
-    wrapper = host.files.get(host.seen_by("STARTER")["USER_JOB_WRAPPER"].expanded or "")
+    wrapper = host.files.get(wrapper_of(host))
     return max(configured_at(host, "STARTD"), (wrapper and wrapper.modified) or 0)
 
 
@@ -99,11 +105,13 @@ def _endings(submitter: Host) -> Iterator[tuple[Ad, Ending]]:
     for job in (job for schedd in submitter.daemons_of("SCHEDD") for job in schedd.job_outcomes or ()):
         status = job.number("JobStatus")
         seconds = (job.number("EnteredCurrentStatus") or 0) - (job.number("JobCurrentStartDate") or 0)
-        if status == jobs.HELD:
+        # With `on_exit_hold`, a job that fails is held and does not complete.
+        is_held_at_exit = job.number("HoldReasonCode") == _JOB_POLICY and bool(job.number("ExitCode"))
+        if status == jobs.HELD and not is_held_at_exit:
             yield job, Ending.HELD
         elif status == jobs.COMPLETED and job.number("ExitCode") == 0:
             yield job, Ending.SUCCEEDED
-        elif status == jobs.COMPLETED and seconds <= AT_ONCE:
+        elif status in (jobs.COMPLETED, jobs.HELD) and seconds <= AT_ONCE:
             yield job, Ending.FAILED_AT_ONCE
 
 
@@ -124,7 +132,14 @@ def standing_failures(pool: Pool, *endings: Ending) -> dict[Host, list[Outcome]]
     return {host: [each for each in own if each.time > since[host]] for host, own in failures.items()}
 
 
-def successes_elsewhere(pool: Pool, failures: Sequence[Outcome]) -> list[Outcome]:
+def compared_with_other_hosts(pool: Pool, failures: Sequence[Outcome]) -> tuple[list[Outcome], list[Outcome]]:
+    """Those of one host's failures whose programs are sound, and the successes elsewhere that show it."""
+    successes = _successes_elsewhere(pool, failures)
+    sound = {each.program for each in successes}
+    return [each for each in failures if each.program in sound], successes
+
+
+def _successes_elsewhere(pool: Pool, failures: Sequence[Outcome]) -> list[Outcome]:
     """Successes of the same owners and executables on other hosts, where those programs hardly ever fail."""
     programs = {each.program for each in failures}
     others = [
@@ -134,6 +149,9 @@ def successes_elsewhere(pool: Pool, failures: Sequence[Outcome]) -> list[Outcome
         and each.host is not failures[0].host
         and each.host in last_successes(pool)
     ]
+    # Other hosts may have broken at the same time, so those that are seen to work since come first.
+    began = min(each.time for each in failures)
+    others = [each for each in others if last_successes(pool)[each.host] >= began] or others
     runs = Counter(each.program for each in others)
     failed = Counter(each.program for each in others if each.ending is not Ending.SUCCEEDED)
     return [

@@ -18,6 +18,8 @@ MISREAD = "misread"
 UNPROVEN = "unproven"
 # The name of a symptom's rows that go to the finding which explains it.
 SYMPTOM_ROW = "symptom"
+# The same for a daemon's fatal line, which a finding about any knob in that line explains.
+LAST_WORDS_ROW = "last words"
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from calendar import timegm
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
 from condorlint.condor.knobs.tables import table
 
+# The processes that daemons start for each job, which have logs of their own.
+CHILDREN = {"SCHEDD": "SHADOW", "STARTD": "STARTER"}
 # A daemon may print a job's attributes, or quote a user. What follows `=` or `"` is not its own word.
 _OWN_WORDS = '^[^="]*'
-_DATE = re.compile(r"([01]\d)/([0-3]\d)/(\d\d) (\d\d):(\d\d):(\d\d)", re.ASCII)
-_SECONDS = re.compile(r"\(?(\d{10})\b", re.ASCII)
+_GROUP_NAME = re.compile(r"\?P<\w+>")
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,9 @@ class Symptom:
     subsystems: str
     lines_kept: int
     pattern: str
+    times: int
+    peer: str
+    over_with: str
     hold_codes: tuple[str, ...]
     meaning: str
     knobs: str
@@ -42,38 +44,25 @@ class Symptom:
 
 @cache
 def symptoms() -> dict[str, Symptom]:
-    return {symptom.name: symptom for symptom in _rows()}
+    return {row[0]: _symptom(row) for row in table("curated/symptoms").rows()}
 
 
-def _rows() -> Iterator[Symptom]:
-    for row in table("curated/symptoms").rows():
-        name, rule, logs, kept, pattern, codes, meaning, knobs, rules, _source = row
-        yield Symptom(
-            name, rule, logs, int(kept or 0), pattern, (*codes.split(),), meaning, knobs, (*rules.split(),)
-        )
+def _symptom(row: list[str]) -> Symptom:
+    name, rule, logs, kept, pattern, times, peer, over_with, codes, meaning, knobs, rules, _source = row
+    in_logs = logs, int(kept or 0), pattern, int(times or 0), peer, over_with
+    return Symptom(name, rule, *in_logs, tuple(codes.split()), meaning, knobs, tuple(rules.split()))
 
 
-def symptom_in(line: str) -> tuple[Symptom, re.Match[str]] | None:
-    found = ((each, match) for each in symptoms().values() if each.pattern and (match := each.in_line(line)))
-    return next(found, None)
+@cache
+def symptoms_in_log_of(subsystem: str) -> list[Symptom]:
+    return [each for each in symptoms().values() if subsystem in each.subsystems.split("|")]
 
 
 @cache
 def log_patterns() -> str:
     """One line for each symptom that shows in a log, as the probes read them."""
     return "\n".join(
-        f"^({each.subsystems})$\t{each.lines_kept}\t{_OWN_WORDS}({each.pattern})"
+        f"^({each.subsystems})$\t{each.lines_kept}\t{_OWN_WORDS}({_GROUP_NAME.sub('', each.pattern)})"
         for each in symptoms().values()
         if each.pattern
     )
-
-
-def written_at(line: str, utc_offset: int) -> int | None:
-    """The time of a log's line, unless the site has its own DEBUG_TIME_FORMAT."""
-    if seconds := _SECONDS.match(line):
-        return int(seconds[1])
-    if date := _DATE.match(line):
-        month, day, year, *time = map(int, date.groups())
-        if 1 <= month <= 12:
-            return timegm((2000 + year, month, day, *time)) - utc_offset
-    return None

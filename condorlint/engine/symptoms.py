@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from condorlint.checks.declaration import Stage
-from condorlint.checks.problems import SYMPTOM_ROW, UNPROVEN
+from condorlint.checks.problems import LAST_WORDS_ROW, SYMPTOM_ROW, UNPROVEN
 from condorlint.checks.table import STAGE_OF
 from condorlint.condor.symptoms import Symptom, symptoms
 from condorlint.model.hostnames import in_natural_order
@@ -16,8 +17,8 @@ from condorlint.model.settings import plain_name
 
 def with_symptoms_explained(findings: Sequence[Finding]) -> list[Finding]:
     """A symptom stays a finding of its own only on the hosts where nothing explains it."""
-    kept = [each for each in findings if STAGE_OF[each.rule] is not Stage.SYMPTOM]
-    heard = [each for each in findings if STAGE_OF[each.rule] is Stage.SYMPTOM]
+    kept = [each for each in findings if not _is_a_symptom(each)]
+    heard = [each for each in findings if _is_a_symptom(each)]
     rules = {each.rule for each in heard}
     # One that another symptom can explain comes after that.
     for finding in sorted(heard, key=lambda each: not rules.isdisjoint(_symptom_of(each).rules)):
@@ -33,6 +34,12 @@ def with_symptoms_explained(findings: Sequence[Finding]) -> list[Finding]:
     return kept
 
 
+def _is_a_symptom(finding: Finding) -> bool:
+    return STAGE_OF[finding.rule] is Stage.SYMPTOM or any(
+        fact.name == LAST_WORDS_ROW for fact in finding.facts
+    )
+
+
 def _symptom_of(finding: Finding) -> Symptom:
     named = symptoms().get(finding.subject.partition(" ")[0])
     return named or next(each for each in symptoms().values() if each.rule == finding.rule)
@@ -41,7 +48,11 @@ def _symptom_of(finding: Finding) -> Symptom:
 def _explained_hosts(cause: Finding, finding: Finding) -> set[str]:
     symptom = _symptom_of(finding)
     is_a_fault = Stage.OWN_CAUSE < STAGE_OF[cause.rule] < Stage.SYMPTOM and cause.severity > Severity.INFO
-    has_the_knob = any(symptom.is_explained_by(plain_name(name)) for name in cause.knobs)
+    last_words = (fact.value or "" for fact in finding.facts if fact.name == LAST_WORDS_ROW)
+    named = set(re.findall(r"\w+", " ".join(last_words)))
+    has_the_knob = any(
+        knob in named or symptom.is_explained_by(knob) for knob in map(plain_name, cause.knobs)
+    )
     if cause.pool != finding.pool or not (cause.rule in symptom.rules or (is_a_fault and has_the_knob)):
         return set()
     # The fault may be at the other end: on the host that refuses, or on which the jobs were tried.
@@ -52,7 +63,7 @@ def _explained_hosts(cause: Finding, finding: Finding) -> set[str]:
 
 
 def _with_evidence(cause: Finding, symptom: Finding) -> Finding:
-    evidence = [fact for fact in symptom.facts if fact.name == SYMPTOM_ROW]
+    evidence = [fact for fact in symptom.facts if fact.name in (SYMPTOM_ROW, LAST_WORDS_ROW)]
     return replace(
         cause,
         severity=max(cause.severity, symptom.severity),

@@ -136,6 +136,8 @@ class Daemon:
     job_outcomes: tuple[Ad, ...] | None = None
     # The lines of known symptoms at the end of its log, oldest first.
     log: tuple[str, ...] | None = None
+    # The same for a schedd's shadows, or for a startd's starter that wrote last.
+    child_log: tuple[str, ...] = ()
 
     @property
     def is_down(self) -> bool:

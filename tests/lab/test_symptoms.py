@@ -64,14 +64,34 @@ def test_a_wrapper_that_ends_holds_or_restarts_every_job(pool):
         pool.remove("ep2", wrapper)
         with submitted(pool, ON_EP2, count=2) as cluster:
             wait_for(pool, cluster, "NumShadowStarts > 5")
-            assert "again and again" in the_one(pool, "program-unusable", "program-unusable")
+            said = the_one(pool, "program-unusable", "program-unusable")
+            assert "again and again" in said and "Cannot find/execute USER_JOB_WRAPPER" in said
     assert found(pool) == []
 
 
-def test_a_slot_that_refuses_what_was_matched(pool):
-    with pool.staged("ep2", "START = PartitionableSlot\n"), submitted(pool, ON_EP2):
+def test_errno_13_on_a_shared_file_system_goes_to_its_cause(pool):
+    shared = "FILESYSTEM_DOMAIN = pool.test\n"
+    job = f"{ON_EP2}\nshould_transfer_files = no\noutput = errno13.$(ProcId)"
+    with (
+        pool.staged("ap", shared),
+        pool.staged("ep2", f"{shared}UID_DOMAIN = pool.tset\n"),
+        submitted(pool, job, count=3) as cluster,
+    ):
+        wait_for(pool, cluster, "HoldReasonSubCode =?= 13")
+        said = the_one(pool, "uid-domain-mismatch", "uid-domain-mismatch")
+    assert "3 jobs are held here with errno 13" in said
+
+
+def test_a_slot_that_refuses_what_was_matched_in_a_rotated_log_of_its_own_format(pool):
+    fault = 'START = PartitionableSlot\nDEBUG_TIME_FORMAT = "%d.%m. %T "\nSTARTD_DEBUG = D_PID D_CAT D_SUB_SECOND\n'
+    with pool.staged("ep2", fault), submitted(pool, ON_EP2):
         wait_for_lines(pool, "ep2", "StartLog", "Requirements not satisfied", 5)
+        pool.run(
+            "ep2", "cd /var/log/condor; mv StartLog StartLog.old; install -o condor -m 644 /dev/null StartLog"
+        )
         assert "50-fault.conf" in the_one(pool, "slot-refuses-jobs", user="alice")
+    # A daemon keeps its DEBUG_TIME_FORMAT through a reconfig that removes it.
+    pool.restart("ep2")
     assert found(pool) == []
 
 
@@ -86,6 +106,25 @@ def test_a_daemon_that_is_denied(pool):
         assert cause["rule"] == "authorization-missing"
         assert "PERMISSION DENIED" in str(cause)
     assert found(pool) == []
+
+
+def test_a_startd_that_no_schedd_can_claim(pool):
+    fault = "SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION = false\nSEC_DAEMON_AUTHENTICATION_METHODS = FS\n"
+    with pool.staged("ep2", fault, reconfig=False):
+        pool.restart("ep2")
+        with submitted(pool, ON_EP2):
+            wait_for_lines(pool, "ap", "SchedLog", "Failed to send REQUEST_CLAIM", 3)
+            assert "AUTHENTICATE" in the_one(pool, "daemon-refused")
+            assert "REQUEST_CLAIM" in the_one(pool, "auth-methods-disjoint", "auth-methods-disjoint")
+    assert found(pool) == []
+
+
+def test_without_logs_a_plain_condor_off_is_no_crash(pool):
+    with pool.staged("ep2", "", reconfig=False):
+        pool.run("ep2", "condor_off")
+        pool.wait_until(lambda: "startd" not in pool.daemons("ep2"))
+        code, report = report_of("check", pool.inventory(), "--no-logs", "--select", "daemon-not-advertised")
+    assert (code, report["findings"], [each["hosts"] for each in report["not_evaluated"]]) == (0, [], [[EP2]])
 
 
 def test_a_daemon_that_crashes_cannot_authenticate_or_cannot_start(pool):
@@ -113,4 +152,9 @@ def test_a_daemon_that_crashes_cannot_authenticate_or_cannot_start(pool):
         assert "Ran out of system resources" in the_one(
             pool, "daemon-not-advertised", "daemon-not-advertised"
         )
+        assert "Ran out of" in the_one(
+            pool, "slots-overcommitted", "slots-overcommitted", "daemon-not-advertised"
+        )
+        _, report = report_of("check", pool.inventory(), "--no-logs", "--select", "daemon-not-advertised")
+        assert [each["affected"] for each in report["findings"]] == [[EP2]]
     assert found(pool) == []

@@ -125,7 +125,7 @@ def _daemon(host, daemon, spec, address):
     """The daemon, and the collector's copies of its ads."""
     asked = daemon_knobs(host.is_windows).get(daemon.subsystem)
     state = DaemonState(spec.get("state", "answering" if asked else "running"))
-    daemon = replace(daemon, log=tuple(spec.get("log", ())))
+    daemon = replace(daemon, log=tuple(spec.get("log", ())), child_log=tuple(spec.get("child_log", ())))
     if state is not DaemonState.ANSWERING:
         return replace(daemon, state=state), []
     view = host.seen_by(daemon.name)

@@ -9,15 +9,16 @@ from condorlint.analysis.job_outcomes import (
     Ending,
     Outcome,
     changed_at,
+    compared_with_other_hosts,
     keeps_restarting,
     last_machine,
     last_successes,
     point_to_the_host,
     standing_failures,
-    successes_elsewhere,
+    wrapper_of,
 )
 from condorlint.analysis.jobs import IDLE
-from condorlint.analysis.logs import configured_at, log_of
+from condorlint.analysis.logs import configured_at, last_job_error
 from condorlint.checks import Evidence, Observed, Problem, Result, Unknown, pool_check
 from condorlint.checks.citing import host_names, jobs_row, listed, sampled_jobs
 from condorlint.checks.problems import SYMPTOM_ROW, UNPROVEN
@@ -49,16 +50,20 @@ def _elsewhere(successes: Sequence[Outcome], host: Host) -> Observed:
     return _count(f"{len(successes):,} of the same owner and executable succeeded on {where}", host)
 
 
+def _starter_says(host: Host) -> list[Observed]:
+    return [quoted(line, host) for line in last_job_error(host, "STARTD", changed_at(host))]
+
+
 @pool_check("black-hole", uses=Evidence.QUEUE)
 def black_hole(pool: Pool) -> Iterator[Result]:
     yield from _unread_outcomes(pool)
     standing = standing_failures(pool, Ending.FAILED_AT_ONCE, Ending.RESTARTS)
-    for host, failures in standing.items():
-        successes = successes_elsewhere(pool, failures) if len(failures) >= _SEVERAL else []
-        sound = {each.program for each in successes}
-        failures = [each for each in failures if each.program in sound]
+    for host, own in standing.items():
+        if len(own) < _SEVERAL:
+            continue
+        failures, successes = compared_with_other_hosts(pool, own)
         if _is_the_hosts_fault(pool, host, failures, successes):
-            evidence = [*_how_they_fail(host, failures), _elsewhere(successes, host)]
+            evidence = [*_how_they_fail(host, failures), _elsewhere(successes, host), *_starter_says(host)]
             yield symptom_problem(pool, symptoms()["black-hole"], host, evidence, standing)
 
 
@@ -69,10 +74,18 @@ def _is_the_hosts_fault(
     never_ran = all(job.number("ExitCode") in _CANNOT_RUN for job in ended)
     if len(failures) < (_SEVERAL if never_ran else _MANY):
         return False
-    # Without a wrapper, such an exit code comes from the job's own script.
-    if never_ran and (not ended or host.seen_by("STARTER")["USER_JOB_WRAPPER"]):
+    # Such an exit code may as well come from the job's own script.
+    if never_ran and (not ended or _has_another_wrapper(host, {each.host for each in successes})):
         return True
     return point_to_the_host(pool, failures, successes)
+
+
+def _has_another_wrapper(host: Host, working: set[Host]) -> bool:
+    def wrapper(each: Host) -> tuple[str, int | None]:
+        file = each.files.get(wrapper_of(each))
+        return wrapper_of(each), file.size if file else None
+
+    return bool(wrapper_of(host)) and wrapper(host) not in map(wrapper, working)
 
 
 def _how_they_fail(host: Host, failures: Sequence[Outcome]) -> Iterator[Observed]:
@@ -98,9 +111,10 @@ def jobs_held_on_host(pool: Pool) -> Iterator[Result]:
         for symptom, held in by_symptom.items():
             if len(held) < _SEVERAL:
                 continue
-            evidence = [_count(symptom.meaning.replace("Jobs", f"{len(held):,} jobs", 1).rstrip("."), host)]
-            successes = successes_elsewhere(pool, held)
-            if successes and point_to_the_host(pool, held, successes):
+            count = _count(symptom.meaning.replace("Jobs", f"{len(held):,} jobs", 1).rstrip("."), host)
+            evidence = [count, *_starter_says(host)]
+            sound, successes = compared_with_other_hosts(pool, held)
+            if len(sound) >= _SEVERAL and point_to_the_host(pool, sound, successes):
                 yield symptom_problem(pool, symptom, host, [*evidence, _elsewhere(successes, host)], standing)
             elif not all(each.job.is_true("RunAsOwner") and host.is_windows for each in held):
                 yield Problem(symptom.meaning, evidence, subject=f"{symptom.name} {UNPROVEN}")
@@ -139,10 +153,8 @@ def _shadows_fail(pool: Pool, host: Host, schedd: Daemon, failing: Sequence[Ad])
     context = (
         [Observed("last tried on", listed(machines), "job queue", executors or [host])] if machines else []
     )
-    since = configured_at(host, schedd.name)
-    said = [
-        line for line in log_of(host, schedd.name) if line.symptom == "shadow-exception" and line.time > since
-    ]
+    said = [quoted(line, host) for line in last_job_error(host, "SCHEDD", configured_at(host, schedd.name))]
+    said += _starter_says(executors[0]) if len(executors) == 1 else ()
     fix = None
     if len(machines) > 1:
         hint = " They fail on more than one execute host, which points to this submit host."
@@ -157,7 +169,7 @@ def _shadows_fail(pool: Pool, host: Host, schedd: Daemon, failing: Sequence[Ad])
     count = Observed(SYMPTOM_ROW, f"{len(failing):,} jobs start again and again", "job queue", [host])
     return Problem(
         symptoms()["shadow-exception"].meaning + hint,
-        blame=[jobs_row("jobs", failing, host), count, *(quoted(line, host) for line in said[-1:])],
+        blame=[jobs_row("jobs", failing, host), count, *said],
         context=context,
         fix=fix,
     )

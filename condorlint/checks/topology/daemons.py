@@ -12,7 +12,7 @@ from condorlint.analysis.collectors import (
     collectors_of,
     is_standby_capable,
 )
-from condorlint.analysis.logs import last_words
+from condorlint.analysis.logs import last_words, may_be_turned_off
 from condorlint.analysis.path_faults import path_fault
 from condorlint.checks import (
     Evidence,
@@ -26,6 +26,7 @@ from condorlint.checks import (
     config_check,
     pool_check,
 )
+from condorlint.checks.problems import LAST_WORDS_ROW
 from condorlint.condor.knobs.paths import PathKind, PathKnob
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.facts import Daemon, DaemonState, FileKind
@@ -79,7 +80,7 @@ def program_missing(host: Host) -> Iterator[Problem]:
 
 
 @check("daemon-not-advertised", needs=Evidence.RUNNING_VALUES, uses=Evidence.LOGS)
-def daemon_stopped(host: Host) -> Iterator[Problem]:
+def daemon_stopped(host: Host) -> Iterator[Result]:
     stopped = [name for name, daemon in host.daemons.items() if daemon.state is DaemonState.STOPPED]
     if not stopped:
         return
@@ -99,20 +100,26 @@ def daemon_stopped(host: Host) -> Iterator[Problem]:
         return
     for name in stopped:
         unwanted = name == "SHARED_PORT" and as_flag(view["USE_SHARED_PORT"], True) is False
-        if not unwanted and _master_knows(host, name) and not is_standby_capable(host, name):
-            said = _last_words(host, name)
-            advice = "Remove the cause that the log gives" if said else "Find the cause in that daemon's log"
-            yield Problem(
-                f"{name} is listed but is not running, so the pool goes without it.",
-                blame=[Marked(view["DAEMON_LIST"], name), Observed(name.lower(), "not running"), *said],
-                fix=f"{advice}, and run condor_restart.",
-                subject=f"{name} stopped",
+        if unwanted or not _master_knows(host, name) or is_standby_capable(host, name):
+            continue
+        said = _last_words(host, name)
+        if not said and may_be_turned_off(host):
+            yield Unknown(
+                "its daemons are down, and only MasterLog tells condor_off from a crash", lacks=Evidence.LOGS
             )
+            continue
+        advice = "Remove the cause that the log gives" if said else "Find the cause in that daemon's log"
+        yield Problem(
+            f"{name} is listed but is not running, so the pool goes without it.",
+            blame=[Marked(view["DAEMON_LIST"], name), Observed(name.lower(), "not running"), *said],
+            fix=f"{advice}, and run condor_restart.",
+            subject=f"{name} stopped",
+        )
 
 
 def _last_words(host: Host, name: str) -> list[Observed]:
     line = last_words(host, name)
-    return [Observed("last words", line.text, line.file)] if line else []
+    return [Observed(LAST_WORDS_ROW, line.text, line.file)] if line else []
 
 
 def _master_knows(host: Host, name: str) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from condorlint.collect.live.logs import read_log, were_all_turned_off
+from condorlint.collect.live.logs import were_all_turned_off, with_logs
 from condorlint.collect.live.queue import Answer, queue_gap, read_jobs
 from condorlint.collect.live.reply import Reply
 from condorlint.condor.ad_text import parse_ads
@@ -79,7 +79,7 @@ class DaemonReader:
         names = self._reply.first("attributes", daemon.name)
         queue = self._queues.get(daemon.name, Answer(None))
         return replace(
-            daemon,
+            with_logs(daemon, self._reply, self._redactor),
             state=DaemonState.ANSWERING if values else self._state_of_silent(daemon.name),
             address=address or None,
             version=version_in(banner) if values else None,
@@ -89,7 +89,6 @@ class DaemonReader:
             pool_ads=self._ads("pool_ads", daemon.name),
             jobs=None if queue.ads is None else tuple(self._redactor.ad(job) for job in queue.ads),
             jobs_truncated=bool(queue.ads and queue.lack),
-            log=read_log(self._reply, daemon, self._redactor),
         )
 
     def gaps(self, daemon: Daemon) -> Iterator[Gap]:

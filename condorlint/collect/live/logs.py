@@ -2,24 +2,29 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from condorlint.collect.live.reply import Reply
 from condorlint.condor.secrets.redaction import Redactor
-from condorlint.condor.symptoms import symptoms
+from condorlint.condor.symptoms import CHILDREN, symptoms
 from condorlint.model.facts import Daemon
 
 _MOST_LINES = 200
 _LONGEST_LINE = 400
 
 
-def read_log(reply: Reply, daemon: Daemon, redactor: Redactor) -> tuple[str, ...] | None:
-    """A schedd's lines are followed by those of its shadows."""
-    lines = _lines(reply, daemon.name, daemon.subsystem)
-    if lines is None:
-        return None
-    if daemon.subsystem == "SCHEDD":
-        lines += _lines(reply, "SHADOW", "SHADOW") or ()
-    # Only a whole secret is recognised, so the cut comes last.
-    return tuple(redactor.text(line)[:_LONGEST_LINE] for line in lines)
+def with_logs(daemon: Daemon, reply: Reply, redactor: Redactor) -> Daemon:
+    """The daemon with the lines of its own log, and of its shadows or starters."""
+
+    def redacted(view: str, subsystem: str) -> tuple[str, ...] | None:
+        lines = _lines(reply, view, subsystem)
+        # Only a whole secret is recognised, so the cut comes last.
+        return None if lines is None else tuple(redactor.text(line)[:_LONGEST_LINE] for line in lines)
+
+    child = CHILDREN.get(daemon.subsystem, "")
+    return replace(
+        daemon, log=redacted(daemon.name, daemon.subsystem), child_log=redacted(child, child) or ()
+    )
 
 
 def were_all_turned_off(reply: Reply) -> bool:

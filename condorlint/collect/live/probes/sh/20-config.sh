@@ -248,7 +248,12 @@ read_config() {
     logs="$logs$nl$1 $2 $found"
   done
   unset IFS
-  case $roles in *STARTD*) dump_view STARTER STARTER ;; esac
+  case $roles in *STARTD*)
+    dump_view STARTER STARTER
+    line_of "$plan" log
+    logs="$logs${nl}STARTER STARTER $found"
+    ;;
+  esac
   case $roles in *SCHEDD*)
     dump_view SUBMIT SUBMIT && dump_view SHADOW SHADOW
     line_of "$plan" log

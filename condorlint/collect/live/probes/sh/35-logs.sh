@@ -23,7 +23,8 @@ $1 == nonce {
 }
 # gawk compiles a pattern again whenever it changes, so one for all comes first.
 NR > first && $0 ~ any {
-  for (i = 1; i <= wanted; i++) if ($0 ~ pattern[i]) {
+  for (i = 1; i <= wanted; i++) if (match($0, pattern[i])) {
+    $0 = substr($0, 1, RLENGTH)
     sub(/([Aa]rguments|[Ee]nvironment).*/, "...")
     kept[++count] = substr($0, 1, 2000)
     place[i, ++seen[i]] = count
@@ -33,15 +34,33 @@ NR > first && $0 ~ any {
 }
 END { send_kept() }'
 
+# Sets $found to the newest of these files.
+newest_of() {
+  found=
+  for file; do
+    # shellcheck disable=SC3013
+    if [ -f "$file" ] && { [ -z "$found" ] || [ "$file" -nt "$found" ]; }; then found=$file; fi
+  done
+}
+
 # Each line of $logs has a view, its subsystem and its log. A log that is not there yet is empty.
 read_logs() {
   [ -n "$cl_log_patterns" ] || return
   export cl_log_patterns
   printf '%s\n' "$logs" | while read -r view role path; do
     case $path in /*) ;; *) continue ;; esac
+    set +f
+    # Each slot or job has its own.
+    if [ "$role" = STARTER ]; then newest_of "$path" "$path".* && path=${found:-$path}; fi
     if [ -f "$path" ] && [ -r "$path" ]; then
       frame log "$view $role"
-      tail -c "$log_limit" "$path"
+      newest_of "$path".old "$path".[0-9]*T[0-9]*
+      if [ -n "$found" ]; then
+        # The log may have just been rotated.
+        { tail -c "$log_limit" "$found"; tail -c "$log_limit" "$path"; } | tail -c "$log_limit"
+      else
+        tail -c "$log_limit" "$path"
+      fi
     elif [ ! -e "$path" ] && [ -x "${path%/*}" ]; then
       frame log "$view $role"
     fi
