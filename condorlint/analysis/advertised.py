@@ -15,6 +15,8 @@ from condorlint.model.settings import Config
 DOMAINS = {"UID_DOMAIN": "UidDomain", "FILESYSTEM_DOMAIN": "FileSystemDomain"}
 # A slot advertises these under their own names, and keeps PREEMPT, SUSPEND and the like to itself.
 POLICIES = ("START", "RANK", "MaxJobRetirementTime")
+# Of more hosts than this that the inventory lacks, the policies are not read.
+MOST_STRANGERS = 300
 _COMPARABLE = (*DOMAINS, "CREDD_HOST", *map(str.upper, POLICIES))
 _MEMBER_KINDS = frozenset(kind for kind, _ in ADVERTISERS.values())
 

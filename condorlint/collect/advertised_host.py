@@ -62,6 +62,14 @@ def advertised_host(target: Target, ads: Sequence[Ad], key: DigestKey, collected
     )
 
 
+def storable(ad: Ad, key: DigestKey) -> Ad:
+    """All of a slot's ad that `advertised_host` reads, without secrets."""
+    policies = {
+        knob.lower(): _without_secrets(text, key) for knob in POLICIES if (text := ad.expression(knob))
+    }
+    return Ad({**_kept(ad, key).attributes, **policies})
+
+
 def _kept(ad: Ad, key: DigestKey) -> Ad:
     return _redactor(key).ad({name: text for name, text in ad.attributes.items() if name in _KEPT_KEYS})
 

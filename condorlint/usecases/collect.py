@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from condorlint.collect.fanout import Collector, Progress
-from condorlint.collect.live.advertised import with_advertised
+from condorlint.collect.live.advertised import with_advertised, with_unlisted_policies
 from condorlint.collect.live.job_shapes import with_job_shapes
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.schedd_queries import JobId
@@ -72,7 +72,8 @@ def collect_inventory(
     targets = sorted(within_limit(inventory.targets, limit), key=lambda target: natural_key(target.name))
     read = with_advertised(collector, inventory.targets, collector.collect(targets, progress))
     hosts = with_job_shapes(collector, targets, read, job=job)
-    return Snapshot(tuple(hosts), inventory.policy, left_out(inventory.targets, targets))
+    snapshot = Snapshot(tuple(hosts), inventory.policy, left_out(inventory.targets, targets))
+    return with_unlisted_policies(collector, inventory.targets, snapshot)
 
 
 def _limited(snapshot: Snapshot, limit: str | None) -> Snapshot:

@@ -18,8 +18,15 @@ from condorlint.model.pool import Pool, Snapshot, pools_of
 from condorlint.model.report import Fact, Finding, Report, Severity
 from condorlint.model.secrets import DigestKey
 
-# No policy of theirs is stored, and the site's `expect` entries and peers say nothing of them.
+# The site's `expect` entries, peers and queued jobs say nothing of them.
 _RULES = ("uid-domain-mismatch", "filesystem-domain-mismatch", "credd-host-mismatch", "version-span")
+_RULES_OF_POLICIES = (
+    "jobs-cannot-run",
+    "declared-job-cannot-run",
+    "expression-never-true",
+    "policy-units-differ",
+    "policy-wrong-type",
+)
 _MOST_VALUES = 5
 _MOST_NAMES = 3
 # Their ads are redacted already, and the hosts made of them are not stored.
@@ -28,9 +35,7 @@ _NO_KEY = DigestKey(b"")
 
 def with_unlisted_hosts(report: Report, snapshot: Snapshot, checks: Sequence[Check]) -> Report:
     """Return the report with at most one more info for each rule and pool."""
-    chosen = [check for check in checks if check.rule in _RULES and check.needs == Evidence.ADVERTISED]
-    if not chosen:
-        return report
+    by_ads = [check for check in checks if check.needs == Evidence.ADVERTISED]
     findings, not_evaluated = list(report.findings), list(report.not_evaluated)
     for pool in pools_of(snapshot):
         others = {
@@ -38,9 +43,13 @@ def with_unlisted_hosts(report: Report, snapshot: Snapshot, checks: Sequence[Che
             for name, ads in strangers(pool).items()
             if (present := [ad for ad in ads if not ad.is_true("Absent")])
         }
-        if not others:
+        workers = [host for host in others.values() if host.runs("STARTD")]
+        has_policies = workers and all("START" in host.config for host in workers)
+        rules = (*_RULES, *_RULES_OF_POLICIES) if has_policies else _RULES
+        chosen = [check for check in by_ads if check.rule in rules]
+        if not others or not chosen:
             continue
-        found = run_checks(Snapshot((*pool.hosts, *others.values())), chosen)
+        found = run_checks(replace(snapshot, hosts=(*pool.hosts, *pool.unread, *others.values())), chosen)
         not_evaluated += (replace(each, hosts=_collectors(pool)) for each in found.crashes)
         by_rule: dict[str, list[Finding]] = {}
         for finding in found.findings:

@@ -71,6 +71,17 @@ def test_a_fault_shows_in_every_command_and_no_secret_does(pool, tmp_path):
     assert "not advertised: ep" in shown
 
 
+def test_jobs_are_rehearsed_on_hosts_that_the_inventory_lacks(pool, tmp_path):
+    assert not findings(report_of("check", inventory(pool))[1], "jobs-cannot-run")
+    policy = 'START = TARGET.RequestMemory > 99999999 && TARGET.Ticket =!= "open-sesame-42"\n'
+    with pool.staged("ep1", policy), pool.staged("ep2", policy):
+        assert condorlint("collect", inventory(pool), "-o", tmp_path / "pool.gz").returncode == 0
+    assert b"sesame" not in gzip.decompress((tmp_path / "pool.gz").read_bytes())
+    code, report = report_of("check", tmp_path / "pool.gz", "--fail-on", "warning")
+    (finding,) = findings(report, "jobs-cannot-run")
+    assert (code, finding["severity"], "On 2 hosts" in finding["message"]) == (0, "info", True)
+
+
 def test_a_plan_rehearses_jobs_on_the_advertised_slots(pool, tmp_path):
     change = tmp_path / "change.conf"
     change.write_text("APPEND_REQUIREMENTS = TARGET.Memory > 99999999\n")

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
-from condorlint.analysis.advertised import POLICIES, names_in
-from condorlint.collect.advertised_host import KEPT, advertised_host
+from condorlint.analysis.advertised import MOST_STRANGERS, POLICIES, names_in, strangers
+from condorlint.collect.advertised_host import KEPT, advertised_host, storable
 from condorlint.collect.fanout import Collector
 from condorlint.collect.live.discovery import collector_ads
 from condorlint.collect.live.host_reader import unread_host
@@ -15,6 +17,7 @@ from condorlint.model.ads import Ad
 from condorlint.model.errors import InputError
 from condorlint.model.host import Host
 from condorlint.model.inventory import Target
+from condorlint.model.pool import Snapshot, pools_of
 from condorlint.model.secrets import DigestKey
 
 # The first slot stands for the static ones, which keeps a large pool's answer small.
@@ -42,6 +45,36 @@ def with_advertised(collector: Collector, inventory: Sequence[Target], hosts: Se
             read = hosts_from_ads(targets, ads, collector.options.key)
         by_name.update((host.name, host) for host in read)
     return list(by_name.values())
+
+
+def with_unlisted_policies(collector: Collector, inventory: Sequence[Target], snapshot: Snapshot) -> Snapshot:
+    """Return the snapshot, in which the collectors' ads of hosts that the inventory lacks have their policies."""
+    # The first visit keeps no policy: only now is it known which ads are of hosts whose files may hide a secret in it.
+    logins = {target.name: target for target in inventory if target.has_login}
+    hosts = {host.name: host for host in snapshot.hosts}
+    for pool in pools_of(snapshot):
+        others = strangers(pool)
+        workers = [Target(name) for name, ads in others.items() if any(ad.kind == "machine" for ad in ads)]
+        if workers and len(others) <= MOST_STRANGERS:
+            for host in (each for each in pool.collectors if each.name in logins):
+                # They give only info, so their policies are not worth an incomplete run.
+                with suppress(InputError):
+                    hosts[host.name] = _with_policies(collector, logins[host.name], host, workers)
+    return replace(snapshot, hosts=tuple(hosts.values()))
+
+
+def _with_policies(collector: Collector, through: Target, host: Host, workers: Sequence[Target]) -> Host:
+    daemon, names = host.daemons["COLLECTOR"], {target.name for target in workers}
+    ads = collector_ads(collector, through, daemon.address, ("Name", *KEPT, *POLICIES), _constraint(workers))
+    more = {
+        (ad.kind, ad.text("Name")): storable(ad, collector.options.key).attributes
+        for ad in ads
+        if ad.machine in names
+    }
+    whole = (
+        Ad({**ad.attributes, **more.get((ad.kind, ad.text("Name")), {})}) for ad in daemon.pool_ads or ()
+    )
+    return replace(host, daemons={**host.daemons, daemon.name: replace(daemon, pool_ads=tuple(whole))})
 
 
 def hosts_from_ads(targets: Iterable[Target], ads: Iterable[Ad], key: DigestKey) -> list[Host]:
