@@ -24,7 +24,7 @@ KEPT = (
     *"""
     MyType Machine MyAddress CondorVersion CondorPlatform Absent Draining LocalCredd SlotID SlotTypeID
     PartitionableSlot BackfillSlot TotalSlots NumDynamicSlots TotalCpus TotalMemory TotalSlotCpus TotalSlotMemory
-    TotalSlotDisk DetectedCpus DetectedMemory
+    TotalSlotDisk DetectedCpus DetectedMemory DaemonLastReconfigTime
     """.split(),
     *_PLATFORM,
     *DOMAINS.values(),

@@ -8,6 +8,7 @@ from condorlint.collect.live.advertised import with_advertised
 from condorlint.collect.options import CollectOptions
 from condorlint.model.inventory import Target
 from tests.rig.cli import alarms, condorlint, findings, report_of
+from tests.rig.jobs import submitted, wait_for_end
 from tests.rig.local_host import write_config
 from tests.rig.pool import CONFIG_DIR
 from tests.rig.tools import condor_bin
@@ -73,13 +74,30 @@ def test_a_fault_shows_in_every_command_and_no_secret_does(pool, tmp_path):
 
 def test_jobs_are_rehearsed_on_hosts_that_the_inventory_lacks(pool, tmp_path):
     assert not findings(report_of("check", inventory(pool))[1], "jobs-cannot-run")
-    policy = 'START = TARGET.RequestMemory > 99999999 && TARGET.Ticket =!= "open-sesame-42"\n'
+    policy = 'START = TARGET.RequestMemory > 99999999\nRANK = TARGET.Ticket =?= "open-sesame-42"\n'
     with pool.staged("ep1", policy), pool.staged("ep2", policy):
         assert condorlint("collect", inventory(pool), "-o", tmp_path / "pool.gz").returncode == 0
     assert b"sesame" not in gzip.decompress((tmp_path / "pool.gz").read_bytes())
     code, report = report_of("check", tmp_path / "pool.gz", "--fail-on", "warning")
     (finding,) = findings(report, "jobs-cannot-run")
     assert (code, finding["severity"], "On 2 hosts" in finding["message"]) == (0, "info", True)
+
+
+def test_a_black_hole_is_found_until_its_reconfig(pool):
+    def black_holes():
+        return [
+            each["affected"]
+            for each in findings(report_of("check", inventory(pool, EP1, EP2))[1], "black-hole")
+        ]
+
+    first_on_ep1 = f'requirements = Machine == (ProcId == 0 ? "{EP1}" : "{EP2}")'
+    job = f"executable = /bin/true\nshould_transfer_files = yes\n{first_on_ep1}"
+    pool.write("ep2", "/usr/local/bin/gone", "#!/bin/sh\nexit 127\n", mode=0o755)
+    with pool.staged("ep2", "USER_JOB_WRAPPER = /usr/local/bin/gone\n"):
+        with submitted(pool, job, count=4) as cluster:
+            wait_for_end(pool, cluster)
+        assert black_holes() == [[EP2]]
+    assert black_holes() == []
 
 
 def test_a_plan_rehearses_jobs_on_the_advertised_slots(pool, tmp_path):

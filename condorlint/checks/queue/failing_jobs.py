@@ -54,7 +54,7 @@ def _starter_says(host: Host) -> list[Observed]:
     return [quoted(line, host) for line in last_job_error(host, "STARTD", changed_at(host))]
 
 
-@pool_check("black-hole", uses=Evidence.QUEUE)
+@pool_check("black-hole", needs=Evidence.ADVERTISED, uses=Evidence.QUEUE)
 def black_hole(pool: Pool) -> Iterator[Result]:
     yield from _unread_outcomes(pool)
     standing = standing_failures(pool, Ending.FAILED_AT_ONCE, Ending.RESTARTS)
@@ -97,7 +97,7 @@ def _how_they_fail(host: Host, failures: Sequence[Outcome]) -> Iterator[Observed
         yield _count(f"{restarting:,} jobs are matched here again and again", host)
 
 
-@pool_check("jobs-held-on-host", uses=Evidence.QUEUE)
+@pool_check("jobs-held-on-host", needs=Evidence.ADVERTISED, uses=Evidence.QUEUE)
 def jobs_held_on_host(pool: Pool) -> Iterator[Result]:
     yield from _unread_outcomes(pool)
     yield from sampled_jobs(pool.hosts)
