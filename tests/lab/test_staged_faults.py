@@ -71,7 +71,9 @@ def test_a_start_that_ends_the_startd_is_found_before_and_after_the_reconfig(lab
 
     lab.reconfig(EP)
     lab.wait_until(lambda: "startd" not in lab.daemons(EP), what="the startd to exit")
-    assert places(check(lab, (rule, "error"), ("daemon-not-advertised", "error")), rule) == [(FILE, 1)]
+    report = check(lab, (rule, "error"))
+    assert places(report, rule) == [(FILE, 1)]
+    assert "last words" in str(findings(report, rule))
 
     lab.remove(EP, FILE)
     lab.restart(EP)
