@@ -38,4 +38,4 @@ def were_all_turned_off(reply: Reply) -> bool:
 
 def _lines(reply: Reply, view: str, subsystem: str) -> list[str] | None:
     frame = reply.first("log", f"{view} {subsystem}")
-    return None if frame is None else [line.rstrip() for line in frame.lines[-_MOST_LINES:] if line]
+    return None if frame is None else [line.rstrip("\r") for line in frame.lines[-_MOST_LINES:] if line]
