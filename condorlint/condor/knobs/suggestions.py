@@ -139,7 +139,7 @@ def _closest(name: str) -> str | None:
             return found
     if own is not None or len(words) < 2:
         return None
-    if found := _reordered(words) or _first_real(_reworded(words)) or _word_missing(words):
+    if found := _reordered(words) or _first_meant(_reworded(words)) or _word_missing(words):
         return found
     chosen = [pair for match in matches(name) if match.pattern.text != _DAEMON for pair in match.chosen]
     if any(placeholder.name == "S" and may_name_a_daemon(text) for placeholder, text in chosen):
@@ -160,6 +160,16 @@ def _first_real(names: Iterable[str]) -> str | None:
     return next(
         (name for name in filter(index.has_only_known_words, names) if index.unexplained(name) == 0), None
     )
+
+
+def _first_meant(names: Iterable[str]) -> str | None:
+    """The first that is a knob, or one of a family such as a cron job's or a group's."""
+    return next((name for name in names if _index().unexplained(name) == 0 or _is_of_a_family(name)), None)
+
+
+def _is_of_a_family(name: str) -> bool:
+    match = firm_match(name)
+    return match is not None and match.pattern.text.startswith(("STARTD_CRON_", "SCHEDD_CRON_", "GROUP_"))
 
 
 def _with(words: Words, at: int, word: str) -> str:
@@ -201,12 +211,14 @@ def _reworded(words: Words) -> Iterator[str]:
         for alike in synonyms:
             if word in alike:
                 yield from (_with(words, at, other) for other in alike)
+    # JOB_TRANSFORMS for JOB_TRANSFORM_NAMES
+    yield "_".join(words).removesuffix("S") + "_NAMES"
 
 
 def _reordered(words: Words) -> str | None:
     if found := [name for name, own in _index().holding(words) if sorted(own) == sorted(words)]:
         return found[0]
-    return _first_real(
+    return _first_meant(
         "_".join((*words[:at], words[at + 1], words[at], *words[at + 2 :])) for at in range(len(words) - 1)
     )
 
