@@ -44,3 +44,15 @@ examples:
       ep: "no operator here\nNUM_CPUS\u00a0= 4\n"
     fires: {hosts: [ep], knob: null, at: "50-site.conf:1"}
     also: [non-ascii-character]
+  - title: a transform that is never closed
+    hosts:
+      ap: |
+        JOB_TRANSFORM_Tag @=end
+          REQUIREMENTS WantTag =?= True
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Tag, at: "50-site.conf:1"}
+  - title: a line that lost its backslash
+    hosts:
+      ep: |
+        START = (KeyboardIdle > 600) &&
+          (LoadAvg < 0.3)
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:2"}

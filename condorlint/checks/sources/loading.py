@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.analysis.reading import base_name, location_of, reading_of
 from condorlint.checks import Evidence, Location, Observed, Problem, config_check
-from condorlint.condor.knobs import suggest_template
+from condorlint.condor.knobs import knob, suggest_template
 from condorlint.condor.source import ParseError, Use, parse
 from condorlint.model.facts import ConfigError
 from condorlint.model.grouping import group_by
@@ -44,6 +44,7 @@ def config_parse_error(host: Host) -> Iterator[Problem]:
         f"HTCondor cannot load this configuration{why}. {FATAL}",
         blame=[Location(error.file, line, column)] if error.file else [],
         context=[Observed("HTCondor's message", error.message)],
+        knobs=_knobs_at(host, error.file or "", cause) if cause else (),
         fix=_advice(host, error.file or "", cause) if cause else None,
         subject=error.file or "",
     )
@@ -94,6 +95,19 @@ def _cause(host: Host, error: ConfigError) -> ParseError | None:
         each for each in (*document.errors, *document.conditional_errors, *read) if each.line == error.line
     )
     return next(there, None) or next(iter(document.errors), None)
+
+
+def _knobs_at(host: Host, path: str, error: ParseError) -> list[str]:
+    """The knob that the faulty line was meant to set, or to continue."""
+    if error.kind not in ("unclosed-block", "missing-operator", "illegal-name") or not (
+        text := host.source_text(path)
+    ):
+        return []
+    word = re.match(r"[ \t]*([\w.]+)[ \t@]", text.split("\n")[error.line - 1])
+    if word and (error.kind == "unclosed-block" or (word[1].isupper() and knob(word[1]))):
+        return [word[1]]
+    above = (each for each in parse(text, host.version).assignments if each.last_line == error.line - 1)
+    return [each.name for each in above if each.value.endswith(("&&", "||", ",", "("))]
 
 
 def _found_by_reading(host: Host) -> Iterator[Problem]:

@@ -110,6 +110,8 @@ class _Parser:
             if self._muted_depth is None:
                 self._report(line, refused.kind, refused.message, refused.offset)
             return
+        if isinstance(statement, Assignment) and statement.junk and self._muted_depth is not None:
+            return
         if isinstance(statement, Assignment) and statement.tag is not None:
             statement = self._block(statement, line)
         elif isinstance(statement, ErrorDirective):
