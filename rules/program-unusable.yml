@@ -6,7 +6,7 @@ why: >
   with Unix line ends, and an interpreter that is installed. HTCondor also refuses a hook that every account may write,
   or whose folder they may. The finding says what then happens, and is an error only where jobs or daemons stop. A knob
   that no process of the host uses is not judged. On Windows only a missing program is found, and in a config tree
-  only the programs inside it are judged.
+  only the programs inside it are judged. Of the others, the text can still show arguments or a path that is not full.
 fix: Install the program with mode 0755, or correct the path.
 versions: all
 evidence: [src/condor_starter.V6.1/os_proc.cpp, src/condor_utils/hook_utils.cpp, src/condor_startd.V6/ResAttributes.cpp]
@@ -38,4 +38,13 @@ examples:
         live: {files: {/opt/s3: {mode: "755"}, /libexec/curl_plugin: {kind: missing}}}
   - title: a config tree does not show what is outside it
     hosts: {ep: "USER_JOB_WRAPPER = /opt/wrap\n"}
+    not_evaluated: true
+  - title: a wrapper with its arguments, in a config tree
+    hosts: {ep: "USER_JOB_WRAPPER = /opt/site/wrapper --clean\n"}
+    fires: {hosts: [ep], knob: USER_JOB_WRAPPER, at: "50-site.conf:1", says: program alone}
+  - title: a wrapper's bare name, in a config tree
+    hosts: {ep: "USER_JOB_WRAPPER = wrapper.sh\n"}
+    fires: {hosts: [ep], knob: USER_JOB_WRAPPER, at: "50-site.conf:1", says: not a full path}
+  - title: a folder with a space in its name
+    hosts: {ep: "USER_JOB_WRAPPER = /opt/our site/wrapper\n"}
     not_evaluated: true

@@ -18,6 +18,13 @@ from condorlint.model.report import Severity
 
 _MACRO = re.compile(r"\$\((\w+)\)")
 _NOT_A_FULL_PATH = PathFault("is not a full path", "Give the program's full path: the PATH is not searched.")
+_WITH_ARGUMENTS = PathFault(
+    "is taken as one file name, spaces and all",
+    "Name the program alone. Put its arguments in the _ARGS knob if there is one, or else in a script.",
+)
+# A folder's name may have spaces, and on Windows a program's too.
+_ARGUMENTS = re.compile(r"\s--?\w|\s/\S|/[^/\\]*\s[^/\\]*$")
+_RELATIVE = re.compile(r"[\w~][^:\\]*")
 _REMOVED = PathFault(
     "does not exist any more", "Create the folder again, or restart HTCondor, which makes it."
 )
@@ -60,10 +67,12 @@ def _judged(host: Host, named: NamedPath) -> Iterator[Result]:
         # A default list also names what only some packages install.
         stock = _MACRO.sub(lambda macro: named.view[macro[1]].value, setting.default or "")
         paths = [path for path in paths if path not in facts.paths_in(stock)]
-    if host.basis is not Basis.LIVE and not all(_is_in_tree(host, path, facts) for path in paths):
-        yield Unknown("a config tree has only its own files", lacks=Evidence.FILE_FACTS)
-        return
-    faults = {path: fault for path in paths if (fault := _fault(host, path, named))}
+    if host.basis is Basis.LIVE or all(_is_in_tree(host, path, facts) for path in paths):
+        faults = {path: fault for path in paths if (fault := _fault(host, path, named))}
+    else:
+        faults = {path: fault for path in paths if (fault := _fault_of_text(host, path, named))}
+        if not faults:
+            yield Unknown("a config tree has only its own files", lacks=Evidence.FILE_FACTS)
     if "any" in facts.traits and len(faults) < len(paths):
         return
     for path, fault in faults.items():
@@ -86,7 +95,17 @@ def _fault(host: Host, path: str, named: NamedPath) -> PathFault | None:
         # The master makes it only as it starts.
         running = (daemon.settings.get(named.facts.name) for daemon in host.answering(named.view.subsystem))
         return _REMOVED if any(each is not None and each.expanded == path for each in running) else None
-    return fault
+    return fault and (_fault_of_text(host, path, named) or fault)
+
+
+def _fault_of_text(host: Host, path: str, named: NamedPath) -> PathFault | None:
+    """What is wrong with a program's path, whichever files the host has."""
+    if named.facts.kind not in (PathKind.PROGRAM, PathKind.HOOK) or "$" in path:
+        return None
+    if _ARGUMENTS.search(path):
+        return _WITH_ARGUMENTS
+    has_folder = named.view[named.setting.name.upper().removesuffix("_EXECUTABLE") + "_CWD"].raw
+    return _NOT_A_FULL_PATH if _RELATIVE.fullmatch(path) and not (host.is_windows or has_folder) else None
 
 
 def _is_in_tree(host: Host, path: str, facts: PathKnob) -> bool:
