@@ -3,7 +3,8 @@ severity: info
 summary: A file in a config folder is not read, or not in the order that it seems
 why: >
   HTCondor skips scripts, subfolders and the `.rpmnew`, `.rpmsave` and `.dpkg-dist` files of a package upgrade. It
-  also sorts names as text, so `9-b` is read after `10-a`. A file that an include or a knob names is not reported.
+  also sorts names as text, so `9-b` is read after `10-a`. That is a warning where it discards a value, unless the file
+  that wins is numbered 99. A file that an include or a knob names is not reported.
 fix: Include the file, merge it into another, or remove it.
 versions: all
 evidence: [src/condor_utils/condor_config.cpp]
@@ -19,7 +20,7 @@ examples:
   - title: 9 sorts after 50
     hosts:
       ep: {config: "NUM_CPUS = 4\n", files: {config.d/9-base.conf: "NUM_CPUS = 2\n"}}
-    fires: {hosts: [ep], knob: NUM_CPUS, at: "9-base.conf:1"}
+    fires: {hosts: [ep], knob: NUM_CPUS, at: "9-base.conf:1", severity: warning}
   - title: a knob names the script
     hosts:
       ep:

@@ -102,6 +102,8 @@ def numbers_out_of_order(host: Host) -> Iterator[Problem]:
                 f" not as numbers, so it decides {later.name}.",
                 blame=[location_of(later), location_of(earlier)],
                 knobs=[later.name],
+                # A site that numbers a file 99 means it to be the last.
+                severity=None if second.startswith("99") else Severity.WARNING,
                 fix="Give every number the same width, as in 09 and 10.",
                 subject="order",
             )
