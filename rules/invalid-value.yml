@@ -50,3 +50,9 @@ examples:
       ep: |
         STARTD_CRON_AUTOPUBLISH = If_Different
         CGROUP_MEMORY_LIMIT_POLICY = NONE
+  - title: a socket's name that a template did not fill in
+    hosts: {ep: "CCB_ADDRESS = cm.example.org:9618?sock=@socket_name\n"}
+    fires: {hosts: [ep], knob: CCB_ADDRESS, at: "50-site.conf:1:15", says: cannot exist}
+  - title: an address past 255
+    hosts: {ap: "FLOCK_TO = 192.0.2.300\n"}
+    fires: {hosts: [ap], knob: FLOCK_TO, at: "50-site.conf:1:12", severity: warning}

@@ -61,3 +61,11 @@ examples:
           users.map: |
             FS /^batch[0-9]+$/ batch
     fires: {hosts: [ap], knob: CERTIFICATE_MAPFILE, at: "users.map:1:4", severity: info}
+  - title: a shell's wildcard in a pattern
+    hosts:
+      ap:
+        config: |
+          CERTIFICATE_MAPFILE = $(CONFIG_ROOT)/identities
+          CERTIFICATE_MAPFILE_ASSUME_HASH_KEYS = True
+        files: {identities: "KERBEROS /^([a-z]+)@*$/ \\1@example.org\n"}
+    fires: {hosts: [ap], knob: CERTIFICATE_MAPFILE, at: "identities:1", says: only repeats}

@@ -28,3 +28,17 @@ examples:
     hosts:
       cm: "COLLECTOR_HOST = $(CONDOR_HOST):9620\nSHARED_PORT_PORT = 9620\n"
       ep: "COLLECTOR_PORT = 9620\nSHARED_PORT_PORT = 9618\n"
+  - title: a socket that no collector has
+    hosts:
+      cm: ""
+      ep: "COLLECTOR_HOST = cm.example.org:9618?sock=collector2\n"
+    fires: {hosts: [ep], knob: COLLECTOR_HOST, at: "50-site.conf:1", says: no collector has}
+  - title: the socket of a second collector
+    hosts:
+      cm: |
+        SECOND = $(COLLECTOR)
+        SECOND_ARGS = -f -local-name SECOND -sock collector2
+        SECOND.COLLECTOR_LOG = $(LOG)/SecondLog
+        SECOND.CONDOR_VIEW_HOST = $(COLLECTOR_HOST)
+        DAEMON_LIST = $(DAEMON_LIST) SECOND
+      ep: "COLLECTOR_HOST = cm.example.org:9618?sock=collector2\n"

@@ -90,6 +90,12 @@ def _addresses(text: str, words: Sequence[str]) -> Misfit | None:
             return Misfit(item, f"has a port above {_HIGHEST_PORT}", fix)
         if address.host.isdigit():
             return Misfit(item, "is taken for a host, since a space or comma ends an address", fix)
+        if re.fullmatch(r"(?:(?:0|[1-9][0-9]*)\.){3,}[1-9][0-9]*", address.host) and not ip_of(address.host):
+            return Misfit(item, "is no IP address", "Write four numbers of at most 255.")
+        if not re.fullmatch(r"[\w.%-]*", address.sock or "", re.ASCII):
+            return Misfit(
+                item, "names a socket that cannot exist", "Use only letters, digits and . - _ after sock=."
+            )
     return None
 
 

@@ -22,7 +22,9 @@ from condorlint.model.spelling import closest
 RULE = "map-file-invalid"
 # The lists of methods take several spellings of these two, and a map only one.
 _IN_A_MAP = {name: "IDTOKENS" if method == "TOKEN" else method for name, method in METHODS.items()}
-_PATTERN_SIGNS = re.compile(r"^\^|\.[*+]|^\*$")
+_PATTERN_SIGNS = re.compile(r"^\^|\.[*+]|^\*$|^\*[@.]|[=@]\*$")
+# A field or domain that is nothing but a star, as in OU=*/ and @*$.
+_SHELL_WILDCARD = re.compile(r"[=@]\*(?:\\?[/,]|\$)")
 _USER_MAP = re.compile(r'\buserMap\s*\(\s*"(\w+)', re.I)
 _OF_THE_SCHEDD = ("JOB_TRANSFORM_", "SUBMIT_REQUIREMENT_", "SYSTEM_PERIODIC_")
 _MOST_REPORTED = 5
@@ -117,6 +119,8 @@ def _of_principal(line: MapLine, hash_keys: bool) -> Flaw | None:
     if not hash_keys and (field.text.startswith("/^") or field.text.endswith("$/")):
         fix = "Set CERTIFICATE_MAPFILE_ASSUME_HASH_KEYS = True, or write the pattern in double quotes."
         return Flaw(field, "the slashes are taken as part of its pattern", fix)
+    if line.is_pattern and _SHELL_WILDCARD.search(field.text):
+        return Flaw(field, "a star in its pattern only repeats the sign before it", "Write .* for any text.")
     if not line.is_pattern and _PATTERN_SIGNS.search(field.text):
         return Flaw(field, "its pattern is compared as plain text", "Write it between slashes, as in /.*/.")
     return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.analysis.collectors import collector_addresses, own_collector_ports, target_of
@@ -10,6 +11,7 @@ from condorlint.condor.addresses import DEFAULT_PORT
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
+from condorlint.model.remembering import remembered
 
 _LONGEST_SOCKET_DIR = 90
 
@@ -63,9 +65,11 @@ def shared_port_of_collectors(pool: Pool) -> Iterator[Problem]:
                     context=[On([host], "COLLECTOR_HOST", "MASTER")],
                     fix="Put the port in COLLECTOR_HOST on every host, or remove SHARED_PORT_PORT here.",
                 )
-    for addresses, hosts in pool.group(pool.hosts if unshared else (), collector_addresses).items():
+    for addresses, hosts in pool.group(pool.hosts, collector_addresses).items():
         for address in addresses:
-            if address.sock and (target := target_of(pool, hosts[0], address)) in unshared and target:
+            if not address.sock or (target := target_of(pool, hosts[0], address)) is None:
+                continue
+            if target in unshared:
                 yield Problem(
                     f"COLLECTOR_HOST asks for sock={address.sock} on {target.name}, which has no shared "
                     "port, so the ads do not reach that collector.",
@@ -73,3 +77,22 @@ def shared_port_of_collectors(pool: Pool) -> Iterator[Problem]:
                     context=[On([target], "USE_SHARED_PORT", "MASTER")],
                     fix="Remove ?sock= from the address, or turn on USE_SHARED_PORT on that host.",
                 )
+            elif target in pool.running("COLLECTOR") and not _may_have_socket(target, address.sock):
+                yield Problem(
+                    f"COLLECTOR_HOST asks for sock={address.sock} on {target.name}, where no collector has "
+                    "that socket, so the ads are lost.",
+                    blame=[On(hosts, "COLLECTOR_HOST", "MASTER")],
+                    context=[On([target], "COLLECTOR_HOST", "MASTER")],
+                    fix="Write sock=collector, or start a collector there with -sock and that name.",
+                )
+
+
+@remembered
+def _words_of(host: Host) -> frozenset[str]:
+    values = (each.expanded or each.raw for _, each in host.configured())
+    return frozenset(word for value in values for word in re.findall(r"[\w.-]+", value.lower()))
+
+
+def _may_have_socket(host: Host, name: str) -> bool:
+    """Whether it is the usual name, or the host's configuration has it anywhere, as in a daemon's arguments."""
+    return name.lower() == "collector" or name.lower() in _words_of(host) or host.is_advertised
