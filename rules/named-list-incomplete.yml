@@ -2,9 +2,10 @@ family: syntax
 severity: warning
 summary: "A list of cron jobs, transforms or policies disagrees with its definitions"
 why: >
-  Cron jobs, transforms, submit requirements, named periodic policies and routes each need a definition and
-  a place in their list. With only one of the two they are skipped, with at most a line in a log. So is a
-  cron job with a missing program, an unknown mode or a bad period.
+  Cron jobs, benchmarks, transforms, submit requirements and templates, named periodic policies and routes each need
+  a definition and a place in their list. With only one of the two they are skipped, with at most a line in a log. So is a
+  cron job with a missing program, an unknown mode or a bad period, and a hook whose name does not start
+  with the daemon's keyword.
 
   The rule is quiet where the daemon does not run, where another macro uses the definition, and where a
   branch that is not taken would list it. A definition that the site's list never names is only info, since that
@@ -63,3 +64,24 @@ examples:
         SUBMIT_REQUIREMENT_Cores = RequestCpus <= 64
         SUBMIT_REQUIREMENT_Downtime = False
     fires: {hosts: [ap], knob: SUBMIT_REQUIREMENT_Downtime, at: "50-site.conf:3", severity: info}
+  - title: a router's transforms in two lists, one of them misspelt
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES = Base
+        JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES = Queues
+        JOB_ROUTER_TRANSFORM_Base = SET Routed True
+        JOB_ROUTER_TRANSFORM_Queue = DEFAULT BatchQueue "short"
+    fires: {hosts: [ap], knob: JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES, at: "50-site.conf:3", says: one spelling}
+  - title: a keyword that no hook has
+    hosts:
+      ep: |
+        STARTER_DEFAULT_JOB_HOOK_KEYWORD = LOCAL
+        SITE_HOOK_JOB_EXIT = /opt/site/clean
+    fires: {hosts: [ep], knob: STARTER_DEFAULT_JOB_HOOK_KEYWORD, at: "50-site.conf:1", says: such as SITE}
+  - title: a default hook, and one that jobs ask for
+    hosts:
+      ep: |
+        STARTER_DEFAULT_JOB_HOOK_KEYWORD = site
+        SITE_HOOK_JOB_EXIT = /opt/site/clean
+        DEBUG_HOOK_JOB_EXIT = /opt/site/keep

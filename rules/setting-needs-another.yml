@@ -53,3 +53,6 @@ examples:
       ep: |
         USE_DEFAULT_CONTAINER = RequestCpus > 1
         DEFAULT_CONTAINER_IMAGE = "/images/base.sif"
+  - title: collectors to flock to, without their negotiators
+    hosts: {ap: "FLOCK_COLLECTOR_HOSTS = cm.example.net\n"}
+    fires: {hosts: [ap], knob: FLOCK_COLLECTOR_HOSTS, at: "50-site.conf:1", says: flocking off}

@@ -226,7 +226,11 @@ _BEHAVIOUR: _Rules = {
     "had-inconsistent": [high_availability.had_inconsistent],
     "localcredd-not-advertised": [local_credd.localcredd_not_advertised],
     "localcredd-stale-slot-ad": [local_credd.localcredd_stale_slot_ad],
-    "named-list-incomplete": [unusable.cron_programs, named_lists.named_list_incomplete],
+    "named-list-incomplete": [
+        unusable.cron_programs,
+        named_lists.keyword_without_hooks,
+        named_lists.named_list_incomplete,
+    ],
     "negotiator-count": [negotiators.no_negotiator, negotiators.rival_negotiators],
     "network-identity-invalid": [
         advertised_addresses.address_of_another_host,
@@ -252,7 +256,7 @@ _BEHAVIOUR: _Rules = {
     "secret-file-permissions": [permissions.secrets_exposed],
     "security-level-conflict": [negotiation.level_conflict],
     "security-policy-inconsistent": [own_policy.contradictions],
-    "setting-needs-another": [needs.setting_needs_another],
+    "setting-needs-another": [needs.flock_lists_differ, needs.setting_needs_another],
     "setting-on-wrong-host": [misplaced.setting_on_wrong_host],
     "shared-filesystem-output-race": [file_systems.shared_filesystem_output_race],
     "shared-port-conflict": [shared_port.shared_port_of_collectors, shared_port.shared_port_settings],

@@ -11,9 +11,7 @@ from condorlint.checks.syntax.expressions import Expression, in_knobs
 from condorlint.checks.syntax.transforms import in_transforms, transforms_in_use
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Reference
-from condorlint.condor.knobs import (
-    is_builtin,
-)
+from condorlint.condor.knobs import is_builtin
 from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 

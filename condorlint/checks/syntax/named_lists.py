@@ -24,6 +24,8 @@ class _Family(NamedTuple):
     prefix: str
     suffix: str
     noun: str
+    # Another list that takes the same definitions.
+    second_listing: str = ""
 
     def definition(self, view: Config, name: str) -> Setting:
         return view[f"{self.prefix}{name}{self.suffix}"]
@@ -42,8 +44,21 @@ _FAMILIES = (
         for action in ("HOLD", "RELEASE", "REMOVE", "VACATE")
     ),
     _Family("JOB_ROUTER", "JOB_ROUTER_ROUTE_NAMES", "JOB_ROUTER_ROUTE_", "", "route"),
+    _Family(
+        "JOB_ROUTER",
+        "JOB_ROUTER_PRE_ROUTE_TRANSFORM_NAMES",
+        "JOB_ROUTER_TRANSFORM_",
+        "",
+        "transform",
+        "JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES",
+    ),
+    _Family("JOB_ROUTER", "JOB_ROUTER_CREATE_IDTOKEN_NAMES", "JOB_ROUTER_CREATE_IDTOKEN_", "", "token"),
+    _Family("SCHEDD", "SUBMIT_TEMPLATE_NAMES", "SUBMIT_TEMPLATE_", "", "template"),
+    _Family("STARTD", "BENCHMARKS_JOBLIST", "BENCHMARKS_", "_EXECUTABLE", "benchmark"),
 )
 _DETAIL = re.compile(r"(?:.*_)?(?:REASON|SUBCODE|IS_WARNING)|NAMES")
+_HOOK_KEYWORD = re.compile(r"(?:(STARTER|SHADOW|STARTD|SLOT[0-9]+)_(?:DEFAULT_)?JOB|JOB_ROUTER)_HOOK_KEYWORD")
+_RUNS_HOOKS = {None: "JOB_ROUTER", "SHADOW": "SCHEDD"}
 _MOST_COMPARED = 20
 _MODES = ("periodic", "waitforexit", "oneshot", "ondemand")
 _PERIOD = re.compile(r"\+?([0-9]+)(?:[smh].*)?", re.IGNORECASE | re.DOTALL)
@@ -64,16 +79,17 @@ def named_list_incomplete(host: Host) -> Iterator[Problem]:
 
 
 def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
-    listing = view[family.listing]
-    listed = {name.upper(): name for name in listing.known_items}
+    listings = [view[name] for name in (family.listing, family.second_listing) if name]
+    listed = {name.upper(): (name, each) for each in listings for name in each.known_items}
     unlisted = {name: each for name, each in _definitions(host, view, family) if name not in listed}
     # Routes of the old syntax are named inside one knob.
     old_routes = family.noun == "route" and any(
         key.startswith("JOB_ROUTER_ENTRIES") for key in view.configured
     )
-    for key, name in listed.items() if listing.is_configured and not old_routes else ():
+    for key, (name, listing) in () if old_routes else listed.items():
         definition = family.definition(view, name)
-        if definition.raw.strip() or definition.is_configured or name in (listing.default or ""):
+        is_stock = not listing.is_configured or name in (listing.default or "")
+        if definition.raw.strip() or definition.is_configured or is_stock:
             continue
         near = next((other for other in islice(unlisted, _MOST_COMPARED) if within(key, other, 2)), None)
         blame = [*_entry(host, view, listing, name), definition]
@@ -83,6 +99,7 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
             fix = f"Use one spelling in the list and in {misspelt.name}."
         message = f"{listing.name} lists {name}, but {definition.name} is not set, so that {family.noun} is skipped."
         yield Problem(message, blame, knobs=[listing.name], fix=fix)
+    listing = listings[0]
     for setting in unlisted.values():
         name = setting.name.rpartition(".")[2][len(family.prefix) :][: -len(family.suffix) or None]
         yield Problem(
@@ -90,7 +107,9 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
             blame=[setting],
             context=[Observed(listing.name, listing.value or None)],
             knobs=[setting.name, listing.name],
-            severity=Severity.INFO if _is_left_off_on_purpose(host, listing, name) else None,
+            severity=Severity.INFO
+            if any(_is_left_off_on_purpose(host, each, name) for each in listings)
+            else None,
             fix=f"Add it: {family.listing} = $({family.listing}) {name}",
         )
 
@@ -114,7 +133,7 @@ def _definitions(host: Host, view: Config, family: _Family) -> Iterator[tuple[st
     switched_off = {
         word
         for line in (all_lines(host) if skipped_lines(host) else ())
-        if plain_name(line.name) == family.listing
+        if plain_name(line.name) in (family.listing, family.second_listing)
         and (line.file, line.assignment.line) in skipped_lines(host)
         for word in WORD.findall(line.value.upper())
     }
@@ -128,6 +147,29 @@ def _definitions(host: Host, view: Config, family: _Family) -> Iterator[tuple[st
         in_effect = view[key] == setting and setting.raw.strip()
         if in_effect and name not in switched_off:
             yield name, setting
+
+
+@config_check("named-list-incomplete")
+def keyword_without_hooks(host: Host) -> Iterator[Problem]:
+    settings = {plain_name(each.name): each for _, each in host.configured() if each.expanded}
+    keywords = {each: match for name, each in settings.items() if (match := _HOOK_KEYWORD.fullmatch(name))}
+    hooks = {
+        name.rpartition("_HOOK_")[0]: each
+        for name, each in (settings.items() if keywords else ())
+        if (facts := knob(name)) and facts.pattern == "<any>_HOOK_<hook>"
+    }
+    unreached = sorted(hooks.keys() - {each.value.upper() for each in keywords})
+    for setting, match in keywords.items():
+        # A keyword such as NONE keeps jobs from choosing hooks of their own.
+        is_meant = setting.value.upper() in (*hooks, "NONE", "FALSE", "UNDEFINED") or setting.is_redacted
+        if unreached and not is_meant and host.runs(_RUNS_HOOKS.get(match[1], "STARTD")):
+            yield Problem(
+                f"No knob starts with {setting.value}_HOOK_, as {setting.name} asks, so no hook runs.",
+                blame=[setting],
+                context=[hooks[unreached[0]]],
+                knobs=[setting.name, hooks[unreached[0]].name],
+                fix=f"Write what stands before _HOOK_ in the hooks' names, such as {unreached[0]}.",
+            )
 
 
 def _schedule(host: Host, view: Config, prefix: str, name: str) -> Iterator[Problem]:

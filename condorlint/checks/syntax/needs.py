@@ -37,6 +37,18 @@ def setting_needs_another(host: Host) -> Iterator[Problem]:
         )
 
 
+@config_check("setting-needs-another", role="SCHEDD")
+def flock_lists_differ(host: Host) -> Iterator[Problem]:
+    view = host.seen_by("SCHEDD")
+    collectors, negotiators = view["FLOCK_COLLECTOR_HOSTS"], view["FLOCK_NEGOTIATOR_HOSTS"]
+    if collectors.items and len(collectors.items) != len(negotiators.items):
+        yield Problem(
+            f"{collectors.name} and {negotiators.name} differ in length, so the schedd turns flocking off.",
+            blame=[collectors, negotiators],
+            fix="Name the pools in FLOCK_TO alone, or give each collector its negotiator.",
+        )
+
+
 def _meets(other: Setting, word: str) -> bool:
     if other.is_redacted or word == "set":
         return bool(other)
