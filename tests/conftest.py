@@ -10,11 +10,15 @@ from tests.rig import components
 from tests.rig.components import COMPONENTS, components_of, is_test_code
 from tests.rig.debian import why_unavailable
 from tests.rig.pool import Pool
-from tests.rig.tools import unavailable
+from tests.rig.tools import path_with_quick_awk, unavailable
 from tests.rig.tree_cache import TreeCache
 from tests.rig.turns import turn
 
-LAB_POOLS = 2
+LAB_POOLS = 3
+# The tests of the probes' own scripts keep the system's awk.
+PROBE_TESTS = ("tests/collect/", "tests/plan/test_overlay.py")
+# Their tests take long or mostly wait, so one that started last would leave the other cores idle.
+STARTED_FIRST = ("alone", "lab", "wheel", "ansible", "sshd", "powershell", "chromium")
 
 # Tests start condorlint hundreds of times, and compiling it is a third of a short run.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -63,7 +67,7 @@ def _components(item):
 def _share_out(items):
     """Put the tests that share a pool or a module's fixture in one worker, with the longest groups first."""
     # A test that runs alone keeps the others waiting least when none has started.
-    items.sort(key=lambda item: (not item.get_closest_marker("alone"), not item.get_closest_marker("lab")))
+    items.sort(key=_place_in_the_run)
     pools = itertools.cycle(range(LAB_POOLS))
     for item in items:
         if item.get_closest_marker("lab"):
@@ -72,10 +76,17 @@ def _share_out(items):
             item.add_marker(pytest.mark.xdist_group(item.path.stem))
 
 
+def _place_in_the_run(item):
+    places = (place for place, name in enumerate(STARTED_FIRST) if item.get_closest_marker(name))
+    return next(places, len(STARTED_FIRST))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item):
     components.running_test = item
-    with _turn_of(item):
+    with _turn_of(item), pytest.MonkeyPatch.context() as patch:
+        if not item.nodeid.startswith(PROBE_TESTS):
+            patch.setenv("PATH", path_with_quick_awk())
         return (yield)
 
 

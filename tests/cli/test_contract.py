@@ -127,6 +127,11 @@ def test_a_value_cannot_steer_the_terminal(make_pool):
     assert not set("\x1b\x9b\u202e") & set(result.stdout)
 
 
+@pytest.mark.parametrize("name", cli.cli.list_commands(None))
+def test_each_command_loads_in_a_new_interpreter(name):
+    assert condorlint(name, "--help", env={}).stdout.startswith(f"Usage: condorlint {name}")
+
+
 def test_version_rules_and_explain():
     assert condorlint("--version").stdout == f"condorlint {__version__}\n"
     listed = json.loads(condorlint("rules", "--format", "json").stdout)

@@ -13,6 +13,7 @@ from tests.rig.cli import findings, report_of
 from tests.rig.keys import make_key, public_key
 from tests.rig.ssh_pool import host_entries, login
 from tests.rig.sshd import Sshd
+from tests.rig.tools import path_with_quick_awk
 from tests.rig.winrm import WinRmServer
 
 HOSTS = 200
@@ -68,7 +69,7 @@ def bad_entries(stack, sshd, pool, good, folder):
 @pytest.mark.alone
 def test_each_bad_host_has_its_own_reason_and_the_good_hosts_findings_stand(pool, tmp_path):
     with ExitStack() as stack:
-        sshd = stack.enter_context(Sshd(hosts=16))
+        sshd = stack.enter_context(Sshd(hosts=16, env={"PATH": path_with_quick_awk()}))
         good = host_entries(sshd, tmp_path, HOSTS, lambda number: "START = (1 +\n" if number < 5 else "")
         bad = bad_entries(stack, sshd, pool, good["ep100.example.org"], tmp_path)
         good = dict(list(good.items())[: HOSTS - len(bad)])

@@ -5,20 +5,22 @@ import os
 import subprocess
 import sys
 
+from tests.rig import components
+from tests.rig.forked import run_forked
 
-def condorlint(*arguments, env=None, cwd=None, input=None, timeout=300):
-    """A value of None in `env` removes that variable."""
+_TEXT = ("utf-8", "surrogateescape")
+
+
+def condorlint(*arguments, env=None, cwd=None, input="", timeout=300):
+    """With `env`, even an empty one, a new interpreter runs it. A value of None there removes that variable."""
+    words = list(map(str, arguments))
     environment = {name: value for name, value in (os.environ | (env or {})).items() if value is not None}
-    result = subprocess.run(
-        [sys.executable, "-m", "condorlint", *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        errors="surrogateescape",
-        env=environment,
-        cwd=cwd,
-        input=input or "",
-        timeout=timeout,
-    )
+    options = {"env": environment, "cwd": cwd, "input": input.encode(*_TEXT), "timeout": timeout}
+    if env is None and components.running_test:
+        result = run_forked(words, **options)
+    else:
+        result = subprocess.run([sys.executable, "-m", "condorlint", *words], capture_output=True, **options)
+    result.stdout, result.stderr = result.stdout.decode(*_TEXT), result.stderr.decode(*_TEXT)
     assert "Traceback" not in result.stderr, result.stderr
     return result
 

@@ -1,6 +1,9 @@
 """The real programs that the tests run. scripts/test installs them."""
 
+import functools
 import os
+import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -23,6 +26,19 @@ def _installed(package, program):
     if not path.exists():
         unavailable(f"{package} is not installed in {CACHE}: run scripts/test")
     return path
+
+
+def path_with_quick_awk():
+    """PATH with mawk as `awk`, if it is installed. A probe then takes a quarter less time than with gawk."""
+    return f"{_quick_awk_folder().name}{os.pathsep}{os.environ['PATH']}"
+
+
+@functools.cache
+def _quick_awk_folder():
+    folder = tempfile.TemporaryDirectory(prefix="quick-awk-")
+    if mawk := shutil.which("mawk"):
+        Path(folder.name, "awk").symlink_to(mawk)
+    return folder
 
 
 @uses("htcondor")
