@@ -20,3 +20,8 @@ examples:
     fires: {hosts: [cm], knob: HOSTDENY_WRITE, at: "50-site.conf:1", severity: info}
   - title: the new list refers to the old
     hosts: {cm: "HOSTDENY_WRITE = kiosk.example.org\nDENY_WRITE = $(HOSTDENY_WRITE)\n"}
+  - title: a list for one daemon
+    hosts: {cm: "HOSTDENY_WRITE_COLLECTOR = kiosk.example.org\n"}
+    fires: {hosts: [cm], knob: HOSTDENY_WRITE_COLLECTOR, at: "50-site.conf:1"}
+  - title: the site's own names, which no release read
+    hosts: {cm: "HOSTALLOW_READ_OLD = *.example.org\nHOSTALLOW_LABS = *.lab.example.org\n"}

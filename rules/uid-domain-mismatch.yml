@@ -7,7 +7,8 @@ why: >
   do not change that. With one `FILESYSTEM_DOMAIN` it is an error: the job then works in the owner's folder and
   is held for lack of permission.
 
-  A pool that transfers files, and has slot users or leaves the knob at its default, is only noted. Hosts that
+  A pool that transfers files, and has slot users or leaves the knob at its default, is only noted. So is a pilot
+  that keeps the default: a startd that calls itself a glidein, or sets `STARTD_NOCLAIM_SHUTDOWN`. Hosts that
   never run jobs as the owner are left out. Windows does not choose the account by this knob, but a value set
   differently there is reported for its effect on authentication.
 fix: Use one value wherever the accounts are the same. TRUST_DOMAIN defaults to it, so pin that first.
@@ -37,6 +38,16 @@ examples:
       ep1: *default
       ep2: "UID_DOMAIN =\n"
     fires: {hosts: [ep1, ep2], knob: UID_DOMAIN, at: null, severity: info}
+  - title: a pilot
+    hosts:
+      ap: ""
+      ep: "UID_DOMAIN = $(FULL_HOSTNAME)\nSTARTD_NOCLAIM_SHUTDOWN = 1200\n"
+    fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1", severity: info}
+  - title: the same on a host that stays
+    hosts:
+      ap: ""
+      ep: "UID_DOMAIN = $(FULL_HOSTNAME)\n"
+    fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1", severity: warning}
   - title: another domain, with slot users
     hosts:
       ap: ""

@@ -12,6 +12,8 @@ from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
 from condorlint.model.settings import Config
 
+_PILOT_KNOBS = ("IS_GLIDEIN", "GLIDEIN_Site", "STARTD_NOCLAIM_SHUTDOWN")
+
 
 class Domain(NamedTuple):
     """A domain in lower case, and whether it is only the default, which is the host's own name."""
@@ -25,6 +27,7 @@ class Executor(NamedTuple):
 
     uid: Domain
     files: Domain
+    is_pilot: bool
     # These two are None for a host without a login.
     trusts_domain: bool | None
     has_slot_users: bool | None
@@ -56,9 +59,16 @@ def executor(host: Host) -> Executor | None:
     return Executor(
         domain(host, "STARTER", "UID_DOMAIN"),
         domain(host, "STARTER", "FILESYSTEM_DOMAIN"),
+        _is_pilot(host),
         None if host.is_advertised else as_flag(view["TRUST_UID_DOMAIN"]) is not False,
         None if host.is_advertised else _has_slot_users(view),
     )
+
+
+def _is_pilot(host: Host) -> bool:
+    """Whether the startd is a guest on its machine: it calls itself a glidein, or leaves when it has no work."""
+    view = host.seen_by("STARTD")
+    return any(as_flag(view[knob]) is not False for knob in _PILOT_KNOBS)
 
 
 def _has_slot_users(view: Config) -> bool:

@@ -32,6 +32,7 @@ class _Kind(NamedTuple):
     uid: str | None
     files: str | None
     keeps_default: bool
+    is_pilot: bool
     has_slot_users: bool | None
     trusts_domain: bool | None
 
@@ -53,6 +54,7 @@ def _sides(pool: Pool) -> tuple[dict[_Submitter, list[Host]], dict[_Kind, list[H
             own.uid.name if own.uid.name in uids else None,
             own.files.name if own.files.name in files else None,
             own.uid.is_default,
+            own.is_pilot,
             own.has_slot_users,
             own.trusts_domain,
         )
@@ -80,7 +82,7 @@ def uid_domain_mismatch(pool: Pool) -> Iterator[Result]:
 def _severity(submitter: _Submitter, kind: _Kind) -> Severity:
     if submitter.files == kind.files:
         return Severity.ERROR
-    by_design = kind.has_slot_users or (kind.keeps_default and submitter.uid.is_default)
+    by_design = kind.has_slot_users or (kind.keeps_default and (kind.is_pilot or submitter.uid.is_default))
     return Severity.INFO if by_design else Severity.WARNING
 
 

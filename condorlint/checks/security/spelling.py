@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from condorlint.checks import Marked, Problem, config_check
 from condorlint.checks.edits import renaming
+from condorlint.condor.knobs.patterns import placeholders
 from condorlint.condor.macro_chain import macros_of
 from condorlint.condor.security import CLIENT, LEVELS, admits_everyone
 from condorlint.condor.security.policy import (
@@ -31,7 +32,8 @@ ACCESS_LIST = re.compile(rf"{_PREFIX}(ALLOW|DENY)_{_LEVEL}(?:_[A-Z_]+)?", re.I)
 _REQUIREMENT = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_(?:{'|'.join(FEATURES)})", re.I)
 _METHOD_LIST = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_AUTHENTICATION_METHODS", re.I)
 _CIPHER_LIST = re.compile(rf"{_PREFIX}SEC_{_LEVEL}_CRYPTO_METHODS", re.I)
-_HOST_LIST = re.compile(rf"{_PREFIX}HOST(ALLOW|DENY)_(\w+)", re.I)
+_SUBSYSTEM = "|".join(placeholders()["S"].words)
+_HOST_LIST = re.compile(rf"{_PREFIX}HOST(ALLOW|DENY)_((?:{_LEVEL}|OWNER)(?:_(?:{_SUBSYSTEM}))?)", re.I)
 _WORDS = ("REQUIRED", "PREFERRED", "OPTIONAL", "NEVER", "YES", "TRUE", "NO", "FALSE")
 
 

@@ -14,6 +14,8 @@ from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
 _DEFAULT_LIFETIME = 900
+# Updates go by TCP, so they are seldom lost, but a busy daemon sends them late.
+_LEAST_SLACK = 120
 
 
 @pool_check("ad-lifetime-too-short", role="COLLECTOR", uses=Evidence.COLLECTOR_ADS)
@@ -47,15 +49,17 @@ def _depends_on(pool: Pool, host: Host, subsystem: str, collectors: Sequence[Hos
 
 def _short_lifetime(senders: On, interval: float, collectors: Sequence[Host], lifetime: float) -> Problem:
     keepers = On(collectors, "CLASSAD_LIFETIME", "COLLECTOR")
-    effect = "they expire between updates" if lifetime <= interval else "one lost update makes them expire"
+    effect, severity = "they expire between updates: hosts come and go, and miss matches", Severity.ERROR
+    if lifetime > interval:
+        effect = "one late or lost update makes them expire, and the host misses matches until the next"
+        severity = Severity.WARNING if lifetime - interval < _LEAST_SLACK else Severity.INFO
     # The side that left its default is the one to change.
     lengthened = interval > DEFAULT_INTERVAL
     return Problem(
-        f"The collector keeps ads for {lifetime:g} s and they are sent every {interval:g} s, so {effect}: "
-        "hosts come and go, and miss matches.",
+        f"The collector keeps ads for {lifetime:g} s and they are sent every {interval:g} s, so {effect}.",
         blame=[senders if lengthened else keepers],
         context=[keepers if lengthened else senders],
-        severity=Severity.ERROR if lifetime <= interval else Severity.WARNING,
+        severity=severity,
         fix=f"Set CLASSAD_LIFETIME to about {3 * interval:g} on the collector, or send updates more often.",
     )
 
