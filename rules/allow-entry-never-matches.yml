@@ -25,7 +25,6 @@ examples:
       cm: |
         ALLOW_READ = */*, *.example.org, 192.0.2.*, 10.*.*.*, 192.0.2.0/24, 192.0.2.0/255.255.255.0, 2001:db8::/32
         ALLOW_WRITE = condor@*/192.0.2.0/24, condor*/ep.example.org, +admins, alice@example.org
-    also: [shadowed-setting]
   - title: a range of addresses
     hosts: {ep: "DENY_READ = 192.0.2.1-192.0.2.50\n"}
     fires: {hosts: [ep], knob: DENY_READ, at: "50-site.conf:1", says: no range}

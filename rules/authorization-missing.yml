@@ -47,10 +47,8 @@ examples:
     fires: {hosts: [cm], knob: ALLOW_WRITE_COLLECTOR, at: "50-site.conf:1", severity: info}
   - title: the old fallback is switched on
     hosts: {cm: "ALLOW_DAEMON =\nLEGACY_ALLOW_SEMANTICS = True\n", ap: "", ep: ""}
-    also: [shadowed-setting]
   - title: a netgroup or an alias may match
     hosts: {cm: "ALLOW_DAEMON = +workers, alias.example.org\n", ep: ""}
-    also: [shadowed-setting]
   - title: each host has a token subject of its own, and only the second is not listed
     hosts:
       cm: "ALLOW_DAEMON = ep1@example.org\n"
@@ -75,7 +73,6 @@ examples:
         ALLOW_ADVERTISE_MASTER = condor@example.org
         ALLOW_ADVERTISE_STARTD = condor@example.org
       ep: "CCB_ADDRESS = $(COLLECTOR_HOST)\nALLOW_CLIENT = *@example.org/*.example.org\n"
-    also: [shadowed-setting]
   - title: the host-based template admits only the host's own daemons, whatever ALLOW_WRITE says
     hosts:
       cm:

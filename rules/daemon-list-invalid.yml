@@ -20,7 +20,6 @@ examples:
   - title: only the master
     hosts: {ep: "DAEMON_LIST = MASTER\n"}
     fires: {hosts: [ep], knob: DAEMON_LIST, at: null, severity: info}
-    also: [shadowed-setting]
   - title: a daemon of the site's own, with its path
     live: true
     hosts: {ep: "WATCH = /opt/watch\nDAEMON_LIST = master startd watch\n"}

@@ -2,11 +2,14 @@ family: sources
 severity: warning
 summary: A later assignment discards an earlier one
 why: >
-  The last assignment wins. Within one file that is a warning, and across files info. It is always a warning when a
-  list such as `DAEMON_LIST`, `*_ATTRS`, `*_JOBLIST`, `*_NAMES` or `ALLOW_*` loses members, and when `SUBSYS.KNOB`
-  hides `KNOB` from the only daemon that reads it. A `use` template that replaces an earlier setting counts too.
-  Such a list that is replaced by a wider one is info. Under `lint`, so is a line below a comment that calls it an
-  override, and a repeat within a file whose first lines say that it is generated.
+  The last assignment wins. That is how a site overrides a common setting, so it is only info. It is a warning where
+  something that was meant is lost:
+
+  A list such as `*_ATTRS`, `*_JOBLIST` or `*_NAMES` is replaced by one with only new members, as when `$(KNOB)` was
+  forgotten. For `ALLOW_*`, and a `DAEMON_LIST` with `MASTER`, the earlier line must itself have been an
+  addition. A comment above that calls the line an override makes it info, and so does a banner that calls the file
+  generated. Or `KNOB` comes after a `SUBSYS.KNOB` that hides it from the only daemon that reads it. Or a `use`
+  template replaces a setting of the same file.
 
   Quiet: `X = $(X) more`, equal values, a conditional override, separate branches, and overriding a template or a
   packaged file.
@@ -23,7 +26,19 @@ examples:
   - title: twice in one file
     hosts:
       ep: "NUM_CPUS = 4\nMEMORY = 8000\nnum_cpus = 2\n"
-    fires: {hosts: [ep], knob: NUM_CPUS, at: "50-site.conf:3"}
+    fires: {hosts: [ep], knob: NUM_CPUS, at: "50-site.conf:3", severity: info}
+  - title: a list is stated anew, with one member fewer
+    hosts:
+      ep: "Site = 1\nRack = 7\nSTARTD_ATTRS = Site Rack\nSTARTD_ATTRS = Rack\n"
+    fires: {hosts: [ep], knob: STARTD_ATTRS, at: "50-site.conf:4", severity: info}
+  - title: an addition to an allow list is lost
+    hosts:
+      ep: "ALLOW_CONFIG = $(ALLOW_CONFIG) ana@example.org\nALLOW_CONFIG = ben@example.org\n"
+    fires: {hosts: [ep], knob: ALLOW_CONFIG, at: "50-site.conf:2", says: loses ana}
+  - title: a common setting is overridden for one daemon
+    hosts:
+      ep: "START = False\nSTARTD.START = True\n"
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1", severity: info}
   - title: a list is replaced by a wider one
     hosts:
       ep: "ALLOW_CLIENT = monitor@example.org\nALLOW_CLIENT = *@*\n"

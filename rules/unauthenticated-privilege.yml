@@ -21,7 +21,7 @@ examples:
         SEC_WRITE_AUTHENTICATION_METHODS = CLAIMTOBE
         ALLOW_WRITE = *.example.org
     fires: {hosts: [ap], knob: SEC_WRITE_AUTHENTICATION_METHODS, at: "50-site.conf:1", severity: warning}
-    also: [auth-methods-disjoint, shadowed-setting]
+    also: [auth-methods-disjoint]
   - title: everyone is allowed, and nobody has to authenticate
     hosts: {ep: {bare: true, config: "DAEMON_LIST = MASTER, STARTD\nALLOW_ADMINISTRATOR = *\n"}}
     fires: {hosts: [ep], knob: ALLOW_ADMINISTRATOR, at: "50-site.conf:2"}

@@ -15,7 +15,6 @@ examples:
     hosts:
       cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\nALLOW_DAEMON = condor_pool@example.org\n"
     fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", severity: info}
-    also: [shadowed-setting]
   - title: both ends are upgraded
     live: true
     hosts:
@@ -34,4 +33,3 @@ examples:
     hosts:
       cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\nALLOW_DAEMON = condor_pool@example.org, condor@password\n"
       ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = PASSWORD\nALLOW_DAEMON = condor_pool@*\n"
-    also: [shadowed-setting]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from condorlint.analysis.assignments import ConfigLine
 from condorlint.analysis.reading import base_name, expanded, location_of, reading_of
@@ -18,10 +17,10 @@ from condorlint.condor.source import Elif, If, Include, Use
 from condorlint.condor.source.macros import referenced_names
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.reader import Step
-from condorlint.model.host import Basis, Host
+from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
 from condorlint.model.report import Severity
-from condorlint.model.settings import plain_name, split_list
+from condorlint.model.settings import Setting, plain_name, split_list
 from condorlint.model.text_edits import TextEdit
 
 _ACCUMULATES = re.compile(r"DAEMON_LIST|.*_(ATTRS|EXPRS|JOBLIST|NAMES)|(ALLOW|DENY)_.*")
@@ -103,22 +102,20 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
         same_file = earlier.path == later.path
         if earlier.path in packaged and not same_file:
             continue
-        name, severity, fix = later.name, Severity.WARNING, None
+        name, severity, fix = later.name, Severity.INFO, None
         edits = []
         if lost := lost_members(host, earlier, later):
-            edits = _extending(later)
             message = f"{name} is replaced and not extended, so it loses {listed(lost)}."
             fix = f"Write `{name} = $({name}) ...` to keep the earlier members, or delete the earlier line."
+            if _was_meant_to_add(host, earlier, later):
+                severity, edits = Severity.WARNING, _extending(later)
         elif same_file:
             edits = _commenting_out(host, earlier, later)
             message = f"{name} is set twice in one file. Only the last value counts, so edits to the first do nothing."
-            if _ACCUMULATES.fullmatch(plain_name(name)) and "$" not in expanded(host, later.raw):
-                severity = Severity.INFO  # The list is known to lose no member.
         else:
             first, second = base_name(earlier.path), base_name(later.path)
             message = f"{name} in {first} has no effect: {second} replaces it."
-            severity = Severity.INFO
-        if host.basis is Basis.LINT and _is_deliberate(host, earlier, later):
+        if _is_deliberate(host, earlier, later):
             severity, edits = Severity.INFO, []
         yield Problem(
             message,
@@ -130,6 +127,17 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
             subject=base_name(earlier.path),
             edits=edits,
         )
+
+
+def _was_meant_to_add(host: Host, earlier: Assigned, later: Assigned) -> bool:
+    """Whether the later line brings only new members. One that repeats some, or has none, states the whole list."""
+    name = plain_name(later.name)
+    before, after = (set(split_list(expanded(host, step.raw).upper())) for step in (earlier, later))
+    if not after - {"MASTER"} or (before & after) - {"MASTER"}:
+        return False
+    # A site may well give a host another role, or other people access. It would not add to a list in vain.
+    is_often_replaced = name.startswith("ALLOW_") or "MASTER" in after
+    return not is_often_replaced or extends_itself(earlier)
 
 
 def _is_deliberate(host: Host, earlier: Assigned, later: Assigned) -> bool:
@@ -186,8 +194,6 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
     members = expanded(host, later.raw)
     if any(map(admits_everyone, kept)) or "$" in members:
         return []
-    if plain_name(name).startswith("ALLOW_") and _narrows(members, expanded(host, earlier.raw)):
-        return []
     if name == "DAEMON_LIST":
         kept |= {"MASTER", "SHARED_PORT"}  # These run without being listed.
     # Narrowing a bare "*" is never an accident.
@@ -197,14 +203,6 @@ def lost_members(host: Host, earlier: Assigned, later: Assigned) -> list[str]:
         for member in before
         if member.upper() not in kept and not kept.issuperset(split_list(expanded(host, member).upper()))
     ]
-
-
-def _narrows(later: str, earlier: str) -> bool:
-    """Whether a list only ties identities that it admitted before to a domain or to hosts."""
-    before = [member for member in split_list(earlier.upper()) if "@" in member and "/" not in member]
-    members = split_list(later.upper())
-    is_covered = all(any(fnmatchcase(each.partition("/")[0], old) for old in before) for each in members)
-    return is_covered and not set(members) <= set(before)
 
 
 @config_check("shadowed-setting", lint=True)
@@ -225,9 +223,17 @@ def hidden_by_prefix(host: Host) -> Iterator[Problem]:
             yield Problem(
                 f"{plain.name} has no effect: only the {subsystem.lower()} reads it, and {prefixed.name} hides it.",
                 blame=[plain, prefixed],
+                # In the other order, it is the usual way to override a common setting for one daemon.
+                severity=None if _place(host, plain) > _place(host, prefixed) else Severity.INFO,
                 fix=f"Keep one of the two, or refer to $({plain.name}) in {prefixed.name}.",
                 subject="prefix",
             )
+
+
+def _place(host: Host, setting: Setting) -> int:
+    """How many assignments are read before the last one to this name."""
+    names = [step.name.upper() for step in reading_of(host).settings]
+    return max((at for at, name in enumerate(names) if name == setting.name.upper()), default=0)
 
 
 @remembered
