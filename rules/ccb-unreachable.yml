@@ -5,6 +5,9 @@ why: >
   CCB lets a reachable host ask a hidden one to connect back. When the access point and the execute host are both
   hidden, on different private networks, jobs match and never start, unless the access point and the broker can
   relay the connection (25.12.0 and later). A broker that runs no collector is an error.
+
+  An execute host without a broker is reported if its files give it a private address and a `PRIVATE_NETWORK_NAME`
+  that no access point has. The rule is quiet about that where an access point has a private address too.
 fix: Make the access point reachable and remove its CCB_ADDRESS, or share a PRIVATE_NETWORK_NAME where that is true.
 versions: all
 evidence: [src/ccb/ccb_client.cpp, docs/admin-manual/networking.rst]
@@ -24,3 +27,8 @@ examples:
       cm: {version: 25.12.0}
       ap: {version: 25.12.0, config: "CCB_ADDRESS = $(COLLECTOR_HOST)\n"}
       ep: "CCB_ADDRESS = $(COLLECTOR_HOST)\n"
+  - title: a worker in a cloud names no broker
+    hosts: {ap: "", ep: &cloud "NETWORK_INTERFACE = 10.0.3.15\nPRIVATE_NETWORK_NAME = cloud\n"}
+    fires: {hosts: [ep], knob: CCB_ADDRESS, at: "50-site.conf:2"}
+  - title: the access point is on a private network too
+    hosts: {ap: "NETWORK_INTERFACE = 10.0.1.2\n", ep: *cloud}

@@ -6,7 +6,8 @@ why: >
   must not be `nobody`, an account that slots share, or the owner of a queued job. HTCondor adds `^` and `$` but no
   parentheses, so `slot1|body` matches `nobody`. A pattern that does not compile aborts the starter.
 
-  The deprecated `EXECUTE_LOGIN_IS_DEDICATED` gets a warning.
+  The deprecated `EXECUTE_LOGIN_IS_DEDICATED` gets a warning. So does a pattern that fits no `SLOT<N>_USER`, on a host
+  where jobs never run as their owner.
 fix: Match only accounts that belong to one slot each, and put alternatives in parentheses.
 versions: all
 evidence: [src/condor_starter.V6.1/job_info_communicator.cpp]
@@ -38,3 +39,12 @@ examples:
       ep1: "DEDICATED_EXECUTE_ACCOUNT_REGEXP = slot[0-9]+\nSLOT1_USER = slot1\nSLOT2_USER = slot2\n"
       ep2: "DEDICATED_EXECUTE_ACCOUNT_REGEXP = job.*\nNOBODY_SLOT_USER = job$(STARTER_SLOT_NAME)\n"
     also: [slot-user-invalid]
+  - title: the pattern is for other accounts than the slots have
+    hosts:
+      ep: |
+        DEDICATED_EXECUTE_ACCOUNT_REGEXP = cndrusr[0-9]+
+        STARTER_ALLOW_RUNAS_OWNER = False
+        NUM_SLOTS = 1
+        SLOT_TYPE_0_PARTITIONABLE = False
+        SLOT1_USER = slotusr1
+    fires: {hosts: [ep], knob: DEDICATED_EXECUTE_ACCOUNT_REGEXP, at: "50-site.conf:1", severity: warning}

@@ -5,7 +5,7 @@ why: >
   HTCondor accepts these without a word. `A += 1` replaces the value before 25.11. `A B = 1` sets A. `use
   ROLE = Execute` applies no template. `else if` is a plain else. Two assignments on one line, as a template
   can write them, give the first a wrong value and leave the second unset. `A : 1` works, but is obsolete,
-  and is a warning.
+  and is a warning. So are `include = FILE`, and `ROLE = Execute` where nothing uses the macro and the host lacks that role.
 
   Values that consist of `key=value` pairs, and `@=` blocks, are left alone.
 fix: "Write one NAME = value on each line."
@@ -60,3 +60,11 @@ examples:
         STARTER_JOB_ENVIRONMENT = "NUM_CPUS = 1"
         MASTER_ENVIRONMENT = A=1 NUM_CPUS=2
     also: [invalid-value, slot-type-ignored]
+  - title: a role is set as a macro
+    hosts: {cm: "ROLE = Submit\nuse ROLE : CentralManager\n"}
+    fires: {hosts: [cm], knob: ROLE, at: "50-site.conf:1", says: "use ROLE : Submit", severity: warning}
+  - title: an include with an equals sign
+    hosts: {ep: "include = /etc/condor/site.conf\n"}
+    fires: {hosts: [ep], knob: include, at: "50-site.conf:1", severity: warning}
+  - title: a label that says what the host is, and a macro that is used
+    hosts: {ep: "ROLE = Execute\nPOLICY = Desktop\nCONDOR_ADMIN = $(POLICY)@example.org\n"}

@@ -53,3 +53,7 @@ examples:
   - title: a config tree does not show the hardware
     hosts: {ep: "SLOT_TYPE_1 = cpus=4096\nNUM_SLOTS_TYPE_1 = 1\n"}
     not_evaluated: true
+  - title: each slot asks for all the GPUs of a list
+    hosts:
+      ep: "MACHINE_RESOURCE_GPUs = CUDA0, CUDA1\nNUM_CPUS = 8\nSLOT_TYPE_1 = cpus=4, GPUs=2\nNUM_SLOTS_TYPE_1 = 2\n"
+    fires: {hosts: [ep], knob: SLOT_TYPE_1, at: "50-site.conf:3", says: the startd has 2}

@@ -4,7 +4,8 @@ summary: Anyone who reaches the port can do more than read
 why: >
   With `CLAIMTOBE` a client picks its own name, so only the host part of an allow list protects anything; a
   limited host list makes this a warning. An allow list of `*` admits strangers when authentication is not
-  required or `ANONYMOUS` is accepted. `QUEUE_ALL_USERS_TRUSTED` lets every user act as any other.
+  required or `ANONYMOUS` is accepted. Above `WRITE` it also does where the site has set up SSL and asks for no client
+  certificate, which is a warning. `QUEUE_ALL_USERS_TRUSTED` lets every user act as any other.
 
   The rule is quiet for the `READ` and `CLIENT` levels, for `*` behind required, strong authentication,
   where a deny list closes the gap, and for daemons that listen on loopback only.
@@ -40,3 +41,19 @@ examples:
         SEC_DEFAULT_AUTHENTICATION_METHODS = CLAIMTOBE
         NETWORK_INTERFACE = 127.0.0.1
         BIND_ALL_INTERFACES = False
+  - title: SSL needs no client certificate, and the deny list has the wrong name
+    hosts:
+      cm: |
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, IDTOKENS, SSL
+        AUTH_SSL_SERVER_CERTFILE = /etc/host.crt
+        ALLOW_DAEMON = *
+        DENY_DAEMON = anonymous@*
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:3", severity: warning}
+  - title: SSL beside an open WRITE level, and unmapped daemons are denied
+    hosts:
+      cm: |
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, IDTOKENS, SSL
+        AUTH_SSL_SERVER_CERTFILE = /etc/host.crt
+        ALLOW_WRITE = *
+        ALLOW_DAEMON = *
+        DENY_DAEMON = *@unmapped

@@ -55,3 +55,10 @@ examples:
         GROUP_QUOTA_group_chem = 4
         GROUP_QUOTA_group_phyics = 4
     fires: {hosts: [cm], knob: GROUP_QUOTA_group_phyics, at: "50-site.conf:3", says: GROUP_QUOTA_group_physics}
+  - title: a group's knob leaves out the start of its name
+    hosts:
+      cm: "GROUP_NAMES = group_geo\nGROUP_QUOTA_group_geo = 4\nGROUP_ACCEPT_SURPLUS_geo = True\n"
+    fires: {hosts: [cm], knob: GROUP_ACCEPT_SURPLUS_geo, at: "50-site.conf:3", says: GROUP_ACCEPT_SURPLUS_group_geo}
+  - title: the knob of a group that has left
+    hosts:
+      cm: "GROUP_NAMES = group_geo\nGROUP_QUOTA_group_geo = 4\nGROUP_ACCEPT_SURPLUS_group_chemistry = True\n"

@@ -21,6 +21,7 @@ _UNITS_SINCE = (25, 4, 0)
 _SPELLINGS = {"ram": "memory", "virtualmemory": "swap"} | {name: name for name in STANDARD_RESOURCES}
 _LEADING_NUMBER = re.compile(r"\s*([-+]?(?:[0-9]{1,18}\.?[0-9]*|\.[0-9]+))\s*([kmgtp]?)", re.IGNORECASE)
 _WHOLE_SIZE = re.compile(r"auto(?:matic)?|min(?:imal)?|[-+]?[0-9.]+\s*(?:%|/\s*[0-9.]+|[kmgtp]i?b?)?")
+_DEVICE_ID = re.compile(r"(?:\w|/[a-z])[\w./:-]*")
 _COUNT_KNOB = re.compile(r"(?:.*\.)?NUM_SLOTS_TYPE_([1-9][0-9]{0,8})")
 _RESOURCE_KNOB = re.compile(r"(?:.*\.)?(MACHINE_RESOURCE_(INVENTORY_)?(?!NAMES$)(\w+))")
 
@@ -116,10 +117,20 @@ class _Reader:
             match = _RESOURCE_KNOB.fullmatch(key)
             if match and self._view[match[1]].raw:
                 tag = match[3].lower()
-                totals[tag] = None if match[2] or tag in totals else self._integer(match[1], None)
+                totals[tag] = None if match[2] or tag in totals else self._quantity(match[1])
         if self._view["STARTD_DETECT_GPUS"].raw:
             totals.setdefault("gpus", None)
         return totals
+
+    def _quantity(self, name: str) -> int | None:
+        """A custom resource's number, or the number of ids in its list."""
+        setting = self._view[name]
+        number = self._integer(name, None)
+        if number is not None or not self._known(setting) or self._view[f"OFFLINE_{name}"].raw:
+            return number
+        ids = setting.items
+        is_a_list = all(map(_DEVICE_ID.fullmatch, ids)) and (len(ids) > 1 or setting.value[:1].isalpha())
+        return len(ids) if is_a_list else None
 
     def types(self, cpus: int | None, custom: frozenset[str]) -> tuple[SlotType, ...]:
         matches = [_COUNT_KNOB.fullmatch(key) for key in self._view.configured if "NUM_SLOTS_TYPE_" in key]

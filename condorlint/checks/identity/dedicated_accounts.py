@@ -89,6 +89,26 @@ def dedicated_account_unsafe(pool: Pool) -> Iterator[Result]:
                         subject="shared account",
                     )
             yield from _matched_owners(pool, pattern, hosts)
+            for accounts, group in pool.group(hosts, _only_accounts).items():
+                if accounts and not _matching(pattern, set(accounts)):
+                    yield Problem(
+                        "The pattern matches none of the slots' accounts, so none of them counts as dedicated.",
+                        blame=[On(group, _PATTERN, "STARTER")],
+                        context=[Observed("accounts", listed(sorted(accounts)), "SLOT<N>_USER", group)],
+                        severity=Severity.WARNING,
+                        fix="Make the pattern fit the whole name of each account.",
+                        subject="no account",
+                    )
+
+
+def _only_accounts(host: Host) -> frozenset[str]:
+    """The accounts of all jobs on a Unix host, or none where jobs may have others."""
+    view = host.seen_by("STARTER")
+    users = slot_users(view).values()
+    has_others = view[FALLBACK].is_configured or as_flag(view["STARTER_ALLOW_RUNAS_OWNER"], True) is not False
+    if host.is_windows or has_others or any(map(is_per_slot, users)):
+        return frozenset()
+    return frozenset(each.value for each in users)
 
 
 def _matched_owners(pool: Pool, pattern: re.Pattern[str], hosts: list[Host]) -> Iterator[Result]:

@@ -22,6 +22,7 @@ from condorlint.checks.security.links import Link, links_of, unseen_tokens
 from condorlint.checks.security.refusals import Refusals, by_identity
 from condorlint.condor.security import Access, Failure, credentials_of, handshake, peer_of
 from condorlint.condor.security.access import EVERYONE, UNAUTHENTICATED
+from condorlint.condor.security.handshakes import server_identity
 from condorlint.condor.security.policy import version_of
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
@@ -69,6 +70,8 @@ def peers_refused(pool: Pool) -> Iterator[Result]:
         elif any(each.method for each in link.negotiated.attempts):
             context.append(On(refused, link.client.policy.methods.setting.name, link.client_daemon))
         blame = [link.on_servers(setting)]
+        if _passed_over(link):
+            blame.append(link.on_servers(link.server.policy.methods.setting))
         yield Problem(first.message, blame, context, severity=first.severity, fix=first.fix)
 
 
@@ -79,12 +82,22 @@ def _lacks_only_a_name(link: Link, setting: Setting) -> bool:
     return not any(entry.matches_user(UNAUTHENTICATED) for entry in entries)
 
 
+def _passed_over(link: Link) -> tuple[str, ...]:
+    """The methods that are never tried, because SSL comes before them and succeeds."""
+    attempts, methods = link.negotiated.attempts, link.negotiated.common_methods
+    return methods[methods.index("SSL") + 1 :] if [each[:2] for each in attempts] == [("SSL", True)] else ()
+
+
 def _refusal(link: Link, setting: Setting, pool: Pool) -> Problem:
     access, severity = link.lists, link.severity
     fix = f"Add the peers to {setting.name}, as user@domain or user@domain/host."
     if not setting:
         reason = f"{setting.name} is not set, and nothing else grants {link.level} access"
         fix = f"Set {setting.name} to the identities that need it, such as condor@$(TRUST_DOMAIN)."
+    elif later := _passed_over(link):
+        reason = f"SSL succeeds before {later[0]} is tried, and gives an identity that {setting.name} refuses"
+        fix = f"Put SSL last in {link.server.policy.methods.setting.name}, or map the peers' certificates."
+        severity = Severity.WARNING
     elif setting == access.deny:
         reason, fix = f"{setting.name} shuts them out", f"Narrow {setting.name}."
         severity = severity if setting.value in EVERYONE else Severity.WARNING
@@ -109,13 +122,13 @@ def servers_distrusted(pool: Pool) -> Iterator[Problem]:
     remote = (link for link in links_of(pool).found if not link.local)
     with_lists = [link for link in remote if not link.client.access.permits(None)]
     names = frozenset(host.full_hostname for host in pool.hosts) if with_lists else frozenset()
-    rejected: dict[tuple[Access, Host], list[Host]] = {}
+    rejected: dict[tuple[Access, str | None, Host], list[Host]] = {}
     first_of: dict[tuple[Host, str], Link] = {}
     for link in with_lists:
-        access = link.client.access
-        key = access, link.servers[0]
+        access, name = link.client.access, server_identity(link.client, link.negotiated)
+        key = access, name, link.servers[0]
         if key not in rejected:
-            rejected[key] = [h for h in link.servers if access.permits(None, peer_of(h, names)) is False]
+            rejected[key] = [h for h in link.servers if access.permits(name, peer_of(h, names)) is False]
         if not (servers := rejected[key]) or access.is_flawed:
             continue
         verdict = handshake(link.client, link.server, server_peer=peer_of(servers[0], names))

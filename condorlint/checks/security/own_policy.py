@@ -128,7 +128,24 @@ def _opening(side: Endpoint) -> tuple[Setting, Problem] | None:
             blame=[access.allow],
             context=[policy.authentication.setting],
         )
+    if _admits_ssl_without_certificate(side):
+        return access.allow, Problem(
+            f"Anyone who reaches the port can {power}: everyone is allowed, and SSL succeeds without a client "
+            f"certificate, as {UNAUTHENTICATED}.",
+            blame=[access.allow],
+            context=[policy.methods.setting, access.deny],
+            severity=Severity.WARNING,
+            fix="Name the identities in the allow list, or deny *@unmapped.",
+        )
     return None
+
+
+def _admits_ssl_without_certificate(side: Endpoint) -> bool:
+    # The schedd itself keeps unmapped clients from its queue, so HTCondor's templates leave WRITE open.
+    if side.level == "WRITE" or "SSL" not in side.policy.methods.names:
+        return False
+    is_denied = side.access.denied if side.maps_names else side.access.denies(UNAUTHENTICATED, None)
+    return side.ssl.has_certificate and not side.ssl.is_strict and not is_denied
 
 
 def _is_private(view: Config) -> bool:

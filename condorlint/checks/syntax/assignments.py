@@ -20,7 +20,7 @@ from condorlint.checks import Evidence, Location, Problem, config_check
 from condorlint.checks.edits import replacing, row_of
 from condorlint.checks.syntax.faults import line_problem
 from condorlint.checks.syntax.typed_values import unreadable_knobs
-from condorlint.condor.knobs import Kind, is_attribute, knob
+from condorlint.condor.knobs import Kind, is_attribute, knob, template
 from condorlint.condor.source import Continuation, Else
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
@@ -110,7 +110,7 @@ def _swallowed(host: Host, line: ConfigLine, continuation: Continuation) -> str 
 @config_check("pseudo-assignment", needs=Evidence.SOURCES, lint=True)
 def pseudo_assignment(host: Host) -> Iterator[Problem]:
     for line in lines(host):
-        if problem := _wrong_operator(host, line) or _joined(host, line):
+        if problem := _statement_as_macro(host, line) or _wrong_operator(host, line) or _joined(host, line):
             yield problem
     for file, parsed in documents(host):
         for each in parsed.statements:
@@ -142,6 +142,35 @@ def bare_carriage_return(host: Host) -> Iterator[Problem]:
                 fix="Save the file with LF or CRLF line ends.",
                 subject=source.name,
             )
+
+
+def _statement_as_macro(host: Host, line: ConfigLine) -> Problem | None:
+    """The problem of `ROLE = Execute` or `include = FILE`, where the macro is no label and nothing uses it."""
+    key = line.name.upper()
+    category = key.removeprefix("USE_")
+    if line.name == "include" and line.value:
+        meant = f"include : {line.value}"
+    elif category in _CATEGORIES and _names_unused_template(host, category, line.value):
+        meant = f"use {category} : {line.value}"
+    else:
+        return None
+    # Beside a fragment, other files may use the macro.
+    is_doubtful = host.is_fragment and key in _CATEGORIES and line.assignment.operator != ":"
+    use = re.compile(rf"(?:\(|\bdefined\s+){key}\b", re.I)
+    is_used = key in advertised_names(host) or any(use.search(source.text or "") for source in host.sources)
+    if is_doubtful or is_used or host.config_error:
+        return None
+    message = f"This line only sets a macro called {line.name}, which nothing uses."
+    return line_problem(line, line.start, message, severity=Severity.WARNING, fix=f"Write `{meant}`.")
+
+
+def _names_unused_template(host: Host, category: str, value: str) -> bool:
+    facts = template(category, re.split(r"[\s,(]", value)[0])
+    if facts is None:
+        return False
+    if facts.daemons:
+        return not all(map(host.runs, facts.daemons))
+    return not facts.sets <= defined_names(host)
 
 
 def _wrong_operator(host: Host, line: ConfigLine) -> Problem | None:

@@ -57,9 +57,16 @@ def _unlisted(host: Host, view: Config, setting: Setting) -> tuple[Setting, str,
         return None
     for listing, listed in _members(view, placeholder)[:_MOST_MEMBERS]:
         is_slip = within(member, listed.upper(), 1) and not differ_in_digits_only(member, listed.upper())
-        if is_slip and len(listed) >= _SHORTEST_MEMBER:
+        is_same_group = placeholder.name == "group" and _is_same_group(member, listed.upper())
+        if is_same_group or (is_slip and len(listed) >= _SHORTEST_MEMBER):
             return setting, member, listing, listed
     return None
+
+
+def _is_same_group(written: str, listed: str) -> bool:
+    """Whether the names differ only in the customary `group_`, or the written one lacks its parents."""
+    written, listed = written.removeprefix("GROUP_"), listed.removeprefix("GROUP_")
+    return written == listed or listed.endswith(f".{written}")
 
 
 def _members(view: Config, placeholder: Placeholder) -> list[tuple[Setting, str]]:

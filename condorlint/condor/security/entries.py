@@ -9,8 +9,10 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from condorlint.model.addresses import ip_of
 from condorlint.model.host import Basis, Host
 
+_BEHIND_NAT = ("CCB_ADDRESS", "TCP_FORWARDING_HOST", "PRIVATE_NETWORK_NAME")
 _ANY_USER = ("*", "*@*")
 _POOL_ALIASES = {"condor": "condor_pool", "condor_pool": "condor"}
 _ADDRESS_RANGE = re.compile(r"(?:[0-9]+\.){3}[0-9]+-[0-9.]+|(?:[0-9]+\.){1,2}\*(?:\.[0-9]+){1,2}")
@@ -29,9 +31,19 @@ class Peer(NamedTuple):
 
 def peer_of(host: Host, known_names: frozenset[str] = frozenset()) -> Peer:
     if host.basis is not Basis.LIVE or host.system is None:
-        return Peer(host.full_hostname, None, (), known_names)
+        return Peer(host.full_hostname, _chosen_address(host), (), known_names)
     others = tuple([address for _, address in host.system.interfaces or ()])
     return Peer(host.full_hostname, host.config["IP_ADDRESS"].expanded or None, others, known_names)
+
+
+def _chosen_address(host: Host) -> str | None:
+    """The one address that the files give the host, unless they hint that peers see another."""
+    view = host.seen_by("MASTER")
+    interface = view["NETWORK_INTERFACE"]
+    address = ip_of(interface.raw)
+    if address is None or address.is_loopback or address.is_unspecified:
+        return None
+    return None if any(view[knob].is_configured for knob in _BEHIND_NAT) else str(address)
 
 
 class Entry(NamedTuple):

@@ -57,13 +57,18 @@ def handshake(
     verdict = authorize(negotiate(client, server, local), client, server, peer)
     if verdict.connects is False:
         return verdict
-    # The name under which a client knows its server is not modelled.
-    access = client.access
-    trusts = access.permits(None, server_peer)
+    access, name = client.access, server_identity(client, verdict)
+    trusts = access.permits(name, server_peer)
     if trusts is False:
-        setting = access.deny if access.denies(None, server_peer) else access.allow
+        setting = access.deny if access.denies(name, server_peer) else access.allow
         return verdict._replace(connects=False, failure=Failure.DISTRUSTED, client_setting=setting)
     return verdict if trusts else verdict._replace(connects=None)
+
+
+def server_identity(client: Endpoint, verdict: Verdict) -> str | None:
+    """The name under which a client knows its server, which is modelled only for SSL without a map file."""
+    is_by_ssl = {each.method for each in verdict.attempts} == {"SSL"}
+    return "ssl@unmapped" if is_by_ssl and not client.maps_names else None
 
 
 def negotiate(

@@ -41,13 +41,20 @@ def attempt(method: str, client: Endpoint, server: Endpoint, local: bool) -> Att
         works = is_same_secret(ours, theirs) if ours and theirs else None
         is_recent = min(client.version, server.version) >= NEW_PASSWORD_IDENTITY_SINCE
         identity = PASSWORD_IDENTITY if is_recent else f"condor_pool@{client.uid_domain.value}"
-    elif method == "SSL" and server.credentials.lacks_certificate:
-        works = False
+    elif method == "SSL":
+        works = False if server.credentials.lacks_certificate else _is_set_up_for_ssl(client, server) or None
     elif method == "FS":
         works = local
     elif method in ("CLAIMTOBE", "ANONYMOUS"):
         works = True
     return Attempt(method, works, identity)
+
+
+def _is_set_up_for_ssl(client: Endpoint, server: Endpoint) -> bool:
+    """Whether each side can verify the certificate that the other shows. A client need not show one."""
+    ours, theirs = client.ssl, server.ssl
+    is_accepted = (theirs.has_authorities or not ours.has_certificate) and not theirs.is_strict
+    return theirs.has_certificate and ours.has_authorities and is_accepted and not ours.is_strict
 
 
 def token_attempt(client: Endpoint, server: Endpoint) -> Attempt | TokenFault:
