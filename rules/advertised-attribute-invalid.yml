@@ -7,7 +7,7 @@ why: >
   text without quotes.
 
   A definition for single slots or in some branch is enough, and so is an attribute that may be set at run
-  time.
+  time. A startd's attribute that another execute host defines is info.
 fix: "Define the attribute, and put text in double quotes."
 versions: all
 evidence: [src/condor_utils/condor_config.cpp, src/condor_startd.V6/Resource.cpp]
@@ -36,3 +36,8 @@ examples:
         Cores = TotalCpus
         SLOT1_IsFast = True
         STARTD_ATTRS = Building, Cores, IsFast
+  - title: a common list, and only one machine defines the attribute
+    hosts:
+      ep1: "STARTD_ATTRS = $(STARTD_ATTRS) HasScratch\n"
+      ep2: "STARTD_ATTRS = $(STARTD_ATTRS) HasScratch\nHasScratch = True\n"
+    fires: {hosts: [ep1], knob: HasScratch, at: "50-site.conf:1:32", severity: info}

@@ -3,8 +3,8 @@ severity: error
 summary: Central managers disagree on how they take over from each other
 why: >
   HAD keeps one negotiator active only if every central manager has the same HAD_LIST, in the same order, finds
-  itself in it, and lets HAD control its negotiator. Without replication, which is a warning, user priorities are
-  lost at a failover.
+  itself in it, and lets HAD control its negotiator. Without replication user priorities are lost at a failover.
+  That is a warning, and info where the site has turned it off itself.
 fix: Give all central managers one shared file with the HAD and replication settings.
 versions: all
 evidence: [src/condor_had/StateMachine.cpp, src/condor_had/AbstractReplicatorStateMachine.cpp]
@@ -55,7 +55,7 @@ examples:
   - title: replication is off
     hosts:
       cm: {files: *had, config: "HAD_USE_REPLICATION = False\n"}
-    fires: {hosts: [cm], knob: HAD_USE_REPLICATION, at: null, severity: warning}
+    fires: {hosts: [cm], knob: HAD_USE_REPLICATION, at: null, severity: info}
   - title: two central managers that agree, in other spellings
     hosts:
       cm: {files: *had}

@@ -6,6 +6,7 @@ why: >
   still read, but only in part when `STARTD_ATTRS` is set too.
 
   A knob that another value uses is left alone. Without `--condor-version`, `lint` reports removals as info.
+  So is a knob without a successor that is `False` or `NONE`.
 fix: "Delete the setting, and see the version history for what replaces it."
 versions: all
 evidence: [src/condor_utils/param_info.in, src/condor_startd.V6/Resource.cpp]
@@ -33,3 +34,6 @@ examples:
     hosts:
       ep:
         files: {condor_config: "CRED_STORE_DIR = $(LOCAL_DIR)/lib/condor/cred_dir\n"}
+  - title: a feature that is gone is turned off
+    hosts: {cm: "CONDOR_DEVELOPERS = NONE\n"}
+    fires: {hosts: [cm], knob: CONDOR_DEVELOPERS, at: "50-site.conf:1", severity: info}

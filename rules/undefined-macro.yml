@@ -4,7 +4,8 @@ summary: "A value uses a macro that nothing defines, or one that is not expanded
 why: >
   An undefined `$(NAME)` expands to nothing, which leaves a hole in a path or an expression. `${NAME}`, an
   unclosed `$(` and a default with an operator in it, such as `$(X:a-b)`, stay as text. It is an error where
-  a boolean, number or expression is then unreadable.
+  a boolean, number or expression is then unreadable. Otherwise a name with `EXTRA`, `ADDITIONAL` or `OPTIONAL`
+  is info, since it is left for single hosts to fill.
 
   A macro with a default, one of HTCondor's optional knobs, a macro that only some branch defines, and the
   bodies of transforms and routes are left alone. `lint` does not blame a fragment for a macro that another
@@ -46,3 +47,6 @@ examples:
         ALLOW_READ = * $(FLOCK_FROM)
         MINE = $(MINE) a
         JOB_TRANSFORM_Tag = SET Tag $(MY.Owner)
+  - title: a place for a host's own additions
+    hosts: {ep: "DAEMON_LIST = $(DAEMON_LIST) $(EXTRA_DAEMONS)\n"}
+    fires: {hosts: [ep], knob: EXTRA_DAEMONS, at: "50-site.conf:1", severity: info}

@@ -46,6 +46,7 @@ def _ignored_type(view: Config, number: int, settings: list[Setting]) -> Iterato
             f"Slot type {number} has no count, so the startd makes no such slot and ignores its settings.",
             blame=settings,
             context=[count],
+            severity=Severity.INFO if _is_on_offer(view, settings[0]) else None,
             fix=f"Set {count.name}, and restart the startd.",
             subject=f"type {number}",
         )
@@ -56,6 +57,15 @@ def _ignored_type(view: Config, number: int, settings: list[Setting]) -> Iterato
             fix="Renumber the type or raise MAX_SLOT_TYPES, and restart the startd.",
             subject=f"type {number}",
         )
+
+
+def _is_on_offer(view: Config, setting: Setting) -> bool:
+    """Whether the setting's file defines types to choose from, and another file gives one of them a count."""
+    counts = ((key, count) for key, count in view.configured.items() if key.startswith("NUM_SLOTS_TYPE_"))
+    return any(
+        view[key.replace("NUM_SLOTS", "SLOT")].origin.source == setting.origin.source != count.origin.source
+        for key, count in counts
+    )
 
 
 def _plain_count(host: Host, view: Config) -> Iterator[Problem]:

@@ -22,7 +22,7 @@ from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import scan
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
-from condorlint.model.settings import Setting, plain_name
+from condorlint.model.settings import Setting, plain_name, plain_name
 
 _CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
 _MOST_ROWS = 20
@@ -91,13 +91,19 @@ def config_unstable(host: Host) -> Iterator[Problem]:
         if "$" not in setting.raw or not setting.is_site_written or not _is_shared_value(setting.name):
             continue
         for feeder in with_its_macros(view, setting):
-            function = next((ref.function for ref in scan(feeder.raw) if ref.function in _CHANGING), None)
-            if function and feeder.is_site_written:
+            call = next((ref for ref in scan(feeder.raw) if ref.function in _CHANGING), None)
+            if call and feeder.is_site_written:
+                function = call.function
+                if function == "ENV":  # Containers are configured so.
+                    is_usual = host.basis is Basis.LINT or call.default is not None
+                else:  # This is how hosts are spread over a tree of collectors.
+                    is_usual = plain_name(setting.name) == "COLLECTOR_HOST"
                 how = "the environment of each process" if function == "ENV" else "a new draw at each look-up"
                 yield Problem(
                     f"Hosts must agree on {setting.name}, but ${function} makes it depend on {how}. Daemons"
                     " and tools on one host can see different values.",
                     blame=[Marked(feeder, f"${function}"), *([setting] if feeder != setting else [])],
+                    severity=Severity.INFO if is_usual else None,
                 )
                 break
 

@@ -6,16 +6,19 @@ import re
 from collections.abc import Iterator
 
 from condorlint.analysis.assignments import defined_names
+from condorlint.analysis.equal_hosts import equal_hosts
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values, value_of
-from condorlint.analysis.site_attributes import provided_by
+from condorlint.analysis.site_attributes import Provided, provided_by
 from condorlint.analysis.tracing import written_at
-from condorlint.checks import Problem, config_check
-from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks import Problem, pool_check
+from condorlint.checks.syntax.faults import Fault, judge_configurations
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.knobs import is_attribute, is_builtin
 from condorlint.model.host import Host
+from condorlint.model.pool import Pool
 from condorlint.model.remembering import remembered
+from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 
 _LIST = re.compile(r"(?:SLOT\w+_)?(STARTD|SCHEDD|MASTER|COLLECTOR|NEGOTIATOR|STARTER|SUBMIT)_(?:ATTRS|EXPRS)")
@@ -46,10 +49,19 @@ def advertised_values(host: Host) -> list[Value]:
     return [value for value in found if value]
 
 
-@config_check("advertised-attribute-invalid", lint=True)
-def advertised_attribute_invalid(host: Host) -> Iterator[Problem]:
-    bad_values = (_bad_value(host, each) for each in advertised_values(host))
-    return site_problems([*_without_value(host), *bad_values])
+@pool_check("advertised-attribute-invalid", lint=True)
+def advertised_attribute_invalid(pool: Pool) -> Iterator[Problem]:
+    workers = (hosts[0] for hosts in equal_hosts(pool) if hosts[0].runs("STARTD"))
+    on_some_worker = frozenset[str]().union(*map(defined_names, workers))
+
+    def faults(host: Host, _: Provided) -> Iterator[Fault | None]:
+        for fault in _without_value(host):
+            # A common file may list what only some kinds of machine define.
+            is_optional = fault.subject in on_some_worker and "STARTD" in fault.value.name.upper()
+            yield fault._replace(severity=Severity.INFO) if is_optional else fault
+        yield from (_bad_value(host, each) for each in advertised_values(host))
+
+    return judge_configurations(pool, faults)
 
 
 def _without_value(host: Host) -> Iterator[Fault]:

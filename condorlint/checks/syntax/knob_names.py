@@ -101,12 +101,13 @@ def removed_knob(host: Host) -> Iterator[Problem]:
             continue  # The condition may test the version.
         successor = table("curated/renames").row(plain_name(setting.name))[1]
         prefix = setting.name[: setting.name.rfind(".") + 1]
+        turns_off = setting.raw.strip().upper() in ("FALSE", "NONE") and not successor
         yield Problem(
             f"HTCondor {removed[0]}.{removed[1]} and later do not read {setting.name}, so the setting has no effect"
             + ("." if host.version else " there."),
             blame=[setting],
             # Without a version to go by, the files may be meant for a release that has it.
-            severity=None if host.version else Severity.INFO,
+            severity=None if host.version and not turns_off else Severity.INFO,
             fix=f"Write {prefix}{successor}, which replaces it." if successor else None,
             edits=renaming(host, setting.name, prefix + successor) if successor and host.version else (),
         )

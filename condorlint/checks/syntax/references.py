@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from condorlint.analysis.assignments import ConfigLine, defined_names, is_deferred, lines
 from condorlint.checks import Evidence, Problem, Result, Unknown, config_check
@@ -13,11 +14,14 @@ from condorlint.condor.knobs import is_builtin, is_template_name, knob, newer_th
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.model.host import Host
 from condorlint.model.remembering import remembered
+from condorlint.model.report import Severity
 from condorlint.model.settings import plain_name
 from condorlint.model.spelling import near_words
 
 _FUNCTIONS = ("ENV", "INT", "REAL", "STRING", "EVAL", "SUBSTR", "CHOICE", "RANDOM_CHOICE", "RANDOM_INTEGER")
 _SET_AT_RUN_TIME = ("STARTER_SLOT_NAME", "LOCALNAME", "SUBSYSTEM", "CONFIG_ROOT", "TILDE", "DOLLAR")
+# Common files leave such macros for single hosts to fill.
+_FOR_ADDITIONS = re.compile(r"(?:^|_)(?:EXTRA|ADDITIONAL|OPTIONAL)(?:_|$)")
 _SHELL_STYLE = re.compile(r"(?<![$\\])\$([A-Za-z_][A-Za-z0-9_]*)(?![\w(])")
 
 
@@ -74,7 +78,9 @@ def _empty(host: Host, line: ConfigLine, reference: Reference) -> Problem:
     near = next((each for each in slips if each != plain_name(line.name)), None) or suggest(name)
     fault = f"uses $({name}), which nothing defines, so it expands to nothing."
     fix = f"Write $({near}) if that is meant, or define {name}." if near else None
-    return _problem(host, line, (reference.start, reference.end), fault, fix, also=[name])
+    problem = _problem(host, line, (reference.start, reference.end), fault, fix, also=[name])
+    is_left_open = _FOR_ADDITIONS.search(key) and not near and problem.severity is None
+    return replace(problem, severity=Severity.INFO) if is_left_open else problem
 
 
 def _problem(

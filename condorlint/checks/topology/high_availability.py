@@ -29,10 +29,11 @@ def had_inconsistent(pool: Pool) -> Iterator[Problem]:
         yield from _disagreement(pool, On(managers, knob, "HAD"), _flag(knob), effect, severity)
     replicating = [host for host in managers if _flag("HAD_USE_REPLICATION")(host)]
     if not replicating:
+        is_meant = all(host.seen_by("HAD")["HAD_USE_REPLICATION"].is_site_written for host in managers)
         yield Problem(
             f"Replication is off, {_PRIORITIES_LOST}",
             blame=[On(managers, "HAD_USE_REPLICATION", "HAD")],
-            severity=Severity.WARNING,
+            severity=Severity.INFO if is_meant else Severity.WARNING,
             fix="Set HAD_USE_REPLICATION and REPLICATION_LIST, and add REPLICATION to DAEMON_LIST.",
         )
     if idle := [host for host in replicating if not host.runs("REPLICATION")]:
