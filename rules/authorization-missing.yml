@@ -13,7 +13,9 @@ why: >
   method can satisfy. A schedd that admits mapped or Kerberos users and no local ones is only noted.
 
   With `SSL` and `SCITOKENS`, a name that the map file does not fit gets the domain `unmapped`. The map file
-  does not apply to `IDTOKENS` and `PASSWORD`.
+  does not apply to `IDTOKENS` and `PASSWORD`. The first method in the server's list that succeeds gives the
+  identity. `SSL` is taken to succeed where the site has named the server's certificate and the client's authorities.
+  A config tree has the address in its `NETWORK_INTERFACE`, unless it seems to be behind NAT.
 
   The rule is quiet where `LEGACY_ALLOW_SEMANTICS` or a higher level supplies the access, and where a match
   depends on a netgroup, a DNS alias, a realm in `krb5.conf`, or a token, certificate or map that was not read.
@@ -181,3 +183,29 @@ examples:
     hosts:
       ap: "SEC_WRITE_AUTHENTICATION_METHODS = SCITOKENS\nSEC_CLIENT_AUTHENTICATION_METHODS = IDTOKENS, SCITOKENS\nALLOW_WRITE_SCHEDD = *@example.org\n"
     fires: {hosts: [ap], knob: ALLOW_WRITE_SCHEDD, at: "50-site.conf:3"}
+  - title: SSL comes before the tokens, and succeeds without a client certificate
+    hosts:
+      cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL, IDTOKENS\nAUTH_SSL_SERVER_CERTFILE = /etc/host.crt\n"
+      ep: &verifying "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, IDTOKENS, SSL\nAUTH_SSL_CLIENT_CAFILE = /etc/ca.crt\n"
+    fires: {hosts: [cm], knob: SEC_DEFAULT_AUTHENTICATION_METHODS, at: "50-site.conf:1", says: Put SSL last, severity: warning}
+  - title: SSL comes first, and gives way for a client without a certificate
+    hosts:
+      cm: |
+        SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL, IDTOKENS
+        AUTH_SSL_SERVER_CERTFILE = /etc/host.crt
+        AUTH_SSL_REQUIRE_CLIENT_CERTIFICATE = True
+      ep: *verifying
+  - title: a client denies unmapped servers, and has no map
+    hosts:
+      cm: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nALLOW_DAEMON = *@unmapped\n"
+      ep: "SEC_DEFAULT_AUTHENTICATION_METHODS = FS, SSL\nDENY_CLIENT = ssl@unmapped\n"
+    fires: {hosts: [ep], knob: DENY_CLIENT, at: "50-site.conf:2", severity: warning}
+  - title: a worker's address is in none of the listed networks
+    hosts:
+      cm: &network "ALLOW_DAEMON = condor@example.org/10.5.254.*\n"
+      ep: "NETWORK_INTERFACE = 10.5.244.17\n"
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:1", severity: warning}
+  - title: a worker behind NAT connects from another address
+    hosts:
+      cm: *network
+      ep: "NETWORK_INTERFACE = 192.168.0.17\nCCB_ADDRESS = $(COLLECTOR_HOST)\n"

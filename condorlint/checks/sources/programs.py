@@ -22,7 +22,7 @@ from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.macros import scan
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
-from condorlint.model.settings import Setting, plain_name, plain_name
+from condorlint.model.settings import Setting, plain_name
 
 _CHANGING = ("RANDOM_CHOICE", "RANDOM_INTEGER", "ENV")
 _MOST_ROWS = 20
