@@ -98,3 +98,20 @@ examples:
         use FEATURE : StartdCronPeriodic(Matlab, 5m, /opt/site/matlab)
         STARTD_CRON_Matlab_PREFIX = Site
         START = MatlabJob =!= True || SiteMatlab =?= True
+  - title: a transform tests and sets the plural of a standard attribute
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          REQUIREMENTS SendCredentials =?= True
+          SET SendCredentials False
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:4:7"}
+  - title: a list from which a transform picks the standard attribute
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          SET ProjectNames "a,b"
+          EVALSET ProjectName split(ProjectNames)[0]
+        @end

@@ -8,6 +8,11 @@ why: >
   `JobStatus == 1 && JobStatus == 2`. A rank that reads an attribute which most jobs lack is undefined as a
   whole for them. That is info, unless a slot's `RANK` reads a request that ordinary jobs do not make.
 
+  A part that looks in the wrong ad is reported even where the rest works. So are a test of a state in which the
+  daemon does not look at the policy, a `MachineAttrName0` that the schedd does not record, a
+  `PREEMPTION_REQUIREMENTS` that takes the larger priority for the better, and a `DEFRAG_WHOLE_MACHINE_EXPR` that
+  no machine of the pool can meet. The lines of transforms and routes are judged as policies too.
+
   A policy that waits for an attribute which a job can bring, and one that is switched off with `False`, are
   deliberate.
 fix: "Correct the marked part: its scope, its quotes or the type of its value."
@@ -77,3 +82,37 @@ examples:
     hosts:
       ep: |
         START = regexp("@example[.]org$", TARGET.User) && regexp("^[a-z]+(@.*)?$", TARGET.Owner)
+  - title: a hold whose second reason reads the slot
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_HOLD = NumJobStarts > 9 || MemoryUsage > Memory
+    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_HOLD, at: "50-site.conf:1:58"}
+  - title: a route's requirements have no TARGET
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_ROUTE_NAMES = Big
+        JOB_ROUTER_ROUTE_Big @=end
+          REQUIREMENTS TARGET.WantBig =?= True
+          UNIVERSE vanilla
+        @end
+    fires: {hosts: [ap], knob: JOB_ROUTER_ROUTE_Big, at: "50-site.conf:4:23"}
+  - title: no machine is large enough to count as whole
+    hosts:
+      cm: |
+        DAEMON_LIST = $(DAEMON_LIST) DEFRAG
+        DEFRAG_DRAINING_MACHINES_PER_HOUR = 1
+        DEFRAG_WHOLE_MACHINE_EXPR = Cpus >= 32
+      ep: |
+        NUM_CPUS = 16
+    fires: {hosts: [cm], knob: DEFRAG_WHOLE_MACHINE_EXPR, at: "50-site.conf:3:1"}
+  - title: one machine is large enough
+    hosts:
+      cm: |
+        DAEMON_LIST = $(DAEMON_LIST) DEFRAG
+        DEFRAG_DRAINING_MACHINES_PER_HOUR = 1
+        DEFRAG_WHOLE_MACHINE_EXPR = Cpus >= 32
+      ep1: |
+        NUM_CPUS = 16
+      ep2: |
+        NUM_CPUS = 32

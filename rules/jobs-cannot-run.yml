@@ -100,3 +100,16 @@ examples:
     hosts:
       ap: {config: "RESERVED_SWAP = 20480\n", live: {system: {virtual_memory_mb: 64000}}}
       ep: ""
+  - title: every job is put into a container, and only some name an image
+    hosts:
+      ap: ""
+      ep: |
+        SINGULARITY_JOB = True
+        SINGULARITY_IMAGE_EXPR = TARGET.SingularityImage
+    fires: {hosts: [ep], knob: SINGULARITY_JOB, at: "50-site.conf:1:19", says: no image}
+  - title: a container for every job, with a default image
+    hosts:
+      ap: ""
+      ep: |
+        SINGULARITY_JOB = True
+        SINGULARITY_IMAGE_EXPR = TARGET.SingularityImage ?: "/images/el9.sif"

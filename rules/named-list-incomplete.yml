@@ -85,3 +85,11 @@ examples:
         STARTER_DEFAULT_JOB_HOOK_KEYWORD = site
         SITE_HOOK_JOB_EXIT = /opt/site/clean
         DEBUG_HOOK_JOB_EXIT = /opt/site/keep
+  - title: a list is replaced after a template has added to it
+    hosts:
+      ep: |
+        use FEATURE : StartdCronPeriodic(disk, 300, /bin/true)
+        STARTD_CRON_JOBLIST = load
+        STARTD_CRON_load_EXECUTABLE = /bin/true
+        STARTD_CRON_load_PERIOD = 60
+    fires: {hosts: [ep], knob: STARTD_CRON_JOBLIST, at: "50-site.conf:1"}

@@ -5,6 +5,7 @@ why: >
   HTCondor takes any number but 0 as true, and a string as neither true nor false. So a limit that ends up as
   the value of a policy, because a comparison is missing or `? :` binds last, applies to every job at once.
   The rule also reports `1 < x < 4`, a reason that is no string, and a time or size that is True or False.
+  A transform must give a standard attribute a value of its type, and a string needs its quotes.
 
   0, 1, a bare attribute such as `RequestGPUs`, and a test that is multiplied by a number are usual, and pass.
 fix: "Compare the value with something, or add the missing parentheses."
@@ -31,3 +32,11 @@ examples:
       ep: |
         START = TARGET.RequestCpus && SlotID % 2
         MAXJOBRETIREMENTTIME = (TARGET.Owner == "ana") * 3600
+  - title: a string without quotes in a transform
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          SET ProjectName physics
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:3:19"}

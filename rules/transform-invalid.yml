@@ -7,7 +7,8 @@ why: >
   that does not parse, which includes any with a macro, makes the daemon drop the whole transform. A `SET` whose
   expression does not parse is skipped, which is a warning. So is one that fails once the configuration's macros
   are filled in, or that calls an unknown function. With an equals sign, `Requirements = ...` only defines
-  a macro, and the transform or route applies to every job.
+  a macro, and the transform or route applies to every job. A route that names neither a universe nor a
+  `GridResource` leads nowhere, and `SET MaxJobs` sets an attribute of the job in place of the route's option.
 
   An `if` takes what it takes in a config file. With a comparison, the transform fails for each job for which
   the comparison is false. The rule judges the site's own transforms and routes, where a list names them.
@@ -98,4 +99,35 @@ examples:
           factor = 2
           DEFAULT SiteImage "$(IMAGE)"
           EVALSET SiteCores $(CORES) * $(factor)
+        @end
+  - title: a route to a local pool without a universe
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_ROUTE_NAMES = Big
+        JOB_ROUTER_ROUTE_Big @=end
+          REQUIREMENTS WantBig =?= True
+          SET RequestMemory 16000
+        @end
+    fires: {hosts: [ap], knob: JOB_ROUTER_ROUTE_Big, at: "50-site.conf:3:1", severity: warning, says: grid universe}
+  - title: a route's limit as an attribute
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_ROUTE_NAMES = Big
+        JOB_ROUTER_ROUTE_Big @=end
+          REQUIREMENTS WantBig =?= True
+          UNIVERSE vanilla
+          SET MaxJobs 5000
+        @end
+    fires: {hosts: [ap], knob: JOB_ROUTER_ROUTE_Big, at: "50-site.conf:6:3", severity: warning}
+  - title: a route to a batch system, with a limit
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_ROUTE_NAMES = Big
+        JOB_ROUTER_ROUTE_Big @=end
+          REQUIREMENTS WantBig =?= True
+          GridResource = "batch slurm"
+          MaxJobs = 5000
         @end

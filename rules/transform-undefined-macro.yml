@@ -4,7 +4,8 @@ summary: A job transform or route reads a macro that nothing defines
 why: >
   In a transform, `$(Name)` is a macro of the transform or of the configuration. A job's attribute is
   `$(MY.Name)`. A macro that nothing defines expands to nothing, so the job gets a wrong value or the line is
-  skipped. `$F(Name)` and `$STRING(Name)` insert the name itself, and `$INT(Name)` ends the daemon.
+  skipped. `$F(Name)` and `$STRING(Name)` insert the name itself, and `$INT(Name)` ends the daemon. They
+  do the same with `MY.Name` for a job that lacks the attribute, unless the transform tests for it.
 
   The rule is quiet about a macro that has a default, that an `if` in the transform tests, or that any transform
   defines. Inside a string, which may be meant to be empty, and where other files are unseen, it reports only
@@ -39,5 +40,22 @@ examples:
           SET Queue "$(SITE_QUEUE)"
           if defined SITE_PROJECT
             SET Project "$(SITE_PROJECT).$(MY.Owner)"
+          endif
+        @end
+  - title: a function on an attribute that jobs may lack
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          SET Tags "$F(MY.UserTags),site"
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:3:13"}
+  - title: a function on an attribute that is tested, or always there
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          if defined MY.UserTags
+            SET Tags "$F(MY.UserTags),$F(MY.Owner)"
           endif
         @end

@@ -4,6 +4,7 @@ summary: An exception in a policy is undefined for jobs that lack the attribute
 why: >
   For a job without `Exempt`, `Exempt != True` is undefined, and not true. So a policy that should spare a few
   jobs spares all but those that say `Exempt = False`, and a `START` that should keep a few out keeps out all.
+  In the same way `x ? x : 0` is undefined, and not 0, where there is no `x`.
 
   The rule is quiet where a transform or `SUBMIT_ATTRS` gives jobs the attribute, and where the policy tests
   for it. It is info where files that were not read may do that.
@@ -31,3 +32,11 @@ examples:
         Exempt = False
         SUBMIT_ATTRS = $(SUBMIT_ATTRS) Exempt
         SYSTEM_PERIODIC_HOLD = RemoteWallClockTime > 86400 && Exempt != True
+  - title: an attribute as its own test
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          SET Cards RequestGPUs ? RequestGPUs : 0
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:3:13"}

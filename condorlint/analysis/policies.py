@@ -9,7 +9,8 @@ from condorlint.analysis.knob_values import Value, knob_values
 from condorlint.analysis.tracing import WrittenAt, written_at
 from condorlint.condor import classad
 from condorlint.condor.classad import Attributes, Expr, Outcome
-from condorlint.condor.knobs.policies import policy_knob
+from condorlint.condor.knobs.policies import PolicyKnob, policy_knob
+from condorlint.condor.transforms import is_transform
 from condorlint.condor.typed_policy import TypedPolicy
 from condorlint.model.host import Host, Version
 from condorlint.model.remembering import remembered
@@ -21,9 +22,15 @@ class HostPolicy(NamedTuple):
     host: Host
     value: Value
     typed: TypedPolicy
+    # The value's text, or for a line of a transform its expression, after blanks that keep it at its offset.
+    text: str
+
+    @property
+    def is_in_transform(self) -> bool:
+        return is_transform(self.value.setting)
 
     def quoted(self, node: Expr) -> str:
-        text = " ".join(self.value.text[node.start : node.end].split())
+        text = " ".join(self.text[node.start : node.end].split())
         return f"`{text}`" if len(text) <= _LONGEST_QUOTATION else f"`{text[: _LONGEST_QUOTATION - 3]}...`"
 
     def written(self, node: Expr) -> WrittenAt:
@@ -40,14 +47,19 @@ def possible_outcomes(tree: Expr | None, version: Version | None, known: Attribu
     return classad.ANYTHING.outcomes
 
 
+def typed_policy(host: Host, value: Value, text: str, knob: PolicyKnob) -> HostPolicy | None:
+    tree = classad.tree_of(text, host.version)
+    # A function from the site's own library may return anything.
+    if tree is None or not all(classad.is_function(call.name) for call in classad.function_calls(tree)):
+        return None
+    return HostPolicy(host, value, TypedPolicy(tree, knob), text)
+
+
 @remembered
 def policies_of(host: Host) -> list[HostPolicy]:
-    found = []
-    for value in knob_values(host):
-        knob = policy_knob(value.name)
-        if knob is None or not host.may_run(knob.daemon) or (tree := value.tree(host.version)) is None:
-            continue
-        # A function from the site's own library may return anything.
-        if all(classad.is_function(call.name) for call in classad.function_calls(tree)):
-            found.append(HostPolicy(host, value, TypedPolicy(tree, knob)))
-    return found
+    found = (
+        typed_policy(host, value, value.text, knob)
+        for value in knob_values(host)
+        if (knob := policy_knob(value.name)) and host.may_run(knob.daemon)
+    )
+    return list(filter(None, found))

@@ -33,7 +33,7 @@ from condorlint.checks.security import (
     trust_domains,
     users,
 )
-from condorlint.checks.slots import hardware, overcommitted, quotas, slot_types
+from condorlint.checks.slots import draining, hardware, overcommitted, quotas, slot_types
 from condorlint.checks.sources import (
     conditionals,
     folders,
@@ -62,6 +62,7 @@ from condorlint.checks.syntax import (
     plain_text,
     quotes,
     references,
+    route_options,
     transforms,
     typed_values,
 )
@@ -131,11 +132,12 @@ _TEXT: _Rules = {
     "removed-knob": [knob_names.removed_knob],
     "trailing-comment": [characters.trailing_comment, plain_text.foreign_comment],
     "transform-invalid": [
+        route_options.route_incomplete,
         transforms.expression_fails,
         transforms.requirements_as_a_macro,
         transforms.transform_invalid,
     ],
-    "transform-undefined-macro": [transforms.transform_undefined_macro],
+    "transform-undefined-macro": [transforms.attribute_may_be_missing, transforms.transform_undefined_macro],
     "undefined-macro": [references.undefined_macro],
     "unknown-knob": [knob_names.unknown_knob, members.member_misspelt],
     "upgrade-desktop-macros": [*expressions.desktop_macros],
@@ -213,6 +215,7 @@ _BEHAVIOUR: _Rules = {
     "expression-always-true": [fixed_tests.needless_test],
     "expression-never-true": [
         fixed_tests.impossible_test,
+        draining.no_machine_is_whole,
         lost_attributes.attribute_without_source,
         never_true.expression_never_true,
     ],
@@ -321,6 +324,7 @@ _OWN_CAUSE: _Rules = {
     "role-lost": [],
     "shadowed-setting": [
         overwriting_templates.replaced_by_template,
+        overwriting_templates.template_limit_replaced,
         shadowing.hidden_by_prefix,
         shadowing.shadowed_setting,
     ],

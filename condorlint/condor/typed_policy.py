@@ -72,6 +72,11 @@ class TypedPolicy:
     def comparisons(self) -> Iterator[Binary]:
         return (node for node in self.nodes if isinstance(node, Binary) and node.operator in COMPARISONS)
 
+    def allows_for_absence(self, name: str) -> bool:
+        """Whether it asks anywhere if the attribute is there, or gives a part that reads it a fallback."""
+        asked = (part for node in classad.walk(self.tree) for part in _asked_if_undefined(node))
+        return any(each.name.lower() == name.lower() for part in asked for each in classad.attributes(part))
+
     def _nodes_in_use(self) -> Iterator[Expr]:
         pending = [self.tree]
         while pending:
@@ -111,6 +116,19 @@ class TypedPolicy:
         """What the choices share, where a plain number takes the unit of the others."""
         kinds = {self[each]._replace(constant=None) for each in choices if self[each].number is None}
         return kinds.pop() if len(kinds) == 1 else Quantity()
+
+
+def _asked_if_undefined(node: Expr) -> Sequence[Expr]:
+    if isinstance(node, FunctionCall):
+        return node.arguments if node.name.lower().startswith("is") else ()
+    if isinstance(node, Binary) and node.operator in ("=?=", "=!="):
+        sides = node.children()
+        return (
+            sides
+            if any(isinstance(each, Literal) and each.value is classad.UNDEFINED for each in sides)
+            else ()
+        )
+    return [node.left] if isinstance(node, Binary) and node.operator == "?:" else ()
 
 
 def _of_constant(value: object) -> Quantity:

@@ -8,8 +8,21 @@ from condorlint.model.report import Severity
 from condorlint.usecases.lint import lint
 
 HOLD, REMOVE = "SYSTEM_PERIODIC_HOLD = ", "SYSTEM_PERIODIC_REMOVE = "
+
+
+def transform(*lines):
+    return "\n".join(("JOB_TRANSFORM_NAMES = Site", "JOB_TRANSFORM_Site @=end", *lines, "@end"))
+
+
 MISTAKES = {
     "policy-wrong-type": [
+        transform("SET AcctGroup group_bio"),
+        transform("DEFAULT AccountingGroup group_bio.ana"),
+        transform('SET RequestMemory "2048"'),
+        transform('SET WantDocker "true"'),
+        transform("SET ProjectName 4711"),
+        "HIBERNATE_CHECK_INTERVAL = 60\nHIBERNATE = KeyboardIdle > 7200",
+        'HIBERNATE_CHECK_INTERVAL = 60\nHIBERNATE = ifThenElse(KeyboardIdle > 7200, RAM, "NONE")',
         REMOVE + "JobStatus == 5 && time() - EnteredCurrentStatus",
         HOLD + "RemoteWallClockTime > Long =?= True ? LongHours * 3600 : Hours * 3600",
         "START = 1 < TARGET.RequestCpus < 8",
@@ -19,6 +32,8 @@ MISTAKES = {
         HOLD + "NumJobStarts > 9\nSYSTEM_PERIODIC_HOLD_REASON = NumJobStarts > 9",
     ],
     "policy-units-differ": [
+        transform("SET RequestMemory ImageSize"),
+        transform("SET PeriodicHold ResidentSetSize > RequestMemory"),
         "PREEMPT = TARGET.ImageSize > 1.5 * Memory",
         HOLD + "ifThenElse(isUndefined(ResidentSetSize), 0, ResidentSetSize) / RequestMemory > 2",
         HOLD + "DiskUsage / 1024 > RequestDisk",
@@ -31,6 +46,29 @@ MISTAKES = {
         "JOB_DEFAULT_REQUESTMEMORY = ifThenElse(MemoryUsage =!= undefined, MemoryUsage, ImageSize)",
     ],
     "expression-never-true": [
+        "use FEATURE : GPUs\nSTART = (MY.RequestGPUs ?: 0) > 0",
+        'START = SlotID == 1 || MY.AcctGroup =?= "ops"',
+        'START = RemoteOwner =?= "ana"',
+        'RANK = MY.Owner =?= "ana"',
+        "NEGOTIATOR_POST_JOB_RANK = TARGET.Memory",
+        "DEFRAG_RANK = -RequestCpus",
+        HOLD + "NumJobStarts > 9 || TotalJobRunTime > 86400",
+        HOLD + 'NumJobStarts > 9 || JobUniverse == "vanilla"',
+        HOLD + "RemoteWallClockTime * Speed > 86400\nSYSTEM_JOB_MACHINE_ATTRS = Speed",
+        HOLD + "RemoteWallClockTime * MachineAttrSpeed0 > 86400",
+        HOLD + "RemoteWallClockTime * MachineAttrCpus > 86400",
+        "APPEND_REQUIREMENTS = TARGET.Machine != MachineAttrMachine1\nSYSTEM_JOB_MACHINE_ATTRS = Machine",
+        'APPEND_REQUIREMENTS = OpSys == "WINNT61" || Memory > 4096',
+        'APPEND_REQUIREMENTS = Arch == "AMD64"',
+        'KILL = Activity == "Busy" && time() - EnteredCurrentActivity > 600',
+        'PREEMPT = State == "Unclaimed" && KeyboardIdle < 60',
+        "PREEMPTION_REQUIREMENTS = SubmitterUserPrio > RemoteUserPrio * 1.2",
+        "PREEMPTION_REQUIREMENTS = TARGET.RemoteUserPrio > SubmitterUserPrio * 1.2",
+        transform("REQUIREMENTS TARGET.JobUniverse == 5", "SET Site 1"),
+        transform('REQUIREMENTS JobUniverse == "vanilla"', "SET Site 1"),
+        transform("EVALSET RequestCpus TARGET.Cpus"),
+        transform("SET Requirements $(MY.Requirements) && TARGET.RequestCpus < 8"),
+        transform("SET PeriodicRemove JobStatus == 1 && JobStatus == 5"),
         REMOVE + "JobStatus == 1 && NumJobStarts > 9 && JobStatus == 5",
         'START = SlotID == 1 || (Owner == "ana" && Owner == "ben")',
         REMOVE + "JobStatus == 5 && EnteredCurrentStatus - time() > 3600",
@@ -44,12 +82,17 @@ MISTAKES = {
         "PREEMPT = TARGET.KeyboardIdle < 60",
     ],
     "expression-always-true": [
+        transform('REQUIREMENTS Owner != "ana" || Owner != "ben"', "SET Site 1"),
         REMOVE + "QDate < time() + 30 * 86400",
         "START = ClockMin > 8 * 60 || ClockMin < 17 * 60",
         "START = ClockDay != 0 || ClockDay != 6",
         'PREEMPT = Activity != "Claimed"',
     ],
     "undefined-disarms-policy": [
+        transform("SET RequestMemory TARGET.TotalMemory ? TARGET.TotalMemory / 2 : 2000"),
+        "JOB_DEFAULT_REQUESTMEMORY = ifThenElse(MemoryUsage, MemoryUsage, 2000)",
+        transform("REQUIREMENTS RequestGPUs == 0", "SET Site 1"),
+        transform("REQUIREMENTS !WantLong", "SET Site 1"),
         REMOVE + "NumJobStarts > 9 && !KeepMe",
         HOLD + 'NumJobStarts > 9 || (RemoteWallClockTime > 86400 && AcctGroup != "ops")',
         "START = TARGET.IsTest == False",
@@ -69,6 +112,23 @@ MISTAKES = {
     ],
 }
 HEALTHY = [
+    "STARTD_JOB_ATTRS = RequestGPUs\nPREEMPT = (MY.RequestGPUs ?: 0) > 1",
+    "PREEMPT = MY.MemoryUsage > Memory || (MY.RequestCpus ?: TARGET.RequestCpus) > Cpus",
+    "START = RemoteOwner =?= undefined || RemoteOwner == TARGET.User",
+    'START = AccountingGroup =?= "ops" && JobUniverse == 5',
+    'APPEND_REQUIREMENTS = OpSys == "WINNT61" || OpSys == "Windows" && Arch == "x86_64"',
+    HOLD + "RemoteWallClockTime * MachineAttrCpus0 > 86400",
+    "PREEMPTION_REQUIREMENTS = RemoteUserPrio > 1.2 * TARGET.SubmitterUserPrio || MY.NiceUser =?= True",
+    "NEGOTIATOR_PRE_JOB_RANK = (RemoteOwner =?= undefined) * 1000 - Memory",
+    "DEFRAG_REQUIREMENTS = PartitionableSlot && TARGET.TotalCpus > 8 && Offline =!= True",
+    "RANK = Cpus ? 1 / Cpus : 0",
+    transform("REQUIREMENTS Memory isnt undefined", "SET Site 1"),
+    transform("REQUIREMENTS WantFlocking == False", "SET Site 1"),
+    transform("REQUIREMENTS project isnt undefined", "SET AcctGroup project"),
+    transform("SET AcctGroup Experiment", "EVALSET BatchQueue partition", "SET ProjectName undefined"),
+    transform("SET RequestCpus (TARGET.Cpus ? TARGET.Cpus : 1) ?: 1"),
+    transform('SET Requirements TARGET.OpSys == "$(MY.WantOs)" && Memory > 100'),
+    transform("SET RequestMemory $(MY.RequestMemory) * 2", "SET WantDocker 1"),
     "START = True\nSUSPEND = False\nCONTINUE = True\nPREEMPT = False\nKILL = False\nWANT_HOLD = False",
     "START = 1\nPREEMPT = 0\nMAXJOBRETIREMENTTIME = False",
     "ENFORCE = False\n" + HOLD + "$(ENFORCE) && NumJobStarts > 9",

@@ -20,11 +20,12 @@ _NAME = re.compile(r"[a-z_][a-z0-9_]*", re.ASCII)
 _ALWAYS = """
     ClusterId ProcId JobStatus EnteredCurrentStatus User RemoteHost JobCurrentStartDate
     MemoryUsage ResidentSetSize MaxJobRetirementTime GPUsMinCapability GPUsMaxCapability GPUsMinMemory
+    SingularityImage ContainerImage
 """.split()
 _READS_JOBS = re.compile(
     r"""(?:.*\.)?(?:SYSTEM_PERIODIC_(?!.*_(?:REASON|SUBCODE|NAMES)$).*|SUBMIT_REQUIREMENT_(?!NAMES$|.*_REASON$).*
       | START_\w+_UNIVERSE|NEGOTIATOR_JOB_CONSTRAINT|JOB_DEFAULT_REQUEST.*|APPEND_REQ.*
-      | .*MODIFY_REQUEST_EXPR_.*|.*CONSUMPTION_.*)""",
+      | .*MODIFY_REQUEST_EXPR_.*|.*CONSUMPTION_.*|SINGULARITY_(?:JOB|IMAGE_EXPR))""",
     re.VERBOSE,
 )
 

@@ -220,6 +220,7 @@ class Rehearsal:
         if not steps[-1].stops:
             policies = chain(
                 running.starting(job, now),
+                running.in_a_container(job, slot),
                 running.transferring(job, slot),
                 [self._under_the_schedd],
                 running.under_the_startd(job, claim.slot, now, minute),

@@ -149,6 +149,19 @@ def starting(job: TracedAd, now: int) -> Iterator[Verdict]:
             yield Verdict(Stage.RUNNING, outcome, reason, cause)
 
 
+def in_a_container(job: TracedAd, slot: TracedAd) -> Iterator[Verdict]:
+    """The verdict on a job that the starter must put into a container, and finds no image for."""
+    startd = slot.author
+    wanted, image = startd.policy("SINGULARITY_JOB"), startd.policy("SINGULARITY_IMAGE_EXPR")
+    if wanted is None or not wanted.sources:
+        return
+    match = Match(slot, _as_the_startd_has_it(job, startd))
+    images = (match.value(each) for each in (image or "SingularityImage", "TARGET.ContainerImage"))
+    if match.holds(wanted) and all(each is classad.UNDEFINED for each in images):
+        verdict = match.verdict(wanted, Stage.RUNNING, Outcome.EVICTED)
+        yield verdict.noted(" and SINGULARITY_IMAGE_EXPR gives no image, so the starter fails")
+
+
 def transferring(job: TracedAd, slot: TracedAd) -> Iterator[Verdict]:
     """The schedd's limits on the size of a job's files, where 0 allows no byte."""
     schedd, match = job.author, Match(job, slot)

@@ -10,6 +10,7 @@ from condorlint.analysis.rehearsal.slot_sizes import sizes, totals
 from condorlint.analysis.slots import slot_ads
 from condorlint.condor import classad
 from condorlint.condor.knobs import attributes_of, is_attribute
+from condorlint.condor.knobs.attributes import WHILE_CLAIMED
 from condorlint.condor.slots import SlotType
 from condorlint.condor.traced import Piece, Span, Traced
 from condorlint.model.host import Basis
@@ -22,15 +23,6 @@ POLICIES = {
     **dict.fromkeys(("KILL", "WANT_VACATE", "CpuBusy"), None),
     **dict.fromkeys(("SUSPEND_VANILLA", "CONTINUE_VANILLA", "PREEMPT_VANILLA", "WANT_SUSPEND_VANILLA"), None),
 }
-# A free slot lacks these, whatever the one that was seen had.
-_OF_A_CLAIM = frozenset(
-    """
-    remoteowner remoteuser remotegroup remotenegotiatinggroup remoteautoregroup remotescheddname accountinggroup
-    clientmachine concurrencylimits jobid globaljobid jobstart totaljobruntime totalclaimruntime totaljobsuspendtime
-    totalclaimsuspendtime preemptingowner preemptinguser preemptingrank imagesize executablesize jobuniverse niceuser
-    cpususage residentsetsize proportionalsetsizekb memoryusage diskusage scratchdirfilecount
-    """.split()
-)
 _OF_SOME_SLOTS = frozenset(
     "partitionableslot dynamicslot backfillslot dslotid parentslotid numdynamicslots offline absent draining".split()
 )
@@ -192,7 +184,8 @@ def _hidden_attributes(startd: DaemonConfig) -> Callable[[str], bool]:
     def hides(name: str) -> bool:
         if name in ("mips", "kflops"):
             return may_benchmark
-        if name in _OF_A_CLAIM or name in _OF_SOME_SLOTS:
+        # A free slot lacks these, whatever the one that was seen had.
+        if name in attributes_of(WHILE_CLAIMED) or name in _OF_SOME_SLOTS:
             return False
         if name in seen or name in _ALWAYS_HIDDEN or any(each.fullmatch(name) for each in features):
             return True

@@ -1,15 +1,18 @@
-"""A site's setting that a later `use` line replaces."""
+"""A site's setting that a later `use` line replaces, and a template's limit that a later line replaces."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import WORD
 from condorlint.analysis.reading import location_of, reading_of
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.citing import listed
-from condorlint.checks.sources.shadowing import lost_members, packaged_sources, reassignments
+from condorlint.checks.edits import row_of
+from condorlint.checks.sources.shadowing import extends_itself, lost_members, packaged_sources, reassignments
 from condorlint.condor.knobs import knob, template
+from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source import Use
 from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.model.host import Basis, Host
@@ -18,6 +21,7 @@ from condorlint.model.report import Severity
 # The facts merge every release's templates. These are the settings that all releases agree on.
 _STABLE_TEMPLATE = re.compile(r"(?i)(?:POLICY|ROLE|SECURITY):.*")
 _VARIES_BY_RELEASE = re.compile(r"ALLOW_(?:OWNER|\w+_(?:COLLECTOR|STARTD|SCHEDD))|JAVA_.*")
+_LIMIT_TEMPLATE = re.compile(r"(?i)POLICY:(?:\w+_IF\w*|LIMIT_JOB_RUNTIMES)")
 _COMMON_VALUE = re.compile(r"(?i)true|false|[0-9]+|required|optional|\*")
 
 
@@ -47,6 +51,44 @@ def replaced_by_template(host: Host) -> Iterator[Problem]:
             fix=f"Set {earlier.name} after the `use` line, or delete the setting.",
             subject="template",
         )
+
+
+@config_check("shadowed-setting", lint=True)
+def template_limit_replaced(host: Host) -> Iterator[Problem]:
+    for limit, later in _replaced_limits(host):
+        facts = template(*(limit.template or "").split(":"))
+        # The site may have written the template's condition into its own policy.
+        conditions = {
+            *(facts.sets if facts else ()),
+            *WORD.findall(row_of(host, limit.path, limit.line).upper()),
+        }
+        macros = with_its_macros(host.config, host.config[later.name])
+        if any(each.name.upper() in conditions - {later.name.upper()} for each in macros):
+            continue
+        is_switched_off = not later.template and later.raw.strip().lower() == "false"
+        yield Problem(
+            f"{later.name} is replaced after `use {limit.template}`, which had put its condition there, so "
+            "that policy is not applied to any job.",
+            blame=[location_of(later), location_of(limit)],
+            knobs=[later.name],
+            severity=Severity.INFO if is_switched_off else Severity.WARNING,
+            fix=f"Put `use {limit.template}` last, or write `{later.name} = ($({later.name})) || ...`.",
+            subject="limit",
+        )
+
+
+def _replaced_limits(host: Host) -> Iterator[tuple[Assigned, Assigned]]:
+    """Each assignment by which a template evicts or holds jobs, with the later one that discards it."""
+    limits: dict[str, Assigned] = {}
+    for step in reading_of(host).settings:
+        name = step.name.upper()
+        if name not in ("PREEMPT", "WANT_HOLD") or step.state == "skipped":
+            continue
+        keeps = _reads_it_first(step) if step.template else extends_itself(step) or step.state != "taken"
+        if not keeps and name in limits:
+            yield limits.pop(name), step
+        if _LIMIT_TEMPLATE.fullmatch(step.template or ""):
+            limits[name] = step
 
 
 def _pairs(host: Host) -> Iterator[tuple[Assigned, Assigned]]:

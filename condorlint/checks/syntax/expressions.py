@@ -8,6 +8,7 @@ from condorlint.analysis.knob_values import Value, knob_values
 from condorlint.analysis.tracing import WrittenAt, written_at
 from condorlint.checks.syntax.advertised import advertised_values
 from condorlint.condor.classad import Expr, tree_of
+from condorlint.condor.transforms import Statement
 from condorlint.model.host import Host
 
 
@@ -17,6 +18,8 @@ class Expression(NamedTuple):
     value: Value
     text: str
     start: int = 0
+    # The line of a transform that holds it, unless that is REQUIREMENTS.
+    statement: Statement | None = None
 
     def tree(self, host: Host) -> Expr | None:
         return tree_of(self.text, host.version)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import WORD
 from condorlint.analysis.knob_values import Value
 from condorlint.analysis.site_attributes import Provided
 from condorlint.analysis.tracing import written_at
@@ -37,16 +38,21 @@ def attribute_mistaken(pool: Pool) -> Iterator[Problem]:
 
 def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[Fault]:
     """Attributes that a transform sets, copies or deletes, and that are a slip from one of a job's."""
-    read = {each.name.lower() for _, each in (*knob_references(host), *transform_references(host))}
+    references = (*knob_references(host), *transform_references(host))
     for used in () if newer_than_facts(host.version) else transforms_in_use(host):
         value = Value(used.view, used.transform.setting, used.transform.setting.raw, None)
+        # A slip that the transform's own tests repeat is no use of the attribute.
+        read = {each.name.lower() for reader, each in references if reader.name != used.name}
+        words = set(WORD.findall(value.text.lower()))
         for statement in used.transform.statements:
             name, span = statement.name, statement.line.span
             if statement.keyword in (Keyword.MACRO, Keyword.EVALMACRO) or name.lower() in read or not span:
                 continue
             meant = (suggest_attribute(name) or "") if name.isidentifier() else ""
-            # A site makes names of its own by adding to a standard one.
-            if meant.lower() in attributes_of("job") and meant.lower() not in name.lower():
+            # A site makes names of its own by adding to a standard one, and may have a resource such as Disks.
+            is_plural = name.lower() == f"{meant.lower()}s" and not meant.startswith("Request")
+            is_own = meant.lower() in name.lower() and not is_plural
+            if meant.lower() in attributes_of("job") and not is_own and meant.lower() not in words:
                 written = written_at(host, value, span.start + statement.line.text.find(name), len(name))
                 message = f"changes {name}, which HTCondor does not read; {meant} is probably meant."
                 yield Fault(value, written, message, f"Write {meant}.", subject=name.lower())

@@ -102,14 +102,16 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
     listing = listings[0]
     for setting in unlisted.values():
         name = setting.name.rpartition(".")[2][len(family.prefix) :][: -len(family.suffix) or None]
+        may_be_meant = any(_is_left_off_on_purpose(host, each, name) for each in listings)
+        if setting.origin.template:
+            # It had listed its own member. Jobs do not miss the monitor that comes with GPUs.
+            may_be_meant = "GPU" in name.upper()
         yield Problem(
             f"The {family.noun} {name} is defined, but {family.listing} does not list it, so it is never used.",
             blame=[setting],
             context=[Observed(listing.name, listing.value or None)],
             knobs=[setting.name, listing.name],
-            severity=Severity.INFO
-            if any(_is_left_off_on_purpose(host, each, name) for each in listings)
-            else None,
+            severity=Severity.INFO if may_be_meant else None,
             fix=f"Add it: {family.listing} = $({family.listing}) {name}",
         )
 
@@ -139,7 +141,7 @@ def _definitions(host: Host, view: Config, family: _Family) -> Iterator[tuple[st
     }
     for key, setting in (each for each in view.configured.items() if family.prefix in each[0]):
         key = plain_name(key)
-        if not (key.startswith(family.prefix) and key.endswith(family.suffix) and setting.is_site_written):
+        if not (key.startswith(family.prefix) and key.endswith(family.suffix) and setting.origin.is_file):
             continue
         name, facts = key.removeprefix(family.prefix).removesuffix(family.suffix), knob(key)
         if facts is None or not facts.pattern or _DETAIL.fullmatch(name) or key in used_names(host):

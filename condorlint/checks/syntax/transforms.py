@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from condorlint.analysis.assignments import WORD, defined_names, used_names, without_strings
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value
+from condorlint.analysis.site_attributes import provided_by
 from condorlint.analysis.tracing import span_written_at
 from condorlint.checks import Citation, Observed, Problem, config_check
 from condorlint.checks.syntax.expressions import Expression
 from condorlint.checks.syntax.faults import Fault, site_problems
 from condorlint.checks.syntax.typed_values import flaw_in
-from condorlint.condor.knobs import attributes_of, is_builtin, knob
+from condorlint.condor.knobs import ALWAYS_IN_JOB, attributes_of, is_builtin, knob
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.condor.traced import Span
 from condorlint.condor.transforms import (
@@ -53,6 +54,7 @@ _KINDS = (
 _MACRO_DEFINITIONS = (Keyword.MACRO, Keyword.EVALMACRO)
 _ASSIGNMENTS = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
 _EVALUATED = (Keyword.EVALSET, Keyword.EVALMACRO)
+_TESTS = (Keyword.IF, Keyword.ELIF, Keyword.EVALMACRO)
 _MOST_STATEMENTS = 200
 
 
@@ -97,17 +99,18 @@ def in_transforms(host: Host) -> list[Expression]:
             continue
         value = Value(used.view, setting, _filled_in(host, used.view, setting.raw), None)
         parts = [(None, transform.requirements)] + [
-            (each.keyword, each.value)
+            (each, each.value)
             for each in transform.statements[:_MOST_STATEMENTS]
             if each.keyword in (*_ASSIGNMENTS, *_EVALUATED) and not each.fault
         ]
-        for keyword, part in parts:
-            if not part or not part.span or (keyword in _EVALUATED and not is_readable(part.text)):
+        for statement, part in parts:
+            is_evaluated = statement is not None and statement.keyword in _EVALUATED
+            if not part or not part.span or (is_evaluated and not is_readable(part.text)):
                 continue
             text = _filled_in(host, used.view, part.text)
-            text = leading_expression(text, host.version) if keyword in _EVALUATED else text
+            text = leading_expression(text, host.version) if is_evaluated else text
             before = _filled_in(host, used.view, setting.raw[: part.span.start])
-            found.append(Expression(value, text, len(before)))
+            found.append(Expression(value, text, len(before), statement))
     return found
 
 
@@ -202,6 +205,43 @@ def transform_undefined_macro(host: Host) -> Iterator[Problem]:
                 if _is_attribute(host, reference.name) or not may_be_meant:
                     span = statement.value[reference.start : reference.end].spans[0]
                     yield _undefined(host, used, reference, span)
+
+
+@config_check("transform-undefined-macro", lint=True)
+def attribute_may_be_missing(host: Host) -> Iterator[Problem]:
+    """Macro functions on an attribute of the job, which take the name itself where a job lacks it."""
+    for used in transforms_in_use(host):
+        for statement in used.transform.statements:
+            for reference in scan(statement.value.text, nested=False):
+                scope, _, name = reference.name.upper().partition(".")
+                if (
+                    scope != "MY"
+                    or reference.function in ("", "EVAL", "SUBSTR")
+                    or _is_provided_for(host, used, name)
+                ):
+                    continue
+                span = statement.value[reference.start : reference.end].spans[0]
+                ends_daemon = reference.function in ("INT", "REAL", "CHOICE")
+                # The jobs that the transform picks by another attribute may all have this one.
+                is_sure = not host.is_fragment and (ends_daemon or not used.transform.requirements)
+                result = "the daemon exits" if ends_daemon else f"the text {reference.name} is inserted"
+                yield Problem(
+                    f"{used.name} reads {span.text} with no test that the job has it. Where it does not, {result}.",
+                    blame=_blame(host, used, span),
+                    knobs=[used.name],
+                    fix=f"Put the line under `if defined {reference.name}`.",
+                    severity=None if is_sure else Severity.INFO,
+                    subject=name,
+                )
+
+
+def _is_provided_for(host: Host, used: InUse, name: str) -> bool:
+    """Whether every job has the attribute, the site gives it, or the transform tests for it."""
+    transform = used.transform
+    tests = [each.value.text for each in transform.statements if each.keyword in _TESTS]
+    tests.append(transform.requirements.text if transform.requirements else "")
+    is_tested = name in WORD.findall(" ".join(tests).upper().replace(".", " "))
+    return is_tested or name.lower() in attributes_of(ALWAYS_IN_JOB) or name in provided_by(host)
 
 
 def _is_undefined(host: Host, view: Config, reference: Reference) -> bool:

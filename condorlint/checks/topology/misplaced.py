@@ -14,7 +14,7 @@ from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
-_READ_BY_SUBMIT = ("APPEND_", "JOB_DEFAULT_")
+_READ_BY_SUBMIT = ("APPEND_", "JOB_DEFAULT_", "DEFAULT_RANK")
 # Knobs that are no expressions, and that people take for settings of the whole pool.
 _ONLY_FOR = {
     "NEGOTIATOR": re.compile(r"GROUP_NAMES|PRIORITY_HALFLIFE|DEFAULT_PRIO_FACTOR|CONCURRENCY_LIMIT_DEFAULT"),

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -55,19 +56,21 @@ class PolicyKnob:
     # The ads behind MY and TARGET: "job", "machine", "schedd", NO_AD or ANY_AD.
     my: str
     target: str
-    gives: Type
-    admits_jobs: bool
-    acts_on_jobs: bool
-    # The only values of JobStatus that it is evaluated for, or empty for all.
-    statuses: tuple[int, ...]
-    if_never_true: str
+    gives: Type | None
+    admits_jobs: bool = False
+    acts_on_jobs: bool = False
+    # The only values that some attributes, by lower-case name, have when it is evaluated.
+    sees: Mapping[str, list[str]] = field(default_factory=dict)
+    if_never_true: str = ""
 
     def ads_behind(self, scope: str | None) -> tuple[str, ...]:
-        return {"MY": (self.my,), "TARGET": (self.target,), None: (self.my, self.target)}[scope]
+        """The ads in which a name with this scope is looked up."""
+        ads = {"MY": (self.my,), "TARGET": (self.target,), None: (self.my, self.target)}[scope]
+        return tuple(ad for ad in dict.fromkeys(ads) if ad != NO_AD)
 
     def attribute(self, scope: str | None, name: str) -> AttributeType | None:
         """The type of a standard attribute, if the scope leads to the ad that has it."""
-        facts = _attribute_type(name.upper())
+        facts = attribute_type(name)
         return facts if facts and {facts.ad, ANY_AD}.intersection(self.ads_behind(scope)) else None
 
 
@@ -88,33 +91,33 @@ def general_name(name: str) -> str:
     return _FOR_ONE_UNIVERSE.sub("", _FOR_ONE_SLOT.sub("", plain_name(name)))
 
 
-def _row(source: str, name: str) -> list[str] | None:
+def _rows(source: str, name: str) -> list[list[str]]:
     facts, rows, general = knob(name), table(source), general_name(name)
     if facts is None or (facts.kind is not Kind.EXPRESSION and general not in rows.keys):
-        return None
-    return next((rows.row(pattern) for pattern in rows.keys if fnmatchcase(general, pattern)), None)
+        return []
+    return [row for row in rows.rows() if fnmatchcase(general, row[0])]
 
 
 @lru_cache(maxsize=4096)
 def policy_knob(name: str) -> PolicyKnob | None:
-    if (row := _row("curated/policies", name)) is None:
+    if not (rows := _rows("curated/policies", name)):
         return None
-    _, daemon, my, target, gives, role, statuses, if_never_true = row
-    seen = tuple(map(int, statuses.split()))
+    _, daemon, my, target, gives, role, sees, if_never_true = rows[0]
+    seen = {name.lower(): values.split(",") for name, values in (each.split("=") for each in sees.split())}
     return PolicyKnob(daemon, my, target, Type(gives), role == "admits", role == "acts", seen, if_never_true)
 
 
 @lru_cache(maxsize=4096)
-def switch_of(name: str) -> Switch | None:
-    if (row := _row("curated/switches", name)) is None:
-        return None
-    _, daemon, off_when, if_set, effect, remedy = row
-    return Switch(daemon, off_when, if_set == "meant", effect, remedy)
+def switches_of(name: str) -> list[Switch]:
+    return [
+        Switch(daemon, off_when, if_set == "meant", effect, remedy)
+        for _, daemon, off_when, if_set, effect, remedy in _rows("curated/switches", name)
+    ]
 
 
 @lru_cache(maxsize=4096)
-def _attribute_type(key: str) -> AttributeType | None:
-    name, ad, kind, values, absent = table("curated/attribute_types").row(key)
+def attribute_type(attribute: str) -> AttributeType | None:
+    name, ad, kind, values, absent = table("curated/attribute_types").row(attribute.upper())
     if not name:
         return None
     low, is_range, high = values.partition("..")

@@ -8,9 +8,10 @@ from math import inf
 from typing import NamedTuple
 
 from condorlint.analysis.knob_values import UNKNOWN_MACRO
-from condorlint.analysis.policies import HostPolicy, policies_of
+from condorlint.analysis.policies import HostPolicy
 from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor import classad
 from condorlint.condor.classad import operators
 from condorlint.condor.classad.nodes import Binary, Expr
@@ -52,12 +53,12 @@ class _Test(NamedTuple):
 
 @config_check("expression-never-true", needs=Evidence.ADVERTISED, lint=True)
 def impossible_test(host: Host) -> Iterator[Problem]:
-    return site_problems(fault for policy in policies_of(host) for fault in _impossible(policy))
+    return site_problems(fault for policy in all_policies(host) for fault in _impossible(policy))
 
 
 @config_check("expression-always-true", lint=True)
 def needless_test(host: Host) -> Iterator[Problem]:
-    return site_problems(fault for policy in policies_of(host) for fault in _needless(policy))
+    return site_problems(fault for policy in all_policies(host) for fault in _needless(policy))
 
 
 def _impossible(policy: HostPolicy) -> Iterator[Fault]:
@@ -67,12 +68,13 @@ def _impossible(policy: HostPolicy) -> Iterator[Fault]:
         decides = knob.gives is Type.TRUTH and first.node in required
         passing = [value for value in _samples(tests) if all(test.holds(value) for test in tests)]
         severity = _severity_alone(first, decides) if len(tests) == 1 else Severity.WARNING
-        statuses = knob.statuses if decides and first.subject.name == "jobstatus" else ()
+        seen = knob.sees.get(first.subject.name) if decides and first.subject.facts else None
         if not passing and severity:
+            severity = Severity.WARNING if _is_misspelt(policy, first) else severity
             reason = "no value passes " + " and ".join(policy.quoted(test.node) for test in tests[:3])
             reason += _explanation(first.subject)
-        elif statuses and set(passing).isdisjoint(statuses):
-            reason = f"the schedd does not look at it for a job with {policy.quoted(first.node)}"
+        elif seen and set(map(str, passing)).isdisjoint(seen):
+            reason = f"the {knob.daemon.lower()} does not look at it while {policy.quoted(first.node)}"
             severity = None
         else:
             continue
@@ -109,6 +111,15 @@ def _severity_alone(test: _Test, decides: bool) -> Severity | None:
     return Severity.WARNING if decides or test.subject.is_age else Severity.INFO
 
 
+def _is_misspelt(policy: HostPolicy, test: _Test) -> bool:
+    """Whether it asks for a word, and no other test of that attribute, as for a newer name, can be passed."""
+    tests = filter(None, (_test(policy, node) for node in policy.typed.comparisons()))
+    alike = (each for each in tests if each.subject == test.subject)
+    return isinstance(test.constant, str) and not any(
+        any(map(each.holds, _samples([each]))) for each in alike
+    )
+
+
 def _is_at_an_edge(test: _Test) -> bool:
     """Whether the limit is one with which a site switches a test off, as in `Cpus >= 0`."""
     limit = test.constant
@@ -142,7 +153,7 @@ def _test(policy: HostPolicy, node: Binary) -> _Test | None:
     typed = policy.typed
     for side, other in ((node.left, node.right), (node.right, node.left)):
         reference, constant, facts = reference_of(side), typed[other].constant, typed.attribute(side)
-        if reference is None or constant is None or UNKNOWN_MACRO in reference.name:
+        if reference is None or constant is None or UNKNOWN_MACRO in f"{reference.name} {constant}":
             continue
         is_unlike = facts and isinstance(constant, str) != (facts.type is Type.TEXT)
         if is_unlike and node.operator in operators.COMPARISONS:

@@ -7,27 +7,29 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
-from condorlint.analysis.policies import HostPolicy, policies_of
+from condorlint.analysis.policies import HostPolicy, possible_outcomes
 from condorlint.analysis.site_attributes import Provided, runs_programs_for_its_ad
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.advertised import advertised_values
 from condorlint.checks.syntax.faults import Fault, judge_configurations
 from condorlint.checks.syntax.named_attributes import references_in
+from condorlint.checks.syntax.policies.absences import not_supplied, not_yet_claimed, wrong_ad
+from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.classad import Outcome, Reference, operators
 from condorlint.condor.classad.nodes import Binary, Expr, FunctionCall, Literal
 from condorlint.condor.classad.values import FAILURES
-from condorlint.condor.knobs import ALWAYS_IN_JOB, ALWAYS_IN_MACHINE, attributes_of, is_attribute
-from condorlint.condor.knobs.policies import NO_AD, Type
+from condorlint.condor.knobs import ALWAYS_IN_JOB, attributes_of, is_attribute
+from condorlint.condor.knobs.policies import Type
 from condorlint.condor.typed_policy import TypedPolicy, reference_of
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
+from condorlint.model.settings import plain_name
 
-_ALWAYS_IN = {"job": ALWAYS_IN_JOB, "machine": ALWAYS_IN_MACHINE}
-_OTHER_AD = {"job": "machine", "machine": "job"}
+_BEST_PRIORITY, _BAD_PRIORITY = "0.5", "1e9"
 # A pattern with an @ that is in no class, group or alternative, and is not optional.
 _NEEDS_AN_AT_SIGN = re.compile(r"(?:[^\[(|@]|\[[^\]]*\])*@(?![?*{])[^|]*")
 
@@ -42,13 +44,18 @@ def _faults(host: Host, provided: Provided) -> Iterator[Fault | None]:
     misjudged = [fault for value in values if (fault := _compares_with_undefined(host, value))]
     yield from misjudged
     reported = {fault.value.name for fault in misjudged}
-    for policy in policies_of(host):
-        judge = {Type.TRUTH: _policy, Type.RANK: _rank}.get(policy.typed.knob.gives)
-        if judge is None or policy.value.name in reported or isinstance(policy.typed.tree, Literal):
+    for policy in all_policies(host):
+        if policy.value.name in reported or isinstance(policy.typed.tree, Literal):
             continue
-        if not flaw_in(host, policy.value):
+        if not flaw_in(host, policy.value._replace(text=policy.text)):
             with suppress(classad.ExpressionLimitError):
-                yield judge(policy, provided)
+                yield _fault(policy, provided)
+
+
+def _fault(policy: HostPolicy, provided: Provided) -> Fault | None:
+    gives = policy.typed.knob.gives
+    whole = _policy(policy, provided) if gives is Type.TRUTH else None
+    return whole or _dead_part(policy, provided) or (_rank(policy, provided) if gives is Type.RANK else None)
 
 
 def _compares_with_undefined(host: Host, value: Value) -> Fault | None:
@@ -91,33 +98,82 @@ def _only_in(ad: str, other: str, name: str) -> bool:
 
 
 def _policy(policy: HostPolicy, provided: Provided) -> Fault | None:
-    host, value, typed = policy
-    reasons = {each: why for each in references_in(typed.tree) if (why := _absence(policy, each, provided))}
-    clashes = [node for node in typed.comparisons() if _compares_unlike_types(typed, node)]
-    if fault := _wants_a_domain_in_owner(policy):
+    host, value, typed, text = policy
+    if fault := _wants_a_domain_in_owner(policy) or _prefers_the_worse_priority(policy):
         return fault
-    outcomes = _outcomes(host, _replaced(value.text, clashes, "error"), list(reasons))
+    references = references_in(typed.tree)
+    mistaken = {
+        each: why
+        for each in references
+        if (why := wrong_ad(policy, each, provided) or not_yet_claimed(policy, each))
+    }
+    reasons = {each: why for each in references if (why := not_supplied(policy, each, provided))} | mistaken
+    clashes = [node for node in typed.comparisons() if _compares_unlike_types(typed, node)]
+    outcomes = _outcomes(host, _replaced(text, clashes, "error"), list(reasons))
     if Outcome.TRUE in outcomes:
         return None
-    if Outcome.TRUE in _outcomes(host, value.text, []) and outcomes & FAILURES:
+    if Outcome.TRUE in _outcomes(host, text, []) and (outcomes & FAILURES or mistaken):
         if clashes:
             at, length = clashes[0].start, clashes[0].end - clashes[0].start
             reason = "it compares a string with a value of another type, which is an error"
         else:
-            first = next(iter(reasons))
+            first = next(iter(mistaken or reasons))
             at, length, reason = first.offset, len(first.name), reasons[first]
     elif outcomes <= FAILURES:
-        at, length, reason = 0, 1, "it is undefined or an error, whatever the job"
+        at, length, reason = typed.tree.start, 1, "it is undefined or an error, whatever the job"
     else:
         return None  # switched off on purpose, as with `False && ...`
     message = f"can never be true: {reason}. {typed.knob.if_never_true}"
     return Fault(value, written_at(host, value, at, length), message)
 
 
+def _dead_part(policy: HostPolicy, provided: Provided) -> Fault | None:
+    """An attribute in the wrong ad or a comparison of unlike types, where the rest of the policy may work."""
+    host, value, typed, _ = policy
+    in_use = set(map(reference_of, typed.nodes))
+    reasons = {each: wrong_ad(policy, each, provided) for each in references_in(typed.tree) if each in in_use}
+    # An expression that serves on both sides asks both ads.
+    found = {each.name.lower() for each, reason in reasons.items() if not reason}
+    for (scope, name, offset), reason in reasons.items():
+        if name.lower() not in found:
+            # Another file may add the attribute.
+            severity = Severity.INFO if host.is_fragment and typed.knob.ads_behind(scope) else None
+            message = f"has a part that is always undefined: {reason}."
+            return Fault(value, written_at(host, value, offset, len(name)), message, severity=severity)
+    for node in typed.comparisons():
+        if _compares_unlike_types(typed, node):
+            message = (
+                f"compares a string with a value of another type in {policy.quoted(node)}, which is an error."
+            )
+            return Fault(value, policy.written(node), message)
+    return None
+
+
+def _prefers_the_worse_priority(policy: HostPolicy) -> Fault | None:
+    def may_hold(case: Expr, running: str, waiting: str) -> bool:
+        priorities = {"remoteuserprio": running, "submitteruserprio": waiting, "submittorprio": waiting}
+        return Outcome.TRUE in possible_outcomes(case, policy.host.version, priorities)
+
+    if plain_name(policy.value.name) != "PREEMPTION_REQUIREMENTS":
+        return None
+    for case in classad.clauses(policy.typed.tree, "||"):
+        if may_hold(case, _BEST_PRIORITY, _BAD_PRIORITY) and not may_hold(
+            case, _BAD_PRIORITY, _BEST_PRIORITY
+        ):
+            message = (
+                f"has {policy.quoted(case)}, which is never true for a user with a better priority: the "
+            )
+            message += "smaller number is the better one. Heavy users keep their slots."
+            return Fault(
+                policy.value, policy.written(case), message, "Write RemoteUserPrio > SubmitterUserPrio."
+            )
+    return None
+
+
 def _wants_a_domain_in_owner(policy: HostPolicy) -> Fault | None:
-    host, value, typed = policy
+    host, value, typed, text = policy
     tests = [node for node in classad.walk(typed.tree) if _seeks_a_domain_in_owner(node)]
-    if not tests or Outcome.TRUE in _outcomes(host, _replaced(value.text, tests, "false"), []):
+    if not tests or Outcome.TRUE in _outcomes(host, _replaced(text, tests, "false"), []):
         return None
     message = (
         f"can never be true: Owner is a bare account name, with no @ or domain. {typed.knob.if_never_true}"
@@ -138,67 +194,35 @@ def _seeks_a_domain_in_owner(node: Expr) -> bool:
     return needs_one and reference is not None and reference.name.lower() == "owner"
 
 
-def _absence(policy: HostPolicy, reference: Reference, provided: Provided) -> str | None:
-    """Why the attribute cannot appear, even though a job may bring any attribute of its own."""
-    (scope, name, _), knob, host = reference, policy.typed.knob, policy.host
-    ad, *further = [each for each in knob.ads_behind(scope) if each != NO_AD] or [NO_AD]
-    if ad == NO_AD:
-        return (
-            f"the {knob.daemon.lower()} evaluates it on the {knob.my} alone, so {scope}.{name} is undefined"
-        )
-    if name in provided and (scope, ad) != ("TARGET", "job"):
-        return None
-    if ad in _OTHER_AD and not further and _only_in(_ALWAYS_IN[_OTHER_AD[ad]], ad, name):
-        looks_at = f"{scope} is the {ad} here" if scope else f"it is evaluated on the {ad} alone"
-        return f"{looks_at}, and {name} is an attribute of the {_OTHER_AD[ad]}"
-    may_be_added = is_attribute(name) or host.is_fragment or runs_programs_for_its_ad(host)
-    if (knob.daemon, scope, ad) == ("STARTD", "MY", "machine") and not may_be_added:
-        return f"nothing puts {name} into the machine's ad"
-    facts = knob.attribute(scope, name)
-    if knob.admits_jobs and facts and facts.absent_until_run:
-        return f"a job has no {name} until it has run"
-    if scope is None and not is_attribute(name) and _lacks_quotes(policy.typed, reference):
-        return f"{name} has no double quotes, so it is read as an attribute, which no ad has"
-    return None
-
-
-def _lacks_quotes(typed: TypedPolicy, reference: Reference) -> bool:
-    """Whether the name is a word that should be a string, as in `Owner == alice`."""
-    looks_like_text = reference.name.islower() or reference.name.isupper()
-    return any(
-        reference_of(word) == reference
-        and (facts := typed.attribute(other))
-        and (facts.type is Type.TEXT if looks_like_text else not facts.is_open)
-        for node in typed.comparisons()
-        if node.operator in operators.COMPARISONS
-        for word, other in ((node.left, node.right), (node.right, node.left))
-    )
-
-
 def _compares_unlike_types(typed: TypedPolicy, node: Binary) -> bool:
     kinds = [kind for side in node.children() if (kind := typed[side].type)]
     return node.operator in operators.COMPARISONS and len(kinds) == 2 and kinds.count(Type.TEXT) == 1
 
 
 def _rank(policy: HostPolicy, provided: Provided) -> Fault | None:
-    host, value, typed = policy
+    host, value, typed, text = policy
     unsure = host.is_fragment or runs_programs_for_its_ad(host) or typed.knob.daemon != "STARTD"
 
     def is_missing(scope: str | None, name: str) -> bool:
         key = name.lower()
-        if scope != "MY" and key in attributes_of(ALWAYS_IN_JOB):
+        if "job" in typed.knob.ads_behind(scope) and key in attributes_of(ALWAYS_IN_JOB):
             return False
         if name in provided and not key.startswith("request"):
+            return False
+        if "job" not in typed.knob.ads_behind(scope) and typed.knob.daemon != "STARTD":
             return False
         if scope == "TARGET" or _only_in("job", "machine", name):
             return True
         return not (is_attribute(name) or unsure or UNKNOWN_MACRO in name)
 
     missing = [each for each in references_in(typed.tree) if is_missing(each.scope, each.name)]
-    if not missing or not _outcomes(host, value.text, missing) <= FAILURES:
+    if not missing or not _outcomes(host, text, missing) <= FAILURES:
         return None
     scope, name, offset = missing[0]
-    fix = f"Give it a fallback: ({f'{scope}.{name}' if scope else name} ?: 0)."
+    compared = (node.children() for node in typed.comparisons())
+    sides = (side for pair in compared if missing[0] in map(reference_of, pair) for side in pair)
+    blank = '""' if any(typed[side].type is Type.TEXT for side in sides) else "0"
+    fix = f"Give it a fallback: ({f'{scope}.{name}' if scope else name} ?: {blank})."
     message = f"is undefined for an ordinary job, which has no {name}. The whole rank is then lost, with "
     message += "every other term in it."
     # A site's own attribute may be one that all of its users give.

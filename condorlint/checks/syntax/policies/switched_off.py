@@ -10,7 +10,7 @@ from condorlint.analysis.policies import possible_outcomes
 from condorlint.checks import Problem, config_check
 from condorlint.condor import classad
 from condorlint.condor.classad import Outcome, Partial
-from condorlint.condor.knobs.policies import Switch, general_name, switch_of
+from condorlint.condor.knobs.policies import Switch, general_name, switches_of
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, plain_name
@@ -19,9 +19,10 @@ from condorlint.model.settings import Setting, plain_name
 @config_check("policy-switched-off", lint=True)
 def policy_switched_off(host: Host) -> Iterator[Problem]:
     for value in knob_values(host):
-        switch = switch_of(value.name) if value.setting.is_site_written else None
-        if switch and host.may_run(switch.daemon) and (problem := _switched_off(host, value, switch)):
-            yield problem
+        for switch in switches_of(value.name) if value.setting.is_site_written else ():
+            if host.may_run(switch.daemon) and (problem := _switched_off(host, value, switch)):
+                yield problem
+                break
 
 
 def _switched_off(host: Host, value: Value, switch: Switch) -> Problem | None:
@@ -37,7 +38,7 @@ def _switched_off(host: Host, value: Value, switch: Switch) -> Problem | None:
     values = {name: _constant(host, each.value) for name, each in companions.items() if each}
     if classad.evaluate(switch.off_when, values) is not True:
         return None
-    is_chosen = switch.may_be_meant and all(each.is_configured for each in companions.values())
+    is_chosen = switch.may_be_meant and all(each.is_site_written for each in companions.values())
     # A later file may set the knob again, and a bare True is often only part of a copied block.
     is_doubtful = is_chosen or host.is_fragment or own.outcomes == {Outcome.TRUE}
     state = f"is switched off by {' and '.join(companions)}" if companions else "does nothing"
@@ -68,7 +69,9 @@ def _is_never_true(possible: Partial) -> bool:
 
 
 def _constant(host: Host, text: str) -> str | Partial:
-    """The text as True or False where a daemon always takes it for one of them."""
+    """The text as a number, True or False where a daemon always takes it for one of them."""
+    if text.strip().isdecimal():
+        return text
     possible = _possible(host, text)
     if possible.outcomes == {Outcome.TRUE}:
         return "True"

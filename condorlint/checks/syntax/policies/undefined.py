@@ -10,13 +10,14 @@ from condorlint.analysis.policies import HostPolicy, policies_of, possible_outco
 from condorlint.analysis.site_attributes import Provided, runs_programs_for_its_ad
 from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.faults import Fault, judge_configurations
+from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Outcome, Reference
 from condorlint.condor.classad.nodes import Literal
 from condorlint.condor.classad.values import FAILURES
-from condorlint.condor.knobs import is_attribute
+from condorlint.condor.knobs import ALWAYS_IN_JOB, ALWAYS_IN_MACHINE, attributes_of, is_attribute
 from condorlint.condor.knobs.policies import Type
-from condorlint.condor.typed_policy import condition_of
+from condorlint.condor.typed_policy import choices_of, condition_of, reference_of
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
@@ -40,9 +41,39 @@ def undefined_disarms_policy(pool: Pool) -> Iterator[Problem]:
 
 
 def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
-    for policy in policies_of(host):
+    for policy in all_policies(host):
+        yield from _tested_by_value(policy, provided)
         if policy.typed.knob.acts_on_jobs or policy.typed.knob.admits_jobs:
             yield from _disarmed(policy, provided)
+
+
+def _tested_by_value(policy: HostPolicy, provided: Provided) -> Iterator[Fault]:
+    """Each `x ? x : fallback`, which is meant to ask whether x is there."""
+    typed = policy.typed
+    for node in typed.nodes:
+        test = condition_of(node)
+        reference = reference_of(test) if test else None
+        if not test or not reference or typed[test].type is Type.TRUTH or UNKNOWN_MACRO in reference.name:
+            continue
+        scope, name, _ = reference
+        is_used = name.lower() in (each.name.lower() for each in classad.attributes(choices_of(node)[0]))
+        # A job's own expression is also evaluated while it has no machine.
+        is_there = scope != "TARGET" or typed.knob.my != "job"
+        facts = typed.attribute(test)
+        is_there = is_there and not (facts and facts.absent_until_run)
+        is_there = is_there and (name in provided or name.lower() in _always_there())
+        if is_used and not is_there and not typed.allows_for_absence(name):
+            message = (
+                f"asks for {policy.quoted(test)} as if that told whether it is there. Without it the whole "
+            )
+            message += "choice is undefined, and the fallback is not taken."
+            yield Fault(
+                policy.value, policy.written(test), message, f"Test `{name} isnt undefined`, or use ?:."
+            )
+
+
+def _always_there() -> frozenset[str]:
+    return attributes_of(ALWAYS_IN_JOB) | attributes_of(ALWAYS_IN_MACHINE)
 
 
 def _disarmed(policy: HostPolicy, provided: Provided) -> Iterator[Fault]:
@@ -113,8 +144,10 @@ def _fault(policy: HostPolicy, test: _LostTest, is_for_special_jobs: bool) -> Fa
     is_rare = kind is not Type.TEXT or (
         knob.acts_on_jobs and knob.daemon == "SCHEDD" and not _is_demanded(host, name)
     )
+    # A transform may well be for the jobs that say False.
+    is_for_special_jobs |= policy.is_in_transform and kind is Type.TRUTH and "==" in policy.quoted(clause)
     is_sure = is_rare and not host.is_fragment and not is_for_special_jobs
-    effect = "passes over" if knob.acts_on_jobs else "shuts out"
+    effect = "passes over" if knob.acts_on_jobs or policy.is_in_transform else "shuts out"
     return Fault(
         policy.value,
         policy.written(clause),

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from condorlint.analysis.policies import HostPolicy, policies_of
+from condorlint.analysis.policies import HostPolicy
 from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor.classad.nodes import Binary, Expr
 from condorlint.condor.knobs.policies import Type
 from condorlint.condor.typed_policy import BYTES_IN, DATES, EARLIEST_DATE, Quantity, results_of
@@ -22,7 +23,7 @@ _SMALLEST_AMOUNT = 2
 
 @config_check("policy-units-differ", needs=Evidence.ADVERTISED, lint=True)
 def policy_units_differ(host: Host) -> Iterator[Problem]:
-    return site_problems(fault for policy in policies_of(host) for fault in _faults(policy))
+    return site_problems(fault for policy in all_policies(host) for fault in _faults(policy))
 
 
 def _faults(policy: HostPolicy) -> Iterator[Fault | None]:

@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from condorlint.analysis.policies import HostPolicy, policies_of
+from condorlint.analysis.assignments import WORD, without_strings
+from condorlint.analysis.knob_values import UNKNOWN_MACRO
+from condorlint.analysis.policies import HostPolicy
+from condorlint.analysis.site_attributes import provided_by
 from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
-from condorlint.condor.knobs.policies import Type
+from condorlint.condor.knobs import is_attribute
+from condorlint.condor.knobs.policies import NO_AD, Type
 from condorlint.condor.typed_policy import TypedPolicy, condition_of, reference_of, results_of
 from condorlint.model.host import Host
 
+# Attributes are written in mixed case.
+_LIKE_TEXT = re.compile(r"(?!my\.|target\.)[a-z][a-z0-9_.]*|[A-Z][A-Z0-9_]*")
 _BINDS_LAST = "`? :` binds last, so all that stands before the ? is its test. Put the choice in parentheses."
 
 
 @config_check("policy-wrong-type", needs=Evidence.ADVERTISED, lint=True)
 def policy_wrong_type(host: Host) -> Iterator[Problem]:
-    return site_problems(next(_faults(policy), None) for policy in policies_of(host))
+    return site_problems(next(_faults(policy), None) for policy in all_policies(host))
 
 
 def _faults(policy: HostPolicy) -> Iterator[Fault]:
@@ -29,8 +37,10 @@ def _faults(policy: HostPolicy) -> Iterator[Fault]:
                 message = f"has the number {policy.quoted(node)} where True or False is wanted. Any number "
                 message += "but 0 counts as true, so that part holds for nearly every job."
                 yield Fault(policy.value, policy.written(node), message, fix)
-            # misplaced-quotes reports a string that stands alone.
-            elif typed[node].type is Type.TEXT and not (node is test and isinstance(node, Literal)):
+            # misplaced-quotes reports a string that stands alone in a knob.
+            elif typed[node].type is Type.TEXT and (
+                policy.is_in_transform or not (node is test and isinstance(node, Literal))
+            ):
                 message = f"has the string {policy.quoted(node)} where True or False is wanted. A string is "
                 message += "neither, so the policy does not apply."
                 yield Fault(policy.value, policy.written(node), message, fix)
@@ -72,15 +82,39 @@ def _wrong_results(policy: HostPolicy) -> Iterator[Fault]:
     typed, wanted = policy.typed, policy.typed.knob.gives
     for node in results_of(typed.tree):
         given = typed[node]
-        if given.type is None or given.constant is not None:
+        if wanted is Type.TEXT and _is_a_bare_word(policy, node):
+            message = f"has {policy.quoted(node)} where a string is wanted. Without quotes it is read as an "
+            message += "attribute, and comes out undefined."
+            yield Fault(policy.value, policy.written(node), message, "Put it in double quotes.")
+        # Other rules judge a constant in a knob.
+        if (
+            wanted is None
+            or given.type is None
+            or (given.constant is not None and not policy.is_in_transform)
+        ):
             continue
         if wanted is Type.TEXT and given.type is not Type.TEXT:
-            message = f"must give a string, and {policy.quoted(node)} is none. Users get the standard reason."
+            message = f"must give a string, and {policy.quoted(node)} is none. It has no effect."
             yield Fault(policy.value, policy.written(node), message, "Build the text with strcat().")
         elif wanted.is_number and given.type is Type.TEXT:
             message = f"must give a number, and {policy.quoted(node)} is a string. It has no effect."
-            yield Fault(policy.value, policy.written(node), message, "Compare it with something.")
+            fix = (
+                "Compare it with something." if given.constant is None else "Write the number without quotes."
+            )
+            yield Fault(policy.value, policy.written(node), message, fix)
         elif wanted in (Type.SECONDS, Type.KIB, Type.MIB) and given.type is Type.TRUTH:
             message = f"must give {wanted.value}, and {policy.quoted(node)} is True or False, so 1 or 0."
             fix = "Choose between two numbers: ifThenElse(test, a, b)."
             yield Fault(policy.value, policy.written(node), message, fix)
+
+
+def _is_a_bare_word(policy: HostPolicy, node: Expr) -> bool:
+    """Whether it looks like text, and nothing suggests that jobs bring an attribute of that name."""
+    word = policy.text[node.start : node.end]
+    if isinstance(node, Literal) or not _LIKE_TEXT.fullmatch(word) or UNKNOWN_MACRO in word:
+        return False
+    name = word.partition(".")[0]
+    # EVALSET is the way to copy an attribute, and a knob may name one too.
+    may_copy = node is policy.typed.tree and (policy.typed.knob.target == NO_AD or not policy.is_in_transform)
+    is_known = is_attribute(name) or name in provided_by(policy.host) or policy.typed.allows_for_absence(name)
+    return not (may_copy or is_known) and WORD.findall(without_strings(policy.value.text)).count(name) == 1
