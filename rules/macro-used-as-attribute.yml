@@ -35,3 +35,10 @@ examples:
         STARTD_ATTRS = HasScratch
         START = HasScratch
         STARTD_CRON_DISK_ARGS = $HOSTNAME
+  - title: in a transform
+    hosts:
+      ap: |
+        SITE_MEMORY = 2048
+        JOB_TRANSFORM_NAMES = Memory
+        JOB_TRANSFORM_Memory = DEFAULT SiteMemory SITE_MEMORY
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Memory, at: "50-site.conf:3:43", says: $(SITE_MEMORY)}

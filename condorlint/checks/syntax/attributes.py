@@ -125,7 +125,7 @@ def macro_used_as_attribute(pool: Pool) -> Iterator[Problem]:
 
 def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
     found: dict[tuple[str, str], list[tuple[Value, Reference]]] = {}
-    for value, reference in knob_references(host):
+    for value, reference in (*knob_references(host), *_like_macros_in_transforms(host)):
         if _is_bare_macro(host, value, reference, provided):
             written = written_at(host, value, reference.offset)
             if written.is_site_written:
@@ -145,6 +145,14 @@ def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
         yield Fault(
             value, written_at(host, value, first.offset, len(first.name)), message, f"{fix}.", severity
         )
+
+
+def _like_macros_in_transforms(host: Host) -> Iterator[tuple[Value, Reference]]:
+    for value, reference in transform_references(host):
+        line = value.text[: reference.offset].rpartition("\n")[2].lstrip().upper()
+        # REQUIREMENTS expands no macros, so $() would not help there.
+        if reference.scope is None and reference.name.isupper() and not line.startswith("REQUIREMENTS"):
+            yield value, reference
 
 
 def _is_bare_macro(host: Host, value: Value, reference: Reference, provided: Provided) -> bool:
