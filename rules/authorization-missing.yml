@@ -12,6 +12,9 @@ why: >
   them; users whom the map file puts in a domain that no list has; and an `ALLOW_ADMINISTRATOR` that no
   method can satisfy. A schedd that admits mapped or Kerberos users and no local ones is only noted.
 
+  A partner in `FLOCK_FROM` that may not advertise its schedd is a warning. So is the negotiator of a pool in
+  `FLOCK_TO` that the schedd refuses, which matters only with match passwords turned off.
+
   With `SSL` and `SCITOKENS`, a name that the map file does not fit gets the domain `unmapped`. The map file
   does not apply to `IDTOKENS` and `PASSWORD`. The first method in the server's list that succeeds gives the
   identity. `SSL` is taken to succeed where the site has named the server's certificate and the client's authorities.
@@ -209,3 +212,25 @@ examples:
     hosts:
       cm: *network
       ep: "NETWORK_INTERFACE = 192.168.0.17\nCCB_ADDRESS = $(COLLECTOR_HOST)\n"
+  - title: a partner that flocks here may write, and not advertise
+    hosts:
+      cm: |
+        FLOCK_FROM = *.example.net
+        ALLOW_WRITE = $(ALLOW_WRITE), $(FLOCK_FROM)
+        ALLOW_ADVERTISE_SCHEDD = *.example.org
+    fires: {hosts: [cm], knob: FLOCK_FROM, at: "50-site.conf:1", severity: warning}
+  - title: partners that a token or a session lets in
+    hosts:
+      cm: |
+        FLOCK_FROM = ap.example.net
+        ALLOW_ADVERTISE_SCHEDD = *.example.org, partner@example.org
+      ap: |
+        FLOCK_TO = cm.example.net
+        ALLOW_NEGOTIATOR_SCHEDD = *.example.org
+  - title: without match passwords, a partner's negotiator needs the list
+    hosts:
+      ap: |
+        FLOCK_TO = cm.example.net
+        ALLOW_NEGOTIATOR_SCHEDD = *.example.org
+        SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION = False
+    fires: {hosts: [ap], knob: ALLOW_NEGOTIATOR_SCHEDD, at: "50-site.conf:2", severity: warning}
