@@ -150,7 +150,11 @@ _VALUE: _Rules = {
     "advertised-attribute-invalid": [advertised.advertised_attribute_invalid],
     "allow-entry-never-matches": [entries.impossible_entries],
     "attribute-typo": [attributes.attribute_typo, mistaken_attributes.attribute_mistaken],
-    "daemon-list-invalid": [daemons.member_without_program, daemons.program_missing],
+    "daemon-list-invalid": [
+        daemons.only_schedd_dropped,
+        daemons.member_without_program,
+        daemons.program_missing,
+    ],
     "harmful-number": [meanings.harmful_number],
     "invalid-boolean": [typed_values.invalid_boolean],
     "invalid-expression": [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from condorlint.analysis.assignments import lines_by_name
 from condorlint.analysis.collectors import (
     ADVERTISERS,
     DEFAULT_INTERVAL,
@@ -33,6 +34,7 @@ from condorlint.model.facts import Daemon, DaemonState, FileKind
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
+from condorlint.model.settings import split_list
 
 
 @config_check("daemon-list-invalid")
@@ -58,6 +60,26 @@ def member_without_program(host: Host) -> Iterator[Problem]:
                 blame=[Marked(setting, undefined[0])],
                 subject=undefined[0].upper(),
             )
+
+
+@pool_check("daemon-list-invalid")
+def only_schedd_dropped(pool: Pool) -> Iterator[Problem]:
+    if not pool.is_whole or pool.running("SCHEDD"):
+        return
+    if hosts := [host for host in pool.running("STARTD") if _was_to_submit(host)]:
+        yield Problem(
+            "A later line replaces the DAEMON_LIST that had SCHEDD, and no other host takes jobs.",
+            blame=[On(hosts, "DAEMON_LIST", "MASTER")],
+            severity=Severity.WARNING,
+            fix="Write `DAEMON_LIST = $(DAEMON_LIST) ...` to keep the earlier daemons.",
+            subject="schedd dropped",
+        )
+
+
+def _was_to_submit(host: Host) -> bool:
+    """Whether a line gave the host a schedd alone. One that also has the startd is a default, to be narrowed."""
+    lists = (split_list(line.value.upper()) for line in lines_by_name(host).get("DAEMON_LIST", ()))
+    return any("SCHEDD" in each and "STARTD" not in each for each in lists)
 
 
 @check("daemon-list-invalid", needs=Evidence.FILE_FACTS, uses=Evidence.RUNNING_VALUES)

@@ -1,21 +1,24 @@
-"""Policies that are set only on hosts which do not run the daemon that reads them."""
+"""Settings that are set only on hosts which do not run the daemon that reads them."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from condorlint.analysis.assignments import used_names
 from condorlint.analysis.equal_hosts import templates_of
 from condorlint.checks import On, Problem, pool_check
+from condorlint.condor.knobs import Kind, knob
 from condorlint.condor.knobs.policies import policy_knob
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
+from condorlint.model.settings import Setting
 
 _READ_BY_SUBMIT = ("APPEND_", "JOB_DEFAULT_", "DEFAULT_RANK")
-# Knobs that are no expressions, and that people take for settings of the whole pool.
+# Knobs that people take for settings of the whole pool, also those that tools read too.
 _ONLY_FOR = {
     "NEGOTIATOR": re.compile(r"GROUP_NAMES|PRIORITY_HALFLIFE|DEFAULT_PRIO_FACTOR|CONCURRENCY_LIMIT_DEFAULT"),
     "SCHEDD": re.compile(
@@ -23,35 +26,86 @@ _ONLY_FOR = {
     ),
     "STARTD": re.compile(r"STARTD_CRON_JOBLIST|NUM_SLOTS_TYPE_[0-9]+"),
 }
+_STARTED_BY = {"SHADOW": "SCHEDD", "GRIDMANAGER": "SCHEDD", "STARTER": "STARTD"}
+_OF_LICENCES = re.compile(r"concurrency|licen[cs]e", re.I)
+# With more settings for a daemon that it lacks, a host has probably run that daemon before.
+_MOST_BY_MISTAKE = 2
 
 
 @pool_check("setting-on-wrong-host")
 def setting_on_wrong_host(pool: Pool) -> Iterator[Problem]:
-    holders: dict[tuple[str, str], list[Host]] = {}
-    for groups in templates_of(pool) if pool.is_whole else ():
-        for policy in _unread_policies(groups[0][0]):
-            holders.setdefault(policy, []).extend(host for hosts in groups for host in hosts)
-    for (name, daemon), hosts in holders.items():
+    @cache
+    def is_lacking(daemon: str, name: str) -> bool:
         readers = pool.running(daemon)
-        if readers and not any(host.seen_by(daemon)[name].is_configured for host in readers):
-            yield Problem(
-                f"Only the {daemon.lower()} reads {name}, and no host that runs one sets it, so it has no effect.",
-                blame=[On(hosts, name)],
-                # A host that no longer runs jobs often keeps its startd's settings.
-                severity=None if daemon == "STARTD" else Severity.WARNING,
-                fix=f"Move it to the hosts that run the {daemon.lower()}.",
-            )
+        return bool(readers) and not any(host.seen_by(daemon)[name].is_configured for host in readers)
+
+    holders: dict[tuple[str, str, Severity], list[Host]] = {}
+    for groups in templates_of(pool) if pool.is_whole else ():
+        for daemon, names in _unread_settings(groups[0][0]).items():
+            lost = [name for name in names if is_lacking(daemon, name)]
+            for name in lost:
+                key = name, daemon, _severity(name, daemon, len(lost))
+                holders.setdefault(key, []).extend(host for hosts in groups for host in hosts)
+    for (name, daemon, severity), hosts in holders.items():
+        yield Problem(
+            f"Only the {daemon.lower()} reads {name}, and no host that runs one sets it, so it has no effect.",
+            blame=[On(hosts, name)],
+            severity=severity,
+            fix=f"Move it to the hosts that run the {daemon.lower()}.",
+        )
 
 
-def _unread_policies(host: Host) -> Iterator[tuple[str, str]]:
-    """The site's policies for daemons that the host lacks, each with its daemon."""
+def _severity(name: str, daemon: str, count: int) -> Severity:
+    is_policy, is_lone = policy_knob(name) is not None, count <= _MOST_BY_MISTAKE
+    if daemon == "STARTD":
+        is_mistake = is_policy and is_lone
+    else:
+        is_mistake = is_policy or is_lone or _listed_reader(name) is not None
+    return Severity.WARNING if is_mistake else Severity.INFO
+
+
+def _unread_settings(host: Host) -> dict[str, list[str]]:
+    """The site's settings for daemons that the host lacks, by daemon."""
+    unread: dict[str, list[str]] = {}
     for name, setting in host.config.configured.items():
-        if not setting.is_site_written or not setting.expanded or name.startswith(_READ_BY_SUBMIT):
+        is_detail = name.endswith(("_REASON", "_SUBCODE", "_LOG"))
+        if (
+            not setting.is_site_written
+            or not setting.expanded
+            or is_detail
+            or name.startswith(_READ_BY_SUBMIT)
+        ):
             continue
-        daemon = next((each for each, names in _ONLY_FOR.items() if names.fullmatch(name)), None)
+        daemon = _reader(host, name, setting)
+        if daemon and not host.runs(daemon) and name not in used_names(host):
+            unread.setdefault(daemon, []).append(name)
+    return unread
+
+
+def _listed_reader(name: str) -> str | None:
+    return next((daemon for daemon, names in _ONLY_FOR.items() if names.fullmatch(name)), None)
+
+
+def _reader(host: Host, name: str, setting: Setting) -> str | None:
+    """The one daemon on whose hosts the setting would make a difference."""
+    if daemon := _listed_reader(name):
+        return daemon
+    if policy := policy_knob(name):
         # A constant, such as START = False, may be a safeguard.
-        if (facts := policy_knob(name)) and as_flag(setting) is None:
-            daemon = facts.daemon
-        is_detail = name.endswith(("_REASON", "_SUBCODE"))
-        if daemon and not host.runs(daemon) and not is_detail and name not in used_names(host):
-            yield name, daemon
+        return policy.daemon if as_flag(setting) is None else None
+    facts = knob(name)
+    if facts is None:
+        return "NEGOTIATOR" if _is_concurrency_limit(host, name, setting) else None
+    if facts.kind is Kind.PATH or facts.removed_in or setting.raw.lower() == (facts.default or "").lower():
+        return None
+    if "STARTER" in facts.read_by and host.runs("SCHEDD"):
+        return None  # Jobs of the local universe have a starter.
+    readers = {_STARTED_BY.get(each, each) for each in facts.read_by}
+    return readers.pop() if len(readers) == 1 else None
+
+
+def _is_concurrency_limit(host: Host, name: str, setting: Setting) -> bool:
+    """Any name may end in _LIMIT, so the host's files must also speak of such limits."""
+    if not (name.endswith("_LIMIT") and setting.value.isdigit()):
+        return False
+    return any(_OF_LICENCES.search(source.text or "") for source in host.sources)
