@@ -32,3 +32,8 @@ examples:
         SLOT_TYPE_1 = cpus = 1, \
           MEMORY = 1024
     also: [slot-type-ignored]
+  - title: the pairs of registry keys
+    hosts:
+      ep: |
+        STARTD_PUBLISH_WINREG = Perl = HKLM\Software\Perl\BinDir; \
+          BytesAvail = HKPD\Memory\Available Bytes

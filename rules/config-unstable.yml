@@ -26,7 +26,7 @@ examples:
     fires: {hosts: [ep], knob: UID_DOMAIN, at: "50-site.conf:1:8"}
   - title: jitter in an interval
     hosts:
-      ep: "UPDATE_INTERVAL = $RANDOM_INTEGER(270, 330)\n"
+      ep: "UPDATE_INTERVAL = $RANDOM_INTEGER(270, 330)\nSEC_DEFAULT_SESSION_DURATION = $RANDOM_INTEGER(80000, 90000)\n"
   - title: hosts are spread over a tree of collectors
     hosts:
       ep: "COLLECTOR_HOST = $(CONDOR_HOST)?sock=collector$RANDOM_INTEGER(1,2)\n"

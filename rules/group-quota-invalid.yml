@@ -61,3 +61,5 @@ examples:
         GROUP_QUOTA_DYNAMIC_guests = 0.05
         GROUP_ACCEPT_SURPLUS = True
       ep: "NUM_CPUS = 8\n"
+  - title: a macro of the site's own with a quota's name
+    hosts: {cm: "GROUP_QUOTA_UNIT = 10\nGROUP_NAMES = bio\nGROUP_QUOTA_bio = 6 * $(GROUP_QUOTA_UNIT)\n"}

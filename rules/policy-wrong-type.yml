@@ -40,3 +40,9 @@ examples:
           SET ProjectName physics
         @end
     fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:3:19"}
+  - title: a macro of the site's own with a requirement's name
+    hosts:
+      ap: |
+        SUBMIT_REQUIREMENT_MOST_MEMORY = 64000
+        SUBMIT_REQUIREMENT_NAMES = Memory
+        SUBMIT_REQUIREMENT_Memory = RequestMemory <= $(SUBMIT_REQUIREMENT_MOST_MEMORY)

@@ -2,20 +2,29 @@ family: syntax
 severity: warning
 summary: The host's HTCondor no longer reads this knob
 why: >
-  The setting is accepted and has no effect, so the feature that it set up has stopped. `STARTD_EXPRS` is
+  The setting is accepted and has no effect. That is a warning where the knob has a successor that is not set, or
+  where jobs or daemons lose something that the setting turns on. Any other leftover is info. `STARTD_EXPRS` is
   still read, but only in part when `STARTD_ATTRS` is set too.
 
   A knob that another value uses is left alone. Without `--condor-version`, `lint` reports removals as info.
-  So is a knob without a successor that is `False` or `NONE`.
 fix: "Delete the setting, and see the version history for what replaces it."
 versions: all
 evidence: [src/condor_utils/param_info.in, src/condor_startd.V6/Resource.cpp]
 examples:
-  - title: the checkpoint server
+  - title: jobs lose their chroot
+    hosts: {ep: "NAMED_CHROOT = el9=/chroots/el9\n"}
+    fires: {hosts: [ep], knob: NAMED_CHROOT, at: "50-site.conf:1:1", says: no job runs, severity: warning}
+  - title: the successor is not set
+    hosts: {ep: "CONSOLE_CPUS = 1\n"}
+    fires: {hosts: [ep], knob: CONSOLE_CPUS, at: "50-site.conf:1:1", severity: warning}
+  - title: the successor is set too
+    hosts: {ep: "CONSOLE_CPUS = 1\nSLOTS_CONNECTED_TO_CONSOLE = 1\n"}
+    fires: {hosts: [ep], knob: CONSOLE_CPUS, at: "50-site.conf:1:1", severity: info}
+  - title: the checkpoint server, which went with the standard universe
     hosts:
       ep: |
         USE_CKPT_SERVER = True
-    fires: {hosts: [ep], knob: USE_CKPT_SERVER, at: "50-site.conf:1:1"}
+    fires: {hosts: [ep], knob: USE_CKPT_SERVER, at: "50-site.conf:1:1", severity: info}
   - title: the obsolete list beside the new one
     hosts:
       ep: |
@@ -35,5 +44,5 @@ examples:
       ep:
         files: {condor_config: "CRED_STORE_DIR = $(LOCAL_DIR)/lib/condor/cred_dir\n"}
   - title: a feature that is gone is turned off
-    hosts: {cm: "CONDOR_DEVELOPERS = NONE\n"}
-    fires: {hosts: [cm], knob: CONDOR_DEVELOPERS, at: "50-site.conf:1", severity: info}
+    hosts: {ep: "GLEXEC_JOB = False\n"}
+    fires: {hosts: [ep], knob: GLEXEC_JOB, at: "50-site.conf:1", severity: info}

@@ -6,7 +6,8 @@ why: >
   name that is a slip away from a real one, or has a word missing, added or swapped.
 
   Names that resemble no knob, that something refers to or advertises, or that HTCondor builds from the
-  host's lists are left alone. A release newer than condorlint knows is not judged.
+  host's lists are left alone. A release newer than condorlint knows is not judged. A misspelt switch that
+  only repeats the default is info.
 fix: Use the real knob's name.
 versions: all
 evidence: [src/condor_utils/param_info.in]
@@ -62,3 +63,15 @@ examples:
   - title: the knob of a group that has left
     hosts:
       cm: "GROUP_NAMES = group_geo\nGROUP_QUOTA_group_geo = 4\nGROUP_ACCEPT_SURPLUS_group_chemistry = True\n"
+  - title: a slip that only repeats the default
+    hosts: {ap: "SUBMIT_SKIP_FILECHECK = True\n"}
+    fires: {hosts: [ap], knob: SUBMIT_SKIP_FILECHECK, at: "50-site.conf:1:1", severity: info}
+  - title: the same slip against the default
+    hosts: {ap: "SUBMIT_SKIP_FILECHECK = False\n"}
+    fires: {hosts: [ap], knob: SUBMIT_SKIP_FILECHECK, at: "50-site.conf:1:1", severity: warning}
+  - title: names that HTCondor's scripts and daemons build
+    hosts:
+      ap: |
+        LOCAL_CREDMON_osg_TOKEN_VERSION = scitoken:2.0
+        ADSTASH_SCHEDD_HISTORY_PROJECTION = Owner
+        ADSTASH_ES_HOST = search.example.org:9200

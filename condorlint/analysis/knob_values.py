@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from condorlint.analysis.assignments import lines_by_name
+from condorlint.analysis.assignments import lines_by_name, used_names
 from condorlint.condor.classad import Expr, tree_of
 from condorlint.condor.knobs import Kind, Knob, knob
+from condorlint.condor.knobs.patterns import firm_match
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source.expansion import expand
 from condorlint.condor.source.macros import scan
@@ -81,7 +82,7 @@ def knob_values(host: Host) -> list[Value]:
     found = []
     for view, setting in host.configured():
         facts = knob(setting.name)
-        if facts is None or not facts.exists_in(host.version):
+        if facts is None or not facts.exists_in(host.version) or _is_own_macro(host, view, facts):
             continue
         key = setting.name.upper()
         readers = [key.partition(".")[0]] if "." in key else sorted(facts.read_by)
@@ -92,6 +93,12 @@ def knob_values(host: Host) -> list[Value]:
         if reader is not None and (value := value_of(host, reader, setting)):
             found.append(value)
     return found
+
+
+def _is_own_macro(host: Host, view: Config, facts: Knob) -> bool:
+    """Whether the name only looks like a member of a list: the list lacks it, and another value uses it."""
+    match = firm_match(facts.name) if facts.pattern and facts.name in used_names(host) else None
+    return match is not None and match.is_listed(lambda name: view[name].known_items) is False
 
 
 def _lacks_a_macro_of(host: Host, readers: list[str], view: Config, setting: Setting) -> bool:

@@ -118,7 +118,7 @@ def test_our_own_limits_are_named_and_not_blamed_on_htcondor(tmp_path):
 
 
 def test_a_removed_knob_is_a_warning_only_for_a_known_version(tmp_path):
-    assert [str(each.severity) for each in linted(tmp_path, "USE_CKPT_SERVER = True")] == ["warning"]
+    assert [str(each.severity) for each in linted(tmp_path, "NAMED_CHROOT = /el9")] == ["warning"]
     assert [str(each.severity) for each in lint(tmp_path / "site.conf").findings] == ["info"]
 
 

@@ -6,12 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
+from condorlint.analysis.assignments import used_names
 from condorlint.checks import Marked, Problem, config_check
 from condorlint.condor.knobs import knob
 from condorlint.condor.values import as_flag, as_number
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
-from condorlint.model.settings import Config, Setting
+from condorlint.model.settings import Config, Setting, plain_name
 
 _QUOTA = re.compile(r"(?:NEGOTIATOR\.)?(GROUP_QUOTA_(?:DYNAMIC_)?(.+))")
 # Thirds that are rounded up are no fault.
@@ -27,7 +28,7 @@ def group_quota_invalid(host: Host) -> Iterator[Problem]:
             yield from _listed_groups(view, groups)
             yield from _fractions(view, groups.values())
             if len(host.daemons_of("NEGOTIATOR")) == 1:
-                yield from _unlisted_groups(view, groups)
+                yield from _unlisted_groups(host, view, groups)
 
 
 def _listed_groups(view: Config, groups: dict[str, str]) -> Iterator[Problem]:
@@ -84,10 +85,10 @@ def _fractions(view: Config, groups: Collection[str]) -> Iterator[Problem]:
             )
 
 
-def _unlisted_groups(view: Config, groups: Collection[str]) -> Iterator[Problem]:
+def _unlisted_groups(host: Host, view: Config, groups: Collection[str]) -> Iterator[Problem]:
     for key, setting in view.configured.items():
         match = _QUOTA.fullmatch(key)
-        if match and setting.raw and match[2] not in groups:
+        if match and setting.raw and match[2] not in groups and plain_name(key) not in used_names(host):
             facts = knob(match[1])
             if facts is None or facts.pattern or facts.name.upper() != match[1]:
                 yield Problem(

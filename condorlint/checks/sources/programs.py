@@ -109,8 +109,9 @@ def config_unstable(host: Host) -> Iterator[Problem]:
 
 
 def _is_shared_value(name: str) -> bool:
-    """Paths among the SEC_ knobs are each host's or user's own."""
-    return _must_agree(name) and not name.upper().endswith(("_FILE", "_DIRECTORY", "_DIR"))
+    """Paths among the SEC_ knobs are each host's or user's own, and peers settle on the shorter of two times."""
+    own = ("_FILE", "_DIRECTORY", "_DIR", "_DURATION", "_LEASE", "_TIMEOUT")
+    return _must_agree(name) and not name.upper().endswith(own)
 
 
 @check("config-cache-stale", needs=Evidence.FILE_FACTS)

@@ -33,7 +33,7 @@ _DIRECTIVE = re.compile(
 _JOINED_USE = re.compile(r"use\s+(?:ROLE|FEATURE|POLICY|SECURITY)\s*:\s*\w+", re.I)
 # Their values are made of `key=value` pairs.
 _PAIRS = re.compile(
-    r"SLOT_TYPE_\d+|.*(?:REMAPS?|MAPPING|CHROOT|METRICS|_URL|_DN|_ISSUER|DAEMON_NAME|REGEXP?)"
+    r"SLOT_TYPE_\d+|.*(?:REMAPS?|MAPPING|CHROOT|METRICS|_URL|_DN|_ISSUER|DAEMON_NAME|REGEXP?|WINREG)"
 )
 _CATEGORIES = ("ROLE", "FEATURE", "POLICY", "SECURITY")
 

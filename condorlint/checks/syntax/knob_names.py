@@ -14,7 +14,7 @@ from condorlint.condor.knobs.patterns import matches, placeholders
 from condorlint.condor.knobs.suggestions import may_name_a_daemon
 from condorlint.condor.knobs.tables import table
 from condorlint.condor.security.policy import GSI_KNOB
-from condorlint.model.host import Host
+from condorlint.model.host import Host, Version
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting, plain_name
 from condorlint.model.spelling import within
@@ -56,9 +56,22 @@ def unknown_knob(host: Host) -> Iterator[Result]:
                 f"HTCondor has no knob {name}, and nothing refers to it, so the setting has no effect. "
                 f"Did you mean {meant}?",
                 blame=[setting],
+                severity=Severity.INFO if _is_so_by_default(host, setting, meant) else None,
                 fix=f"Write {meant}." + (" It is set as well, so compare the values." if is_set else ""),
                 edits=renaming(host, name, meant),
             )
+
+
+def _is_so_by_default(host: Host, setting: Setting, meant: str) -> bool:
+    """Whether the knob that was meant is a switch that already stands as the setting wants it."""
+    real = host.config[meant]
+    wanted = setting.raw.strip().upper()
+    return (
+        not host.is_fragment
+        and not real.is_configured
+        and wanted in ("TRUE", "FALSE")
+        and real.raw.upper() == wanted
+    )
 
 
 def _belongs_to_the_site(host: Host, name: str) -> bool:
@@ -99,18 +112,7 @@ def removed_knob(host: Host) -> Iterator[Problem]:
         written = lines_by_name(host).get(setting.name.upper(), [])
         if host.version is None and any(line.assignment.branches for line in written):
             continue  # The condition may test the version.
-        successor = table("curated/renames").row(plain_name(setting.name))[1]
-        prefix = setting.name[: setting.name.rfind(".") + 1]
-        turns_off = setting.raw.strip().upper() in ("FALSE", "NONE") and not successor
-        yield Problem(
-            f"HTCondor {removed[0]}.{removed[1]} and later do not read {setting.name}, so the setting has no effect"
-            + ("." if host.version else " there."),
-            blame=[setting],
-            # Without a version to go by, the files may be meant for a release that has it.
-            severity=None if host.version and not turns_off else Severity.INFO,
-            fix=f"Write {prefix}{successor}, which replaces it." if successor else None,
-            edits=renaming(host, setting.name, prefix + successor) if successor and host.version else (),
-        )
+        yield _removal(host, setting, removed)
     view = host.seen_by("STARTD")
     old, new = view["STARTD_EXPRS"], view["STARTD_ATTRS"]
     if old.is_site_written and new.is_configured and new.known_items:
@@ -124,6 +126,25 @@ def removed_knob(host: Host) -> Iterator[Problem]:
                 fix="Move its members to STARTD_ATTRS.",
                 edits=_into_startd_attrs(host),
             )
+
+
+def _removal(host: Host, setting: Setting, removed: Version) -> Problem:
+    _, successor, loss = table("curated/removals").row(plain_name(setting.name))
+    if successor:
+        successor = setting.name[: setting.name.rfind(".") + 1] + successor
+        matters = not host.config[successor].is_site_written
+    else:
+        matters = bool(loss) and setting.raw.strip().upper() not in ("FALSE", "NONE")
+    effect = loss if matters and loss else "the setting has no effect"
+    return Problem(
+        f"HTCondor {removed[0]}.{removed[1]} and later do not read {setting.name}, so {effect}"
+        + ("." if host.version else " there."),
+        blame=[setting],
+        # Without a version to go by, the files may be meant for a release that has it.
+        severity=None if host.version and matters else Severity.INFO,
+        fix=f"Write {successor}, which replaces it." if successor else None,
+        edits=renaming(host, setting.name, successor) if successor and host.version else (),
+    )
 
 
 def _into_startd_attrs(host: Host) -> list[TextEdit]:
