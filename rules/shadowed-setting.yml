@@ -11,7 +11,9 @@ why: >
   generated. Or `KNOB` comes after a `SUBSYS.KNOB` that hides it from the only daemon that reads it. Or a `use`
   template replaces a setting of the same file.
 
-  Quiet: `X = $(X) more`, equal values, a conditional override, separate branches, and overriding a template or a
+  A `PREEMPT` or `WANT_HOLD` that replaces the limit of a template such as `Hold_If_Memory_Exceeded` is a warning.
+
+  Quiet: `X = $(X) more`, equal values, a conditional override, separate branches, and any other override of a template or a
   packaged file.
 fix: Delete the line that loses, or extend the value with `KNOB = $(KNOB) ...`.
 versions: all
@@ -84,3 +86,17 @@ examples:
         ALLOW_CONFIG = admin@*, operator@*
         ALLOW_CONFIG = admin@example.org/cm.example.org
     fires: {hosts: [ep], knob: ALLOW_CONFIG, at: "50-site.conf:2", severity: info}
+  - title: a template's memory limit is replaced
+    hosts:
+      ep: |
+        use POLICY : Hold_If_Memory_Exceeded
+        PREEMPT = TotalJobRunTime > 86400
+    fires: {hosts: [ep], knob: PREEMPT, at: "50-site.conf:2:1"}
+  - title: a template's limit is extended, and another's is written out
+    hosts:
+      ep1: |
+        use POLICY : Hold_If_Memory_Exceeded
+        PREEMPT = ($(PREEMPT)) || TotalJobRunTime > 86400
+      ep2: |
+        use POLICY : Hold_If_Memory_Exceeded
+        PREEMPT = ($(MEMORY_EXCEEDED)) || TotalJobRunTime > 86400

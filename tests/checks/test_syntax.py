@@ -74,7 +74,7 @@ HEALTHY = [
     "STARTD_ARGS = -c 'echo $HOME ${USER} $(hostname) #1'",
     "START = TARGET.IsGpuJob =?= True || WantNight",
     "START = TARGET.RequestGPUs > 0",
-    "START = Owner == MY.Owner || TARGET.Owner == RemoteOwner",
+    "START = RemoteOwner =?= undefined || Owner == MY.Owner || TARGET.Owner == RemoteOwner",
     "START = countMatches(Capabilty > 7, AvailableGPUs) > 0",
     "WANT_SUSPEND = True\nSUSPEND = KeyboardIdle < 60\nPREEMPT = SUSPEND",
     "RANK = Scheduler =?= \"DedicatedScheduler@ap\"",
