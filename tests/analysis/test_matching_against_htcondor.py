@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from condorlint.analysis.rehearsal import Stage, declared_jobs, rehearse
+from condorlint.analysis.rehearsal import declared_jobs, rehearse
+from condorlint.analysis.rehearsal.verdicts import Stage
 from condorlint.model.inventory import DeclaredJob
 from condorlint.model.pool import pools_of
 from tests.condor.jobs.oracle import SubmitHost

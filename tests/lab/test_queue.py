@@ -7,11 +7,11 @@ from condorlint.collect.fanout import Collector
 from condorlint.collect.live import job_shapes
 from condorlint.collect.options import CollectOptions
 from condorlint.condor.schedd_queries import JOB_ATTRIBUTES, SMALL_QUEUE
+from condorlint.inventory import load_inventory
 from condorlint.model.gaps import GapKind
 from condorlint.model.pool import Snapshot
 from condorlint.storage import read_snapshot
 from condorlint.usecases.check import JudgeOptions, judge
-from condorlint.usecases.collect import read_inventory
 from tests.rig.cli import condorlint, report_of
 from tests.rig.jobs import attributes, submitted, wait_for, wait_for_end
 from tests.rig.pool import CONFIG_DIR
@@ -161,7 +161,7 @@ def test_a_large_queue_is_judged_by_its_groups(pool, tmp_path):
 def test_a_huge_queue_is_rehearsed_by_a_sample_unless_a_change_is_planned(pool, monkeypatch):
     monkeypatch.setattr(job_shapes, "SAMPLED_ABOVE", SMALL_QUEUE.most)
     crowd = SMALL_QUEUE.most + 1
-    inventory, collector = read_inventory(pool.inventory()), Collector(CollectOptions())
+    inventory, collector = load_inventory(pool.inventory()), Collector(CollectOptions())
     pool.run("ap", "useradd -m erin")
     try:
         with (
