@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from condorlint.collect.lint.loose_files import read_bytes
 from condorlint.model.errors import InputError
 from condorlint.model.inventory import PathPattern
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
 
 
 class Exclusions:
@@ -65,6 +67,8 @@ def _is_valid(pattern: str) -> bool:
 
 
 def _compiled(patterns: Sequence[str]) -> GitIgnoreSpec:
+    from pathspec import GitIgnoreSpec
+
     try:
         return GitIgnoreSpec.from_lines(patterns)
     except ValueError as error:
