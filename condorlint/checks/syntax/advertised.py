@@ -11,7 +11,7 @@ from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values, v
 from condorlint.analysis.site_attributes import Provided, provided_by
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, pool_check
-from condorlint.checks.syntax.faults import Fault, judge_configurations
+from condorlint.checks.syntax.faults import ValueFault, judge_configurations
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor import classad
 from condorlint.condor.knobs import is_attribute, is_builtin
@@ -54,7 +54,7 @@ def advertised_attribute_invalid(pool: Pool) -> Iterator[Problem]:
     workers = (hosts[0] for hosts in equal_hosts(pool) if hosts[0].runs("STARTD"))
     on_some_worker = frozenset[str]().union(*map(defined_names, workers))
 
-    def faults(host: Host, _: Provided) -> Iterator[Fault | None]:
+    def faults(host: Host, _: Provided) -> Iterator[ValueFault | None]:
         for fault in _without_value(host):
             # A common file may list what only some kinds of machine define.
             is_optional = fault.subject in on_some_worker and "STARTD" in fault.value.name.upper()
@@ -64,7 +64,7 @@ def advertised_attribute_invalid(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, faults)
 
 
-def _without_value(host: Host) -> Iterator[Fault]:
+def _without_value(host: Host) -> Iterator[ValueFault]:
     if host.is_fragment:
         return
     defined = {_SLOT_PREFIX.sub("", name) for name in defined_names(host)}
@@ -80,7 +80,7 @@ def _without_value(host: Host) -> Iterator[Fault]:
         if key in defined or local in defined or name in value.view or is_attribute(name) or is_builtin(name):
             continue
         if not key.startswith(tuple(settable)):
-            yield Fault(
+            yield ValueFault(
                 value,
                 written_at(host, value, member.start(1), len(name)),
                 f"lists {name}, which has no value. The attribute is not in the ad, so jobs and policies "
@@ -91,14 +91,14 @@ def _without_value(host: Host) -> Iterator[Fault]:
             )
 
 
-def _bad_value(host: Host, value: Value) -> Fault | None:
+def _bad_value(host: Host, value: Value) -> ValueFault | None:
     quote = f'If it is text, put it in quotes: {value.name} = "{value.setting.raw.strip()}"'
     if flaw := flaw_in(host, value):
         effect = "It does not have the intended value" if flaw.parses else "It is left out of the ad"
         message = f"is advertised, but is not a valid expression: {flaw.reason}. {effect}, so jobs that "
         message += "need it stay idle."
         fix = None if re.search(r'["(&|]', value.text) else quote
-        return Fault(value, written_at(host, value, flaw.offset, flaw.length), message, fix)
+        return ValueFault(value, written_at(host, value, flaw.offset, flaw.length), message, fix)
     tree = value.tree(host.version)
     if tree is None or UNKNOWN_MACRO in value.text or not _UNQUOTED.fullmatch(value.text):
         return None
@@ -109,4 +109,4 @@ def _bad_value(host: Host, value: Value) -> Fault | None:
     message = "is advertised as a bare word, which is read as the name of another attribute. It comes out "
     message += "undefined, so jobs that need it stay idle."
     flag = {"yes": "Write True.", "no": "Write False."}.get(value.text.lower())
-    return Fault(value, written_at(host, value, 0, len(value.text)), message, flag or quote)
+    return ValueFault(value, written_at(host, value, 0, len(value.text)), message, flag or quote)

@@ -10,7 +10,7 @@ from condorlint.analysis.knob_values import Value
 from condorlint.analysis.site_attributes import Provided, advertised_names, provided_by
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
-from condorlint.checks.syntax.faults import Fault, judge_configurations
+from condorlint.checks.syntax.faults import ValueFault, judge_configurations
 from condorlint.checks.syntax.named_attributes import (
     is_macro,
     knob_references,
@@ -52,7 +52,7 @@ def attribute_typo(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _typos)
 
 
-def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
+def _typos(host: Host, provided: Provided) -> Iterator[ValueFault]:
     seen = set()
     for value, (scope, name, offset) in (*knob_references(host), *transform_references(host)):
         if value.is_number_or_boolean or is_attribute(name) or name in provided:
@@ -87,7 +87,9 @@ def _typos(host: Host, provided: Provided) -> Iterator[Fault]:
             fix = f"Write {meant}."
         else:
             continue
-        yield Fault(value, written_at(host, value, offset, len(name)), message, fix, severity, name.lower())
+        yield ValueFault(
+            value, written_at(host, value, offset, len(name)), message, fix, severity, name.lower()
+        )
 
 
 def _site_attribute_near(host: Host, name: str) -> str | None:
@@ -123,7 +125,7 @@ def macro_used_as_attribute(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _bare_macros)
 
 
-def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
+def _bare_macros(host: Host, provided: Provided) -> Iterator[ValueFault]:
     found: dict[tuple[str, str], list[tuple[Value, Reference]]] = {}
     for value, reference in (*knob_references(host), *_like_macros_in_transforms(host)):
         if _is_bare_macro(host, value, reference, provided):
@@ -142,7 +144,7 @@ def _bare_macros(host: Host, provided: Provided) -> Iterator[Fault]:
         else:
             message += " There a bare name is an attribute, and no ad has it, so that part is undefined."
             fix += ", or advertise it in a list such as STARTD_ATTRS"
-        yield Fault(
+        yield ValueFault(
             value, written_at(host, value, first.offset, len(first.name)), message, f"{fix}.", severity
         )
 

@@ -17,7 +17,7 @@ from condorlint.model.report import Severity
 from condorlint.model.text_edits import TextEdit
 
 
-class Fault(NamedTuple):
+class ValueFault(NamedTuple):
     """Something wrong at a place in a value, with a message that follows the knob's name."""
 
     value: Value
@@ -31,9 +31,9 @@ class Fault(NamedTuple):
     edits: Sequence[TextEdit] = ()
 
 
-def problems(faults: Iterable[Fault | None], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
+def problems(faults: Iterable[ValueFault | None], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
     """One problem for each faulty place, however many knobs use the macro there."""
-    groups: dict[object, list[Fault]] = {}
+    groups: dict[object, list[ValueFault]] = {}
     for fault in filter(None, faults):
         groups.setdefault((fault.written.place or fault.value.name, fault.subject), []).append(fault)
     for group in groups.values():
@@ -59,13 +59,13 @@ def problems(faults: Iterable[Fault | None], hosts: Sequence[Host] = ()) -> Iter
         )
 
 
-def site_problems(faults: Iterable[Fault | None], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
+def site_problems(faults: Iterable[ValueFault | None], hosts: Sequence[Host] = ()) -> Iterator[Problem]:
     """The problems of the faults that the site wrote, and not one of HTCondor's templates."""
     return problems((fault for fault in faults if fault and fault.written.is_site_written), hosts)
 
 
 def judge_configurations(
-    pool: Pool, faults: Callable[[Host, Provided], Iterable[Fault | None]]
+    pool: Pool, faults: Callable[[Host, Provided], Iterable[ValueFault | None]]
 ) -> Iterator[Problem]:
     """The site's problems in each distinct configuration, given what the whole pool adds to its ads."""
     provided = provided_in(pool)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, config_check
-from condorlint.checks.syntax.faults import Fault, problems
+from condorlint.checks.syntax.faults import ValueFault, problems
 from condorlint.condor import classad
 from condorlint.condor.grammars import misfit
 from condorlint.condor.knobs import Kind, Knob
@@ -30,7 +30,7 @@ def invalid_value(host: Host) -> Iterator[Problem]:
     return problems(_ungrammatical(host, value) for value in knob_values(host))
 
 
-def _ungrammatical(host: Host, value: Value) -> Fault | None:
+def _ungrammatical(host: Host, value: Value) -> ValueFault | None:
     syntax = syntax_of(value.name)
     if syntax is None or UNKNOWN_MACRO in value.text or _FAULT_OF_THE_TEXT.search(value.text):
         return None
@@ -42,7 +42,7 @@ def _ungrammatical(host: Host, value: Value) -> Fault | None:
         return None
     written = written_at(host, value, max(value.text.find(found.part), 0), len(found.part))
     message = f"has `{found.part[:60]}`, which {found.reason}, so {syntax.effect}."
-    return Fault(value, written, message, found.fix, syntax.severity)
+    return ValueFault(value, written, message, found.fix, syntax.severity)
 
 
 @config_check("harmful-number", lint=True)
@@ -50,7 +50,7 @@ def harmful_number(host: Host) -> Iterator[Problem]:
     return problems(_harmful(host, value) for value in knob_values(host))
 
 
-def _harmful(host: Host, value: Value) -> Fault | None:
+def _harmful(host: Host, value: Value) -> ValueFault | None:
     facts = value.facts
     if facts is None or not (facts.kind.is_number or harm_of(value.name)):
         return None
@@ -74,7 +74,7 @@ def _harmful(host: Host, value: Value) -> Fault | None:
     else:
         return None
     message = f"comes to {_amount(number, unit)}, {effect}."
-    return Fault(value, written_at(host, value, 0, len(value.text)), message, fix, severity)
+    return ValueFault(value, written_at(host, value, 0, len(value.text)), message, fix, severity)
 
 
 def _number(host: Host, value: Value, facts: Knob) -> float | None:

@@ -10,7 +10,7 @@ from condorlint.analysis.knob_values import Value
 from condorlint.analysis.site_attributes import Provided
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
-from condorlint.checks.syntax.faults import Fault, judge_configurations
+from condorlint.checks.syntax.faults import ValueFault, judge_configurations
 from condorlint.checks.syntax.named_attributes import (
     is_macro,
     job_references,
@@ -36,7 +36,7 @@ def attribute_mistaken(pool: Pool) -> Iterator[Problem]:
         yield from judge_configurations(pool, faults)
 
 
-def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[Fault]:
+def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[ValueFault]:
     """Attributes that a transform sets, copies or deletes, and that are a slip from one of a job's."""
     references = (*knob_references(host), *transform_references(host))
     for used in () if newer_than_facts(host.version) else transforms_in_use(host):
@@ -55,20 +55,20 @@ def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[Fault]:
             if meant.lower() in attributes_of("job") and not is_own and meant.lower() not in words:
                 written = written_at(host, value, span.start + statement.line.text.find(name), len(name))
                 message = f"changes {name}, which HTCondor does not read; {meant} is probably meant."
-                yield Fault(value, written, message, f"Write {meant}.", subject=name.lower())
+                yield ValueFault(value, written, message, f"Write {meant}.", subject=name.lower())
 
 
-def _machine_as_job(host: Host, provided: Provided) -> Iterator[Fault]:
+def _machine_as_job(host: Host, provided: Provided) -> Iterator[ValueFault]:
     only_of_machines = attributes_of(ALWAYS_IN_MACHINE) - attributes_of("job")
     for value, (_, name, offset) in job_references(host):
         # Users give their jobs short names of their own, such as Memory.
         if name.lower() in only_of_machines and name not in provided and re.search("[a-z][A-Z]", name):
             message = f"reads MY.{name}, but there MY is the job, and only a machine has {name}."
             written = written_at(host, value, offset, len(name))
-            yield Fault(value, written, message, f"Write TARGET.{name}.", subject=name.lower())
+            yield ValueFault(value, written, message, f"Write TARGET.{name}.", subject=name.lower())
 
 
-def _without_cron_prefix(host: Host, provided: Provided) -> Iterator[Fault]:
+def _without_cron_prefix(host: Host, provided: Provided) -> Iterator[ValueFault]:
     """Attributes that are named after a cron job, where nothing reads one with that job's prefix."""
     view = host.seen_by("STARTD")
     for job in view["STARTD_CRON_JOBLIST"].known_items if host.runs("STARTD") else ():
@@ -84,4 +84,4 @@ def _without_cron_prefix(host: Host, provided: Provided) -> Iterator[Fault]:
             if job.upper() in name.upper() and not is_known and not is_a_jobs:
                 message = f"names {name}, but the cron job {job} puts {prefix} before all that it publishes."
                 written = written_at(host, value, offset, len(name))
-                yield Fault(value, written, message, f"Write {prefix}{name}.", also=(setting.name,))
+                yield ValueFault(value, written, message, f"Write {prefix}{name}.", also=(setting.name,))

@@ -10,7 +10,7 @@ from condorlint.analysis.assignments import without_strings
 from condorlint.analysis.knob_values import UNKNOWN_MACRO
 from condorlint.checks import Problem, config_check
 from condorlint.checks.syntax.expressions import Expression, in_knobs
-from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.checks.syntax.transforms import in_transforms
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, FunctionCall, Literal
@@ -36,7 +36,7 @@ class _Misread(NamedTuple):
 @config_check("invalid-expression", lint=True)
 def name_misread(host: Host) -> Iterator[Problem]:
     return site_problems(
-        Fault(
+        ValueFault(
             expression.value,
             expression.written(host, start, end - start),
             f"does not do what it says: `{expression.text[start:end][:60]}` {reason}.",

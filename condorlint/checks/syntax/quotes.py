@@ -11,7 +11,7 @@ from condorlint.analysis.site_attributes import advertised_names
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, config_check
 from condorlint.checks.edits import replacing
-from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, Literal, Unary
 from condorlint.condor.knobs import Kind, is_attribute
@@ -32,7 +32,7 @@ def misplaced_quotes(host: Host) -> Iterator[Problem]:
     return site_problems(_quoted_expression(host, value) or _quoted_text(host, value) for value in quoted)
 
 
-def _quoted_text(host: Host, value: Value) -> Fault | None:
+def _quoted_text(host: Host, value: Value) -> ValueFault | None:
     facts = value.facts
     if not (facts and _WRAPPED.fullmatch(value.text)) or plain_name(value.name) in advertised_names(host):
         return None
@@ -45,10 +45,10 @@ def _quoted_text(host: Host, value: Value) -> Fault | None:
     edits = []
     for line in lines_by_name(host).get(written.setting.name.upper(), [])[-1:]:
         edits += replacing(line.at(0), line.value, line.value.replace(value.text[0], ""))
-    return Fault(value, written, message, "Remove the quotes.", edits=edits)
+    return ValueFault(value, written, message, "Remove the quotes.", edits=edits)
 
 
-def _quoted_expression(host: Host, value: Value) -> Fault | None:
+def _quoted_expression(host: Host, value: Value) -> ValueFault | None:
     facts = value.facts
     if facts is None or facts.kind is not Kind.EXPRESSION or (tree := value.tree(host.version)) is None:
         return None
@@ -67,7 +67,9 @@ def _quoted_expression(host: Host, value: Value) -> Fault | None:
     if found[0] is not tree and not inside.isalnum():
         inside = f"({inside})"
     written = written_at(host, value, start, end - start)
-    return Fault(value, written, message, fix, edits=replacing(written.place, value.text[start:end], inside))
+    return ValueFault(
+        value, written, message, fix, edits=replacing(written.place, value.text[start:end], inside)
+    )
 
 
 def _string_in(node: Expr) -> str | None:

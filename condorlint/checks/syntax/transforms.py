@@ -11,7 +11,7 @@ from condorlint.analysis.site_attributes import provided_by
 from condorlint.analysis.tracing import span_written_at
 from condorlint.checks import Citation, Observed, Problem, config_check
 from condorlint.checks.syntax.expressions import Expression
-from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.checks.syntax.typed_values import flaw_in
 from condorlint.condor.knobs import ALWAYS_IN_JOB, attributes_of, is_builtin, knob
 from condorlint.condor.source.macros import Reference, referenced_names, scan
@@ -157,7 +157,7 @@ def expression_fails(host: Host) -> Iterator[Problem]:
     return site_problems(_failing(host, each) for each in in_transforms(host))
 
 
-def _failing(host: Host, expression: Expression) -> Fault | None:
+def _failing(host: Host, expression: Expression) -> ValueFault | None:
     flaw = flaw_in(host, expression.value._replace(text=expression.text))
     # An unknown macro may bring any operator or bracket.
     if flaw is None or (UNKNOWN_MACRO in expression.text and not flaw.parses) or "\n" in expression.text:
@@ -165,7 +165,7 @@ def _failing(host: Host, expression: Expression) -> Fault | None:
     message = f"has a line that does not work: {flaw.reason}."
     fix = None if flaw.parses else "If a macro there gives text, such as a path, put it in double quotes."
     written = expression.written(host, flaw.offset, flaw.length)
-    return Fault(expression.value, written, message, fix, Severity.WARNING)
+    return ValueFault(expression.value, written, message, fix, Severity.WARNING)
 
 
 @config_check("transform-invalid", lint=True)

@@ -12,7 +12,7 @@ from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value, knob_values
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Problem, config_check
 from condorlint.checks.edits import replacing
-from condorlint.checks.syntax.faults import Fault, problems
+from condorlint.checks.syntax.faults import ValueFault, problems
 from condorlint.checks.syntax.macro_functions import calls_in, refusal
 from condorlint.condor import classad
 from condorlint.condor.classad.functions import arguments_wanted
@@ -90,7 +90,7 @@ def flaw_in(host: Host, value: Value) -> Flaw | None:
     return expression_flaw(value.text, host.version, bool(libraries) or newer_than_facts(host.version))
 
 
-def _expression(host: Host, value: Value, facts: Knob) -> Fault | None:
+def _expression(host: Host, value: Value, facts: Knob) -> ValueFault | None:
     flaw = flaw_in(host, value)
     if flaw is None:
         return None
@@ -101,10 +101,10 @@ def _expression(host: Host, value: Value, facts: Knob) -> Fault | None:
     fix = None
     if facts.gives_text and not flaw.parses and not re.search(r'["(]', value.text):
         fix = "This knob is an expression, so put plain text in double quotes."
-    return Fault(value, written_at(host, value, flaw.offset, flaw.length), message, fix)
+    return ValueFault(value, written_at(host, value, flaw.offset, flaw.length), message, fix)
 
 
-def _boolean(host: Host, value: Value, facts: Knob) -> Fault | None:
+def _boolean(host: Host, value: Value, facts: Knob) -> ValueFault | None:
     text = value.text.lower()
     if facts.kind is Kind.LENIENT_BOOLEAN and text[0] in "tf":
         return None
@@ -121,10 +121,10 @@ def _boolean(host: Host, value: Value, facts: Knob) -> Fault | None:
     message = f"is {_shown(value)}, which HTCondor does not read as True or False. {effect}"
     written = written_at(host, value, 0, len(text))
     edits = replacing(written.place, value.text, meant) if meant else []
-    return Fault(value, written, message, meant and f"Write {meant}.", edits=edits)
+    return ValueFault(value, written, message, meant and f"Write {meant}.", edits=edits)
 
 
-def _number(host: Host, value: Value, facts: Knob) -> Fault | None:
+def _number(host: Host, value: Value, facts: Knob) -> ValueFault | None:
     number = classad.read_number(value.text, host.version, real=facts.kind is Kind.REAL)
     if number is classad.UNKNOWN:
         return None
@@ -134,7 +134,7 @@ def _number(host: Host, value: Value, facts: Knob) -> Fault | None:
         unit = measure_of(value.name).unit or "the unit that this knob counts in"
         fix = f"Write the number without a unit, in {unit}." if has_unit else None
         written = written_at(host, value, *((flaw.offset, flaw.length) if flaw else (0, len(value.text))))
-        return Fault(value, written, f"is {_shown(value)}, which is not a number. {_EXITS}", fix)
+        return ValueFault(value, written, f"is {_shown(value)}, which is not a number. {_EXITS}", fix)
     if facts.kind is not Kind.REAL and abs(number) < 2**63:
         number = int(number)
     if facts.minimum is not None and number < facts.minimum:
@@ -144,7 +144,9 @@ def _number(host: Host, value: Value, facts: Knob) -> Fault | None:
     else:
         return None
     message = f"comes to {number}, and must be {limit}. {_EXITS}"
-    return Fault(value, written_at(host, value, 0, len(value.text)), message, f"Give it a value of {limit}.")
+    return ValueFault(
+        value, written_at(host, value, 0, len(value.text)), message, f"Give it a value of {limit}."
+    )
 
 
 def _shown(value: Value) -> str:
@@ -152,7 +154,7 @@ def _shown(value: Value) -> str:
 
 
 @remembered
-def _faults(host: Host) -> Mapping[str, list[Fault]]:
+def _faults(host: Host) -> Mapping[str, list[ValueFault]]:
     typed = [(value, value.facts) for value in knob_values(host) if value.facts]
     known = [(value, facts) for value, facts in typed if UNKNOWN_MACRO not in value.text]
     found = {

@@ -6,4 +6,4 @@
 from condorlint.condor.transforms.macros import BUILT_IN_MACROS
 from condorlint.condor.transforms.parser import is_read_unexpanded, is_transform, parse_transform
 from condorlint.condor.transforms.schedd import apply_transforms, attributes_read
-from condorlint.condor.transforms.statements import Effect, Fault, Keyword, Statement, Transform
+from condorlint.condor.transforms.statements import Effect, Keyword, Statement, Transform, TransformFault

@@ -8,7 +8,7 @@ from condorlint.condor import classad
 from condorlint.condor.classad.nodes import AdExpr, Literal
 from condorlint.condor.traced import Span, Traced
 from condorlint.condor.transforms.evaluated_text import is_readable, leading_expression, unescaped
-from condorlint.condor.transforms.statements import Effect, Fault, Keyword, Statement, Transform
+from condorlint.condor.transforms.statements import Effect, Keyword, Statement, Transform, TransformFault
 from condorlint.model.host import Version
 from condorlint.model.settings import Setting
 
@@ -37,7 +37,7 @@ def parse_classad_form(setting: Setting, version: Version | None) -> Transform:
         return unreadable
     except classad.ExpressionError as error:
         span = text[error.offset :].span or Span.whole(setting)
-        return Transform(setting, rejection=Fault(Effect.TRANSFORM_IGNORED, error.message, span))
+        return Transform(setting, rejection=TransformFault(Effect.TRANSFORM_IGNORED, error.message, span))
     if not isinstance(ad, AdExpr):
         return unreadable
     entries = {name.lower(): (name, node) for name, node in ad.entries}

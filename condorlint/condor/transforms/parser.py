@@ -18,10 +18,10 @@ from condorlint.condor.transforms.evaluated_text import is_readable, leading_exp
 from condorlint.condor.transforms.statements import (
     ATTRIBUTE_NAME,
     Effect,
-    Fault,
     Keyword,
     Statement,
     Transform,
+    TransformFault,
 )
 from condorlint.condor.versions import has_change
 from condorlint.model.host import Version
@@ -80,13 +80,13 @@ def parse_transform(setting: Setting, version: Version | None = None) -> Transfo
     return Transform(setting, _with_balanced_branches(list(_statements(body, version))), requirements)
 
 
-def _syntax_fault(expression: Traced, effect: Effect, version: Version | None) -> Fault | None:
+def _syntax_fault(expression: Traced, effect: Effect, version: Version | None) -> TransformFault | None:
     if is_redacted(expression.text):
         return None
     try:
         classad.parse(expression.text, version)
     except classad.ExpressionError as error:
-        return Fault.at(expression[error.offset :] or expression, effect, error.message)
+        return TransformFault.at(expression[error.offset :] or expression, effect, error.message)
     except classad.ExpressionLimitError:
         pass
     return None
@@ -95,7 +95,9 @@ def _syntax_fault(expression: Traced, effect: Effect, version: Version | None) -
 def _invalid(line: Traced, message: str, place: Traced | None = None) -> Statement:
     if is_redacted(line.text):
         return Statement(Keyword.UNREADABLE, line)
-    return Statement(Keyword.INVALID, line, fault=Fault.at(place or line, Effect.TRANSFORM_FAILS, message))
+    return Statement(
+        Keyword.INVALID, line, fault=TransformFault.at(place or line, Effect.TRANSFORM_FAILS, message)
+    )
 
 
 def _statements(body: list[Traced], version: Version | None) -> Iterator[Statement]:
@@ -121,7 +123,7 @@ def _conditional(keyword: Keyword, line: Traced, condition: Traced, version: Ver
             decide(condition.text, version)
         except InvalidCondition as error:
             message = f"{error}; compute any other with EVALMACRO first"
-            fault = Fault.at(condition or line, Effect.TRANSFORM_FAILS, message)
+            fault = TransformFault.at(condition or line, Effect.TRANSFORM_FAILS, message)
     return Statement(keyword, line, value=condition, fault=fault)
 
 
@@ -181,7 +183,7 @@ def _command(line: Traced, version: Version | None) -> Statement:
     return Statement(keyword, line, name, value, fault=fault)
 
 
-def _value_fault(keyword: Keyword, value: Traced, version: Version | None) -> Fault | None:
+def _value_fault(keyword: Keyword, value: Traced, version: Version | None) -> TransformFault | None:
     if "$" in value.text:
         return None
     if keyword in (Keyword.EVALSET, Keyword.EVALMACRO):

@@ -36,13 +36,13 @@ class Effect(Enum):
 
 
 @dataclass(frozen=True)
-class Fault:
+class TransformFault:
     effect: Effect
     message: str
     span: Span
 
     @classmethod
-    def at(cls, text: Traced, effect: Effect, message: str) -> Fault:
+    def at(cls, text: Traced, effect: Effect, message: str) -> TransformFault:
         """The fault at a part of the transform that is not empty."""
         return cls(effect, message, text.spans[0])
 
@@ -55,7 +55,7 @@ class Statement:
     # An expression, a new name or a condition, with its macros unexpanded.
     value: Traced = field(default_factory=Traced)
     is_pattern: bool = False
-    fault: Fault | None = None
+    fault: TransformFault | None = None
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class Transform:
     statements: tuple[Statement, ...] = ()
     requirements: Traced | None = None
     # Why the daemon drops the whole transform when it reads its configuration.
-    rejection: Fault | None = None
+    rejection: TransformFault | None = None
 
     @property
-    def faults(self) -> list[Fault]:
+    def faults(self) -> list[TransformFault]:
         return [self.rejection] if self.rejection else [each.fault for each in self.statements if each.fault]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from condorlint.analysis.knob_values import UNKNOWN_MACRO
 from condorlint.analysis.policies import HostPolicy
 from condorlint.checks import Evidence, Problem, config_check
-from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor import classad
 from condorlint.condor.classad import operators
@@ -61,7 +61,7 @@ def needless_test(host: Host) -> Iterator[Problem]:
     return site_problems(fault for policy in all_policies(host) for fault in _needless(policy))
 
 
-def _impossible(policy: HostPolicy) -> Iterator[Fault]:
+def _impossible(policy: HostPolicy) -> Iterator[ValueFault]:
     knob, required = policy.typed.knob, classad.clauses(policy.typed.tree)
     for tests in _rows(policy, "&&"):
         first = tests[0]
@@ -82,10 +82,10 @@ def _impossible(policy: HostPolicy) -> Iterator[Fault]:
         if decides:
             message = f"can never be true: {reason}. {knob.if_never_true}"
         fix = "Correct the comparison." if len(tests) == 1 else "Write || if either is enough."
-        yield Fault(policy.value, policy.written(first.node), message, fix, severity)
+        yield ValueFault(policy.value, policy.written(first.node), message, fix, severity)
 
 
-def _needless(policy: HostPolicy) -> Iterator[Fault]:
+def _needless(policy: HostPolicy) -> Iterator[ValueFault]:
     sufficient = classad.clauses(policy.typed.tree, "||")
     for tests in _rows(policy, "||"):
         first = tests[0]
@@ -101,7 +101,7 @@ def _needless(policy: HostPolicy) -> Iterator[Fault]:
         if decides:
             message = f"is always true: {reason}. It applies to every job at once."
         fix = "Correct the comparison." if len(tests) == 1 else "Write && if all must hold."
-        yield Fault(policy.value, policy.written(first.node), message, fix, severity)
+        yield ValueFault(policy.value, policy.written(first.node), message, fix, severity)
 
 
 def _severity_alone(test: _Test, decides: bool) -> Severity | None:

@@ -12,7 +12,7 @@ from condorlint.analysis.site_attributes import Provided, runs_programs_for_its_
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
 from condorlint.checks.syntax.advertised import advertised_values
-from condorlint.checks.syntax.faults import Fault, judge_configurations
+from condorlint.checks.syntax.faults import ValueFault, judge_configurations
 from condorlint.checks.syntax.named_attributes import references_in
 from condorlint.checks.syntax.policies.absences import not_supplied, not_yet_claimed, wrong_ad
 from condorlint.checks.syntax.policies.statements import all_policies
@@ -39,7 +39,7 @@ def expression_never_true(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _faults)
 
 
-def _faults(host: Host, provided: Provided) -> Iterator[Fault | None]:
+def _faults(host: Host, provided: Provided) -> Iterator[ValueFault | None]:
     values = [*(each for each in knob_values(host) if each.is_expression), *advertised_values(host)]
     misjudged = [fault for value in values if (fault := _compares_with_undefined(host, value))]
     yield from misjudged
@@ -52,13 +52,13 @@ def _faults(host: Host, provided: Provided) -> Iterator[Fault | None]:
                 yield _fault(policy, provided)
 
 
-def _fault(policy: HostPolicy, provided: Provided) -> Fault | None:
+def _fault(policy: HostPolicy, provided: Provided) -> ValueFault | None:
     gives = policy.typed.knob.gives
     whole = _policy(policy, provided) if gives is Type.TRUTH else None
     return whole or _dead_part(policy, provided) or (_rank(policy, provided) if gives is Type.RANK else None)
 
 
-def _compares_with_undefined(host: Host, value: Value) -> Fault | None:
+def _compares_with_undefined(host: Host, value: Value) -> ValueFault | None:
     tree = value.tree(host.version) if "undefined" in value.text.lower() else None
     for node in classad.walk(tree) if tree else ():
         if not (isinstance(node, Binary) and node.operator in ("==", "!=")):
@@ -69,7 +69,7 @@ def _compares_with_undefined(host: Host, value: Value) -> Fault | None:
             message += "undefined, whether the attribute is there or not."
             fix = f"Write {'=?=' if node.operator == '==' else '=!='} in the place of {node.operator}."
             if written.is_site_written:
-                return Fault(value, written, message, fix)
+                return ValueFault(value, written, message, fix)
     return None
 
 
@@ -97,7 +97,7 @@ def _only_in(ad: str, other: str, name: str) -> bool:
     return name.lower() in attributes_of(ad) and name.lower() not in attributes_of(other)
 
 
-def _policy(policy: HostPolicy, provided: Provided) -> Fault | None:
+def _policy(policy: HostPolicy, provided: Provided) -> ValueFault | None:
     host, value, typed, text = policy
     if fault := _wants_a_domain_in_owner(policy) or _prefers_the_worse_priority(policy):
         return fault
@@ -124,10 +124,10 @@ def _policy(policy: HostPolicy, provided: Provided) -> Fault | None:
     else:
         return None  # switched off on purpose, as with `False && ...`
     message = f"can never be true: {reason}. {typed.knob.if_never_true}"
-    return Fault(value, written_at(host, value, at, length), message)
+    return ValueFault(value, written_at(host, value, at, length), message)
 
 
-def _dead_part(policy: HostPolicy, provided: Provided) -> Fault | None:
+def _dead_part(policy: HostPolicy, provided: Provided) -> ValueFault | None:
     """An attribute in the wrong ad or a comparison of unlike types, where the rest of the policy may work."""
     host, value, typed, _ = policy
     in_use = set(map(reference_of, typed.nodes))
@@ -139,17 +139,17 @@ def _dead_part(policy: HostPolicy, provided: Provided) -> Fault | None:
             # Another file may add the attribute.
             severity = Severity.INFO if host.is_fragment and typed.knob.ads_behind(scope) else None
             message = f"has a part that is always undefined: {reason}."
-            return Fault(value, written_at(host, value, offset, len(name)), message, severity=severity)
+            return ValueFault(value, written_at(host, value, offset, len(name)), message, severity=severity)
     for node in typed.comparisons():
         if _compares_unlike_types(typed, node):
             message = (
                 f"compares a string with a value of another type in {policy.quoted(node)}, which is an error."
             )
-            return Fault(value, policy.written(node), message)
+            return ValueFault(value, policy.written(node), message)
     return None
 
 
-def _prefers_the_worse_priority(policy: HostPolicy) -> Fault | None:
+def _prefers_the_worse_priority(policy: HostPolicy) -> ValueFault | None:
     def may_hold(case: Expr, running: str, waiting: str) -> bool:
         priorities = {"remoteuserprio": running, "submitteruserprio": waiting, "submittorprio": waiting}
         return Outcome.TRUE in possible_outcomes(case, policy.host.version, priorities)
@@ -164,13 +164,13 @@ def _prefers_the_worse_priority(policy: HostPolicy) -> Fault | None:
                 f"has {policy.quoted(case)}, which is never true for a user with a better priority: the "
             )
             message += "smaller number is the better one. Heavy users keep their slots."
-            return Fault(
+            return ValueFault(
                 policy.value, policy.written(case), message, "Write RemoteUserPrio > SubmitterUserPrio."
             )
     return None
 
 
-def _wants_a_domain_in_owner(policy: HostPolicy) -> Fault | None:
+def _wants_a_domain_in_owner(policy: HostPolicy) -> ValueFault | None:
     host, value, typed, text = policy
     tests = [node for node in classad.walk(typed.tree) if _seeks_a_domain_in_owner(node)]
     if not tests or Outcome.TRUE in _outcomes(host, _replaced(text, tests, "false"), []):
@@ -179,7 +179,7 @@ def _wants_a_domain_in_owner(policy: HostPolicy) -> Fault | None:
         f"can never be true: Owner is a bare account name, with no @ or domain. {typed.knob.if_never_true}"
     )
     fix = "Test User, which is name@domain, or take the domain out."
-    return Fault(value, policy.written(tests[0]), message, fix)
+    return ValueFault(value, policy.written(tests[0]), message, fix)
 
 
 def _seeks_a_domain_in_owner(node: Expr) -> bool:
@@ -199,7 +199,7 @@ def _compares_unlike_types(typed: TypedPolicy, node: Binary) -> bool:
     return node.operator in operators.COMPARISONS and len(kinds) == 2 and kinds.count(Type.TEXT) == 1
 
 
-def _rank(policy: HostPolicy, provided: Provided) -> Fault | None:
+def _rank(policy: HostPolicy, provided: Provided) -> ValueFault | None:
     host, value, typed, text = policy
     unsure = host.is_fragment or runs_programs_for_its_ad(host) or typed.knob.daemon != "STARTD"
 
@@ -230,4 +230,4 @@ def _rank(policy: HostPolicy, provided: Provided) -> Fault | None:
     if is_certain:
         message += " So is the default NEGOTIATOR_PRE_JOB_RANK, which puts this host last for such jobs."
     severity = Severity.WARNING if is_certain else Severity.INFO
-    return Fault(value, written_at(host, value, offset, len(name)), message, fix, severity)
+    return ValueFault(value, written_at(host, value, offset, len(name)), message, fix, severity)

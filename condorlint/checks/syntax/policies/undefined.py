@@ -9,7 +9,7 @@ from condorlint.analysis.knob_values import UNKNOWN_MACRO
 from condorlint.analysis.policies import HostPolicy, policies_of, possible_outcomes
 from condorlint.analysis.site_attributes import Provided, runs_programs_for_its_ad
 from condorlint.checks import Evidence, Problem, pool_check
-from condorlint.checks.syntax.faults import Fault, judge_configurations
+from condorlint.checks.syntax.faults import ValueFault, judge_configurations
 from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Outcome, Reference
@@ -40,14 +40,14 @@ def undefined_disarms_policy(pool: Pool) -> Iterator[Problem]:
     return judge_configurations(pool, _faults)
 
 
-def _faults(host: Host, provided: Provided) -> Iterator[Fault]:
+def _faults(host: Host, provided: Provided) -> Iterator[ValueFault]:
     for policy in all_policies(host):
         yield from _tested_by_value(policy, provided)
         if policy.typed.knob.acts_on_jobs or policy.typed.knob.admits_jobs:
             yield from _disarmed(policy, provided)
 
 
-def _tested_by_value(policy: HostPolicy, provided: Provided) -> Iterator[Fault]:
+def _tested_by_value(policy: HostPolicy, provided: Provided) -> Iterator[ValueFault]:
     """Each `x ? x : fallback`, which is meant to ask whether x is there."""
     typed = policy.typed
     for node in typed.nodes:
@@ -67,7 +67,7 @@ def _tested_by_value(policy: HostPolicy, provided: Provided) -> Iterator[Fault]:
                 f"asks for {policy.quoted(test)} as if that told whether it is there. Without it the whole "
             )
             message += "choice is undefined, and the fallback is not taken."
-            yield Fault(
+            yield ValueFault(
                 policy.value, policy.written(test), message, f"Test `{name} isnt undefined`, or use ?:."
             )
 
@@ -76,7 +76,7 @@ def _always_there() -> frozenset[str]:
     return attributes_of(ALWAYS_IN_JOB) | attributes_of(ALWAYS_IN_MACHINE)
 
 
-def _disarmed(policy: HostPolicy, provided: Provided) -> Iterator[Fault]:
+def _disarmed(policy: HostPolicy, provided: Provided) -> Iterator[ValueFault]:
     typed = policy.typed
     optional = [each for each in classad.attributes(typed.tree) if _jobs_may_lack(policy, each, provided)]
     cases = [case for case in classad.clauses(typed.tree, "||") if optional and typed[case].constant is None]
@@ -137,7 +137,7 @@ def _outcomes(policy: HostPolicy, node: Expr, name: str, value: str) -> frozense
     return possible_outcomes(node, policy.host.version, {name.lower(): value})
 
 
-def _fault(policy: HostPolicy, test: _LostTest, is_for_special_jobs: bool) -> Fault:
+def _fault(policy: HostPolicy, test: _LostTest, is_for_special_jobs: bool) -> ValueFault:
     _, clause, name, kind = test
     knob, host = policy.typed.knob, policy.host
     # Few jobs set a flag. Any other attribute may be one that the submit hosts give to every job.
@@ -148,7 +148,7 @@ def _fault(policy: HostPolicy, test: _LostTest, is_for_special_jobs: bool) -> Fa
     is_for_special_jobs |= policy.is_in_transform and kind is Type.TRUTH and "==" in policy.quoted(clause)
     is_sure = is_rare and not host.is_fragment and not is_for_special_jobs
     effect = "passes over" if knob.acts_on_jobs or policy.is_in_transform else "shuts out"
-    return Fault(
+    return ValueFault(
         policy.value,
         policy.written(clause),
         f"{effect} every job that has no {name}: there {policy.quoted(clause)} is undefined, and not true.",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from condorlint.analysis.policies import HostPolicy
 from condorlint.checks import Evidence, Problem, config_check
-from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor.classad.nodes import Binary, Expr
 from condorlint.condor.knobs.policies import Type
@@ -26,7 +26,7 @@ def policy_units_differ(host: Host) -> Iterator[Problem]:
     return site_problems(fault for policy in all_policies(host) for fault in _faults(policy))
 
 
-def _faults(policy: HostPolicy) -> Iterator[Fault | None]:
+def _faults(policy: HostPolicy) -> Iterator[ValueFault | None]:
     typed = policy.typed
     for node in typed.comparisons():
         for side, other in ((node.left, node.right), (node.right, node.left)):
@@ -42,10 +42,10 @@ def _faults(policy: HostPolicy) -> Iterator[Fault | None]:
         yield _sizes(policy, result, typed[result], Quantity(typed.knob.gives))
         if typed.knob.gives is Type.SECONDS and typed[result].type in DATES:
             message = f"is a length of time, and {policy.quoted(result)} is a date, in seconds since 1970."
-            yield Fault(policy.value, policy.written(result), message, "Subtract time() from the date.")
+            yield ValueFault(policy.value, policy.written(result), message, "Subtract time() from the date.")
 
 
-def _sizes(policy: HostPolicy, node: Expr, first: Quantity, second: Quantity) -> Fault | None:
+def _sizes(policy: HostPolicy, node: Expr, first: Quantity, second: Quantity) -> ValueFault | None:
     if first.type not in BYTES_IN or second.type not in BYTES_IN or min(first.factor, second.factor) <= 0:
         return None
     if (BYTES_IN[first.type], first.factor) > (BYTES_IN[second.type], second.factor):
@@ -57,27 +57,29 @@ def _sizes(policy: HostPolicy, node: Expr, first: Quantity, second: Quantity) ->
             f"mixes {units} in {policy.quoted(node)}, so it is wrong by a factor of {needed} for every job."
         )
         fix = f"Multiply the value in {second.type.value} by {needed}, or divide the other by it."
-        return Fault(policy.value, policy.written(node), message, fix)
+        return ValueFault(policy.value, policy.written(node), message, fix)
     if written >= needed * 1000:
         message = f"converts a unit once too often in {policy.quoted(node)}, which has {units}. "
         message += "It is wrong by a factor of about 1000 for every job."
         # A thousandfold margin is odd, but it may be meant.
         severity = None if written % 1024 == 0 else Severity.INFO
-        return Fault(policy.value, policy.written(node), message, "Remove the extra factor.", severity)
+        return ValueFault(policy.value, policy.written(node), message, "Remove the extra factor.", severity)
     return None
 
 
-def _date_as_duration(policy: HostPolicy, date: Expr, other: Expr) -> Fault | None:
+def _date_as_duration(policy: HostPolicy, date: Expr, other: Expr) -> ValueFault | None:
     duration = policy.typed[other]
     is_duration = duration.type is Type.SECONDS or _SMALLEST_AMOUNT <= (duration.number or 0) < EARLIEST_DATE
     if policy.typed[date].type not in DATES or not is_duration:
         return None
     message = f"compares {policy.quoted(date)}, a date in seconds since 1970, with a length of time. "
     message += "The date is always the larger, whatever the job."
-    return Fault(policy.value, policy.written(date), message, "Subtract the date from time() to get an age.")
+    return ValueFault(
+        policy.value, policy.written(date), message, "Subtract the date from time() to get an age."
+    )
 
 
-def _unusual_limit(policy: HostPolicy, node: Binary) -> Fault | None:
+def _unusual_limit(policy: HostPolicy, node: Binary) -> ValueFault | None:
     """A limit on a job's size that is far from any real job's, as `ResidentSetSize > 4096` is."""
     size, limit = policy.typed[node.left], policy.typed[node.right].number
     is_limit = node.operator in ((">", ">=") if policy.typed.knob.acts_on_jobs else ("<", "<="))
@@ -97,4 +99,4 @@ def _unusual_limit(policy: HostPolicy, node: Binary) -> Fault | None:
     is_only_limit = sum(policy.typed[each.left].type in BYTES_IN for each in policy.typed.comparisons()) == 1
     is_tiny = is_small and size.type is Type.KIB
     is_sure = is_surely_bytes or (is_tiny and is_only_limit and policy.typed.knob.acts_on_jobs)
-    return Fault(policy.value, policy.written(node), message, fix, None if is_sure else Severity.INFO)
+    return ValueFault(policy.value, policy.written(node), message, fix, None if is_sure else Severity.INFO)

@@ -10,7 +10,7 @@ from condorlint.analysis.knob_values import UNKNOWN_MACRO
 from condorlint.analysis.policies import HostPolicy
 from condorlint.analysis.site_attributes import provided_by
 from condorlint.checks import Evidence, Problem, config_check
-from condorlint.checks.syntax.faults import Fault, site_problems
+from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
 from condorlint.condor.knobs import is_attribute
@@ -28,7 +28,7 @@ def policy_wrong_type(host: Host) -> Iterator[Problem]:
     return site_problems(next(_faults(policy), None) for policy in all_policies(host))
 
 
-def _faults(policy: HostPolicy) -> Iterator[Fault]:
+def _faults(policy: HostPolicy) -> Iterator[ValueFault]:
     typed = policy.typed
     for test in _tests(typed):
         for node in results_of(test):
@@ -36,14 +36,14 @@ def _faults(policy: HostPolicy) -> Iterator[Fault]:
             if _is_an_amount(typed, node):
                 message = f"has the number {policy.quoted(node)} where True or False is wanted. Any number "
                 message += "but 0 counts as true, so that part holds for nearly every job."
-                yield Fault(policy.value, policy.written(node), message, fix)
+                yield ValueFault(policy.value, policy.written(node), message, fix)
             # misplaced-quotes reports a string that stands alone in a knob.
             elif typed[node].type is Type.TEXT and (
                 policy.is_in_transform or not (node is test and isinstance(node, Literal))
             ):
                 message = f"has the string {policy.quoted(node)} where True or False is wanted. A string is "
                 message += "neither, so the policy does not apply."
-                yield Fault(policy.value, policy.written(node), message, fix)
+                yield ValueFault(policy.value, policy.written(node), message, fix)
     for node in typed.comparisons():
         for side, other in ((node.left, node.right), (node.right, node.left)):
             is_a_test = typed[side].type is Type.TRUTH and typed[side].constant is None
@@ -51,7 +51,7 @@ def _faults(policy: HostPolicy) -> Iterator[Fault]:
                 message = f"compares True or False with a number in {policy.quoted(node)}, so the result is "
                 message += "the same for every job."
                 fix = "Write `a < x && x < b` for a range, and `!(x == a)` to turn a test round."
-                yield Fault(policy.value, policy.written(node), message, fix)
+                yield ValueFault(policy.value, policy.written(node), message, fix)
     if typed.knob.gives is not Type.TRUTH:
         yield from _wrong_results(policy)
 
@@ -78,14 +78,14 @@ def _is_an_amount(typed: TypedPolicy, node: Expr) -> bool:
     return typed[node].has_unit and reference_of(node) is None
 
 
-def _wrong_results(policy: HostPolicy) -> Iterator[Fault]:
+def _wrong_results(policy: HostPolicy) -> Iterator[ValueFault]:
     typed, wanted = policy.typed, policy.typed.knob.gives
     for node in results_of(typed.tree):
         given = typed[node]
         if wanted is Type.TEXT and _is_a_bare_word(policy, node):
             message = f"has {policy.quoted(node)} where a string is wanted. Without quotes it is read as an "
             message += "attribute, and comes out undefined."
-            yield Fault(policy.value, policy.written(node), message, "Put it in double quotes.")
+            yield ValueFault(policy.value, policy.written(node), message, "Put it in double quotes.")
         # Other rules judge a constant in a knob.
         if (
             wanted is None
@@ -95,17 +95,17 @@ def _wrong_results(policy: HostPolicy) -> Iterator[Fault]:
             continue
         if wanted is Type.TEXT and given.type is not Type.TEXT:
             message = f"must give a string, and {policy.quoted(node)} is none. It has no effect."
-            yield Fault(policy.value, policy.written(node), message, "Build the text with strcat().")
+            yield ValueFault(policy.value, policy.written(node), message, "Build the text with strcat().")
         elif wanted.is_number and given.type is Type.TEXT:
             message = f"must give a number, and {policy.quoted(node)} is a string. It has no effect."
             fix = (
                 "Compare it with something." if given.constant is None else "Write the number without quotes."
             )
-            yield Fault(policy.value, policy.written(node), message, fix)
+            yield ValueFault(policy.value, policy.written(node), message, fix)
         elif wanted in (Type.SECONDS, Type.KIB, Type.MIB) and given.type is Type.TRUTH:
             message = f"must give {wanted.value}, and {policy.quoted(node)} is True or False, so 1 or 0."
             fix = "Choose between two numbers: ifThenElse(test, a, b)."
-            yield Fault(policy.value, policy.written(node), message, fix)
+            yield ValueFault(policy.value, policy.written(node), message, fix)
 
 
 def _is_a_bare_word(policy: HostPolicy, node: Expr) -> bool:
