@@ -113,3 +113,15 @@ examples:
       ep: |
         SINGULARITY_JOB = True
         SINGULARITY_IMAGE_EXPR = TARGET.SingularityImage ?: "/images/el9.sif"
+  - title: every job but DAGMan must name its group
+    hosts:
+      ap: |
+        SUBMIT_REQUIREMENT_NAMES = Group
+        SUBMIT_REQUIREMENT_Group = JobUniverse == 7 || AcctGroup =!= undefined
+      ep: ""
+    fires: {hosts: [ap], knob: SUBMIT_REQUIREMENT_Group, at: "50-site.conf:2:28", severity: info}
+  - title: every job asks for an attribute that the execute host defines and does not advertise
+    hosts:
+      ap: "APPEND_REQUIREMENTS = TARGET.HasCVMFS =?= True\n"
+      ep: "HasCVMFS = True\n"
+    fires: {hosts: [ap], knob: APPEND_REQUIREMENTS, at: "50-site.conf:1:23", severity: error}

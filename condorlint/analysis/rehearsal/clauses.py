@@ -192,6 +192,18 @@ class _Clause(NamedTuple):
             return ()
         return startd.blame(setting, startd.view["STARTD_ATTRS"]).sources
 
+    def _tests_for_an_attribute(self) -> bool:
+        """Whether it, or one of its alternatives, is true or false on missing attributes of the job alone."""
+        if self.match.truths(self.node) not in (_TRUE, _FALSE):
+            return False
+        alternatives = (self._replace(node=each) for each in classad.clauses(self.node, "||"))
+        read = (list(each._references()) for each in alternatives)
+        return any(references and all(map(self._is_left_to_the_job, references)) for references in read)
+
+    def _is_left_to_the_job(self, reference: Attribute | Select) -> bool:
+        is_forgotten = self.match.my.title == "job" and self._unadvertised(reference.name)
+        return self._holder(reference) is None and not is_forgotten
+
     def as_cause(self, passed: list[Source]) -> Cause:
         """The clause as a cause, given the references that led to it from other attributes."""
         inputs = {}
@@ -206,14 +218,16 @@ class _Clause(NamedTuple):
                 behind = [*sources, *behind] if title == "job" else [*behind, *sources]
             else:
                 behind += self._unadvertised(reference.name)
+        is_policy = bool(self.sources or passed)
         return Cause(
             self.written.name,
             " ".join(self.text.split()),
             _in_words(self.match.truths(self.node)),
             tuple(Input(*key, value) for key, value in inputs.items()),
             (*self.sources, *passed, *behind),
-            is_policy=bool(self.sources or passed),
+            is_policy=is_policy,
             reads=self.reads,
+            tests_for_an_attribute=is_policy and self._tests_for_an_attribute(),
         )
 
 

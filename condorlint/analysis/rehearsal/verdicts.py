@@ -80,17 +80,13 @@ class Cause:
     is_policy: bool = True
     # The lower-case names of all that the clause rests on.
     reads: frozenset[str] = frozenset()
+    # Whether it allows for a missing attribute, which a job could set, and then says no.
+    tests_for_an_attribute: bool = False
 
     @property
     def missing(self) -> list[str]:
         """The attributes that it reads and no ad has."""
         return [each.name for each in self.inputs if not each.ad and each.value == "undefined"]
-
-    @property
-    def tests_for_an_attribute(self) -> bool:
-        """Whether the site's clause allows for a missing attribute of its own making, and then says no."""
-        is_own = bool(self.missing) and self.value in ("true", "false")
-        return self.is_policy and is_own and len(self.missing) == len(self.inputs)
 
 
 @dataclass(frozen=True)
