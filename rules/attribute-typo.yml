@@ -97,7 +97,13 @@ examples:
       ep: |
         use FEATURE : StartdCronPeriodic(Matlab, 5m, /opt/site/matlab)
         STARTD_CRON_Matlab_PREFIX = Site
-        START = MatlabJob =!= True || SiteMatlab =?= True
+        START = IsMatlabJob =!= True
+  - title: a policy that also reads an attribute with the prefix
+    hosts:
+      ep: |
+        use FEATURE : StartdCronPeriodic(Matlab, 5m, /opt/site/matlab)
+        STARTD_CRON_Matlab_PREFIX = Site
+        START = MatlabBatch =!= True || SiteMatlab =?= True
   - title: a transform tests and sets the plural of a standard attribute
     hosts:
       ap: |
@@ -114,4 +120,12 @@ examples:
         JOB_TRANSFORM_Site @=end
           SET ProjectNames "a,b"
           EVALSET ProjectName split(ProjectNames)[0]
+        @end
+  - title: users name a machine's attribute in their jobs, and the transform tests for it
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = System
+        JOB_TRANSFORM_System @=end
+          REQUIREMENTS MY.OpSysAndVer isnt undefined
+          SET Requirements ($(MY.Requirements)) && TARGET.OpSysAndVer == MY.OpSysAndVer
         @end

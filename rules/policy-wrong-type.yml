@@ -46,3 +46,11 @@ examples:
         SUBMIT_REQUIREMENT_MOST_MEMORY = 64000
         SUBMIT_REQUIREMENT_NAMES = Memory
         SUBMIT_REQUIREMENT_Memory = RequestMemory <= $(SUBMIT_REQUIREMENT_MOST_MEMORY)
+  - title: a transform copies an attribute that it has tested in another spelling
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Project
+        JOB_TRANSFORM_Project @=end
+          REQUIREMENTS Project isnt undefined
+          SET ProjectName project
+        @end

@@ -59,3 +59,11 @@ examples:
             SET Tags "$F(MY.UserTags),$F(MY.Owner)"
           endif
         @end
+  - title: a transform reads an option that a route may leave out
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_ROUTE_NAMES = Local
+        JOB_ROUTER_ROUTE_Local = UNIVERSE vanilla
+        JOB_ROUTER_POST_ROUTE_TRANSFORM_NAMES = Note
+        JOB_ROUTER_TRANSFORM_Note = EVALMACRO is_local $(TargetUniverse) == 5

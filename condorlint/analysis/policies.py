@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -28,6 +29,13 @@ class HostPolicy(NamedTuple):
     @property
     def is_in_transform(self) -> bool:
         return is_transform(self.value.setting)
+
+    def allows_for_absence(self, name: str) -> bool:
+        """Whether it, or any line of its transform, asks if the attribute is there."""
+        word = re.escape(name)
+        test = rf"(?i)defined\W+(?:MY\.)?{word}\b|\b{word}\s*(?:isnt|=!=)\s*undefined"
+        is_asked = self.is_in_transform and re.search(test, self.value.text)
+        return bool(is_asked) or self.typed.allows_for_absence(name)
 
     def quoted(self, node: Expr) -> str:
         text = " ".join(self.text[node.start : node.end].split())

@@ -28,7 +28,7 @@ class Expression(NamedTuple):
         return written_at(host, self.value, self.start + offset, length)
 
 
-def in_knobs(host: Host) -> list[Expression]:
+def knob_expressions(host: Host) -> list[Expression]:
     typed = [value for value in knob_values(host) if value.is_expression or value.is_number_or_boolean]
     values = {value.name: value for value in (*typed, *advertised_values(host))}
     return [Expression(value, value.text) for value in values.values()]

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from condorlint.analysis.assignments import WORD
-from condorlint.analysis.knob_values import Value
 from condorlint.analysis.site_attributes import Provided
 from condorlint.analysis.tracing import written_at
 from condorlint.checks import Evidence, Problem, pool_check
@@ -17,17 +16,19 @@ from condorlint.checks.syntax.named_attributes import (
     knob_references,
     transform_references,
 )
-from condorlint.checks.syntax.transforms import transforms_in_use
+from condorlint.checks.syntax.transforms import expects_attribute, transforms_in_use
 from condorlint.condor.knobs import (
+    ALWAYS_IN_MACHINE,
     attributes_of,
     is_attribute,
     newer_than_facts,
     suggest_attribute,
 )
-from condorlint.condor.knobs.attributes import ALWAYS_IN_MACHINE
 from condorlint.condor.transforms import Keyword
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
+
+_NAMED_LIKE_A_JOBS = re.compile(r"^(?:want|need|req|use)|job|user", re.I)
 
 
 @pool_check("attribute-typo", uses=Evidence.ADS, lint=True)
@@ -40,7 +41,7 @@ def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[ValueFault
     """Attributes that a transform sets, copies or deletes, and that are a slip from one of a job's."""
     references = (*knob_references(host), *transform_references(host))
     for used in () if newer_than_facts(host.version) else transforms_in_use(host):
-        value = Value(used.view, used.transform.setting, used.transform.setting.raw, None)
+        value = used.as_written
         # A slip that the transform's own tests repeat is no use of the attribute.
         read = {each.name.lower() for reader, each in references if reader.name != used.name}
         words = set(WORD.findall(value.text.lower()))
@@ -60,12 +61,16 @@ def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[ValueFault
 
 def _machine_as_job(host: Host, provided: Provided) -> Iterator[ValueFault]:
     only_of_machines = attributes_of(ALWAYS_IN_MACHINE) - attributes_of("job")
-    for value, (_, name, offset) in job_references(host):
-        # Users give their jobs short names of their own, such as Memory.
-        if name.lower() in only_of_machines and name not in provided and re.search("[a-z][A-Z]", name):
-            message = f"reads MY.{name}, but there MY is the job, and only a machine has {name}."
-            written = written_at(host, value, offset, len(name))
-            yield ValueFault(value, written, message, f"Write TARGET.{name}.", subject=name.lower())
+    for used in transforms_in_use(host):
+        for _, name, offset in job_references(used):
+            # Users give their jobs short names of their own, such as Memory.
+            is_a_machines = name.lower() in only_of_machines and re.search("[a-z][A-Z]", name)
+            if is_a_machines and name not in provided and not expects_attribute(host, used, name):
+                message = f"reads MY.{name}, but there MY is the job, and only a machine has {name}."
+                written = written_at(host, used.as_written, offset, len(name))
+                yield ValueFault(
+                    used.as_written, written, message, f"Write TARGET.{name}.", subject=name.lower()
+                )
 
 
 def _without_cron_prefix(host: Host, provided: Provided) -> Iterator[ValueFault]:
@@ -80,7 +85,7 @@ def _without_cron_prefix(host: Host, provided: Provided) -> Iterator[ValueFault]
             continue
         for value, (scope, name, offset) in knob_references(host):
             is_known = is_attribute(name) or name in provided or is_macro(host, value, name)
-            is_a_jobs = scope == "TARGET" or re.match("(?i)want|need|req|use", name)
+            is_a_jobs = scope == "TARGET" or _NAMED_LIKE_A_JOBS.search(name)
             if job.upper() in name.upper() and not is_known and not is_a_jobs:
                 message = f"names {name}, but the cron job {job} puts {prefix} before all that it publishes."
                 written = written_at(host, value, offset, len(name))

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from condorlint.analysis.assignments import defined_names
 from condorlint.analysis.knob_values import UNKNOWN_MACRO, Value
-from condorlint.checks.syntax.expressions import Expression, in_knobs
-from condorlint.checks.syntax.transforms import in_transforms, transforms_in_use
+from condorlint.checks.syntax.expressions import Expression, knob_expressions
+from condorlint.checks.syntax.transforms import TransformInUse, transform_expressions, transforms_in_use
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Reference
 from condorlint.condor.knobs import is_builtin
@@ -20,12 +20,15 @@ _OF_THE_JOB = re.compile(r"(?m)^[ \t]*#.*|\b(?i:MY)\.(\w+)\b(?!\$)")
 
 @remembered
 def knob_references(host: Host) -> list[tuple[Value, Reference]]:
-    return _references_of(host, in_knobs(host))
+    return _references_of(host, knob_expressions(host))
 
 
 @remembered
 def transform_references(host: Host) -> list[tuple[Value, Reference]]:
-    return [*_references_of(host, in_transforms(host)), *job_references(host)]
+    of_the_job = (
+        (used.as_written, each) for used in transforms_in_use(host) for each in job_references(used)
+    )
+    return [*_references_of(host, transform_expressions(host)), *of_the_job]
 
 
 def _references_of(host: Host, expressions: list[Expression]) -> list[tuple[Value, Reference]]:
@@ -37,13 +40,11 @@ def _references_of(host: Host, expressions: list[Expression]) -> list[tuple[Valu
     ]
 
 
-def job_references(host: Host) -> Iterator[tuple[Value, Reference]]:
+def job_references(used: TransformInUse) -> Iterator[Reference]:
     """Each MY.Name of a transform, which also stands in conditions, macros and $$([...])."""
-    for used in transforms_in_use(host):
-        value = Value(used.view, used.transform.setting, used.transform.setting.raw, None)
-        for match in _OF_THE_JOB.finditer(value.text):
-            if match[1]:
-                yield value, Reference("MY", match[1], match.start(1))
+    for match in _OF_THE_JOB.finditer(used.transform.setting.raw):
+        if match[1]:
+            yield Reference("MY", match[1], match.start(1))
 
 
 def references_in(tree: Expr) -> list[Reference]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from condorlint.analysis.assignments import without_strings
 from condorlint.analysis.knob_values import UNKNOWN_MACRO
 from condorlint.checks import Problem, config_check
-from condorlint.checks.syntax.expressions import Expression, in_knobs
+from condorlint.checks.syntax.expressions import Expression, knob_expressions
 from condorlint.checks.syntax.faults import ValueFault, site_problems
-from condorlint.checks.syntax.transforms import in_transforms
+from condorlint.checks.syntax.transforms import transform_expressions
 from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr, FunctionCall, Literal
 from condorlint.condor.classad.patterns import is_invalid_pattern
@@ -43,7 +43,7 @@ def name_misread(host: Host) -> Iterator[Problem]:
             fix,
             Severity.WARNING,
         )
-        for expression in (*in_knobs(host), *in_transforms(host))
+        for expression in (*knob_expressions(host), *transform_expressions(host))
         if (tree := expression.tree(host))
         for start, end, reason, fix in (*_host_names(expression), *_patterns(tree))
     )

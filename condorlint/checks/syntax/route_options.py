@@ -7,15 +7,11 @@ from collections.abc import Iterator
 
 from condorlint.checks import Marked, Problem, config_check
 from condorlint.checks.syntax.transforms import transforms_in_use
-from condorlint.condor.transforms import Keyword, is_read_unexpanded
+from condorlint.condor.transforms import ROUTE_OPTIONS, Keyword, is_read_unexpanded
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 
 _ROUTE = "JOB_ROUTER_ROUTE_"
-_OPTIONS = frozenset(
-    "maxjobs maxidlejobs targetuniverse editjobinplace failureratethreshold jobfailuretest "
-    "jobshouldbesandboxed sendidtokens".split()
-)
 _SETS_A_DESTINATION = re.compile(
     r"""^\s*(?: UNIVERSE \s+ (?!grid\b|9\b)[^\s=]
               | (?:TargetUniverse|EditJobInPlace|GridResource) \s*@?=
@@ -36,7 +32,7 @@ def route_incomplete(host: Host) -> Iterator[Problem]:
         for each in route.statements:
             if (
                 each.keyword in (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
-                and each.name.lower() in _OPTIONS
+                and each.name.upper() in ROUTE_OPTIONS
             ):
                 yield Problem(
                     f"{setting.name} gives the job an attribute {each.name}, so the route's own option is not set.",

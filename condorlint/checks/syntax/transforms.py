@@ -18,6 +18,7 @@ from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.condor.traced import Span
 from condorlint.condor.transforms import (
     BUILT_IN_MACROS,
+    ROUTE_OPTIONS,
     Effect,
     Keyword,
     Transform,
@@ -55,10 +56,11 @@ _MACRO_DEFINITIONS = (Keyword.MACRO, Keyword.EVALMACRO)
 _ASSIGNMENTS = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
 _EVALUATED = (Keyword.EVALSET, Keyword.EVALMACRO)
 _TESTS = (Keyword.IF, Keyword.ELIF, Keyword.EVALMACRO)
+_NEED_A_NUMBER = ("INT", "REAL", "CHOICE")
 _MOST_STATEMENTS = 200
 
 
-class InUse(NamedTuple):
+class TransformInUse(NamedTuple):
     kind: _Kind
     view: Config
     transform: Transform
@@ -67,9 +69,13 @@ class InUse(NamedTuple):
     def name(self) -> str:
         return self.transform.setting.name
 
+    @property
+    def as_written(self) -> Value:
+        return Value(self.view, self.transform.setting, self.transform.setting.raw, None)
+
 
 @remembered
-def transforms_in_use(host: Host) -> list[InUse]:
+def transforms_in_use(host: Host) -> list[TransformInUse]:
     """The site's own transforms and routes that a daemon loads, or that an unseen file may list."""
     found = []
     for kind in _KINDS:
@@ -82,7 +88,7 @@ def transforms_in_use(host: Host) -> list[InUse]:
             names += [name for name in defined if name.startswith(kind.prefix)]
         settings = (view[name] for name in dict.fromkeys(names))
         found += [
-            InUse(kind, view, parse_transform(each, host.version))
+            TransformInUse(kind, view, parse_transform(each, host.version))
             for each in settings
             if each.is_site_written and is_transform(each)
         ]
@@ -90,7 +96,7 @@ def transforms_in_use(host: Host) -> list[InUse]:
 
 
 @remembered
-def in_transforms(host: Host) -> list[Expression]:
+def transform_expressions(host: Host) -> list[Expression]:
     """The expressions of the transforms in use that have no fault as written, with their macros filled in."""
     found = []
     for used in transforms_in_use(host):
@@ -127,7 +133,7 @@ def _filled_in(host: Host, view: Config, text: str) -> str:
     return text
 
 
-def _blame(host: Host, used: InUse, span: Span) -> list[Citation]:
+def _blame(host: Host, used: TransformInUse, span: Span) -> list[Citation]:
     setting, place = span_written_at(host, used.view, span)
     if place is None:
         return [used.transform.setting]
@@ -154,7 +160,7 @@ def transform_invalid(host: Host) -> Iterator[Problem]:
 
 @config_check("transform-invalid", lint=True)
 def expression_fails(host: Host) -> Iterator[Problem]:
-    return site_problems(_failing(host, each) for each in in_transforms(host))
+    return site_problems(_failing(host, each) for each in transform_expressions(host))
 
 
 def _failing(host: Host, expression: Expression) -> ValueFault | None:
@@ -195,6 +201,10 @@ def transform_undefined_macro(host: Host) -> Iterator[Problem]:
         # A macro that a condition tests is meant to be optional.
         conditions = [each for each in statements if each.keyword in (Keyword.IF, Keyword.ELIF)]
         optional = {word for each in conditions for word in WORD.findall(each.value.text.upper())}
+        if used.kind.daemon == "JOB_ROUTER":
+            optional |= (
+                ROUTE_OPTIONS  # The transforms around all routes read them, and only some routes set them.
+            )
         for statement in (each for each in statements if each.keyword not in (Keyword.IF, Keyword.ELIF)):
             for reference in scan(statement.value.text, nested=False):
                 if reference.name.upper() in optional or not _is_undefined(host, used.view, reference):
@@ -217,11 +227,11 @@ def attribute_may_be_missing(host: Host) -> Iterator[Problem]:
                 if (
                     scope != "MY"
                     or reference.function in ("", "EVAL", "SUBSTR")
-                    or _is_provided_for(host, used, name)
+                    or expects_attribute(host, used, name)
                 ):
                     continue
                 span = statement.value[reference.start : reference.end].spans[0]
-                ends_daemon = reference.function in ("INT", "REAL", "CHOICE")
+                ends_daemon = reference.function in _NEED_A_NUMBER
                 # The jobs that the transform picks by another attribute may all have this one.
                 is_sure = not host.is_fragment and (ends_daemon or not used.transform.requirements)
                 result = "the daemon exits" if ends_daemon else f"the text {reference.name} is inserted"
@@ -235,12 +245,12 @@ def attribute_may_be_missing(host: Host) -> Iterator[Problem]:
                 )
 
 
-def _is_provided_for(host: Host, used: InUse, name: str) -> bool:
+def expects_attribute(host: Host, used: TransformInUse, name: str) -> bool:
     """Whether every job has the attribute, the site gives it, or the transform tests for it."""
     transform = used.transform
     tests = [each.value.text for each in transform.statements if each.keyword in _TESTS]
     tests.append(transform.requirements.text if transform.requirements else "")
-    is_tested = name in WORD.findall(" ".join(tests).upper().replace(".", " "))
+    is_tested = name.upper() in WORD.findall(" ".join(tests).upper().replace(".", " "))
     return is_tested or name.lower() in attributes_of(ALWAYS_IN_JOB) or name in provided_by(host)
 
 
@@ -258,9 +268,9 @@ def _is_attribute(host: Host, name: str) -> bool:
     return name.lower() in attributes_of("job") or name.upper() in _names_given(host, _ASSIGNMENTS)
 
 
-def _undefined(host: Host, used: InUse, reference: Reference, span: Span) -> Problem:
+def _undefined(host: Host, used: TransformInUse, reference: Reference, span: Span) -> Problem:
     name = reference.name
-    ends_daemon = reference.function in ("INT", "REAL", "CHOICE")
+    ends_daemon = reference.function in _NEED_A_NUMBER
     if ends_daemon:
         result = "the daemon exits when it comes to that line"
     elif reference.function in ("", "SUBSTR"):

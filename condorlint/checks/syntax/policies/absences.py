@@ -27,7 +27,7 @@ def wrong_ad(policy: HostPolicy, reference: Reference, provided: Provided) -> st
     if "job" in ads and knob.daemon == "SCHEDD" and (reason := _not_recorded(policy, reference, provided)):
         return reason
     if ads == ("job",):
-        is_added = policy.typed.allows_for_absence(name) or (name in provided and scope != "TARGET")
+        is_added = policy.allows_for_absence(name) or (name in provided and scope != "TARGET")
     elif knob.daemon == "STARTD" and name.lower().startswith("request"):
         # A resource of the site's own provides its request to jobs, and not to slots.
         is_added = name.upper() in advertised_names(policy.host)

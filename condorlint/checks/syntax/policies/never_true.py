@@ -162,8 +162,8 @@ def _prefers_the_worse_priority(policy: HostPolicy) -> ValueFault | None:
         ):
             message = (
                 f"has {policy.quoted(case)}, which is never true for a user with a better priority: the "
+                "smaller number is the better one. Heavy users keep their slots."
             )
-            message += "smaller number is the better one. Heavy users keep their slots."
             return ValueFault(
                 policy.value, policy.written(case), message, "Write RemoteUserPrio > SubmitterUserPrio."
             )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from condorlint.analysis.policies import HostPolicy, policies_of, typed_policy
 from condorlint.checks.syntax.expressions import Expression
-from condorlint.checks.syntax.transforms import in_transforms
+from condorlint.checks.syntax.transforms import transform_expressions
 from condorlint.condor.knobs.policies import NO_AD, PolicyKnob, Type, attribute_type
 from condorlint.condor.transforms import Keyword
 from condorlint.model.host import Host
@@ -15,7 +15,7 @@ from condorlint.model.remembering import remembered
 def all_policies(host: Host) -> list[HostPolicy]:
     lines = (
         typed_policy(host, each.value, " " * each.start + each.text, _as_knob(each))
-        for each in in_transforms(host)
+        for each in transform_expressions(host)
     )
     return [*policies_of(host), *filter(None, lines)]
 

@@ -62,11 +62,11 @@ def _tested_by_value(policy: HostPolicy, provided: Provided) -> Iterator[ValueFa
         facts = typed.attribute(test)
         is_there = is_there and not (facts and facts.absent_until_run)
         is_there = is_there and (name in provided or name.lower() in _always_there())
-        if is_used and not is_there and not typed.allows_for_absence(name):
+        if is_used and not is_there and not policy.allows_for_absence(name):
             message = (
                 f"asks for {policy.quoted(test)} as if that told whether it is there. Without it the whole "
+                "choice is undefined, and the fallback is not taken."
             )
-            message += "choice is undefined, and the fallback is not taken."
             yield ValueFault(
                 policy.value, policy.written(test), message, f"Test `{name} isnt undefined`, or use ?:."
             )

@@ -116,5 +116,5 @@ def _is_a_bare_word(policy: HostPolicy, node: Expr) -> bool:
     name = word.partition(".")[0]
     # EVALSET is the way to copy an attribute, and a knob may name one too.
     may_copy = node is policy.typed.tree and (policy.typed.knob.target == NO_AD or not policy.is_in_transform)
-    is_known = is_attribute(name) or name in provided_by(policy.host) or policy.typed.allows_for_absence(name)
+    is_known = is_attribute(name) or name in provided_by(policy.host) or policy.allows_for_absence(name)
     return not (may_copy or is_known) and WORD.findall(without_strings(policy.value.text)).count(name) == 1
