@@ -18,7 +18,8 @@ why: >
   With `SSL` and `SCITOKENS`, a name that the map file does not fit gets the domain `unmapped`. The map file
   does not apply to `IDTOKENS` and `PASSWORD`. The first method in the server's list that succeeds gives the
   identity. `SSL` is taken to succeed where the site has named the server's certificate and the client's authorities.
-  A config tree has the address in its `NETWORK_INTERFACE`, unless it seems to be behind NAT.
+  A config tree has the address in its `NETWORK_INTERFACE`, unless it seems to be behind NAT, as where that
+  address is private and the list has only public networks.
 
   The rule is quiet where `LEGACY_ALLOW_SEMANTICS` or a higher level supplies the access, and where a match
   depends on a netgroup, a DNS alias, a realm in `krb5.conf`, or a token, certificate or map that was not read.
@@ -212,6 +213,10 @@ examples:
     hosts:
       cm: *network
       ep: "NETWORK_INTERFACE = 192.168.0.17\nCCB_ADDRESS = $(COLLECTOR_HOST)\n"
+  - title: a worker on a private network reaches the collector through a public one
+    hosts:
+      cm: "ALLOW_DAEMON = condor@example.org/198.51.100.*\n"
+      ep: "NETWORK_INTERFACE = 192.168.0.17\n"
   - title: a partner that flocks here may write, and not advertise
     hosts:
       cm: |

@@ -85,6 +85,9 @@ examples:
         STARTER_DEFAULT_JOB_HOOK_KEYWORD = site
         SITE_HOOK_JOB_EXIT = /opt/site/clean
         DEBUG_HOOK_JOB_EXIT = /opt/site/keep
+  - title: a list is emptied after a template has added to it
+    hosts: {ep: "use FEATURE : StartdCronPeriodic(disk, 300, /bin/true)\nSTARTD_CRON_JOBLIST =\n"}
+    fires: {hosts: [ep], knob: STARTD_CRON_JOBLIST, at: "50-site.conf:1", severity: info}
   - title: a list is replaced after a template has added to it
     hosts:
       ep: |

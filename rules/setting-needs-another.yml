@@ -34,12 +34,24 @@ examples:
       ep: |
         DOCKER_VOLUMES = SOFTWARE
         DOCKER_VOLUME_DIR_SOFTWARE = /opt/software:/opt/software:ro
-    fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:2"}
+    fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:1", severity: warning}
+  - title: a Docker volume that the site's list leaves out
+    hosts:
+      ep: |
+        DOCKER_VOLUME_DIR_SOFTWARE = /opt/software
+        DOCKER_VOLUME_DIR_SCRATCH = /scratch
+        DOCKER_MOUNT_VOLUMES = SOFTWARE
+    fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:2", severity: info}
   - title: a default container that no job is put into
     hosts:
       ep: |
         DEFAULT_CONTAINER_IMAGE = "/images/base.sif"
     fires: {hosts: [ep], knob: USE_DEFAULT_CONTAINER, at: "50-site.conf:1"}
+  - title: a default container for the jobs that ask
+    hosts:
+      ep: |
+        DEFAULT_CONTAINER_IMAGE = "/images/base.sif"
+        USE_DEFAULT_CONTAINER = TARGET.WantBaseImage =?= True
   - title: an event log that is sized and never named
     hosts:
       ap: |

@@ -38,3 +38,7 @@ examples:
       cm: "SYSTEM_PERIODIC_HOLD = NumJobStarts > 20\nSTART = False\n"
       ap: "SYSTEM_PERIODIC_HOLD = NumJobStarts > 20\n"
       ep: ""
+  - title: a policy that the negotiator reads too
+    hosts: {cm: "SLOT_WEIGHT = Cpus + Memory / 4096\n", ap: "", ep: ""}
+  - title: a macro that ends in _LIMIT, far from any word of licences
+    hosts: {cm: "", ap: "FILE_LIMIT = 100\n# The licence server\nSERVER = lm.example.org\n", ep: ""}

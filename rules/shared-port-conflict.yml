@@ -21,9 +21,14 @@ examples:
   - title: a socket name on a host without a shared port
     hosts: {cm: "USE_SHARED_PORT = False\n", ep: "COLLECTOR_HOST = $(CONDOR_HOST)?sock=collector\n"}
     fires: {hosts: [ep], knob: COLLECTOR_HOST, at: "50-site.conf:1"}
-  - title: a socket directory that is too long
-    hosts: {ep: "PART = /a-rather-long-folder-name-indeed\nDAEMON_SOCKET_DIR = $(PART)$(PART)$(PART)\n"}
+  - title: a socket directory that is too long for macOS
+    hosts:
+      ep:
+        os: macos
+        config: &long "PART = /a-rather-long-folder-name-indeed\nDAEMON_SOCKET_DIR = $(PART)$(PART)$(PART)\n"
     fires: {hosts: [ep], knob: DAEMON_SOCKET_DIR, at: "50-site.conf:2"}
+  - title: Linux does without that directory
+    hosts: {ep: *long}
   - title: hosts on different ports
     hosts:
       cm: "COLLECTOR_HOST = $(CONDOR_HOST):9620\nSHARED_PORT_PORT = 9620\n"

@@ -49,3 +49,8 @@ def ip_of(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return ipaddress.ip_address(text.strip().strip("[]").partition("%")[0])
     except ValueError:
         return None
+
+
+def is_private(address: str) -> bool:
+    """Whether an IPv4 address, or a pattern such as 10.*, lies in a range that the internet does not route."""
+    return re.match(r"10\.|192\.168\.|172\.(?:1[6-9]|2[0-9]|3[01])\.", address) is not None

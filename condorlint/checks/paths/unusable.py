@@ -23,7 +23,7 @@ _WITH_ARGUMENTS = PathFault(
     "Name the program alone. Put its arguments in the _ARGS knob if there is one, or else in a script.",
 )
 # A folder's name may have spaces, and on Windows a program's too.
-_ARGUMENTS = re.compile(r"\s--?\w|\s/\S|/[^/\\]*\s[^/\\]*$")
+_ARGUMENTS = re.compile(r"\s--?\w|\s/\S|^/(?!/)(?:.*/)?[^/]*\s[^/]*$")
 _RELATIVE = re.compile(r"[\w~][^:\\]*")
 _REMOVED = PathFault(
     "does not exist any more", "Create the folder again, or restart HTCondor, which makes it."

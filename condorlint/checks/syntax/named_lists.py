@@ -104,8 +104,8 @@ def _mismatches(host: Host, view: Config, family: _Family) -> Iterator[Problem]:
         name = setting.name.rpartition(".")[2][len(family.prefix) :][: -len(family.suffix) or None]
         may_be_meant = any(_is_left_off_on_purpose(host, each, name) for each in listings)
         if setting.origin.template:
-            # It had listed its own member. Jobs do not miss the monitor that comes with GPUs.
-            may_be_meant = "GPU" in name.upper()
+            # It had listed its own member. An empty list is meant, and no job misses the monitor of GPUs.
+            may_be_meant = not listed or "GPU" in name.upper()
         yield Problem(
             f"The {family.noun} {name} is defined, but {family.listing} does not list it, so it is never used.",
             blame=[setting],

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from condorlint.analysis.assignments import used_names
 from condorlint.checks import Problem, config_check
 from condorlint.condor.knobs.meanings import Need, need_of
+from condorlint.condor.knobs.policies import policy_knob
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
 from condorlint.model.settings import Setting, plain_name
@@ -53,5 +54,7 @@ def _meets(other: Setting, word: str) -> bool:
     if other.is_redacted or word == "set":
         return bool(other)
     if word == "true":
-        return as_flag(other) is not False
+        # A policy is evaluated for each job, so only a plain False turns it off.
+        is_by_job = policy_knob(other.name) and other.value.lower() not in ("", "false", "0")
+        return bool(is_by_job) or as_flag(other) is not False
     return word.lstrip("?") in map(str.upper, other.items) or (word.startswith("?") and not other)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,13 +9,12 @@ from condorlint.analysis.collectors import target_of
 from condorlint.checks import Evidence, On, Problem, pool_check
 from condorlint.condor.macro_chain import macro_chain
 from condorlint.condor.values import as_flag
-from condorlint.model.addresses import Address, parse_addresses
+from condorlint.model.addresses import Address, is_private, parse_addresses
 from condorlint.model.host import Basis, Host
 from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 
 _STREAMING_SINCE = (25, 12, 0)
-_PRIVATE_ADDRESS = re.compile(r"10\.|192\.168\.|172\.(?:1[6-9]|2[0-9]|3[01])\.")
 
 
 class _Side(NamedTuple):
@@ -49,12 +47,12 @@ def ccb_unreachable(pool: Pool) -> Iterator[Problem]:
                 context=[On(cut_off, "CCB_ADDRESS", "STARTD"), On(cut_off, "PRIVATE_NETWORK_NAME", "STARTD")],
                 subject="both sides",
             )
-    yield from _hidden_without_broker(pool)
+    yield from _hidden_without_broker(pool, {side.network for side in executors})
 
 
-def _hidden_without_broker(pool: Pool) -> Iterator[Problem]:
+def _hidden_without_broker(pool: Pool, brokered: set[str | None]) -> Iterator[Problem]:
     access_points = pool.running("SCHEDD")
-    if not access_points or not pool.is_whole or any(map(_may_be_inside, access_points)):
+    if not access_points or not pool.is_whole or any(map(_has_private_address, access_points)):
         return
     theirs = {host.seen_by("SCHEDD")["PRIVATE_NETWORK_NAME"].value for host in access_points}
     for network, hosts in pool.group(pool.running("STARTD"), _closed_network).items():
@@ -64,6 +62,8 @@ def _hidden_without_broker(pool: Pool) -> Iterator[Problem]:
                 "broker. Unless that network is routed, jobs match and never start.",
                 blame=[On(hosts, "PRIVATE_NETWORK_NAME", "STARTD"), On(hosts, "NETWORK_INTERFACE", "STARTD")],
                 knobs=["CCB_ADDRESS"],
+                # Only the brokers of their neighbours show that it is not routed.
+                severity=None if network in brokered else Severity.INFO,
                 fix="Set CCB_ADDRESS = $(COLLECTOR_HOST) on them.",
                 subject="broker missing",
             )
@@ -75,16 +75,15 @@ def _closed_network(host: Host) -> str | None:
     name = view["PRIVATE_NETWORK_NAME"]
     if not name.is_site_written or host.runs("SCHEDD") or view["CCB_ADDRESS"] or view["TCP_FORWARDING_HOST"]:
         return None
-    return name.value if _PRIVATE_ADDRESS.match(view["NETWORK_INTERFACE"].value) else None
+    return name.value if is_private(view["NETWORK_INTERFACE"].value) else None
 
 
-def _may_be_inside(host: Host) -> bool:
-    """Whether the host is known to have a private address itself."""
+def _has_private_address(host: Host) -> bool:
     view = host.seen_by("SCHEDD")
     addresses = [view["NETWORK_INTERFACE"].value, view["PRIVATE_NETWORK_INTERFACE"].value]
     if host.basis is Basis.LIVE and host.system:
         addresses += [address for _, address in host.system.interfaces or ()]
-    return any(map(_PRIVATE_ADDRESS.match, addresses))
+    return any(map(is_private, addresses))
 
 
 def _sides(pool: Pool, role: str) -> dict[_Side, list[Host]]:

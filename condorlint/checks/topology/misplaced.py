@@ -9,6 +9,7 @@ from functools import cache
 from condorlint.analysis.assignments import used_names
 from condorlint.analysis.equal_hosts import templates_of
 from condorlint.checks import On, Problem, pool_check
+from condorlint.checks.edits import row_of
 from condorlint.condor.knobs import Kind, knob
 from condorlint.condor.knobs.policies import policy_knob
 from condorlint.condor.values import as_flag
@@ -28,6 +29,7 @@ _ONLY_FOR = {
 }
 _STARTED_BY = {"SHADOW": "SCHEDD", "GRIDMANAGER": "SCHEDD", "STARTER": "STARTD"}
 _OF_LICENCES = re.compile(r"concurrency|licen[cs]e", re.I)
+_LINES_ABOVE = 4
 # With more settings for a daemon that it lacks, a host has probably run that daemon before.
 _MOST_BY_MISTAKE = 2
 
@@ -90,22 +92,23 @@ def _reader(host: Host, name: str, setting: Setting) -> str | None:
     """The one daemon on whose hosts the setting would make a difference."""
     if daemon := _listed_reader(name):
         return daemon
-    if policy := policy_knob(name):
-        # A constant, such as START = False, may be a safeguard.
-        return policy.daemon if as_flag(setting) is None else None
     facts = knob(name)
     if facts is None:
         return "NEGOTIATOR" if _is_concurrency_limit(host, name, setting) else None
+    readers = {_STARTED_BY.get(each, each) for each in facts.read_by}
+    if policy := policy_knob(name):
+        # A constant, such as START = False, may be a safeguard.
+        return policy.daemon if readers <= {policy.daemon} and as_flag(setting) is None else None
     if facts.kind is Kind.PATH or facts.removed_in or setting.raw.lower() == (facts.default or "").lower():
         return None
     if "STARTER" in facts.read_by and host.runs("SCHEDD"):
         return None  # Jobs of the local universe have a starter.
-    readers = {_STARTED_BY.get(each, each) for each in facts.read_by}
     return readers.pop() if len(readers) == 1 else None
 
 
 def _is_concurrency_limit(host: Host, name: str, setting: Setting) -> bool:
-    """Any name may end in _LIMIT, so the host's files must also speak of such limits."""
+    """Any name may end in _LIMIT, so the lines just above must also speak of such limits."""
     if not (name.endswith("_LIMIT") and setting.value.isdigit()):
         return False
-    return any(_OF_LICENCES.search(source.text or "") for source in host.sources)
+    file, line = setting.origin.source, setting.origin.line or 0
+    return any(_OF_LICENCES.search(row_of(host, file, line - up)) for up in range(_LINES_ABOVE + 1))

@@ -29,7 +29,8 @@ def shared_port_settings(host: Host) -> Iterator[Problem]:
             )
         return
     folder = view["DAEMON_SOCKET_DIR"]
-    if not host.is_windows and len(folder.value) > _LONGEST_SOCKET_DIR and not folder.is_redacted:
+    # On Linux, the daemons under a master use abstract sockets, which have no folder.
+    if host.os == "macos" and len(folder.value) > _LONGEST_SOCKET_DIR and not folder.is_redacted:
         yield Problem(
             f"DAEMON_SOCKET_DIR is longer than {_LONGEST_SOCKET_DIR} characters, which leaves no room for "
             "a socket's name: daemons cannot be reached through the shared port.",

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from condorlint.model.addresses import ip_of
+from condorlint.model.addresses import ip_of, is_private
 from condorlint.model.host import Basis, Host
 
 _BEHIND_NAT = ("CCB_ADDRESS", "TCP_FORWARDING_HOST", "PRIVATE_NETWORK_NAME")
@@ -27,11 +27,13 @@ class Peer(NamedTuple):
     address: str | None = None
     other_addresses: tuple[str, ...] = ()
     known_names: frozenset[str] = frozenset()
+    # The address comes from the files alone, so the host may have others, or sit behind NAT.
+    is_from_files: bool = False
 
 
 def peer_of(host: Host, known_names: frozenset[str] = frozenset()) -> Peer:
     if host.basis is not Basis.LIVE or host.system is None:
-        return Peer(host.full_hostname, _chosen_address(host), (), known_names)
+        return Peer(host.full_hostname, _chosen_address(host), (), known_names, is_from_files=True)
     others = tuple([address for _, address in host.system.interfaces or ()])
     return Peer(host.full_hostname, host.config["IP_ADDRESS"].expanded or None, others, known_names)
 
@@ -99,7 +101,7 @@ class _Hosts:
         self._patterns: set[str] = set()
         # By IP version and number of host bits, the network bits.
         self._networks: dict[tuple[int, int], set[int]] = {}
-        self._has_loopback = False
+        self._has_loopback = self._has_private = False
         self._known_names: frozenset[str] | None = None
         self._all_known = False
 
@@ -109,6 +111,7 @@ class _Hosts:
             numbers = self._networks.setdefault((network.version, bits), set())
             numbers.add(int(network.network_address) >> bits)
             self._has_loopback |= network.is_loopback
+            self._has_private |= is_private(str(network))
         else:
             (self._patterns if "*" in host else self._names).add(host)
 
@@ -124,6 +127,8 @@ class _Hosts:
         if named or (self._networks and peer.address and self._has(peer.address)):
             return True
         if self._networks and (peer.address is None or any(map(self._has, peer.other_addresses))):
+            return None
+        if self._networks and peer.is_from_files and is_private(peer.address or "") and not self._has_private:
             return None
         # HTCondor lets one loopback address stand for another.
         if (self._names or self._has_loopback) and (peer.address or "").startswith("127."):
