@@ -2,10 +2,10 @@ family: syntax
 severity: warning
 summary: "A list of cron jobs, transforms or policies disagrees with its definitions"
 why: >
-  Cron jobs, benchmarks, transforms, submit requirements and templates, named periodic policies and routes each need
-  a definition and a place in their list. With only one of the two they are skipped, with at most a line in a log. So is a
-  cron job with a missing program, an unknown mode or a bad period, and a hook whose name does not start
-  with the daemon's keyword.
+  Cron jobs, benchmarks, transforms, submit requirements and templates, named periodic policies, routes and Docker
+  volumes each need a definition and a place in their list. With only one of the two they are skipped, with at most a
+  line in a log. So is a cron job with a missing program, an unknown mode or a bad period, and a hook whose name does
+  not start with the daemon's keyword.
 
   The rule is quiet where the daemon does not run, where another macro uses the definition, and where a
   branch that is not taken would list it. A definition that the site's list never names is only info, since that
@@ -96,3 +96,14 @@ examples:
         STARTD_CRON_load_EXECUTABLE = /bin/true
         STARTD_CRON_load_PERIOD = 60
     fires: {hosts: [ep], knob: STARTD_CRON_JOBLIST, at: "50-site.conf:1"}
+  - title: a Docker volume that is advertised and not mounted
+    hosts: {ep: "DOCKER_VOLUMES = SOFTWARE\nDOCKER_VOLUME_DIR_SOFTWARE = /opt/software\n"}
+    fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:2", severity: warning}
+  - title: a Docker volume that the site's list leaves out
+    hosts:
+      ep: |
+        DOCKER_VOLUME_DIR_SOFTWARE = /opt/software
+        DOCKER_VOLUME_DIR_SOFTWARE_MOUNT_IF = TARGET.WantSoftware =?= True
+        DOCKER_VOLUME_DIR_SCRATCH = /scratch
+        DOCKER_MOUNT_VOLUMES = SOFTWARE
+    fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:3", severity: info}

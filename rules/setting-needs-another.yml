@@ -29,19 +29,6 @@ examples:
         MACHINE_RESOURCE_licenses = 4
         ENFORCE_CPU_AFFINITY = True
         SLOT1_CPU_AFFINITY = 0, 1
-  - title: a Docker volume that is advertised and not mounted
-    hosts:
-      ep: |
-        DOCKER_VOLUMES = SOFTWARE
-        DOCKER_VOLUME_DIR_SOFTWARE = /opt/software:/opt/software:ro
-    fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:1", severity: warning}
-  - title: a Docker volume that the site's list leaves out
-    hosts:
-      ep: |
-        DOCKER_VOLUME_DIR_SOFTWARE = /opt/software
-        DOCKER_VOLUME_DIR_SCRATCH = /scratch
-        DOCKER_MOUNT_VOLUMES = SOFTWARE
-    fires: {hosts: [ep], knob: DOCKER_MOUNT_VOLUMES, at: "50-site.conf:2", severity: info}
   - title: a default container that no job is put into
     hosts:
       ep: |
