@@ -5,7 +5,7 @@ why: >
   Hosts do not share their configuration. `START` on the central manager or `PREEMPTION_REQUIREMENTS` on an
   execute host does nothing, and neither does any other knob that only one daemon reads. It is a warning for the
   policies, groups and limits of a schedd or negotiator, and where a host has just one or two such settings. More of
-  them, and a startd's knobs that are no policy, are info: they are often left on a host that has changed its role.
+  them, other numbers, and a startd's knobs that are no policy are info: they are often left on a host that has changed its role.
 
   The rule is quiet where any host that runs the daemon sets the knob too, for a default value, a path or a constant
   policy, and unless every host of the pool was read.
@@ -28,6 +28,9 @@ examples:
   - title: a knob of the negotiator on an execute host
     hosts: {cm: "", ap: "", ep: "NEGOTIATOR_CONSIDER_PREEMPTION = False\n"}
     fires: {hosts: [ep], knob: NEGOTIATOR_CONSIDER_PREEMPTION, at: "50-site.conf:1", severity: warning}
+  - title: an interval of the negotiator on an execute host
+    hosts: {cm: "", ap: "", ep: "NEGOTIATOR_CYCLE_DELAY = 5\n"}
+    fires: {hosts: [ep], knob: NEGOTIATOR_CYCLE_DELAY, at: "50-site.conf:1"}
   - title: a concurrency limit on the access point
     hosts: {cm: "", ap: "# Ten licences\nMATLAB_LIMIT = 10\n", ep: ""}
     fires: {hosts: [ap], knob: MATLAB_LIMIT, at: "50-site.conf:2", severity: warning}

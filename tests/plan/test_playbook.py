@@ -48,7 +48,7 @@ def plan(tmp_path):
 
 def test_edits_are_combined_as_the_real_run_would_and_no_text_is_logged(plan, tmp_path):
     files = {
-        "files/60-one": "MAX_JOBS_RUNNING = 7\n",
+        "files/60-one": "RESERVED_MEMORY = 7\n",
         "files/more/70": "UPDATE_INTERVAL = 70\n",
         "pw": "pw\n",
     }
@@ -91,7 +91,7 @@ def test_edits_are_combined_as_the_real_run_would_and_no_text_is_logged(plan, tm
     result, report = plan(tasks, "-e", "@vault.yml", "--vault-password-file", "pw", "-vvv", env=logging)
     assert result.returncode == 0, (result.stdout, report)
     assert {each["knob"].upper() for each in report["changes"]} == {
-        *("KILLING_TIMEOUT", "MAXJOBRETIREMENTTIME", "DB_PASSWORD", "MAX_JOBS_RUNNING"),
+        *("KILLING_TIMEOUT", "MAXJOBRETIREMENTTIME", "DB_PASSWORD", "RESERVED_MEMORY"),
         *("UPDATE_INTERVAL", "CLAIM_WORKLIFE", "MAX_HISTORY_ROTATIONS"),
         *("POLLING_INTERVAL", "MAX_CLAIM_ALIVES_MISSED", "ALIVE_INTERVAL", "JOB_START_DELAY"),
     }

@@ -62,7 +62,8 @@ def _severity(name: str, daemon: str, count: int) -> Severity:
     if daemon == "STARTD":
         is_mistake = is_policy and is_lone
     else:
-        is_mistake = is_policy or is_lone or _listed_reader(name) is not None
+        is_tuning = (facts := knob(name)) is not None and facts.kind.is_number
+        is_mistake = is_policy or (is_lone and not is_tuning) or _listed_reader(name) is not None
     return Severity.WARNING if is_mistake else Severity.INFO
 
 
