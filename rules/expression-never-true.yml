@@ -12,6 +12,8 @@ why: >
   daemon does not look at the policy, a `MachineAttrName0` that the schedd does not record, a
   `PREEMPTION_REQUIREMENTS` that takes the larger priority for the better, and a `DEFRAG_WHOLE_MACHINE_EXPR` that
   no machine of the pool can meet. The lines of transforms and routes are judged as policies too.
+  `MASTER.DAEMON_SHUTDOWN`, `GROUP_SORT_EXPR` and `SEC_TOKEN_REVOCATION_EXPR` see neither a job nor a slot. `ClockMin`
+  counts minutes, so it is never 1800, and Sunday's `ClockDay` is 0.
 
   A policy that waits for an attribute which a job can bring, and one that is switched off with `False`, are
   deliberate.
@@ -116,3 +118,37 @@ examples:
         NUM_CPUS = 16
       ep2: |
         NUM_CPUS = 32
+  - title: a time of day written as on a clock
+    hosts:
+      ep: |
+        START = ClockMin > 1930 || ClockMin < 600
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9", severity: warning}
+  - title: Sunday as the seventh day
+    hosts:
+      ep: |
+        START = ClockDay == 6 || ClockDay == 7
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:26", severity: warning}
+  - title: a slot's state in the master's ad
+    hosts:
+      ep: |
+        MASTER.DAEMON_SHUTDOWN = Activity == "Idle"
+    fires: {hosts: [ep], knob: MASTER.DAEMON_SHUTDOWN, at: "50-site.conf:1:26"}
+  - title: each daemon shuts down by its own ad
+    hosts:
+      ep: |
+        STARTD.DAEMON_SHUTDOWN = Activity == "Idle" && time() - EnteredCurrentActivity > 900
+        MASTER.DAEMON_SHUTDOWN = STARTD_StartTime =?= 0 && time() - DaemonStartTime > 60
+  - title: groups sorted by a job's attribute
+    hosts:
+      cm: |
+        GROUP_SORT_EXPR = 0 - JobPrio
+    fires: {hosts: [cm], knob: GROUP_SORT_EXPR, at: "50-site.conf:1:23"}
+  - title: groups sorted by their usage
+    hosts:
+      cm: |
+        GROUP_SORT_EXPR = GroupResourcesInUse / (GroupQuota + 1)
+  - title: a claim that no token has
+    hosts:
+      cm: |
+        SEC_TOKEN_REVOCATION_EXPR = subject =?= "ana@example.org"
+    fires: {hosts: [cm], knob: SEC_TOKEN_REVOCATION_EXPR, at: "50-site.conf:1:29"}

@@ -4,7 +4,7 @@ summary: A policy compares values that are in different units
 why: >
   Memory requests and `MemoryUsage` are in MiB. `ResidentSetSize`, `ImageSize` and all that concerns disks are in
   KiB. `QDate` and `EnteredCurrentStatus` are dates, and no lengths of time. A policy that mixes them hits
-  nearly every job, or none.
+  nearly every job, or none. A `SLOT_WEIGHT` of `TotalCpus` counts the machine where the slot is meant.
 
   A margin, such as twice the request, passes. A fixed limit below 32 MiB or from 8 TiB up is reported
   too, as info where it may be meant.
@@ -31,3 +31,12 @@ examples:
     hosts:
       ap: |
         SYSTEM_PERIODIC_HOLD = ResidentSetSize > 2 * 1024 * RequestMemory
+  - title: each slot weighs as much as the machine
+    hosts:
+      ep: |
+        SLOT_WEIGHT = TotalMemory / 4096
+    fires: {hosts: [ep], knob: SLOT_WEIGHT, at: "50-site.conf:1:15"}
+  - title: each slot weighs its share of the machine
+    hosts:
+      ep: |
+        SLOT_WEIGHT = 32.0 * Memory / TotalMemory

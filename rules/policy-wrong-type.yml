@@ -6,6 +6,7 @@ why: >
   the value of a policy, because a comparison is missing or `? :` binds last, applies to every job at once.
   The rule also reports `1 < x < 4`, a reason that is no string, and a time or size that is True or False.
   A transform must give a standard attribute a value of its type, and a string needs its quotes.
+  A quotient of integers has no fraction, so `MemoryUsage / RequestMemory > 1.2` holds only from 2 on.
 
   0, 1, a bare attribute such as `RequestGPUs`, and a test that is multiplied by a number are usual, and pass.
 fix: "Compare the value with something, or add the missing parentheses."
@@ -54,3 +55,12 @@ examples:
           REQUIREMENTS Project isnt undefined
           SET ProjectName project
         @end
+  - title: a share of two integers
+    hosts:
+      ep: |
+        PREEMPT = DiskUsage / Disk > 0.95
+    fires: {hosts: [ep], knob: PREEMPT, at: "50-site.conf:1:11"}
+  - title: a share of real numbers
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_HOLD = real(DiskUsage) / RequestDisk > 1.5 || RemoteSysCpu / RemoteWallClockTime > 0.9

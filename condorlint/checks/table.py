@@ -64,6 +64,7 @@ from condorlint.checks.syntax import (
     quotes,
     references,
     route_options,
+    transform_order,
     transforms,
     typed_values,
 )
@@ -73,6 +74,7 @@ from condorlint.checks.syntax.policies import (
     parentheses,
     switched_off,
     undefined,
+    undone,
     units,
     wrong_type,
 )
@@ -253,7 +255,14 @@ _BEHAVIOUR: _Rules = {
         overrides.persistent_file_has_wrong_owner,
         overrides.persistent_folder_unset,
     ],
-    "policy-switched-off": [switched_off.policy_switched_off],
+    "policy-switched-off": [
+        switched_off.policy_switched_off,
+        transform_order.attribute_is_set_later,
+        transform_order.default_comes_too_late,
+        transform_order.route_is_hidden,
+        undone.decided_by_its_default,
+        undone.hold_is_released_again,
+    ],
     "port-range-too-small": [ports.port_range_too_small, ports.too_few_ports_for_the_daemons],
     "program-unusable": [unusable.programs],
     "queue-orphaned-dag-nodes": [dags.queue_orphaned_dag_nodes],

@@ -97,13 +97,14 @@ def _reader(host: Host, name: str, setting: Setting) -> str | None:
     if facts is None:
         return "NEGOTIATOR" if _is_concurrency_limit(host, name, setting) else None
     readers = {_STARTED_BY.get(each, each) for each in facts.read_by}
-    if policy := policy_knob(name):
+    policy = policy_knob(name)
+    if "STARTER" in facts.read_by and host.runs("SCHEDD") and (policy is None or policy.my == "job"):
+        return None  # Jobs of the local universe have a starter.
+    if policy:
         # A constant, such as START = False, may be a safeguard.
         return policy.daemon if readers <= {policy.daemon} and as_flag(setting) is None else None
     if facts.kind is Kind.PATH or facts.removed_in or setting.raw.lower() == (facts.default or "").lower():
         return None
-    if "STARTER" in facts.read_by and host.runs("SCHEDD"):
-        return None  # Jobs of the local universe have a starter.
     return readers.pop() if len(readers) == 1 else None
 
 

@@ -10,6 +10,7 @@ from condorlint.model.spelling import near_words
 
 ALWAYS_IN_JOB = "every-job"
 ALWAYS_IN_MACHINE = "every-machine"
+ALWAYS_IN_TOKEN = "every-token"
 WHILE_CLAIMED = "claimed"
 _TABLES = ("generated/attributes", "curated/attributes")
 # HTCondor makes these from another attribute's name.
@@ -22,7 +23,7 @@ _RESOURCES = {"mem": "memory", "ram": "memory", "cores": "cpus"}
 
 @cache
 def attributes_of(ad: str) -> frozenset[str]:
-    """The lower-case attributes of "job", "machine", "daemon", or one of the three groups above."""
+    """The lower-case attributes of "job", "machine", "daemon", "group", "token", or one of the sets above."""
     return frozenset(name.lower() for source in _TABLES for name in table(source).keys_with(ad))
 
 

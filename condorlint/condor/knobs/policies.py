@@ -48,12 +48,13 @@ class AttributeType:
     is_open: bool
     absent_until_run: bool
     is_optional: bool
+    is_whole: bool
 
 
 @dataclass(frozen=True)
 class PolicyKnob:
     daemon: str
-    # The ads behind MY and TARGET: "job", "machine", "schedd", NO_AD or ANY_AD.
+    # The ads behind MY and TARGET: "job", "machine", a daemon's own, "group", "token", NO_AD or ANY_AD.
     my: str
     target: str
     gives: Type | None
@@ -71,7 +72,7 @@ class PolicyKnob:
     def attribute(self, scope: str | None, name: str) -> AttributeType | None:
         """The type of a standard attribute, if the scope leads to the ad that has it."""
         facts = attribute_type(name)
-        return facts if facts and {facts.ad, ANY_AD}.intersection(self.ads_behind(scope)) else None
+        return facts if facts and {facts.ad, ANY_AD, "master"}.intersection(self.ads_behind(scope)) else None
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def _rows(source: str, name: str) -> list[list[str]]:
     facts, rows, general = knob(name), table(source), general_name(name)
     if facts is None or (facts.kind is not Kind.EXPRESSION and general not in rows.keys):
         return []
-    return [row for row in rows.rows() if fnmatchcase(general, row[0])]
+    return [row for row in rows.rows() if fnmatchcase(general, row[0]) or fnmatchcase(name.upper(), row[0])]
 
 
 @lru_cache(maxsize=4096)
@@ -117,7 +118,7 @@ def switches_of(name: str) -> list[Switch]:
 
 @lru_cache(maxsize=4096)
 def attribute_type(attribute: str) -> AttributeType | None:
-    name, ad, kind, values, absent = table("curated/attribute_types").row(attribute.upper())
+    name, ad, kind, values, absent, whole = table("curated/attribute_types").row(attribute.upper())
     if not name:
         return None
     low, is_range, high = values.partition("..")
@@ -131,4 +132,5 @@ def attribute_type(attribute: str) -> AttributeType | None:
         is_open=not words or "*" in words,
         absent_until_run=absent == "until-run",
         is_optional=absent == "optional",
+        is_whole=bool(whole) or Type(kind) in (Type.DATE, Type.PAST),
     )

@@ -14,6 +14,12 @@ from condorlint.condor.typed_policy import TypedPolicy, reference_of
 from condorlint.condor.values import as_number
 
 _RECORDED = re.compile(r"MachineAttr(\w+?)(\d?)", re.IGNORECASE)
+_SMALL_ADS = {
+    "group": "a record of the group's name, quota and usage",
+    "master": "the master's own ad",
+    "submitter": "the ad that sums up a user's jobs",
+    "token": "the token",
+}
 
 
 def wrong_ad(policy: HostPolicy, reference: Reference, provided: Provided) -> str | None:
@@ -21,9 +27,10 @@ def wrong_ad(policy: HostPolicy, reference: Reference, provided: Provided) -> st
     (scope, name, _), knob = reference, policy.typed.knob
     ads = knob.ads_behind(scope)
     if not ads:
-        return (
-            f"the {knob.daemon.lower()} evaluates it on the {knob.my} alone, so {scope}.{name} is undefined"
-        )
+        return f"it is evaluated on the {knob.my} alone, so {scope}.{name} is undefined"
+    if len(ads) == 1 and ads[0] in _SMALL_ADS:
+        is_there = _is_in_small_ad(policy, ads[0], name)
+        return None if is_there else f"it is evaluated on {_SMALL_ADS[ads[0]]}, which has no {name}"
     if "job" in ads and knob.daemon == "SCHEDD" and (reason := _not_recorded(policy, reference, provided)):
         return reason
     if ads == ("job",):
@@ -38,6 +45,14 @@ def wrong_ad(policy: HostPolicy, reference: Reference, provided: Provided) -> st
         return None
     looks_at = f"{scope} is the {ads[0]} here" if scope else f"it is evaluated on the {ads[0]} alone"
     return f"{looks_at}, and {name} is an attribute of the {home}"
+
+
+def _is_in_small_ad(policy: HostPolicy, ad: str, name: str) -> bool:
+    key = name.lower()
+    if ad in ("group", "token"):
+        return key == "currenttime" or key in attributes_of(ad)
+    is_added = name.upper() in advertised_names(policy.host)
+    return is_added or key in attributes_of("daemon") or not (attribute_type(name) or _home_of(name))
 
 
 def _home_of(name: str) -> str | None:

@@ -68,6 +68,8 @@ def _impossible(policy: HostPolicy) -> Iterator[ValueFault]:
         decides = knob.gives is Type.TRUTH and first.node in required
         passing = [value for value in _samples(tests) if all(test.holds(value) for test in tests)]
         severity = _severity_alone(first, decides) if len(tests) == 1 else Severity.WARNING
+        if not passing and _misreads_the_clock(policy, first):
+            severity = Severity.WARNING
         seen = knob.sees.get(first.subject.name) if decides and first.subject.facts else None
         if not passing and severity:
             severity = Severity.WARNING if _is_misspelt(policy, first) else severity
@@ -118,6 +120,15 @@ def _is_misspelt(policy: HostPolicy, test: _Test) -> bool:
     return isinstance(test.constant, str) and not any(
         any(map(each.holds, _samples([each]))) for each in alike
     )
+
+
+def _misreads_the_clock(policy: HostPolicy, test: _Test) -> bool:
+    """Whether it takes 1800 for six in the evening, or 7 for a Sunday that no other test calls 0."""
+    if test.subject.name == "clockmin":
+        return test.constant in range(1441, 2400)
+    tests = filter(None, (_test(policy, node) for node in policy.typed.comparisons()))
+    has_sunday = any(each.subject.name == "clockday" and each.holds(0) for each in tests)
+    return (test.subject.name, test.constant) == ("clockday", 7) and not has_sunday
 
 
 def _is_at_an_edge(test: _Test) -> bool:

@@ -16,6 +16,7 @@ from condorlint.condor.classad import Expr, Outcome, Reference
 from condorlint.condor.classad.nodes import Literal
 from condorlint.condor.classad.values import FAILURES
 from condorlint.condor.knobs import ALWAYS_IN_JOB, ALWAYS_IN_MACHINE, attributes_of, is_attribute
+from condorlint.condor.knobs.attributes import ALWAYS_IN_TOKEN
 from condorlint.condor.knobs.policies import Type
 from condorlint.condor.typed_policy import choices_of, condition_of, reference_of
 from condorlint.model.host import Host
@@ -45,6 +46,25 @@ def _faults(host: Host, provided: Provided) -> Iterator[ValueFault]:
         yield from _tested_by_value(policy, provided)
         if policy.typed.knob.acts_on_jobs or policy.typed.knob.admits_jobs:
             yield from _disarmed(policy, provided)
+        if policy.typed.knob.my == "token":
+            yield from _revokes_for_a_missing_claim(policy)
+
+
+def _revokes_for_a_missing_claim(policy: HostPolicy) -> Iterator[ValueFault]:
+    optional = attributes_of("token") - attributes_of(ALWAYS_IN_TOKEN)
+    for case in classad.clauses(policy.typed.tree, "||"):
+        for _, name, _ in classad.attributes(case):
+            if name.lower() not in optional or policy.allows_for_absence(name):
+                continue
+            if _outcomes(policy, case, name, "undefined") <= FAILURES:
+                message = (
+                    f"revokes every token that has no {name}: there {policy.quoted(case)} is undefined, "
+                )
+                message += "and all but False counts as revoked."
+                fix = "Write `(...) =?= True` around it."
+                # A site may well want to refuse the tokens that never expire.
+                severity = Severity.INFO if name.lower() == "exp" else None
+                yield ValueFault(policy.value, policy.written(case), message, fix, severity)
 
 
 def _tested_by_value(policy: HostPolicy, provided: Provided) -> Iterator[ValueFault]:

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from condorlint.analysis.policies import HostPolicy
+from condorlint.analysis.slots import host_layout
 from condorlint.checks import Evidence, Problem, config_check
 from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.checks.syntax.policies.statements import all_policies
+from condorlint.condor import classad
 from condorlint.condor.classad.nodes import Binary, Expr
-from condorlint.condor.knobs.policies import Type
-from condorlint.condor.typed_policy import BYTES_IN, DATES, EARLIEST_DATE, Quantity, results_of
+from condorlint.condor.knobs.policies import Type, general_name
+from condorlint.condor.typed_policy import BYTES_IN, DATES, EARLIEST_DATE, Quantity, choices_of, results_of
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 
@@ -19,6 +22,7 @@ _LARGEST_MARGIN = 100
 _USUAL_LIMITS = (32 * 2**20, 8 * 2**40)
 # Small numbers stand for "any" or "none", whatever the unit.
 _SMALLEST_AMOUNT = 2
+_OF_THE_MACHINE = re.compile(r"(?:Total|Detected)(?:Cpus|Memory|GPUs|Disk)", re.IGNORECASE)
 
 
 @config_check("policy-units-differ", needs=Evidence.ADVERTISED, lint=True)
@@ -38,11 +42,30 @@ def _faults(policy: HostPolicy) -> Iterator[ValueFault | None]:
             elif isinstance(side, Binary) and side.operator == "-":
                 yield _sizes(policy, node, typed[side.left], typed[side.right])
         yield _sizes(policy, node, typed[node.left], typed[node.right]) or _unusual_limit(policy, node)
+    if general_name(policy.value.name) == "SLOT_WEIGHT":
+        yield _weighs_the_machine(policy)
     for result in results_of(typed.tree):
         yield _sizes(policy, result, typed[result], Quantity(typed.knob.gives))
         if typed.knob.gives is Type.SECONDS and typed[result].type in DATES:
             message = f"is a length of time, and {policy.quoted(result)} is a date, in seconds since 1970."
             yield ValueFault(policy.value, policy.written(result), message, "Subtract time() from the date.")
+
+
+def _weighs_the_machine(policy: HostPolicy) -> ValueFault | None:
+    host, tree = policy.host, policy.typed.tree
+    names = [each.name for each in classad.attributes(tree)]
+    is_of_machine = names and all(map(_OF_THE_MACHINE.fullmatch, names)) and not choices_of(tree)
+    # A site may round every request up to the whole machine.
+    if (
+        not is_of_machine
+        or host.is_fragment
+        or policy.value.view["MODIFY_REQUEST_EXPR_REQUESTCPUS"].is_site_written
+    ):
+        return None
+    if not any(each.partitionable or (each.count or 0) > 1 for each in host_layout(host).types):
+        return None
+    message = f"reads {names[0]}, the size of the machine, so the smallest job is charged for all of it."
+    return ValueFault(policy.value, policy.written(tree), message, "Use the slot's own Cpus, Memory or GPUs.")
 
 
 def _sizes(policy: HostPolicy, node: Expr, first: Quantity, second: Quantity) -> ValueFault | None:

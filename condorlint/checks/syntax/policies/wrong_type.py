@@ -15,7 +15,14 @@ from condorlint.checks.syntax.policies.statements import all_policies
 from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, Unary
 from condorlint.condor.knobs import is_attribute
 from condorlint.condor.knobs.policies import NO_AD, Type
-from condorlint.condor.typed_policy import TypedPolicy, condition_of, reference_of, results_of
+from condorlint.condor.typed_policy import (
+    COMPARISONS,
+    TypedPolicy,
+    condition_of,
+    is_now,
+    reference_of,
+    results_of,
+)
 from condorlint.model.host import Host
 
 # Attributes are written in mixed case.
@@ -52,8 +59,39 @@ def _faults(policy: HostPolicy) -> Iterator[ValueFault]:
                 message += "the same for every job."
                 fix = "Write `a < x && x < b` for a range, and `!(x == a)` to turn a test round."
                 yield ValueFault(policy.value, policy.written(node), message, fix)
+    yield from _lost_fractions(policy)
     if typed.knob.gives is not Type.TRUTH:
         yield from _wrong_results(policy)
+
+
+def _lost_fractions(policy: HostPolicy) -> Iterator[ValueFault]:
+    """Quotients of integers that are used as if they kept their fraction."""
+    typed = policy.typed
+    for node in (each for each in typed.nodes if isinstance(each, Binary)):
+        for side, other in ((node.left, node.right), (node.right, node.left)):
+            number = typed[other].number
+            if not (isinstance(side, Binary) and side.operator == "/" and number and _is_whole(typed, side)):
+                continue
+            is_percentage = (node.operator, number) == ("*", 100) and typed[side.right].number is None
+            is_fine_limit = node.operator in COMPARISONS and number % 1 and typed[side].constant is None
+            if is_percentage or is_fine_limit:
+                message = f"divides integers in {policy.quoted(side)}, which drops the fraction before "
+                message += f"{number:g} comes in: 0.9 counts as 0, and 1.9 as 1."
+                yield ValueFault(
+                    policy.value, policy.written(side), message, "Put real() around the dividend."
+                )
+
+
+def _is_whole(typed: TypedPolicy, node: Expr) -> bool:
+    pending = [node]
+    while pending:
+        each = pending.pop()
+        facts = typed.attribute(each)
+        if isinstance(each, Binary) and each.operator in ("+", "-", "*", "/", "?:"):
+            pending += each.children()
+        elif not (isinstance(typed[each].number, int) or is_now(each) or (facts and facts.is_whole)):
+            return False
+    return True
 
 
 def _tests(typed: TypedPolicy) -> Iterator[Expr]:

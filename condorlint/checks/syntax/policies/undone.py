@@ -1,0 +1,104 @@
+"""Policies that their own default, or another policy, undoes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from condorlint.analysis.policies import HostPolicy, policies_of, possible_outcomes
+from condorlint.checks import Problem, config_check
+from condorlint.checks.syntax.faults import ValueFault, site_problems
+from condorlint.condor import classad
+from condorlint.condor.classad import Expr, Outcome
+from condorlint.condor.classad.nodes import Binary, Literal
+from condorlint.condor.knobs.policies import Type, general_name
+from condorlint.condor.typed_policy import BYTES_IN
+from condorlint.model.host import Host
+from condorlint.model.report import Severity
+
+# A shorter time may be a grace period, which only spares jobs.
+_SHORTEST_LIMIT = 6 * 3600
+_HELD_BY_THE_SYSTEM = {"holdreasoncode": "26", "jobstatus": "5"}
+_NEVER_FALL = {"numjobstarts", "numshadowstarts", "jobruncount", "remotewallclocktime", "qdate"}
+_SAME_AT_EACH_HOLD = {"jobstatus", "jobuniverse", "currenttime", "holdreasoncode"}
+
+
+@config_check("policy-switched-off")
+def decided_by_its_default(host: Host) -> Iterator[Problem]:
+    return site_problems(fault for policy in policies_of(host) for fault in _added_in_vain(policy))
+
+
+def _added_in_vain(policy: HostPolicy) -> Iterator[ValueFault]:
+    """Clauses that are joined to the default with the operator that lets the default decide."""
+    typed, value = policy.typed, policy.value
+    default = (value.setting.default or "").capitalize()
+    joint, other = ("||", "&&") if default == "True" else ("&&", "||")
+    for part in classad.clauses(typed.tree, other):
+        constants = [each for each in classad.clauses(part, joint) if typed[each].constant is not None]
+        added = [each for each in classad.clauses(part, joint) if each not in constants]
+        if not added or [str(typed[each].constant) for each in constants] != [default]:
+            continue
+        if not isinstance(constants[0], Literal) or policy.written(constants[0]).is_site_written:
+            continue
+        # An exception for some jobs is written like this, to go with whatever policy a host has.
+        limits = [each for each in added if typed.knob.acts_on_jobs and _is_limit(policy, each)]
+        if limits or not typed.knob.acts_on_jobs:
+            clause = (limits or added)[0]
+            message = f"joins {policy.quoted(clause)} with {joint} to its default, {default}, so that part "
+            message += "never makes a difference."
+            fix = f"If it is meant to apply on its own, join it with {other}."
+            yield ValueFault(value, policy.written(clause), message, fix, None if limits else Severity.INFO)
+
+
+def _is_limit(policy: HostPolicy, clause: Expr) -> bool:
+    """Whether it asks if a job has run too long, or uses more than it was given."""
+    for node in classad.clauses(clause, "||"):
+        if isinstance(node, Binary) and node.operator in (">", ">=", "<", "<="):
+            larger, smaller = node.children()[:: 1 if ">" in node.operator else -1]
+            used, limit = policy.typed[larger], policy.typed[smaller].number or 0
+            is_usage = used.type in BYTES_IN and any(
+                name.endswith(("usage", "size")) for name in _names(larger)
+            )
+            if is_usage or (used.type is Type.SECONDS and limit >= _SHORTEST_LIMIT * used.factor):
+                return True
+    return False
+
+
+@config_check("policy-switched-off", role="SCHEDD")
+def hold_is_released_again(host: Host) -> Iterator[Problem]:
+    holds = [
+        (policy, case)
+        for policy, case in _cases(host, "HOLD", {})
+        if _names(case) & _NEVER_FALL and _names(case) <= _NEVER_FALL | _SAME_AT_EACH_HOLD
+    ]
+    # A removal may end the loop, unless it waits for one long hold.
+    is_ended = not all(_only_waits(case) for _, case in _cases(host, "REMOVE", {}))
+    for release, case in _cases(host, "RELEASE", _HELD_BY_THE_SYSTEM) if holds and not is_ended else ():
+        if _only_waits(case):
+            hold, reason = holds[0]
+            message = (
+                f"also releases the jobs that {hold.value.name} holds. {hold.quoted(reason)} stays true, "
+            )
+            message += "so they are held and released for ever."
+            fix = "Add `HoldReasonCode != 26`, or a limit such as `NumHolds < 5`."
+            fault = ValueFault(release.value, release.written(case), message, fix, also=(hold.value.name,))
+            yield from site_problems([fault])
+
+
+def _cases(host: Host, action: str, job: dict[str, str]) -> list[tuple[HostPolicy, Expr]]:
+    """The alternatives of the schedd's periodic policies for an action that may be true of such a job."""
+    return [
+        (policy, case)
+        for policy in policies_of(host)
+        if general_name(policy.value.name).startswith(f"SYSTEM_PERIODIC_{action}")
+        and policy.typed.knob.acts_on_jobs
+        for case in classad.clauses(policy.typed.tree, "||")
+        if Outcome.TRUE in possible_outcomes(case, host.version, job)
+    ]
+
+
+def _only_waits(case: Expr) -> bool:
+    return _names(case) <= {*_SAME_AT_EACH_HOLD, "enteredcurrentstatus"}
+
+
+def _names(node: Expr) -> set[str]:
+    return {each.name.lower() for each in classad.attributes(node)}
