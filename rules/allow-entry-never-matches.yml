@@ -28,3 +28,6 @@ examples:
   - title: a range of addresses
     hosts: {ep: "DENY_READ = 192.0.2.1-192.0.2.50\n"}
     fires: {hosts: [ep], knob: DENY_READ, at: "50-site.conf:1", says: no range}
+  - title: an account as Windows writes it
+    hosts: {cm: "DENY_WRITE = CAMPUS\\guest\n"}
+    fires: {hosts: [cm], knob: DENY_WRITE, at: "50-site.conf:1", says: user@domain}

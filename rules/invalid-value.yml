@@ -6,7 +6,8 @@ why: >
   ignores the value, or reads only a part of it: `cpus=16 disk=80%, memory=100%` gives 16% of the cores.
 
   The rule reads slot types, addresses, log sizes, debug flags, environments, patterns, lists of super users
-  and knobs that take one of a few words. The severity follows the effect.
+  and knobs that take one of a few words. It also knows values in the manner of another system, such as `%TEMP%` in a
+  path or a colon in a Windows class path. The severity follows the effect.
 fix: "Write the value in the form that the manual gives."
 versions: all
 evidence: [src/condor_startd.V6/slot_builder.cpp, src/condor_utils/dprintf_config.cpp, src/condor_utils/env.cpp]
@@ -56,3 +57,11 @@ examples:
   - title: an address past 255
     hosts: {ap: "FLOCK_TO = 192.0.2.300\n"}
     fires: {hosts: [ap], knob: FLOCK_TO, at: "50-site.conf:1:12", severity: warning}
+  - title: a variable of the command shell in a Windows path
+    hosts: {ep: {os: windows, config: "EXECUTE = %SystemDrive%\\execute\n"}}
+    fires: {hosts: [ep], knob: EXECUTE, at: "50-site.conf:1:11", severity: warning}
+  - title: semicolons between variables on Windows, and on Linux
+    hosts:
+      ep1: {os: windows, config: "STARTER_JOB_ENVIRONMENT = SITE=north;ROOM=12\n"}
+      ep2: "STARTER_JOB_ENVIRONMENT = SITE=north;ROOM=12\n"
+    fires: {hosts: [ep1], knob: STARTER_JOB_ENVIRONMENT, at: "50-site.conf:1", severity: warning}

@@ -3,7 +3,8 @@ severity: warning
 summary: A port range has too few ports for the jobs that can run
 why: >
   Without a shared port, a host needs about five ports, and five more for each running job. An access point is
-  taken to run no more jobs than the pool has cores. With a shared port only outgoing connections use the range,
+  taken to run no more jobs than the pool has cores. Where those are unknown, it needs a port for each job
+  of a `MAX_JOBS_RUNNING` that the site has set. With a shared port only outgoing connections use the range,
   and a small one is info. Fewer than five ports are too few for any host.
 fix: Widen the range, or set USE_SHARED_PORT = True and limit only IN_LOWPORT and IN_HIGHPORT.
 versions: all
@@ -24,3 +25,8 @@ examples:
     fires: {hosts: [cm], knob: LOWPORT, at: "50-site.conf:1", severity: error}
   - title: one incoming port, behind a shared port
     hosts: {ap: "IN_LOWPORT = 9618\nIN_HIGHPORT = 9618\n"}
+  - title: fewer ports than the jobs that the site expects
+    hosts: {ap: "USE_SHARED_PORT = False\nLOWPORT = 9600\nHIGHPORT = 9700\nMAX_JOBS_RUNNING = 500\n", ep: ""}
+    fires: {hosts: [ap], knob: LOWPORT, at: "50-site.conf:2", says: 500 jobs}
+  - title: a generous limit in a pool of unknown size
+    hosts: {ap: "USE_SHARED_PORT = False\nLOWPORT = 9600\nHIGHPORT = 10600\nMAX_JOBS_RUNNING = 500\n", ep: ""}

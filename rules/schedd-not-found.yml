@@ -3,7 +3,7 @@ severity: warning
 summary: A setting names a schedd that does not exist
 why: >
   Tools send jobs to the schedd that `SCHEDD_HOST` names. A schedd runs parallel jobs only on hosts whose
-  `DedicatedScheduler` has its exact name, which ends in the full name of its host.
+  `DedicatedScheduler` has its exact name, which is the full name of its host, after any `SCHEDD_NAME` and an `@`.
 
   The rule is quiet for a host that is not in the inventory or was not read.
 fix: Use a name that `condor_status -schedd` prints.
@@ -34,3 +34,11 @@ examples:
         DedicatedScheduler = "DedicatedScheduler@ap.example.org"
       ep2: |
         DedicatedScheduler = "DedicatedScheduler@mpi.example.net"
+  - title: the schedd has a name of its own
+    hosts:
+      ap: "SCHEDD_NAME = mpi\n"
+      ep1: |
+        DedicatedScheduler = "DedicatedScheduler@ap.example.org"
+      ep2: |
+        DedicatedScheduler = "DedicatedScheduler@mpi@ap.example.org"
+    fires: {hosts: [ep1], knob: DedicatedScheduler, at: "50-site.conf:1", says: mpi@ap.example.org}

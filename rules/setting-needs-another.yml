@@ -3,7 +3,8 @@ severity: warning
 summary: A setting does nothing without another one
 why: >
   HTCondor reads some knobs only when another turns the feature on or lists the name, and logs nothing
-  otherwise. The knob facts list these pairs.
+  otherwise. The knob facts list these pairs. Some hold only for certain values or on Windows: a `START` that reads
+  `KeyboardIdle` needs slots that are connected to the keyboard, and on Windows the kbdd.
 
   The rule is quiet on hosts that do not run the daemon, and for a setting that is itself off or that another
   value uses as a macro.
@@ -55,3 +56,21 @@ examples:
   - title: collectors to flock to, without their negotiators
     hosts: {ap: "FLOCK_COLLECTOR_HOSTS = cm.example.net\n"}
     fires: {hosts: [ap], knob: FLOCK_COLLECTOR_HOSTS, at: "50-site.conf:1", says: flocking off}
+  - title: a Windows desktop without the kbdd
+    hosts: {ep: {os: windows, config: "use POLICY : Desktop\n"}}
+    fires: {hosts: [ep], knob: DAEMON_LIST, at: "50-site.conf:1", says: KBDD}
+  - title: no slot is connected to the keyboard
+    hosts: {ep: {version: 25.7.2, config: "START = KeyboardIdle > 900\nDAEMON_LIST = $(DAEMON_LIST) KBDD\n"}}
+    fires: {hosts: [ep], knob: SLOTS_CONNECTED_TO_KEYBOARD, at: "50-site.conf:1"}
+  - title: a whole desktop policy, and two servers that are exempt from one
+    hosts:
+      ep1: {os: windows, config: "use POLICY : Desktop\nDAEMON_LIST = $(DAEMON_LIST) KBDD\n"}
+      ep2: {os: windows, config: "IS_SERVER = True\nSTART = $(IS_SERVER) || KeyboardIdle > 900\n"}
+      ep3: "START = KeyboardIdle > 900\nSLOTS_CONNECTED_TO_KEYBOARD = 0\n"
+  - title: mail about jobs from Windows, with no mail server
+    hosts: {ap: {os: windows, config: "JOB_DEFAULT_NOTIFICATION = Error\n"}}
+    fires: {hosts: [ap], knob: SMTP_SERVER, at: "50-site.conf:1"}
+  - title: Linux needs no mail server, nor does a host that sends no mail
+    hosts:
+      ap1: "JOB_DEFAULT_NOTIFICATION = Error\n"
+      ap2: {os: windows, config: "JOB_DEFAULT_NOTIFICATION = Never\n"}

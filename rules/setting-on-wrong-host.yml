@@ -1,6 +1,6 @@
 family: topology
 severity: info
-summary: A knob is set only on hosts that do not run the daemon that reads it
+summary: A knob is set only where the daemon that reads it does not look
 why: >
   Hosts do not share their configuration. `START` on the central manager or `PREEMPTION_REQUIREMENTS` on an
   execute host does nothing, and neither does any other knob that only one daemon reads. It is a warning for the
@@ -9,6 +9,11 @@ why: >
 
   The rule is quiet where any host that runs the daemon sets the knob too, for a default value, a path or a constant
   policy, and unless every host of the pool was read.
+
+  A prefix hides a setting in the same way: the starter does not see `STARTD.USER_JOB_WRAPPER`, and a daemon with
+  `-local-name` does not see settings that start with its name in `DAEMON_LIST`. The rule also reports an optional
+  daemon, such as defrag, that is set up only on the hosts where it belongs and that no host runs. That is info if
+  a comment or an unused line still lists the daemon.
 fix: Move the line to the hosts that run the daemon.
 versions: all
 evidence: [src/condor_utils/param_info.in]
@@ -45,3 +50,32 @@ examples:
     hosts: {cm: "SLOT_WEIGHT = Cpus + Memory / 4096\n", ap: "", ep: ""}
   - title: a macro that ends in _LIMIT, far from any word of licences
     hosts: {cm: "", ap: "FILE_LIMIT = 100\n# The licence server\nSERVER = lm.example.org\n", ep: ""}
+  - title: a knob of the starter with the startd's prefix
+    hosts: {ep: "STARTD.JOB_RENICE_INCREMENT = 10\n"}
+    fires: {hosts: [ep], knob: STARTD.JOB_RENICE_INCREMENT, at: "50-site.conf:1", says: the starter, severity: warning}
+  - title: a knob of condor_submit with the schedd's prefix
+    hosts: {ap: "SCHEDD.JOB_DEFAULT_REQUESTMEMORY = 512\n"}
+    fires: {hosts: [ap], knob: SCHEDD.JOB_DEFAULT_REQUESTMEMORY, at: "50-site.conf:1", severity: warning}
+  - title: the reader's prefix, a knob of every daemon, and a value that the reader has too
+    hosts:
+      ep: |
+        STARTER.JOB_RENICE_INCREMENT = 10
+        STARTD.JOB_RENICE_INCREMENT = 10
+        STARTD.NOT_RESPONDING_TIMEOUT = 7200
+  - title: a second schedd whose local name is not the prefix of its settings
+    hosts:
+      ap: |
+        SCHEDD2 = $(SCHEDD)
+        SCHEDD2_ARGS = -local-name short
+        SCHEDD2.SCHEDD_NAME = short
+        SCHEDD2.SPOOL = $(LOCAL_DIR)/spool2
+        DAEMON_LIST = $(DAEMON_LIST) SCHEDD2
+    fires: {hosts: [ap], knob: SCHEDD2_ARGS, at: "50-site.conf:2", severity: error}
+  - title: defragmentation without its daemon
+    hosts: {cm: "DEFRAG_DRAINING_MACHINES_PER_HOUR = 2\n", ep: ""}
+    fires: {hosts: [cm], knob: DEFRAG_DRAINING_MACHINES_PER_HOUR, at: "50-site.conf:1", severity: warning}
+  - title: the daemon was taken out
+    hosts: {cm: "DEFRAG_DRAINING_MACHINES_PER_HOUR = 2\n#DAEMON_LIST = $(DAEMON_LIST) DEFRAG\n", ep: ""}
+    fires: {hosts: [cm], knob: DEFRAG_DRAINING_MACHINES_PER_HOUR, at: "50-site.conf:1"}
+  - title: a common file sets up a daemon that may run elsewhere
+    hosts: {cm: "DEFRAG_DRAINING_MACHINES_PER_HOUR = 2\n", ep: "DEFRAG_DRAINING_MACHINES_PER_HOUR = 2\n"}

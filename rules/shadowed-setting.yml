@@ -9,7 +9,7 @@ why: >
   forgotten. For `ALLOW_*`, and a `DAEMON_LIST` with `MASTER`, the earlier line must itself have been an
   addition. A comment above that calls the line an override makes it info, and so does a banner that calls the file
   generated. Or `KNOB` comes after a `SUBSYS.KNOB` that hides it from the only daemon that reads it. Or a `use`
-  template replaces a setting of the same file.
+  template replaces a setting of the same file, or the slot type of an earlier template there.
 
   A `PREEMPT` or `WANT_HOLD` that replaces the limit of a template such as `Hold_If_Memory_Exceeded` is a warning.
 
@@ -100,3 +100,8 @@ examples:
       ep2: |
         use POLICY : Hold_If_Memory_Exceeded
         PREEMPT = ($(MEMORY_EXCEEDED)) || TotalJobRunTime > 86400
+  - title: two templates for one slot type
+    hosts: {ep: "use FEATURE : PartitionableSlot(1, 75%)\nuse FEATURE : PartitionableSlot(1, 25%)\n"}
+    fires: {hosts: [ep], knob: SLOT_TYPE_1, at: "50-site.conf:2", says: number of the type}
+  - title: a slot type for each template
+    hosts: {ep: "use FEATURE : PartitionableSlot(1, 50%)\nuse FEATURE : PartitionableSlot(2, 50%)\n"}

@@ -21,6 +21,7 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     "credd-host-mismatch": ("localcredd-drift",),
     "crypto-methods-disjoint": _NO_COMMON_SECURITY,
     "daemon-not-advertised": ("collector-host-mismatch",),
+    "daemons-collide": ("setting-on-wrong-host",),
     "declared-job-cannot-run": ("change-stops-jobs", "jobs-cannot-run"),
     "harmful-number": ("invalid-number",),
     "jobs-cannot-run": ("change-stops-jobs",),

@@ -1,10 +1,13 @@
+import re
+
 import pytest
 
 from condorlint.condor.grammars import GRAMMARS, misfit
 from condorlint.condor.knobs import knob
-from condorlint.condor.knobs.meanings import harm_of, syntax_of
+from condorlint.condor.knobs.meanings import harm_of, holds_on, pitfalls_of, syntax_of
 from condorlint.condor.knobs.policies import policy_knob
 from condorlint.condor.knobs.tables import table
+from condorlint.model.host import Basis, Host
 
 
 @pytest.mark.parametrize(
@@ -65,3 +68,43 @@ def test_no_default_is_harmful():
         harm, default = harm_of(name), knob(name).default or ""
         if default.isdigit():
             assert not harm.lowest <= int(default) <= harm.highest, name
+
+
+@pytest.mark.parametrize(
+    ("name", "system", "meant", "mistaken"),
+    [
+        (
+            "STARTER_JOB_ENVIRONMENT",
+            "linux",
+            ["A=1;BB=2", "FLAGS=-j4 CC=gcc"],
+            ["A=1 BB=2", "A=1,BB=2", "A=1|BB=2"],
+        ),
+        (
+            "STARTD_ENVIRONMENT",
+            "windows",
+            [r"PATH=C:\a;C:\b", "DB=Server=x;UID=y", ";A=1;BB=2"],
+            ["A=1; BB=2"],
+        ),
+        ("JAVA_CLASSPATH_SEPARATOR", "windows", [";"], [":"]),
+        ("JAVA_CLASSPATH_SEPARATOR", "linux", [":"], [";"]),
+        ("STARTD_PUBLISH_WINREG", "windows", [r"A=HKLM\Acme, Inc\V; B = HKLM\W"], [r"HKLM\V, B=HKLM\W"]),
+        ("JAVA", "windows", [r"C:\100%\java.exe", r"%TOOLS%\java.bat"], [r"%ProgramFiles(x86)%\java.exe"]),
+        ("USER_JOB_WRAPPER", "windows", [r"C:\wrap.bat"], [r"C:\wrap.sh"]),
+        ("MAIL", "windows", [r"C:\condor\bin\condor_mail.exe"], ["/usr/bin/mail"]),
+        ("QUEUE_SUPER_USERS", "windows", ["SYSTEM, ann@campus"], [r"SYSTEM, CAMPUS\ann"]),
+        ("CGROUP_MEMORY_LIMIT_POLICY", "windows", ["none"], ["hard"]),
+        ("USE_PID_NAMESPACES", "windows", ["False"], ["True"]),
+        (
+            "MACHINE_RESOURCE_fpga",
+            "linux",
+            ["/dev/fpga0 /dev/fpga1", "8/2 -1"],
+            ["/opt/find -all", "/opt/find.sh"],
+        ),
+    ],
+)
+def test_a_pitfall_fits_only_the_mistaken_values(name, system, meant, mistaken):
+    host = Host("ep", os=system, basis=Basis.LINT)
+    patterns = [each.value for each in pitfalls_of(name) if holds_on(host, each.where)]
+    assert [
+        text for text in (*meant, *mistaken) if any(re.search(each, text) for each in patterns)
+    ] == mistaken

@@ -15,6 +15,7 @@ from condorlint.condor.knobs import knob, template
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source import Use
 from condorlint.condor.source.reader import Setting as Assigned
+from condorlint.condor.source.reader import Step
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
 
@@ -22,6 +23,7 @@ from condorlint.model.report import Severity
 _STABLE_TEMPLATE = re.compile(r"(?i)(?:POLICY|ROLE|SECURITY):.*")
 _VARIES_BY_RELEASE = re.compile(r"ALLOW_(?:OWNER|\w+_(?:COLLECTOR|STARTD|SCHEDD))|JAVA_.*")
 _LIMIT_TEMPLATE = re.compile(r"(?i)POLICY:(?:\w+_IF\w*|LIMIT_JOB_RUNTIMES)")
+_SLOT_TEMPLATES = ("partitionableslot", "staticslots")
 _COMMON_VALUE = re.compile(r"(?i)true|false|[0-9]+|required|optional|\*")
 
 
@@ -75,6 +77,30 @@ def template_limit_replaced(host: Host) -> Iterator[Problem]:
             fix=f"Put `use {limit.template}` last, or write `{later.name} = ($({later.name})) || ...`.",
             subject="limit",
         )
+
+
+@config_check("shadowed-setting", lint=True)
+def slot_type_used_twice(host: Host) -> Iterator[Problem]:
+    # Another file, or a branch, may well replace a common layout.
+    sized: dict[tuple[str, str], Step] = {}
+    for step in reading_of(host).steps:
+        if not isinstance(step.statement, Use) or step.template or step.statement.branches:
+            continue
+        for each in step.statement.templates:
+            number, _, size = (part.strip() for part in (each.arguments or "").partition(","))
+            if each.name.lower() not in _SLOT_TEMPLATES:
+                continue
+            number = number or "1"
+            if earlier := sized.pop((step.path, number), None):
+                yield Problem(
+                    f"Two templates define slot type {number}, so the slots of the first are not made.",
+                    blame=[location_of(step), location_of(earlier)],
+                    knobs=[f"SLOT_TYPE_{number}"],
+                    fix="The first argument is the number of the type. Give each template its own.",
+                    subject="slot type",
+                )
+            if size:
+                sized[step.path, number] = step
 
 
 def _replaced_limits(host: Host) -> Iterator[tuple[Assigned, Assigned]]:

@@ -12,7 +12,7 @@ from condorlint.checks.syntax.faults import ValueFault, problems
 from condorlint.condor import classad
 from condorlint.condor.grammars import misfit
 from condorlint.condor.knobs import Kind, Knob
-from condorlint.condor.knobs.meanings import harm_of, measure_of, syntax_of
+from condorlint.condor.knobs.meanings import harm_of, holds_on, measure_of, pitfalls_of, syntax_of
 from condorlint.condor.macro_chain import rests_on_built_in
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
@@ -27,7 +27,16 @@ _DURATIONS = ((86400, "days"), (3600, "hours"), (60, "minutes"))
 
 @config_check("invalid-value", lint=True)
 def invalid_value(host: Host) -> Iterator[Problem]:
-    return problems(_ungrammatical(host, value) for value in knob_values(host))
+    return problems(_ungrammatical(host, value) or _mistaken(host, value) for value in knob_values(host))
+
+
+def _mistaken(host: Host, value: Value) -> ValueFault | None:
+    for pitfall in pitfalls_of(value.name):
+        if holds_on(host, pitfall.where) and (match := re.search(pitfall.value, value.text)):
+            written = written_at(host, value, match.start(1), len(match[1]))
+            message = f"has `{match[1][:60]}`, {pitfall.effect}."
+            return ValueFault(value, written, message, pitfall.fix, pitfall.severity)
+    return None
 
 
 def _ungrammatical(host: Host, value: Value) -> ValueFault | None:

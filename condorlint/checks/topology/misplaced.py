@@ -11,6 +11,7 @@ from condorlint.analysis.equal_hosts import templates_of
 from condorlint.checks import On, Problem, pool_check
 from condorlint.checks.edits import row_of
 from condorlint.condor.knobs import Kind, knob
+from condorlint.condor.knobs.meanings import readers_of
 from condorlint.condor.knobs.policies import policy_knob
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
@@ -18,7 +19,6 @@ from condorlint.model.pool import Pool
 from condorlint.model.report import Severity
 from condorlint.model.settings import Setting
 
-_READ_BY_SUBMIT = ("APPEND_", "JOB_DEFAULT_", "DEFAULT_RANK")
 # Knobs that people take for settings of the whole pool, also those that tools read too.
 _ONLY_FOR = {
     "NEGOTIATOR": re.compile(r"GROUP_NAMES|PRIORITY_HALFLIFE|DEFAULT_PRIO_FACTOR|CONCURRENCY_LIMIT_DEFAULT"),
@@ -32,6 +32,13 @@ _OF_LICENCES = re.compile(r"concurrency|licen[cs]e", re.I)
 _LINES_ABOVE = 4
 # With more settings for a daemon that it lacks, a host has probably run that daemon before.
 _MOST_BY_MISTAKE = 2
+# Each optional daemon, the daemon beside which it runs, and the knobs that give it work.
+_OPTIONAL = {
+    "DEFRAG": ("NEGOTIATOR", ("DEFRAG_DRAINING_MACHINES_PER_HOUR",)),
+    "HAD": ("NEGOTIATOR", ("HAD_LIST",)),
+    "JOB_ROUTER": ("SCHEDD", ("JOB_ROUTER_ROUTE_NAMES", "JOB_ROUTER_ENTRIES")),
+    "ROOSTER": ("COLLECTOR", ("ROOSTER_INTERVAL", "ROOSTER_UNHIBERNATE", "ROOSTER_MAX_UNHIBERNATE")),
+}
 
 
 @pool_check("setting-on-wrong-host")
@@ -57,6 +64,29 @@ def setting_on_wrong_host(pool: Pool) -> Iterator[Problem]:
         )
 
 
+@pool_check("setting-on-wrong-host")
+def daemon_never_started(pool: Pool) -> Iterator[Problem]:
+    for daemon, (beside, knobs) in _OPTIONAL.items() if pool.is_whole else ():
+        tuned = {host: name for host in pool.hosts for name in knobs if _is_turned_on(host.config[name])}
+        # On other hosts too, it comes from a common file, and may be for a host that is not in the inventory.
+        if not tuned or pool.running(daemon) or not all(host.runs(beside) for host in tuned):
+            continue
+        listing = re.compile(rf"DAEMON_LIST.*\b{daemon}\b", re.I)
+        was_listed = any(listing.search(source.text or "") for host in tuned for source in host.sources)
+        yield Problem(
+            f"The {daemon.lower()} daemon is set up, but no host has it in DAEMON_LIST, so it never runs.",
+            blame=[On([host], name) for host, name in tuned.items()],
+            context=[On(list(tuned), "DAEMON_LIST", "MASTER")],
+            severity=Severity.INFO if was_listed else Severity.WARNING,
+            fix=f"Write `DAEMON_LIST = $(DAEMON_LIST) {daemon}`, or delete its settings.",
+        )
+
+
+def _is_turned_on(setting: Setting) -> bool:
+    is_changed = setting.is_site_written and setting.raw != setting.default
+    return is_changed and bool(setting.expanded) and as_flag(setting) is not False
+
+
 def _severity(name: str, daemon: str, count: int) -> Severity:
     is_policy, is_lone = policy_knob(name) is not None, count <= _MOST_BY_MISTAKE
     if daemon == "STARTD":
@@ -72,12 +102,7 @@ def _unread_settings(host: Host) -> dict[str, list[str]]:
     unread: dict[str, list[str]] = {}
     for name, setting in host.config.configured.items():
         is_detail = name.endswith(("_REASON", "_SUBCODE", "_LOG"))
-        if (
-            not setting.is_site_written
-            or not setting.expanded
-            or is_detail
-            or name.startswith(_READ_BY_SUBMIT)
-        ):
+        if not setting.is_site_written or not setting.expanded or is_detail or readers_of(name) == {"SUBMIT"}:
             continue
         daemon = _reader(host, name, setting)
         if daemon and not host.runs(daemon) and name not in used_names(host):

@@ -69,11 +69,14 @@ def port_range_too_small(pool: Pool) -> Iterator[Problem]:
     cores = sum(cpus for cpus, _ in sizes.values())
     for host, role in limited:
         view = host.seen_by(role)
-        jobs = (
-            sizes[host][1] if role == "STARTD" else int(min(as_number(view["MAX_JOBS_RUNNING"]) or 0, cores))
-        )
+        limit = view["MAX_JOBS_RUNNING"]
+        most = int(as_number(limit) or 0)
+        jobs, each_takes = sizes[host][1] if role == "STARTD" else min(most, cores), _PORTS_A_JOB
+        if role == "SCHEDD" and limit.is_site_written and not cores:
+            # The pool's size is unknown and the limit may be generous, so count only each shadow's first port.
+            jobs, each_takes = most, 1
         shared = as_flag(view["USE_SHARED_PORT"], True)
-        needed = _PORTS_A_JOB * (jobs + 1)
+        needed = each_takes * (jobs + 1)
         for knobs in _ranges_in_use(host, view):
             low, high = (as_number(view[knob]) for knob in knobs)
             if low and high and _FEWEST_PORTS <= high - low + 1 < needed:

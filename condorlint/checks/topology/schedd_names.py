@@ -11,6 +11,7 @@ from condorlint.model.pool import Pool
 
 RULE = "schedd-not-found"
 _DEDICATED = re.compile(r'"DedicatedScheduler@([^"]+)"', re.IGNORECASE)
+_NAME_OPTION = re.compile(r"(?<!\S)-n")
 
 
 @pool_check(RULE)
@@ -40,9 +41,9 @@ def dedicated_scheduler(pool: Pool) -> Iterator[Problem]:
         if not target.runs("SCHEDD"):
             fault = f"{target.name}, which runs no schedd"
             fix = "Name the host where parallel jobs are submitted."
-        elif _is_short_name(match[1], target):
-            fault = f"{match[1]}, while the schedd calls itself {target.full_hostname}"
-            fix = f'Write "DedicatedScheduler@{target.full_hostname}".'
+        elif meant := _name_meant(match[1], target):
+            fault = f"{match[1]}, while the schedd calls itself {meant}"
+            fix = f'Write "DedicatedScheduler@{meant}".'
         else:
             continue
         yield Problem(
@@ -65,7 +66,18 @@ def _host_of(pool: Pool, schedd: str) -> Host | None:
     return None if schedd.lower() in given else host
 
 
-def _is_short_name(schedd: str, host: Host) -> bool:
-    """Whether the name lacks the domain, which matters since the schedd compares it as text."""
-    short, _, domain = host.full_hostname.partition(".")
-    return bool(domain) and schedd.lower() == short
+def _name_meant(written: str, host: Host) -> str | None:
+    """The name of the host's schedd, if none there has the written one, which it compares as text."""
+    full, daemons = host.full_hostname, host.daemons_of("SCHEDD")
+    if any(_NAME_OPTION.search(host.seen_by("MASTER")[f"{each.name}_ARGS"].value) for each in daemons):
+        return None
+    short, _, domain = full.partition(".")
+    given = [host.seen_by(each.name)["SCHEDD_NAME"].value.lower() for each in daemons]
+    names = [
+        full if name in ("", short, full) else name if "@" in name else f"{name}@{full}" for name in given
+    ]
+    if written.lower() in names:
+        return None
+    # An unnamed schedd puts its account before the host if that is not root, and a dotted name may be an alias.
+    is_certain = all(name and ("@" in name or "." not in name) for name in given)
+    return names[0] if domain and (is_certain or written.lower() == short) else None

@@ -66,6 +66,8 @@ class Entry(NamedTuple):
             return "the quotes are taken as part of the name"
         if self.text.endswith(";"):
             return "only commas and spaces separate entries, so the semicolon is part of the name"
+        if re.fullmatch(r"[\w.-]+\\[\w.$*-]+", self.text):
+            return "it is taken for a host name, and a Windows account is written user@domain"
         if _ADDRESS_RANGE.fullmatch(self.host) and not _network(self.host):
             return "a network is written as 10.0.0.0/24 or 10.0.0.*, with no range and no number after a star"
         if "@" not in self.user and "*" not in self.user:
