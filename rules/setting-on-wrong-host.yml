@@ -79,3 +79,5 @@ examples:
     fires: {hosts: [cm], knob: DEFRAG_DRAINING_MACHINES_PER_HOUR, at: "50-site.conf:1"}
   - title: a common file sets up a daemon that may run elsewhere
     hosts: {cm: "DEFRAG_DRAINING_MACHINES_PER_HOUR = 2\n", ep: "DEFRAG_DRAINING_MACHINES_PER_HOUR = 2\n"}
+  - title: a submit host renices the jobs of the local universe
+    hosts: {cm: "", ap: "JOB_RENICE_INCREMENT = ifThenElse(JobUniverse == 12, 10, 0)\n", ep: ""}

@@ -123,7 +123,9 @@ def _reader(host: Host, name: str, setting: Setting) -> str | None:
         return "NEGOTIATOR" if _is_concurrency_limit(host, name, setting) else None
     readers = {_STARTED_BY.get(each, each) for each in facts.read_by}
     policy = policy_knob(name)
-    if "STARTER" in facts.read_by and host.runs("SCHEDD") and (policy is None or policy.my == "job"):
+    is_for_any_job = "STARTER" in facts.read_by and (policy is None or policy.my == "job")
+    is_for_any_job |= policy is not None and policy.ads_behind(None) == ("job",) and policy.daemon == "STARTD"
+    if is_for_any_job and host.runs("SCHEDD"):
         return None  # Jobs of the local universe have a starter.
     if policy:
         # A constant, such as START = False, may be a safeguard.
