@@ -2,6 +2,8 @@
 
 import contextlib
 
+from tests.rig.pool import next_second
+
 _LOGS = {"ap": "SchedLog ShadowLog", "cm": "NegotiatorLog", "ep1": "StartLog StarterLog.slot1_1"}
 
 
@@ -12,6 +14,8 @@ def submitted(pool, description, user="alice", count=1):
     Afterwards its jobs are gone, and with the last job of the queue also every claim.
     """
     text = f"request_memory = 32\nrequest_disk = 1024\n{description}\nqueue {count}\n"
+    # A job that fails in the very second of a reconfig counts as failed before it.
+    next_second()
     cluster = pool.run("ap", "condor_submit -terse -", user=user, input=text).stdout.partition(".")[0]
     try:
         yield cluster

@@ -184,7 +184,7 @@ class Pool:
         """Wait until each daemon has read its config or died of it, and then for the new ads."""
         before = self.daemons(host)
         self._reconfigured.add(_short(host))
-        since = _next_second()
+        since = next_second()
         # condor_reconfig cannot run when the config does not parse.
         self.run(host, f"touch /run/reconfig; sleep 0.02; kill -HUP {before['master']}")
 
@@ -274,7 +274,7 @@ class Pool:
         for host in hosts:
             self._forget_ads(host)
             self._install(host)
-        since = _next_second()
+        since = next_second()
         for host in sorted(hosts, key=list(ROLES).index):
             self.run(host, f"/usr/sbin/sshd && {_START_MASTER}")
             if host == "cm":
@@ -345,7 +345,7 @@ def _short(host):
     return host.removesuffix(f".{DOMAIN}")
 
 
-def _next_second():
+def next_second():
     """Ads tell time in whole seconds, so only a new second sets what follows apart from what went before."""
     time.sleep(1.01 - time.time() % 1)
     return int(time.time())
