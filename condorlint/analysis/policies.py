@@ -48,8 +48,7 @@ class HostPolicy(NamedTuple):
 def possible_outcomes(tree: Expr | None, version: Version | None, known: Attributes) -> frozenset[Outcome]:
     """What an expression may come to when some attributes, by lower-case name, are known and no others."""
     if tree is not None:
-        names = (each.name.lower() for each in classad.attributes(tree))
-        ad = {**dict.fromkeys(names, classad.ANYTHING), **known}
+        ad = {**dict.fromkeys(classad.attribute_names(tree), classad.ANYTHING), **known}
         with suppress(classad.ExpressionLimitError):
             return classad.outcomes(tree, ad, ad, version)
     return classad.ANYTHING.outcomes

@@ -57,8 +57,7 @@ def demands_run_as_owner(policy: str) -> bool:
         return False
     try:
         tree = classad.parse(policy)
-        names = (each.name.lower() for each in classad.attributes(tree))
-        others = {name: classad.UNKNOWN for name in names if name != "runasowner"}
+        others = dict.fromkeys(classad.attribute_names(tree) - {"runasowner"}, classad.UNKNOWN)
         ads: tuple[classad.Attributes, ...] = (others, {**others, "RunAsOwner": "false"})
         return all(classad.Outcome.TRUE not in classad.outcomes(tree, ad, ad) for ad in ads)
     except (classad.ExpressionError, classad.ExpressionLimitError):

@@ -75,7 +75,7 @@ class TypedPolicy:
     def allows_for_absence(self, name: str) -> bool:
         """Whether it asks anywhere if the attribute is there, or gives a part that reads it a fallback."""
         asked = (part for node in classad.walk(self.tree) for part in _asked_if_undefined(node))
-        return any(each.name.lower() == name.lower() for part in asked for each in classad.attributes(part))
+        return any(name.lower() in classad.attribute_names(part) for part in asked)
 
     def _nodes_in_use(self) -> Iterator[Expr]:
         pending = [self.tree]

@@ -67,16 +67,16 @@ def setting_on_wrong_host(pool: Pool) -> Iterator[Problem]:
 @pool_check("setting-on-wrong-host")
 def daemon_never_started(pool: Pool) -> Iterator[Problem]:
     for daemon, (beside, knobs) in _OPTIONAL.items() if pool.is_whole else ():
-        tuned = {host: name for host in pool.hosts for name in knobs if _is_turned_on(host.config[name])}
+        set_up = {host: name for host in pool.hosts for name in knobs if _is_turned_on(host.config[name])}
         # On other hosts too, it comes from a common file, and may be for a host that is not in the inventory.
-        if not tuned or pool.running(daemon) or not all(host.runs(beside) for host in tuned):
+        if not set_up or pool.running(daemon) or not all(host.runs(beside) for host in set_up):
             continue
         listing = re.compile(rf"DAEMON_LIST.*\b{daemon}\b", re.I)
-        was_listed = any(listing.search(source.text or "") for host in tuned for source in host.sources)
+        was_listed = any(listing.search(source.text or "") for host in set_up for source in host.sources)
         yield Problem(
             f"The {daemon.lower()} daemon is set up, but no host has it in DAEMON_LIST, so it never runs.",
-            blame=[On([host], name) for host, name in tuned.items()],
-            context=[On(list(tuned), "DAEMON_LIST", "MASTER")],
+            blame=[On([host], name) for host, name in set_up.items()],
+            context=[On(list(set_up), "DAEMON_LIST", "MASTER")],
             severity=Severity.INFO if was_listed else Severity.WARNING,
             fix=f"Write `DAEMON_LIST = $(DAEMON_LIST) {daemon}`, or delete its settings.",
         )
@@ -123,9 +123,7 @@ def _reader(host: Host, name: str, setting: Setting) -> str | None:
         return "NEGOTIATOR" if _is_concurrency_limit(host, name, setting) else None
     readers = {_STARTED_BY.get(each, each) for each in facts.read_by}
     policy = policy_knob(name)
-    is_for_any_job = "STARTER" in facts.read_by and (policy is None or policy.my == "job")
-    is_for_any_job |= policy is not None and policy.ads_behind(None) == ("job",) and policy.daemon == "STARTD"
-    if is_for_any_job and host.runs("SCHEDD"):
+    if "STARTER" in readers_of(name) and host.runs("SCHEDD") and (policy is None or policy.my == "job"):
         return None  # Jobs of the local universe have a starter.
     if policy:
         # A constant, such as START = False, may be a safeguard.

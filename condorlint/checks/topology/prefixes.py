@@ -38,7 +38,8 @@ def prefix_of_another_daemon(host: Host) -> Iterator[Problem]:
                 continue
             if any(_is_same(setting, host.seen_by(reader)[name]) for reader in readers):
                 continue
-            reader = "condor_submit" if readers[0] == "SUBMIT" else f"the {readers[0].lower()}"
+            nearest = next(filter(host.runs, readers), readers[0])
+            reader = "condor_submit" if nearest == "SUBMIT" else f"the {nearest.lower()}"
             yield Problem(
                 f"{setting.name} has no effect: {reader} reads {name}, and does not see this prefix.",
                 blame=[setting],

@@ -67,7 +67,7 @@ def _host_of(pool: Pool, schedd: str) -> Host | None:
 
 
 def _name_meant(written: str, host: Host) -> str | None:
-    """The name of the host's schedd, if none there has the written one, which it compares as text."""
+    """The name of the host's schedd, if the written name is surely that of no schedd there."""
     full, daemons = host.full_hostname, host.daemons_of("SCHEDD")
     if any(_NAME_OPTION.search(host.seen_by("MASTER")[f"{each.name}_ARGS"].value) for each in daemons):
         return None

@@ -8,7 +8,7 @@ from condorlint.condor.classad.knob_values import read_boolean, read_number
 from condorlint.condor.classad.limits import MAX_LENGTH, MAX_NESTING, ExpressionLimitError
 from condorlint.condor.classad.nodes import Expr, clauses, walk
 from condorlint.condor.classad.parser import UNITS_REMOVED_IN, ignored_tail, parse, tree_of
-from condorlint.condor.classad.references import Reference, attributes, function_calls
+from condorlint.condor.classad.references import Reference, attribute_names, attributes, function_calls
 from condorlint.condor.classad.values import (
     ANY_NUMBER,
     ANYTHING,

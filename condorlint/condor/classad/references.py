@@ -22,6 +22,11 @@ def function_calls(expr: Expr) -> list[FunctionCall]:
     return [node for node in walk(expr) if isinstance(node, FunctionCall)]
 
 
+def attribute_names(expr: Expr) -> set[str]:
+    """The attributes that an expression reads, in lower case."""
+    return {each.name.lower() for each in attributes(expr)}
+
+
 def attributes(expr: Expr) -> list[Reference]:
     """Each reference to the two ads in source order, where `a.b` refers to `a`."""
     found = []

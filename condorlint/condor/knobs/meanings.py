@@ -107,6 +107,7 @@ def holds_on(host: Host, where: str) -> bool:
     return all(host.os == word if word.islower() else host.may_run(word) for word in where.split())
 
 
+@lru_cache(maxsize=8192)
 def readers_of(name: str) -> frozenset[str]:
     """The subsystems that act on a knob, or none if any may."""
     for names, readers in table("curated/readers").rows():

@@ -130,7 +130,7 @@ class _Line:
         if own is not path[0]:
             return None
         # Two tests of one attribute are a pair. Anything else may be meant as a way around the rest.
-        is_a_pair = _names(last) == _names(others[0]) != {UNKNOWN_MACRO}
+        is_a_pair = classad.attribute_names(last) == classad.attribute_names(others[0]) != {UNKNOWN_MACRO}
         return line_problem(
             self._line,
             self._line.at(macro.start, macro.end - macro.start),
@@ -161,10 +161,6 @@ def _text_of(view: Config, macro: Reference) -> str:
         return UNKNOWN_MACRO
     setting = view[macro.name]
     return UNKNOWN_MACRO if setting.is_redacted else setting.expanded or UNKNOWN_MACRO
-
-
-def _names(node: Expr) -> set[str]:
-    return {each.name.lower() for each in classad.attributes(node)}
 
 
 def _operator(node: Expr) -> str:

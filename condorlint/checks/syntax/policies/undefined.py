@@ -57,10 +57,8 @@ def _revokes_for_a_missing_claim(policy: HostPolicy) -> Iterator[ValueFault]:
             if name.lower() not in optional or policy.allows_for_absence(name):
                 continue
             if _outcomes(policy, case, name, "undefined") <= FAILURES:
-                message = (
-                    f"revokes every token that has no {name}: there {policy.quoted(case)} is undefined, "
-                )
-                message += "and all but False counts as revoked."
+                message = f"revokes every token that has no {name}: there {policy.quoted(case)} is "
+                message += "undefined, and all but False counts as revoked."
                 fix = "Write `(...) =?= True` around it."
                 # A site may well want to refuse the tokens that never expire.
                 severity = Severity.INFO if name.lower() == "exp" else None
@@ -76,7 +74,7 @@ def _tested_by_value(policy: HostPolicy, provided: Provided) -> Iterator[ValueFa
         if not test or not reference or typed[test].type is Type.TRUTH or UNKNOWN_MACRO in reference.name:
             continue
         scope, name, _ = reference
-        is_used = name.lower() in (each.name.lower() for each in classad.attributes(choices_of(node)[0]))
+        is_used = name.lower() in classad.attribute_names(choices_of(node)[0])
         # A job's own expression is also evaluated while it has no machine.
         is_there = scope != "TARGET" or typed.knob.my != "job"
         facts = typed.attribute(test)
@@ -181,4 +179,4 @@ def _fault(policy: HostPolicy, test: _LostTest, is_for_special_jobs: bool) -> Va
 def _is_demanded(host: Host, name: str) -> bool:
     """Whether a submit requirement may make every job bring the attribute."""
     gates = (each.typed for each in policies_of(host) if each.typed.knob.admits_jobs)
-    return any(each.name.lower() == name.lower() for gate in gates for each in classad.attributes(gate.tree))
+    return any(name.lower() in classad.attribute_names(gate.tree) for gate in gates)
