@@ -152,3 +152,10 @@ examples:
       cm: |
         SEC_TOKEN_REVOCATION_EXPR = subject =?= "ana@example.org"
     fires: {hosts: [cm], knob: SEC_TOKEN_REVOCATION_EXPR, at: "50-site.conf:1:29"}
+  - title: parallel jobs preempt by a priority that slots copy from their job
+    hosts:
+      ap: "SCHEDD_PREEMPTION_REQUIREMENTS = MY.JobPrio < TARGET.JobPrio\nSCHEDD_PREEMPTION_RANK = 0\n"
+      ep: "STARTD_JOB_ATTRS = JobPrio\n"
+  - title: a window that starts after the end of the day, to switch it off
+    hosts: {ep: "START = ClockMin >= 1441 || Owner == \"ana\"\n"}
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9", severity: info}

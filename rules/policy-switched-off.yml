@@ -157,3 +157,8 @@ examples:
           UNIVERSE vanilla
         @end
         DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+  - title: a job rests once, after its third start
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_HOLD = JobStatus == 2 && NumJobStarts == 3
+        SYSTEM_PERIODIC_RELEASE = time() - EnteredCurrentStatus > 3600

@@ -64,3 +64,11 @@ examples:
     hosts:
       ap: |
         SYSTEM_PERIODIC_HOLD = real(DiskUsage) / RequestDisk > 1.5 || RemoteSysCpu / RemoteWallClockTime > 0.9
+  - title: a percentage of two integers
+    hosts: {ap: "SYSTEM_PERIODIC_HOLD = MemoryUsage / RequestMemory * 100 > 120\n"}
+    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_HOLD, at: "50-site.conf:1:24"}
+  - title: memory for each core, with a limit and with a weight
+    hosts:
+      ep: |
+        START = RequestMemory / RequestCpus <= 1.9 * 1024
+        RANK = 100 * (RequestMemory / RequestCpus)

@@ -105,3 +105,5 @@ examples:
     fires: {hosts: [ep], knob: SLOT_TYPE_1, at: "50-site.conf:2", says: number of the type}
   - title: a slot type for each template
     hosts: {ep: "use FEATURE : PartitionableSlot(1, 50%)\nuse FEATURE : PartitionableSlot(2, 50%)\n"}
+  - title: the same slot template twice
+    hosts: {ep: "use FEATURE : PartitionableSlot(1, 100%)\nuse FEATURE : PartitionableSlot(1, 100%)\n"}

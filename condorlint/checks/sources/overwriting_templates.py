@@ -82,7 +82,7 @@ def template_limit_replaced(host: Host) -> Iterator[Problem]:
 @config_check("shadowed-setting", lint=True)
 def slot_type_used_twice(host: Host) -> Iterator[Problem]:
     # Another file, or a branch, may well replace a common layout.
-    sized: dict[tuple[str, str], Step] = {}
+    sized: dict[tuple[str, str], tuple[Step, tuple[str, str]]] = {}
     for step in reading_of(host).steps:
         if not isinstance(step.statement, Use) or step.template or step.statement.branches:
             continue
@@ -91,7 +91,9 @@ def slot_type_used_twice(host: Host) -> Iterator[Problem]:
             if each.name.lower() not in _SLOT_TEMPLATES:
                 continue
             number = number or "1"
-            if earlier := sized.pop((step.path, number), None):
+            layout = each.name.lower(), size
+            earlier, replaced = sized.pop((step.path, number), (step, layout))
+            if replaced != layout:
                 yield Problem(
                     f"Two templates define slot type {number}, so the slots of the first are not made.",
                     blame=[location_of(step), location_of(earlier)],
@@ -100,7 +102,7 @@ def slot_type_used_twice(host: Host) -> Iterator[Problem]:
                     subject="slot type",
                 )
             if size:
-                sized[step.path, number] = step
+                sized[step.path, number] = step, layout
 
 
 def _replaced_limits(host: Host) -> Iterator[tuple[Assigned, Assigned]]:

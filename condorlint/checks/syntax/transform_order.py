@@ -19,7 +19,7 @@ from condorlint.model.host import Host
 _ROUTE = "JOB_ROUTER_ROUTE_"
 _COPIES = (Keyword.COPY, Keyword.RENAME)
 # With these a line is only a safeguard.
-_BLANKS = ("0", "1", "true", "false", "undefined", '""')
+_BLANKS = ("0", "0.0", "1", "true", "false", "undefined", '""')
 
 
 @config_check("policy-switched-off")

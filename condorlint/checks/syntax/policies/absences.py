@@ -38,6 +38,8 @@ def wrong_ad(policy: HostPolicy, reference: Reference, provided: Provided) -> st
     elif knob.daemon == "STARTD" and name.lower().startswith("request"):
         # A resource of the site's own provides its request to jobs, and not to slots.
         is_added = name.upper() in advertised_names(policy.host)
+    elif (knob.daemon, knob.my, scope) == ("SCHEDD", "machine", "MY") and policy.host.is_fragment:
+        is_added = True  # STARTD_JOB_ATTRS may copy it from the job, in a file of the execute hosts.
     else:
         is_added = name in provided
     home = _home_of(name)

@@ -125,7 +125,8 @@ def _is_misspelt(policy: HostPolicy, test: _Test) -> bool:
 def _misreads_the_clock(policy: HostPolicy, test: _Test) -> bool:
     """Whether it takes 1800 for six in the evening, or 7 for a Sunday that no other test calls 0."""
     if test.subject.name == "clockmin":
-        return test.constant in range(1441, 2400)
+        # A minute just past the end of the day is a way to say never.
+        return test.constant in range(1445, 2400)
     tests = filter(None, (_test(policy, node) for node in policy.typed.comparisons()))
     has_sunday = any(each.subject.name == "clockday" and each.holds(0) for each in tests)
     return (test.subject.name, test.constant) == ("clockday", 7) and not has_sunday

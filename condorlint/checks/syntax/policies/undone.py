@@ -8,7 +8,7 @@ from condorlint.analysis.policies import HostPolicy, policies_of, possible_outco
 from condorlint.checks import Problem, config_check
 from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.condor import classad
-from condorlint.condor.classad import Expr, Outcome
+from condorlint.condor.classad import Expr, Outcome, attribute_names
 from condorlint.condor.classad.nodes import Binary, Literal
 from condorlint.condor.knobs.policies import Type, general_name
 from condorlint.condor.typed_policy import BYTES_IN
@@ -51,34 +51,33 @@ def _added_in_vain(policy: HostPolicy) -> Iterator[ValueFault]:
 
 def _is_limit(policy: HostPolicy, clause: Expr) -> bool:
     """Whether it asks if a job has run too long, or uses more than it was given."""
-    for node in classad.clauses(clause, "||"):
-        if isinstance(node, Binary) and node.operator in (">", ">=", "<", "<="):
-            larger, smaller = node.children()[:: 1 if ">" in node.operator else -1]
-            used, limit = policy.typed[larger], policy.typed[smaller].number or 0
-            is_usage = used.type in BYTES_IN and any(
-                name.endswith(("usage", "size")) for name in _names(larger)
-            )
-            if is_usage or (used.type is Type.SECONDS and limit >= _SHORTEST_LIMIT * used.factor):
-                return True
+    for larger, smaller in filter(None, map(_larger_and_smaller, classad.clauses(clause, "||"))):
+        used, limit = policy.typed[larger], policy.typed[smaller].number or 0
+        if used.type in BYTES_IN and any(
+            name.endswith(("usage", "size")) for name in attribute_names(larger)
+        ):
+            return True
+        if used.type is Type.SECONDS and limit >= _SHORTEST_LIMIT * used.factor:
+            return True
     return False
+
+
+def _larger_and_smaller(test: Expr) -> tuple[Expr, Expr] | None:
+    if not isinstance(test, Binary) or test.operator not in (">", ">=", "<", "<="):
+        return None
+    return (test.left, test.right) if ">" in test.operator else (test.right, test.left)
 
 
 @config_check("policy-switched-off", role="SCHEDD")
 def hold_is_released_again(host: Host) -> Iterator[Problem]:
-    holds = [
-        (policy, case)
-        for policy, case in _cases(host, "HOLD", {})
-        if _names(case) & _NEVER_FALL and _names(case) <= _NEVER_FALL | _SAME_AT_EACH_HOLD
-    ]
+    holds = [(policy, case) for policy, case in _cases(host, "HOLD", {}) if _stays_true(case)]
     # A removal may end the loop, unless it waits for one long hold.
     is_ended = not all(_only_waits(case) for _, case in _cases(host, "REMOVE", {}))
     for release, case in _cases(host, "RELEASE", _HELD_BY_THE_SYSTEM) if holds and not is_ended else ():
         if _only_waits(case):
             hold, reason = holds[0]
-            message = (
-                f"also releases the jobs that {hold.value.name} holds. {hold.quoted(reason)} stays true, "
-            )
-            message += "so they are held and released for ever."
+            message = f"also releases the jobs that {hold.value.name} holds. {hold.quoted(reason)} "
+            message += "stays true, so they are held and released for ever."
             fix = "Add `HoldReasonCode != 26`, or a limit such as `NumHolds < 5`."
             fault = ValueFault(release.value, release.written(case), message, fix, also=(hold.value.name,))
             yield from site_problems([fault])
@@ -96,9 +95,12 @@ def _cases(host: Host, action: str, job: dict[str, str]) -> list[tuple[HostPolic
     ]
 
 
+def _stays_true(case: Expr) -> bool:
+    """Whether it only asks if a count or an age, which never falls, has passed a limit."""
+    counts = [each for each in classad.clauses(case, "&&") if attribute_names(each) & _NEVER_FALL]
+    has_passed = all(pair and not attribute_names(pair[1]) for pair in map(_larger_and_smaller, counts))
+    return bool(counts) and has_passed and attribute_names(case) <= _NEVER_FALL | _SAME_AT_EACH_HOLD
+
+
 def _only_waits(case: Expr) -> bool:
-    return _names(case) <= {*_SAME_AT_EACH_HOLD, "enteredcurrentstatus"}
-
-
-def _names(node: Expr) -> set[str]:
-    return {each.name.lower() for each in classad.attributes(node)}
+    return attribute_names(case) <= {*_SAME_AT_EACH_HOLD, "enteredcurrentstatus"}

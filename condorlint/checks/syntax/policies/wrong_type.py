@@ -16,6 +16,7 @@ from condorlint.condor.classad.nodes import Binary, Conditional, Expr, Literal, 
 from condorlint.condor.knobs import is_attribute
 from condorlint.condor.knobs.policies import NO_AD, Type
 from condorlint.condor.typed_policy import (
+    BYTES_IN,
     COMPARISONS,
     TypedPolicy,
     condition_of,
@@ -25,6 +26,8 @@ from condorlint.condor.typed_policy import (
 )
 from condorlint.model.host import Host
 
+# Above this, a lost fraction moves a limit by too little to matter.
+_LARGEST_FINE_LIMIT = 5
 # Attributes are written in mixed case.
 _LIKE_TEXT = re.compile(r"(?!my\.|target\.)[a-z][a-z0-9_.]*|[A-Z][A-Z0-9_]*")
 _BINDS_LAST = "`? :` binds last, so all that stands before the ? is its test. Put the choice in parentheses."
@@ -72,14 +75,22 @@ def _lost_fractions(policy: HostPolicy) -> Iterator[ValueFault]:
             number = typed[other].number
             if not (isinstance(side, Binary) and side.operator == "/" and number and _is_whole(typed, side)):
                 continue
-            is_percentage = (node.operator, number) == ("*", 100) and typed[side.right].number is None
-            is_fine_limit = node.operator in COMPARISONS and number % 1 and typed[side].constant is None
-            if is_percentage or is_fine_limit:
+            if typed[side].constant is None and _needs_fraction(typed, side, node.operator, number):
                 message = f"divides integers in {policy.quoted(side)}, which drops the fraction before "
                 message += f"{number:g} comes in: 0.9 counts as 0, and 1.9 as 1."
                 yield ValueFault(
                     policy.value, policy.written(side), message, "Put real() around the dividend."
                 )
+
+
+def _needs_fraction(typed: TypedPolicy, quotient: Binary, operator: str, number: float) -> bool:
+    """Whether it meets a small limit such as 1.2, or is a share that is made a percentage."""
+    if operator in COMPARISONS:
+        return number % 1 != 0 and number < _LARGEST_FINE_LIMIT
+    part, whole = typed[quotient.left], typed[quotient.right]
+    # With memory for each core, 100 is only a weight.
+    is_share = whole.number is None and (part.type in BYTES_IN) == (whole.type in BYTES_IN)
+    return is_share and (operator, number) == ("*", 100)
 
 
 def _is_whole(typed: TypedPolicy, node: Expr) -> bool:
