@@ -125,3 +125,8 @@ examples:
       ap: "APPEND_REQUIREMENTS = TARGET.HasCVMFS =?= True\n"
       ep: "HasCVMFS = True\n"
     fires: {hosts: [ap], knob: APPEND_REQUIREMENTS, at: "50-site.conf:1:23", severity: error}
+  - title: only test jobs start, since the other alternative has the short name of the host
+    hosts:
+      ap: ""
+      ep: "START = Machine == \"ep\" || TARGET.IsTestJob =?= True\n"
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9", severity: error}

@@ -193,8 +193,11 @@ class _Clause(NamedTuple):
         return startd.blame(setting, startd.view["STARTD_ATTRS"]).sources
 
     def _tests_for_an_attribute(self) -> bool:
-        """Whether it, or one of its alternatives, is true or false on missing attributes of the job alone."""
-        if self.match.truths(self.node) not in (_TRUE, _FALSE):
+        """Whether it asks only about the job, and one of its alternatives only about attributes that it lacks."""
+        holders = filter(None, map(self._holder, self._references()))
+        if self.match.truths(self.node) not in (_TRUE, _FALSE) or any(
+            each.my.title != "job" for each in holders
+        ):
             return False
         alternatives = (self._replace(node=each) for each in classad.clauses(self.node, "||"))
         read = (list(each._references()) for each in alternatives)
