@@ -31,3 +31,6 @@ examples:
   - title: an account as Windows writes it
     hosts: {cm: "DENY_WRITE = CAMPUS\\guest\n"}
     fires: {hosts: [cm], knob: DENY_WRITE, at: "50-site.conf:1", says: user@domain}
+  - title: a domain without its star
+    hosts: {cm: "DENY_WRITE = .guests.example.org\n"}
+    fires: {hosts: [cm], knob: DENY_WRITE, at: "50-site.conf:1", says: star before the dot}

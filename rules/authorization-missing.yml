@@ -10,7 +10,8 @@ why: >
 
   It also reports a schedd that refuses every user of its own host, as `FS` or `NTSSPI` and the map file name
   them; users whom the map file puts in a domain that no list has; and an `ALLOW_ADMINISTRATOR` that no
-  method can satisfy. A schedd that admits mapped or Kerberos users and no local ones is only noted.
+  method can satisfy. A schedd that admits mapped or Kerberos users and no local ones is only noted. A Windows
+  credd to which no user may write is a warning.
 
   A partner in `FLOCK_FROM` that may not advertise its schedd is a warning. So is the negotiator of a pool in
   `FLOCK_TO` that the schedd refuses, which matters only with match passwords turned off.
@@ -239,3 +240,46 @@ examples:
         ALLOW_NEGOTIATOR_SCHEDD = *.example.org
         SEC_ENABLE_MATCH_PASSWORD_AUTHENTICATION = False
     fires: {hosts: [ap], knob: ALLOW_NEGOTIATOR_SCHEDD, at: "50-site.conf:2", severity: warning}
+  - title: a daemon that has only NTSSPI, and a list without Windows accounts
+    hosts:
+      cm: &ntsspi-cm
+        os: windows
+        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = IDTOKENS, NTSSPI\nALLOW_DAEMON = condor@example.org\n"
+      ep: &ntsspi {os: windows, config: "SEC_DEFAULT_AUTHENTICATION_METHODS = NTSSPI\n"}
+    fires: {hosts: [cm], knob: ALLOW_DAEMON, at: "50-site.conf:2", says: Windows account}
+  - title: the list has the machine accounts
+    hosts:
+      cm:
+        os: windows
+        config: "SEC_DEFAULT_AUTHENTICATION_METHODS = IDTOKENS, NTSSPI\nALLOW_DAEMON = condor@example.org, *$@campus\n"
+      ep: *ntsspi
+  - title: the daemon also has a token
+    hosts:
+      cm: *ntsspi-cm
+      ep: {os: windows, config: "SEC_DEFAULT_AUTHENTICATION_METHODS = NTSSPI, IDTOKENS\n"}
+  - title: a credd to which only daemons may write
+    hosts:
+      cm:
+        os: windows
+        config: |
+          CREDD.ALLOW_WRITE = condor_pool@example.org
+          DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD
+          SEC_DEFAULT_AUTHENTICATION_METHODS = NTSSPI, IDTOKENS
+    fires: {hosts: [cm], knob: CREDD.ALLOW_WRITE, at: "50-site.conf:1", severity: warning}
+  - title: a credd for the users of one submit host
+    hosts:
+      cm:
+        os: windows
+        config: |
+          CREDD.ALLOW_WRITE = condor_pool@example.org, *@campus/ap.example.org
+          DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD
+          SEC_DEFAULT_AUTHENTICATION_METHODS = NTSSPI, IDTOKENS
+  - title: a credd where one account stores all passwords
+    hosts:
+      cm:
+        os: windows
+        config: |
+          CREDD.ALLOW_WRITE = condor_pool@example.org
+          DAEMON_LIST = MASTER, COLLECTOR, NEGOTIATOR, CREDD
+          SEC_DEFAULT_AUTHENTICATION_METHODS = NTSSPI, IDTOKENS
+          CRED_SUPER_USERS = Administrator

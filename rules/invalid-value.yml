@@ -65,3 +65,15 @@ examples:
       ep1: {os: windows, config: "STARTER_JOB_ENVIRONMENT = SITE=north;ROOM=12\n"}
       ep2: "STARTER_JOB_ENVIRONMENT = SITE=north;ROOM=12\n"
     fires: {hosts: [ep1], knob: STARTER_JOB_ENVIRONMENT, at: "50-site.conf:1", severity: warning}
+  - title: a Windows group in an allow list, and accounts of a like name
+    hosts:
+      ep1: {os: windows, config: "ALLOW_CONFIG = Administrators@BUILTIN\n"}
+      ep2: {os: windows, config: "ALLOW_CONFIG = Administrator@*, desk@builtin.example.org\n"}
+    ignore: [peer-drift]
+    fires: {hosts: [ep1], knob: ALLOW_CONFIG, at: "50-site.conf:1", severity: warning, says: Windows group}
+  - title: a slash in a Windows slot account, and a backslash
+    hosts:
+      ep1: {os: windows, config: "SLOT1_1_USER = CAMPUS/batch\n"}
+      ep2: {os: windows, config: "SLOT1_1_USER = CAMPUS\\batch\n"}
+    ignore: [peer-drift, slot-user-invalid]
+    fires: {hosts: [ep1], knob: SLOT1_1_USER, at: "50-site.conf:1", severity: warning}

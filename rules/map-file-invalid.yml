@@ -3,7 +3,8 @@ severity: warning
 summary: A line of a map file is skipped or misread, or a map is used and not loaded
 why: >
   HTCondor at most logs a line of a map that it cannot use. Those whom the line is for get no identity or
-  group, and are refused or accounted wrongly.
+  group, and are refused or accounted wrongly. The same holds for a line for one name that comes after a wider
+  pattern with another result in the same file.
 
   The rule reads CERTIFICATE_MAPFILE and the maps of `userMap` that a daemon lists, with what they include.
   A file of more than 512 KB is not read, and neither is any after a host's first hundred.
@@ -69,3 +70,36 @@ examples:
           CERTIFICATE_MAPFILE_ASSUME_HASH_KEYS = True
         files: {identities: "KERBEROS /^([a-z]+)@*$/ \\1@example.org\n"}
     fires: {hosts: [ap], knob: CERTIFICATE_MAPFILE, at: "identities:1", says: only repeats}
+  - title: a dollar sign for a group, and an issuer without a subject
+    hosts:
+      ap:
+        config: &slashes |
+          CERTIFICATE_MAPFILE = $(CONFIG_ROOT)/users.map
+          CERTIFICATE_MAPFILE_ASSUME_HASH_KEYS = True
+        files:
+          users.map: |
+            SCITOKENS /^https:\/\/a\.example\.org,(.*)$/ $1
+            SCITOKENS /^https:\/\/b\.example\.org$/ pilot
+    fires: {hosts: [ap], knob: CERTIFICATE_MAPFILE, at: "users.map:1", count: 2}
+  - title: the line for one subject comes after that for its issuer
+    hosts:
+      ap:
+        config: *slashes
+        files:
+          users.map: |
+            SCITOKENS /^https:\/\/a\.example\.org,/ pilot
+            SCITOKENS /^https:\/\/a\.example\.org,robot$/ robot
+    fires: {hosts: [ap], knob: CERTIFICATE_MAPFILE, at: "users.map:2:1", says: above line 1}
+  - title: lines that repeat a result or override another file, and patterns that need no comma
+    hosts:
+      ap:
+        config: *slashes
+        files:
+          users.map: |
+            SCITOKENS /^https:\/\/a\.example\.org,(.*)$/ \1
+            SCITOKENS /^https:\/\/a\.example\.org,robot$/ robot
+            SCITOKENS /^https:\/\/b\.example\.org.*$/ pilot
+            SCITOKENS /-robot$/ robot$
+            @include defaults.map
+          defaults.map: |
+            SCITOKENS "https://a.example.org,desk" guest

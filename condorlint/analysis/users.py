@@ -83,6 +83,13 @@ def _identities(host: Host, daemon: str, server: Endpoint, method: str, user: st
         yield None if mapped is None else with_domain(mapped if isinstance(mapped, str) else name, server)
 
 
+def windows_service_identity(server: Endpoint) -> str | None:
+    """A stand-in for the name that NTSSPI gives a daemon, or None if an entry may fit the real one."""
+    domains = {user.lower().partition("@")[2] for user in _user_parts(server.access)}
+    may_fit = any("." not in domain and domain != "password" for domain in domains)
+    return None if may_fit or server.maps_names else f"ACCOUNT@{_ANY_NETBIOS_DOMAIN}"
+
+
 def _netbios_domains(access: Access) -> set[str]:
     """The domains that NTSSPI may give: short names, never those of DNS. The probe cannot tell which."""
     named = (user.partition("@")[2].replace("*", "x") for user in _user_parts(access))

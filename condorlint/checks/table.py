@@ -187,6 +187,7 @@ _BEHAVIOUR: _Rules = {
         flocking.partners_refused,
         users.administrators_shut_out,
         users.mapped_users_refused,
+        users.users_cannot_store_passwords,
         users.users_shut_out,
     ],
     "ccb-unreachable": [brokers.ccb_unreachable],

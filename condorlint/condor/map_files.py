@@ -14,6 +14,9 @@ MAP_KNOBS = "(^|[.])(CERTIFICATE_MAPFILE|CLASSAD_USER_MAPFILE_.+)$"
 _ABSOLUTE = re.compile(r"[\\/]|[A-Za-z]:")
 # The end of the line also closes a field.
 _DELIMITED = {'"': re.compile(r'"((?:\\.|[^"])*)"?()'), "/": re.compile(r"/((?:\\.|[^/])*)/?([iU]*)")}
+# A pattern that spells out one name. A bare dot is nearly always meant as one.
+_SPELT_OUT = re.compile(r"\^((?:\\\W|[^\\^$*+?|()[\]{}])+)\$")
+_MOST_GENERAL_LINES = 20
 _GROUP = re.compile(r"\\([0-9])")
 
 
@@ -50,6 +53,14 @@ class MapLine(NamedTuple):
     def has_invalid_pattern(self) -> bool:
         return self.is_pattern and is_invalid_pattern(self.principal.text)
 
+    @property
+    def only_name(self) -> str | None:
+        """The one principal that the line is for, if it spells that out."""
+        if not self.is_pattern:
+            return self.principal.text
+        match = _SPELT_OUT.fullmatch(self.principal.text)
+        return re.sub(r"\\(.)", r"\1", match[1]) if match else None
+
     def included_path(self, file: str) -> str:
         """The file or folder that an @include in this map file names."""
         path = self.principal.text
@@ -80,6 +91,25 @@ def parse_map(text: str, hash_keys: bool) -> tuple[MapLine, ...]:
         is_pattern = principal.delimiter == "/" or not hash_keys
         lines.append(MapLine(number, line, method, principal, _field(line, principal.end), is_pattern))
     return tuple(lines)
+
+
+@lru_cache(maxsize=256)
+def hidden_lines(lines: tuple[MapLine, ...]) -> dict[MapLine, MapLine]:
+    """The lines for one name that an earlier, wider pattern maps otherwise, each with that earlier line."""
+    general: list[MapLine] = []
+    hidden = {}
+    seen = set()
+    for line in lines:
+        method, name = line.method.text.upper(), line.only_name
+        if name is None and len(general) < _MOST_GENERAL_LINES:
+            general.append(line)
+        elif name is not None and (method, name) not in seen:
+            seen.add((method, name))
+            results = ((each, each.maps(name)) for each in general if each.method.text.upper() == method)
+            first, result = next((pair for pair in results if pair[1] is not False), (line, None))
+            if result and result != line.maps(name):
+                hidden[line] = first
+    return hidden
 
 
 def looks_like_a_map(text: str) -> bool:

@@ -112,6 +112,9 @@ def _refusal(link: Link, setting: Setting, pool: Pool) -> Problem:
             reason += "; what follows an @ is the user's domain, not a host"
         if {each.method for each in link.negotiated.attempts} <= {"SSL", "SCITOKENS"}:
             fix = f"Map each peer to an identity of {setting.name}, in the server's CERTIFICATE_MAPFILE."
+        elif [each.method for each in link.negotiated.attempts] == ["NTSSPI"]:
+            reason += ", which with NTSSPI is a Windows account"
+            fix = "Add the pool's method for daemons, such as IDTOKENS or PASSWORD, on both sides."
     return Problem(
         f"Connections {link.route} are refused, so {link.effect}: {reason}.", severity=severity, fix=fix
     )

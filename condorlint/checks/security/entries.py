@@ -62,6 +62,30 @@ def misspelt_domains(pool: Pool) -> Iterator[Problem]:
                 if slip := _slip(entry, setting, of_users, of_hosts, has_windows):
                     yield _problem(hosts, setting, *slip)
                     break
+                if entry.host.lower() in of_hosts and _is_bare_domain(pool, hosts[0], setting, entry.host):
+                    yield Problem(
+                        f"{setting.name} takes {entry.host} for the name of one host, so the entry does not "
+                        "cover the hosts or users of that domain.",
+                        blame=[On(hosts, setting.name)],
+                        fix=f"Write *.{entry.host} for its hosts, or *@{entry.host} for its users.",
+                        subject=entry.host,
+                    )
+                    break
+
+
+def _is_bare_domain(pool: Pool, host: Host, setting: Setting, domain: str) -> bool:
+    """Whether no host is known by this name, and no wildcard or network in the list makes up for the entry."""
+    if not ACCESS_LIST.fullmatch(setting.name) or "." not in domain or pool.find(domain):
+        return False
+    # A cluster's domain is often a name of its head node too.
+    managers = (host.config[knob].expanded or "" for knob in ("CONDOR_HOST", "COLLECTOR_HOST"))
+    if domain.lower() in re.split(r"[\s,:?]+", " ".join(managers).lower()):
+        return False
+    if domain.count(".") > 1 and "_DOMAIN" not in setting.raw.upper():
+        return False
+    return not any(
+        re.search(r"\*|/[0-9]", item) for item in setting.items if parse_entry(item).host != domain
+    )
 
 
 def _slip(

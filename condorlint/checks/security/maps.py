@@ -10,9 +10,10 @@ from condorlint.analysis.maps import Map, Placed, identity_map, user_map
 from condorlint.analysis.users import LOGIN_METHODS
 from condorlint.checks import Evidence, Marked, Problem, Result, Unknown, check, config_check
 from condorlint.condor.knobs import knob
-from condorlint.condor.map_files import Field, MapLine
+from condorlint.condor.map_files import Field, MapLine, hidden_lines
 from condorlint.condor.security.policy import METHODS
 from condorlint.model.facts import FileKind
+from condorlint.model.grouping import group_by
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
 from condorlint.model.secrets import is_redacted
@@ -40,6 +41,7 @@ class Flaw(NamedTuple):
 def map_lines(host: Host) -> Iterator[Result]:
     for setting, found in _maps_in_use(host).items():
         flaws = [(each, flaw) for each in found.lines if (flaw := _flaw(host, found, each))]
+        flaws = flaws or list(_out_of_order(found))
         for each, flaw in flaws[:_MOST_REPORTED]:
             place = each.at(flaw.field)
             yield Problem(
@@ -94,9 +96,19 @@ def _flaw(host: Host, found: Map, placed: Placed) -> Flaw | None:
             return None
         if line.result.text.endswith("\r"):
             return Flaw(line.result, "a carriage return ends the identity", "Save it with Unix line ends.")
-        if method == "SCITOKENS" and not line.is_pattern and "," not in line.principal.text:
+        if method == "SCITOKENS" and "," not in (line.only_name or ","):
             return Flaw(line.principal, "a token is looked up as issuer,subject", "Write /^ISSUER,/.")
     return _of_principal(line, found.hash_keys) or _of_result(line)
+
+
+def _out_of_order(found: Map) -> Iterator[tuple[Placed, Flaw]]:
+    # One file may override another on purpose.
+    for of_file in group_by(found.lines, lambda each: each.file).values():
+        hidden = hidden_lines(tuple(each.line for each in of_file if not is_redacted(each.line.text)))
+        for each in of_file:
+            if first := hidden.get(each.line):
+                reason = "a wider pattern above it fits too, and the first line that fits counts"
+                yield each, Flaw(each.line.method, reason, f"Move it above line {first.number}.")
 
 
 def _of_include(host: Host, placed: Placed) -> Flaw | None:
@@ -133,6 +145,8 @@ def _of_result(line: MapLine) -> Flaw | None:
     groups = line.principal.text.count("(") if line.is_pattern else 0
     if any(int(number) > groups for number in re.findall(r"\\([1-9])", line.result.text)):
         return Flaw(line.result, "its result uses a group that the pattern lacks", "Add the parentheses.")
+    if groups and (dollar := re.search(r"\$\{?([1-9])", line.result.text)):
+        return Flaw(line.result, "a dollar sign in its result is plain text", f"Write \\{dollar[1]}.")
     return None
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from condorlint.analysis.mapped_identities import MAPPED_METHODS, authenticated_name, mapped_identity
+from condorlint.analysis.users import windows_service_identity
 from condorlint.checks.security.links import Link
 from condorlint.condor.security import Access, peer_of
 from condorlint.condor.security.endpoints import TOOLS
@@ -88,6 +89,8 @@ def _identities(link: Link, host: Host) -> Iterator[str | None]:
         if each.method in MAPPED_METHODS and link.server_daemon == "COLLECTOR":
             name = None if client in TOOLS else authenticated_name(host, client, each.method)
             yield mapped_identity(link.servers[0], link.server_daemon, each.method, name)
+        elif each.method == "NTSSPI" and link.server_daemon == "COLLECTOR":
+            yield windows_service_identity(link.server)
         else:
             yield identity_of(host, client, each, link.server)
 

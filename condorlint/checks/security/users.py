@@ -45,6 +45,22 @@ def users_shut_out(host: Host) -> Iterator[Problem]:
         )
 
 
+@check(RULE, role="CREDD", uses=Evidence.FILE_FACTS)
+def users_cannot_store_passwords(host: Host) -> Iterator[Problem]:
+    access = endpoint(host, "CREDD", "WRITE").access
+    # Users come from other hosts, and a super user may store their passwords for them.
+    if not host.is_windows or access.is_flawed or host.seen_by("CREDD")["CRED_SUPER_USERS"].is_configured:
+        return
+    if access.allowed and not access.names_hosts and (setting := refusing_list(host, "CREDD")):
+        yield Problem(
+            f"{setting.name} lets no user write to the credd, so users cannot store or renew the passwords "
+            "that run_as_owner jobs need.",
+            blame=[setting],
+            severity=Severity.WARNING,
+            fix=f"Let {setting.name} admit *@DOMAIN, with the domain that `whoami` prints.",
+        )
+
+
 @check("auth-methods-disjoint", role="SCHEDD")
 def only_the_pool_password(host: Host) -> Iterator[Problem]:
     for daemon in (each.name for each in host.daemons_of("SCHEDD")):

@@ -76,6 +76,8 @@ class Entry(NamedTuple):
             return "identities have the form user@domain, and its user part has no domain"
         if not self.host:
             return "its host part is empty"
+        if re.match(r"\.[a-z]", self.host, re.I):
+            return "the hosts of a domain are written with a star before the dot"
         if "@" in self.host:
             return "the user belongs before the slash and the host after it"
         if _LIKE_AN_ADDRESS.fullmatch(self.host) and self.host.count(".") > 2 and not _network(self.host):
