@@ -51,7 +51,9 @@ def users_cannot_store_passwords(host: Host) -> Iterator[Problem]:
     # Users come from other hosts, and a super user may store their passwords for them.
     if not host.is_windows or access.is_flawed or host.seen_by("CREDD")["CRED_SUPER_USERS"].is_configured:
         return
-    if access.allowed and not access.names_hosts and (setting := refusing_list(host, "CREDD")):
+    names = {entry.user.lower().partition("@")[0] for entry in access.allowed}
+    is_for_daemons = names and names.issubset(SERVICE_ACCOUNTS) and not access.names_hosts
+    if is_for_daemons and (setting := refusing_list(host, "CREDD")):
         yield Problem(
             f"{setting.name} lets no user write to the credd, so users cannot store or renew the passwords "
             "that run_as_owner jobs need.",
