@@ -21,3 +21,22 @@ examples:
     hosts:
       ap: {live: {SCHEDD: {jobs: [{RequestMemory: 99000000}]}}}
       ep: "MEMORY = 2000\n"
+  - title: jobs are held outside the folders that the shadow may use
+    hosts:
+      ap:
+        config: &folders "LIMIT_DIRECTORY_ACCESS = /users, /data*\n"
+        live:
+          SCHEDD:
+            jobs: [{JobStatus: 5, HoldReasonCode: 13, HoldReasonSubCode: 13, Iwd: '"/home/alice"'}]
+      ep: ""
+    fires: {hosts: [ap], knob: LIMIT_DIRECTORY_ACCESS, at: "50-site.conf:1"}
+  - title: a folder that a link may lead to, and a hold inside the folders
+    hosts:
+      ap:
+        config: *folders
+        live:
+          SCHEDD:
+            jobs:
+              - {JobStatus: 1, Iwd: '"/export/users/alice"'}
+              - {JobStatus: 5, HoldReasonCode: 13, HoldReasonSubCode: 13, Iwd: '"/data2"'}
+      ep: ""

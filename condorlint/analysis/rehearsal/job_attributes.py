@@ -59,6 +59,8 @@ def _read_by_knobs(pool: Pool) -> Iterator[str]:
         for _, setting in host.configured():
             if _READS_JOBS.fullmatch(setting.name.upper()):
                 yield from names_in(setting.expanded or "", host.version)
+        if host.config["LIMIT_DIRECTORY_ACCESS"].raw:
+            yield "iwd"
 
 
 def _read_by_jobs(pool: Pool) -> Iterator[str]:

@@ -222,7 +222,7 @@ class Rehearsal:
                 running.starting(job, now),
                 running.in_a_container(job, slot),
                 running.transferring(job, slot),
-                [self._under_the_schedd],
+                [running.outside_the_folders(self.job), self._under_the_schedd],
                 running.under_the_startd(job, claim.slot, now, minute),
             )
             steps.append(decisive(Stage.RUNNING, policies))

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fnmatch import fnmatchcase
 
 from condorlint.analysis.rehearsal.ads import DaemonConfig, TracedAd, Written
 from condorlint.analysis.rehearsal.clauses import Match
+from condorlint.analysis.rehearsal.jobs import Job
 from condorlint.analysis.rehearsal.verdicts import FIRST_MINUTES, Cause, Outcome, Stage, Verdict
 from condorlint.analysis.rehearsal.week import clock
 from condorlint.condor import classad
@@ -49,6 +51,8 @@ _TRANSFER_LIMITS = {
 _TRANSFERS = """
     ShouldTransferFiles == "YES" || ShouldTransferFiles == "IF_NEEDED" && MY.FileSystemDomain != TARGET.FileSystemDomain
 """
+# The hold codes of output and input transfer, with errno 13.
+_TRANSFER_DENIED = ((12, 13), (13, 13))
 # What the starter does with attributes that condor_submit has not checked, since a transform or SUBMIT_ATTRS set them.
 _AT_THE_START = (
     (
@@ -174,6 +178,22 @@ def transferring(job: TracedAd, slot: TracedAd) -> Iterator[Verdict]:
         if (limit < 1 or (size or 0) > limit) and match.value(_TRANSFERS) is True:
             reason = f"the job's files are more than the {int(limit)} MB of {setting.name}"
             yield Verdict(Stage.RUNNING, Outcome.HELD, reason, schedd.blame(setting))
+
+
+def outside_the_folders(job: Job) -> Verdict | None:
+    """The verdict on a real job whose Iwd is in no folder that its shadow may use."""
+    schedd, folder = job.schedd, job.ads[0].text("Iwd") if job.ads else None
+    setting = schedd.setting("LIMIT_DIRECTORY_ACCESS")
+    if not folder or not setting or schedd.host.is_windows or not schedd.knows(setting):
+        return None
+    allowed = (*setting.items, schedd.view["SPOOL"].value)
+    if any(fnmatchcase(f"{folder}/", f"{each.rstrip('/')}/*") for each in allowed):
+        return None
+    # The shadow follows links, which are not collected, so only a hold makes it certain.
+    holds = ((ad.number("HoldReasonCode"), ad.number("HoldReasonSubCode")) for ad in job.ads)
+    outcome = Outcome.HELD if any(each in _TRANSFER_DENIED for each in holds) else Outcome.UNKNOWN
+    reason = f"{setting.name} has no folder that holds the job's Iwd, unless through a link"
+    return Verdict(Stage.RUNNING, outcome, reason, replace(schedd.blame(setting), value="false"))
 
 
 def under_the_startd(job: TracedAd, slot: TracedAd, now: int, minute: int) -> Iterator[Verdict | None]:
