@@ -3,7 +3,7 @@ severity: warning
 summary: An expression has a misspelt attribute or keyword
 why: >
   An attribute that no ad has is undefined, and HTCondor says nothing. The rule reports names that are a
-  slip away from a standard job or machine attribute, and words that only look like keywords, such as
+  slip away from a standard job or machine attribute, submit commands such as `max_retries`, and words that only look like keywords, such as
   `defined`, `null` and `yes`. It reads transforms and routes too, with the names that they set, and reports a
   machine's attribute that they look for in the job. So it does an attribute that is named after a cron job and
   lacks that job's prefix, if no policy uses the prefix.
@@ -82,7 +82,7 @@ examples:
           # MY.TotalCpus would be the job's
           COPY RequestCpus orig_RequestCpus
           SET Cores "$$([TotalCpus ?: MY.orig_RequestCpus])"
-          SET Requirements TARGET.HAS_SINGULARITY =?= True
+          SET Requirements ($(MY.Requirements)) && TARGET.HAS_SINGULARITY =?= True
           EVALSET RequestCpus xcount ?: orig_RequestCpus
         @end
   - title: a cron job's attribute without its prefix
@@ -128,4 +128,27 @@ examples:
         JOB_TRANSFORM_System @=end
           REQUIREMENTS MY.OpSysAndVer isnt undefined
           SET Requirements ($(MY.Requirements)) && TARGET.OpSysAndVer == MY.OpSysAndVer
+        @end
+  - title: a transform sets a submit command beside its attribute
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          REQUIREMENTS RequestMemory < 1024
+          SET request_memory 1024
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:4:7", says: RequestMemory}
+  - title: a policy names a submit command
+    hosts:
+      ap: |
+        SYSTEM_PERIODIC_HOLD = JobStatus == 1 && max_retries > 100
+    fires: {hosts: [ap], knob: SYSTEM_PERIODIC_HOLD, at: "50-site.conf:1:42", says: JobMaxRetries}
+  - title: a transform rescues what users write with a plus sign
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          RENAME request_memory RequestMemory
+          SET request_disk 4096
+          EVALSET RequestDisk request_disk
         @end

@@ -7,7 +7,8 @@ why: >
   every job. Text after a whole `a ? b : c` is dropped in silence.
 
   These parse, and are warnings, in transforms too: a host name without quotes, a wildcard in a string that is
-  compared as plain text, and a `regexp` whose pattern is invalid or comes second.
+  compared as plain text, a `regexp` whose pattern is invalid or comes second, and a list before the item
+  in `member` or `stringListMember`.
 
   Unknown functions are accepted where `CLASSAD_USER_LIBS` is set, and on releases newer than condorlint
   knows.
@@ -68,3 +69,17 @@ examples:
     hosts:
       ep: |
         RANK = regexp(".*@example.org", target.user) + (my.machine == "$(FULL_HOSTNAME)") + regexp(Owner, "ann|bob")
+  - title: the list comes before the item
+    hosts:
+      ep: |
+        START = stringListMember("prod,calib", TARGET.Owner)
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:26", severity: warning}
+  - title: a list in braces comes before the item
+    hosts:
+      ep: |
+        RANK = member({"prod", "calib"}, TARGET.Owner)
+    fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1:15", severity: warning}
+  - title: one item, and one with a comma among other separators
+    hosts:
+      ep: |
+        RANK = stringListMember("prod", TARGET.Teams) + stringListMember("Doe, J", TARGET.Authors, ";")

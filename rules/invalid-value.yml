@@ -77,3 +77,12 @@ examples:
       ep2: {os: windows, config: "SLOT1_1_USER = CAMPUS\\batch\n"}
     ignore: [peer-drift, slot-user-invalid]
     fires: {hosts: [ep1], knob: SLOT1_1_USER, at: "50-site.conf:1", severity: warning}
+  - title: idle time in minutes
+    hosts:
+      ep: |
+        START = KeyboardIdle > 15
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9", severity: info}
+  - title: idle time in seconds
+    hosts:
+      ep: |
+        START = KeyboardIdle > 15 * 60

@@ -11,10 +11,12 @@ why: >
 
   A limit that is added as `$(PREEMPT) && ...` is lost behind the default, False. `$(START) || ...` behind the default
   True is info, since shared files add exceptions in that way. A `SYSTEM_PERIODIC_RELEASE` that only waits undoes a
-  `SYSTEM_PERIODIC_HOLD` on a count that never falls, and the job goes round for ever.
+  `SYSTEM_PERIODIC_HOLD` on a count that never falls, and the job goes round for ever. So it does under
+  a `PREEMPT` that counts from `QDate`, unless `START` reads that too.
 
   Order does the same to transforms and routes: `DEFAULT` comes after `condor_submit` has set the attribute, a
   transform picks jobs by what a later one sets, or a route for all jobs, with no limit of its own, precedes a route for some.
+  A transform that sets the `Requirements` of all jobs without the old value discards what their owners asked for.
 fix: "Set the other knob, or delete the policy."
 versions: all
 evidence: [src/condor_startd.V6/ResState.cpp, src/condor_negotiator.V6/matchmaker.cpp, src/condor_job_router/JobRouter.cpp]
@@ -162,3 +164,41 @@ examples:
       ap: |
         SYSTEM_PERIODIC_HOLD = JobStatus == 2 && NumJobStarts == 3
         SYSTEM_PERIODIC_RELEASE = time() - EnteredCurrentStatus > 3600
+  - title: a transform replaces the requirements of all jobs
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          SET Requirements TARGET.OpSysMajorVer > 8
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:3:3"}
+  - title: a transform keeps a copy of the requirements
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          COPY Requirements Asked
+          SET Requirements Asked && TARGET.OpSysMajorVer > 8
+        @end
+  - title: a transform replaces the requirements of local jobs
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          REQUIREMENTS JobUniverse == 12
+          SET Requirements TARGET.TotalLocalJobsRunning < 5
+        @end
+  - title: a limit on run time counts from submission
+    hosts:
+      ep: |
+        PREEMPT = time() - TARGET.QDate > 12 * 3600
+    fires: {hosts: [ep], knob: PREEMPT, at: "50-site.conf:1:11"}
+  - title: old jobs are neither kept nor started
+    hosts:
+      ep: |
+        PREEMPT = time() - TARGET.QDate > 12 * 3600
+        START = time() - TARGET.QDate < 11 * 3600
+  - title: old jobs get an hour
+    hosts:
+      ep: |
+        PREEMPT = time() - TARGET.QDate > 12 * 3600 && TotalJobRunTime > 3600

@@ -12,6 +12,8 @@ why: >
   template replaces a setting of the same file, or the slot type of an earlier template there.
 
   A `PREEMPT` or `WANT_HOLD` that replaces the limit of a template such as `Hold_If_Memory_Exceeded` is a warning.
+  So is, within one file, a `DAEMON_LIST` that leaves only helper daemons after `use ROLE`, and a site's macro with two
+  values that are each followed by a line that uses it: both lines get the last.
 
   Quiet: `X = $(X) more`, equal values, a conditional override, separate branches, and any other override of a template or a
   packaged file.
@@ -107,3 +109,42 @@ examples:
     hosts: {ep: "use FEATURE : PartitionableSlot(1, 50%)\nuse FEATURE : PartitionableSlot(2, 50%)\n"}
   - title: the same slot template twice
     hosts: {ep: "use FEATURE : PartitionableSlot(1, 100%)\nuse FEATURE : PartitionableSlot(1, 100%)\n"}
+  - title: one macro has a value for each of two policies
+    hosts:
+      ap: |
+        MAX_WALL = 259200
+        SYSTEM_PERIODIC_HOLD = RemoteWallClockTime > $(MAX_WALL)
+        MAX_WALL = 86400
+        SYSTEM_PERIODIC_REMOVE = InteractiveJob =?= True && RemoteWallClockTime > $(MAX_WALL)
+    fires: {hosts: [ap], knob: MAX_WALL, at: "50-site.conf:3:1", severity: warning, says: SYSTEM_PERIODIC_HOLD}
+  - title: a macro is overridden after its only use
+    hosts:
+      ap: |
+        MAX_WALL = 259200
+        SYSTEM_PERIODIC_HOLD = RemoteWallClockTime > $(MAX_WALL)
+        MAX_WALL = 86400
+    fires: {hosts: [ap], knob: MAX_WALL, at: "50-site.conf:3:1", severity: info}
+  - title: a macro is overridden together with its user
+    hosts:
+      ap: |
+        MAX_WALL = 259200
+        SYSTEM_PERIODIC_HOLD = RemoteWallClockTime > $(MAX_WALL)
+        MAX_WALL = 86400
+        SYSTEM_PERIODIC_HOLD = JobStatus == 2 && RemoteWallClockTime > $(MAX_WALL)
+    fires: {hosts: [ap], knob: MAX_WALL, at: "50-site.conf:3:1", severity: info, count: 2}
+  - title: a plain list discards the role
+    hosts:
+      ep: |
+        use ROLE : Execute
+        DAEMON_LIST = MASTER, SHARED_PORT
+    fires: {hosts: [ep], knob: DAEMON_LIST, at: "50-site.conf:2:1", severity: warning}
+  - title: a list restates the role
+    hosts:
+      ep: |
+        use ROLE : Execute
+        DAEMON_LIST = MASTER, STARTD, SHARED_PORT
+  - title: a host is taken out of service
+    hosts:
+      ep: |
+        use ROLE : Execute
+        DAEMON_LIST = MASTER

@@ -9,6 +9,7 @@ why: >
   are filled in, or that calls an unknown function. With an equals sign, `Requirements = ...` only defines
   a macro, and the transform or route applies to every job. A route that names neither a universe nor a
   `GridResource` leads nowhere, and `SET MaxJobs` sets an attribute of the job in place of the route's option.
+  `set_Name = ...` and `request_memory = ...` define macros that nothing reads, and text from a macro needs quotes.
 
   An `if` takes what it takes in a config file. With a comparison, the transform fails for each job for which
   the comparison is false. The rule judges the site's own transforms and routes, where a list names them.
@@ -130,4 +131,54 @@ examples:
           REQUIREMENTS WantBig =?= True
           GridResource = "batch slurm"
           MaxJobs = 5000
+        @end
+  - title: a converted route keeps a line of the old syntax
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_ROUTE_NAMES = Slurm
+        JOB_ROUTER_ROUTE_Slurm @=end
+          GridResource = "batch slurm"
+          set_BatchQueue = "grid"
+        @end
+    fires: {hosts: [ap], knob: JOB_ROUTER_ROUTE_Slurm, at: "50-site.conf:5:3", severity: warning, says: SET BatchQueue}
+  - title: a line of a submit file in a transform
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          request_memory = 1024
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:3:3", severity: warning, says: SET RequestMemory}
+  - title: macros with such names that are read
+    hosts:
+      ap: |
+        DAEMON_LIST = $(DAEMON_LIST) JOB_ROUTER
+        JOB_ROUTER_ROUTE_NAMES = Slurm
+        JOB_ROUTER_ROUTE_Slurm @=end
+          GridResource = "batch slurm"
+          set_queue = grid
+          RequestMemory = 2048
+          SET BatchQueue "$(set_queue)"
+          SET RequestMemory $INT(RequestMemory)
+        @end
+  - title: a macro gives text without quotes
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          dept = physics
+          SET Department $(dept)
+        @end
+    fires: {hosts: [ap], knob: JOB_TRANSFORM_Site, at: "50-site.conf:4:3", severity: warning}
+  - title: macros that give attributes
+    hosts:
+      ap: |
+        JOB_TRANSFORM_NAMES = Site
+        JOB_TRANSFORM_Site @=end
+          REQUIREMENTS dept isnt undefined
+          from = dept
+          who = owner
+          SET Department $(from)
+          SET Payer $(who)
         @end

@@ -64,6 +64,7 @@ from condorlint.checks.syntax import (
     quotes,
     references,
     route_options,
+    transform_lines,
     transform_order,
     transforms,
     typed_values,
@@ -137,6 +138,8 @@ _TEXT: _Rules = {
     "trailing-comment": [characters.trailing_comment, plain_text.foreign_comment],
     "transform-invalid": [
         route_options.route_incomplete,
+        transform_lines.macro_gives_a_bare_word,
+        transform_lines.macro_in_place_of_set,
         transforms.expression_fails,
         transforms.requirements_as_a_macro,
         transforms.transform_invalid,
@@ -259,10 +262,12 @@ _BEHAVIOUR: _Rules = {
     ],
     "policy-switched-off": [
         switched_off.policy_switched_off,
+        transform_lines.requirements_are_replaced,
         transform_order.attribute_is_set_later,
         transform_order.default_comes_too_late,
         transform_order.route_is_hidden,
         undone.decided_by_its_default,
+        undone.evicted_at_each_start,
         undone.hold_is_released_again,
     ],
     "port-range-too-small": [ports.port_range_too_small, ports.too_few_ports_for_the_daemons],
@@ -346,6 +351,7 @@ _OWN_CAUSE: _Rules = {
     "role-lost": [],
     "shadowed-setting": [
         overwriting_templates.replaced_by_template,
+        overwriting_templates.role_replaced,
         overwriting_templates.slot_type_used_twice,
         overwriting_templates.template_limit_replaced,
         shadowing.hidden_by_prefix,

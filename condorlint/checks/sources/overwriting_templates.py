@@ -1,16 +1,23 @@
-"""A site's setting that a later `use` line replaces, and a template's limit that a later line replaces."""
+"""A site's setting that a later `use` line replaces, and a template's limit or role that a later line replaces."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from condorlint.analysis.assignments import WORD
-from condorlint.analysis.reading import location_of, reading_of
+from condorlint.analysis.reading import expanded, location_of, reading_of
 from condorlint.checks import Observed, Problem, config_check
 from condorlint.checks.citing import listed
 from condorlint.checks.edits import row_of
-from condorlint.checks.sources.shadowing import extends_itself, lost_members, packaged_sources, reassignments
+from condorlint.checks.sources.shadowing import (
+    extends_itself,
+    is_deliberate,
+    lost_members,
+    packaged_sources,
+    reassignments,
+)
 from condorlint.condor.knobs import knob, template
 from condorlint.condor.macro_chain import with_its_macros
 from condorlint.condor.source import Use
@@ -18,12 +25,16 @@ from condorlint.condor.source.reader import Setting as Assigned
 from condorlint.condor.source.reader import Step
 from condorlint.model.host import Basis, Host
 from condorlint.model.report import Severity
+from condorlint.model.settings import split_list
 
 # The facts merge every release's templates. These are the settings that all releases agree on.
 _STABLE_TEMPLATE = re.compile(r"(?i)(?:POLICY|ROLE|SECURITY):.*")
 _VARIES_BY_RELEASE = re.compile(r"ALLOW_(?:OWNER|\w+_(?:COLLECTOR|STARTD|SCHEDD))|JAVA_.*")
 _LIMIT_TEMPLATE = re.compile(r"(?i)POLICY:(?:\w+_IF\w*|LIMIT_JOB_RUNTIMES)")
 _SLOT_TEMPLATES = ("partitionableslot", "staticslots")
+# Other roles also bring settings, for which a site may use them.
+_ROLE_ONLY = re.compile(r"(?i)^\s*use\s+ROLE\s*:\s*(?:Execute|Submit|CentralManager)\b")
+_DAEMONS_OF_ROLES = ("STARTD", "SCHEDD", "COLLECTOR", "NEGOTIATOR")
 _COMMON_VALUE = re.compile(r"(?i)true|false|[0-9]+|required|optional|\*")
 
 
@@ -77,6 +88,29 @@ def template_limit_replaced(host: Host) -> Iterator[Problem]:
             fix=f"Put `use {limit.template}` last, or write `{later.name} = ($({later.name})) || ...`.",
             subject="limit",
         )
+
+
+@config_check("shadowed-setting", lint=True)
+def role_replaced(host: Host) -> Iterator[Problem]:
+    reading = reading_of(host)
+    lines = [
+        each for each in reading.settings if each.name.upper() == "DAEMON_LIST" and each.state != "skipped"
+    ]
+    final = set(split_list(expanded(host, reading.raw.get("DAEMON_LIST", "")).upper()))
+    # A list with another role's daemon, or with the master alone, states what the host is to be.
+    if not final.isdisjoint(_DAEMONS_OF_ROLES) or final <= {"MASTER"} or "$" in "".join(final):
+        return
+    for role, later in pairwise(lines):
+        is_plain = not (later.template or later.statement.branches or extends_itself(later))
+        is_role_only = _ROLE_ONLY.search(row_of(host, role.path, role.line))
+        if is_plain and is_role_only and role.path == later.path and not is_deliberate(host, role, later):
+            yield Problem(
+                f"DAEMON_LIST is replaced after `use {role.template}`, so no daemon of that role runs.",
+                blame=[location_of(later), location_of(role)],
+                knobs=["DAEMON_LIST"],
+                fix="Write `DAEMON_LIST = $(DAEMON_LIST) ...`, or delete the `use` line.",
+                subject="role",
+            )
 
 
 @config_check("shadowed-setting", lint=True)

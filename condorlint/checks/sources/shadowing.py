@@ -109,13 +109,17 @@ def shadowed_setting(host: Host) -> Iterator[Problem]:
             fix = f"Write `{name} = $({name}) ...` to keep the earlier members, or delete the earlier line."
             if _was_meant_to_add(host, earlier, later):
                 severity, edits = Severity.WARNING, _extending(later)
+        elif same_file and (user := _user_of_first_value(host, earlier, later)):
+            message = f"{name} is set twice, for different settings. Macros expand only when all is read, "
+            message += f"so {user.name} gets the second value too."
+            severity, fix = Severity.WARNING, "Give each of the two values a name of its own."
         elif same_file:
             edits = _commenting_out(host, earlier, later)
             message = f"{name} is set twice in one file. Only the last value counts, so edits to the first do nothing."
         else:
             first, second = base_name(earlier.path), base_name(later.path)
             message = f"{name} in {first} has no effect: {second} replaces it."
-        if _is_deliberate(host, earlier, later):
+        if is_deliberate(host, earlier, later):
             severity, edits = Severity.INFO, []
         yield Problem(
             message,
@@ -140,7 +144,20 @@ def _was_meant_to_add(host: Host, earlier: Assigned, later: Assigned) -> bool:
     return not is_often_replaced or extends_itself(earlier)
 
 
-def _is_deliberate(host: Host, earlier: Assigned, later: Assigned) -> bool:
+def _user_of_first_value(host: Host, earlier: Assigned, later: Assigned) -> Assigned | None:
+    """The line in force that uses a site's macro between its two values, if another line uses the second."""
+    name, reading = later.name.upper(), reading_of(host)
+    users = [
+        each for each in _users(host).get(name, ()) if each.path == later.path and each.name.upper() != name
+    ]
+    after = {each.name.upper() for each in users if each.line > later.line}
+    if knob(name) or not after:
+        return None
+    first = (each for each in users if each.line > earlier.line and each.name.upper() not in after)
+    return next((each for each in first if each.raw in reading.raw.get(each.name.upper(), "")), None)
+
+
+def is_deliberate(host: Host, earlier: Step, later: Assigned) -> bool:
     """Whether a comment calls the later line an override, or a program wrote the file that has both."""
     above = row_of(host, later.path, later.line - 1)
     is_generated = earlier.path == later.path and later.path in _generated_sources(host)
@@ -219,7 +236,7 @@ def hidden_by_prefix(host: Host) -> Iterator[Problem]:
             continue
         facts, policy = knob(name), policy_knob(name)
         readers = {"STARTD"} if policy and policy.daemon == "STARTD" else facts and facts.read_by
-        if readers == {subsystem} and name not in _referred_to(host):
+        if readers == {subsystem} and name not in _users(host):
             yield Problem(
                 f"{plain.name} has no effect: only the {subsystem.lower()} reads it, and {prefixed.name} hides it.",
                 blame=[plain, prefixed],
@@ -237,5 +254,10 @@ def _place(host: Host, setting: Setting) -> int:
 
 
 @remembered
-def _referred_to(host: Host) -> set[str]:
-    return {name for step in reading_of(host).settings for name in referenced_names(step.statement.value)}
+def _users(host: Host) -> dict[str, list[Assigned]]:
+    """The lines that refer to each macro."""
+    users: dict[str, list[Assigned]] = {}
+    for step in reading_of(host).settings:
+        for name in referenced_names(step.statement.value):
+            users.setdefault(name, []).append(step)
+    return users

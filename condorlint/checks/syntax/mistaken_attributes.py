@@ -24,11 +24,13 @@ from condorlint.condor.knobs import (
     newer_than_facts,
     suggest_attribute,
 )
+from condorlint.condor.knobs.attributes import attribute_of_command
 from condorlint.condor.transforms import Keyword
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 
 _NAMED_LIKE_A_JOBS = re.compile(r"^(?:want|need|req|use)|job|user", re.I)
+_SETTING = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
 
 
 @pool_check("attribute-typo", uses=Evidence.ADS, lint=True)
@@ -44,7 +46,7 @@ def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[ValueFault
         value = used.as_written
         # A slip that the transform's own tests repeat is no use of the attribute.
         read = {each.name.lower() for reader, each in references if reader.name != used.name}
-        words = set(WORD.findall(value.text.lower()))
+        words = WORD.findall(value.text.lower().replace(".", " "))
         for statement in used.transform.statements:
             name, span = statement.name, statement.line.span
             if statement.keyword in (Keyword.MACRO, Keyword.EVALMACRO) or name.lower() in read or not span:
@@ -53,7 +55,10 @@ def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[ValueFault
             # A site makes names of its own by adding to a standard one, and may have a resource such as Disks.
             is_plural = name.lower() == f"{meant.lower()}s" and not meant.startswith("Request")
             is_own = meant.lower() in name.lower() and not is_plural
-            if meant.lower() in attributes_of("job") and not is_own and meant.lower() not in words:
+            is_slip = meant.lower() in attributes_of("job") and not is_own and meant.lower() not in words
+            # Users may write +request_memory, so a transform may well rename or delete that.
+            is_set_in_vain = statement.keyword in _SETTING and words.count(name.lower()) == 1
+            if is_slip or (meant and is_set_in_vain and attribute_of_command(name)):
                 written = written_at(host, value, span.start + statement.line.text.find(name), len(name))
                 message = f"changes {name}, which HTCondor does not read; {meant} is probably meant."
                 yield ValueFault(value, written, message, f"Write {meant}.", subject=name.lower())

@@ -1,4 +1,4 @@
-"""Host names and patterns that an expression does not read as their author meant."""
+"""Host names, patterns and lists that an expression does not read as their author meant."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from condorlint.checks.syntax.expressions import Expression, knob_expressions
 from condorlint.checks.syntax.faults import ValueFault, site_problems
 from condorlint.checks.syntax.transforms import transform_expressions
 from condorlint.condor import classad
-from condorlint.condor.classad.nodes import Binary, Expr, FunctionCall, Literal
+from condorlint.condor.classad.nodes import Binary, Expr, FunctionCall, ListExpr, Literal
 from condorlint.condor.classad.patterns import is_invalid_pattern
 from condorlint.condor.knobs import is_attribute
 from condorlint.model.host import Host
@@ -68,8 +68,20 @@ def _patterns(tree: Expr) -> Iterator[_Misread]:
         elif isinstance(node, FunctionCall) and len(node.arguments) > 1:
             if node.name.lower() in ("stringlistmember", "stringlistimember"):
                 yield from _wildcards(node.arguments[1:2])
+                # A third argument names other separators.
+                if len(node.arguments) == 2 and "," in _text(node.arguments[0]):
+                    yield _list_as_item(node.arguments[0])
+            elif node.name.lower() in ("member", "identicalmember") and isinstance(
+                node.arguments[0], ListExpr
+            ):
+                yield _list_as_item(node.arguments[0])
             elif node.name.lower() in _TAKE_A_PATTERN:
                 yield from _regular_expression(*node.arguments[:2])
+
+
+def _list_as_item(item: Expr) -> _Misread:
+    reason = "is a list, and stands where the one item to look for belongs"
+    return _Misread(item.start, item.end, reason, "Give the item first, and then the list.")
 
 
 def _wildcards(operands: tuple[Expr, ...]) -> Iterator[_Misread]:
@@ -83,7 +95,7 @@ def _regular_expression(pattern: Expr, subject: Expr) -> Iterator[_Misread]:
     if is_invalid_pattern(_text(pattern)):
         reason = "is no valid regular expression, so the call gives an error"
         yield _Misread(pattern.start, pattern.end, reason, "Correct it; .* stands for any text.")
-    elif re.search(r"^\^|\.\*", _text(subject)) and any(
+    elif re.search(r"^\^|\.[*+]|\w\$$|\[\w-\w", _text(subject)) and any(
         is_attribute(each.name) for each in classad.attributes(pattern)
     ):
         reason = "stands where the text to search belongs"

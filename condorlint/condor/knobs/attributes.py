@@ -50,6 +50,14 @@ def _reworded(name: str) -> str | None:
     return resource and attribute_spelling("request" + _RESOURCES.get(resource, resource))
 
 
+def attribute_of_command(name: str) -> str | None:
+    """The job's attribute that a submit command such as request_memory gives."""
+    squeezed = name.lower().replace("_", "")
+    if "_" in name and squeezed in attributes_of("job"):
+        return attribute_spelling(squeezed)
+    return table("curated/submit_commands").row(name.upper())[1] or None
+
+
 def suggest_attribute(name: str) -> str | None:
     """The job or machine attribute that an unknown name is a slip for."""
     key = name.lower()
@@ -60,7 +68,7 @@ def suggest_attribute(name: str) -> str | None:
     standard = attributes_of("job") | attributes_of("machine")
     if squeezed in standard:
         return attribute_spelling(squeezed)
-    if meant := _reworded(name):
+    if meant := _reworded(name) or attribute_of_command(name):
         return meant
     found = near_words(key, standard, 1)
     if not found and len(key) >= 12:

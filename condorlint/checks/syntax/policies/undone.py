@@ -83,6 +83,23 @@ def hold_is_released_again(host: Host) -> Iterator[Problem]:
             yield from site_problems([fault])
 
 
+@config_check("policy-switched-off", role="STARTD")
+def evicted_at_each_start(host: Host) -> Iterator[Problem]:
+    view = host.seen_by("STARTD")
+    # A hold ends the loop, retirement lets the job finish, and START may keep it away.
+    if any(view[name].is_configured for name in ("WANT_HOLD", "MAXJOBRETIREMENTTIME")):
+        return
+    start = view["START"].expanded
+    for policy in (each for each in policies_of(host) if each.value.name.upper() == "PREEMPT"):
+        for case in classad.clauses(policy.typed.tree, "||"):
+            is_by_age = "qdate" in attribute_names(case) and _stays_true(case)
+            if is_by_age and start is not None and "qdate" not in start.lower():
+                message = f"counts from submission in {policy.quoted(case)}, so a job that has waited that "
+                message += "long is evicted each time that it starts."
+                fix = "Count from JobStart, or use TotalJobRunTime."
+                yield from site_problems([ValueFault(policy.value, policy.written(case), message, fix)])
+
+
 def _cases(host: Host, action: str, job: dict[str, str]) -> list[tuple[HostPolicy, Expr]]:
     """The alternatives of the schedd's periodic policies for an action that may be true of such a job."""
     return [
