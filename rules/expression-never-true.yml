@@ -13,7 +13,8 @@ why: >
   `PREEMPTION_REQUIREMENTS` that takes the larger priority for the better, and a `DEFRAG_WHOLE_MACHINE_EXPR` that
   no machine of the pool can meet. The lines of transforms and routes are judged as policies too.
   `MASTER.DAEMON_SHUTDOWN`, `GROUP_SORT_EXPR` and `SEC_TOKEN_REVOCATION_EXPR` see neither a job nor a slot. `ClockMin`
-  counts minutes, so it is never 1800, and Sunday's `ClockDay` is 0.
+  counts minutes, so it is never 1800, and Sunday's `ClockDay` is 0. On a live pool, a cron job that publishes the
+  string `"True"` or `"1"` where `START` needs the truth value or the number is reported too.
 
   A policy that waits for an attribute which a job can bring, and one that is switched off with `False`, are
   deliberate.
@@ -159,3 +160,40 @@ examples:
   - title: a window that starts after the end of the day, to switch it off
     hosts: {ep: "START = ClockMin >= 1441 || Owner == \"ana\"\n"}
     fires: {hosts: [ep], knob: START, at: "50-site.conf:1:9", severity: info}
+  - title: a cron job publishes True as a string
+    hosts:
+      ep:
+        config: |
+          use FEATURE : StartdCronPeriodic(health, 60, /bin/true)
+          START = NODE_HEALTH =?= True
+        live: {STARTD: {ad: {NODE_HEALTH: '"True"'}}}
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:2"}
+  - title: a cron job publishes a number as a string
+    hosts:
+      ep:
+        config: |
+          use FEATURE : StartdCronPeriodic(health, 60, /bin/true)
+          START = NODE_HEALTH > 10
+        live: {STARTD: {ad: {NODE_HEALTH: '"42"'}}}
+    fires: {hosts: [ep], knob: START, at: "50-site.conf:2"}
+  - title: a health check fails, and says why
+    hosts:
+      ep:
+        config: |
+          use FEATURE : StartdCronPeriodic(health, 60, /bin/true)
+          START = NODE_HEALTH =?= True
+        live: {STARTD: {ad: {NODE_HEALTH: '"disk full"'}}}
+  - title: the test asks for the string
+    hosts:
+      ep:
+        config: |
+          use FEATURE : StartdCronPeriodic(health, 60, /bin/true)
+          START = NODE_HEALTH == "true"
+        live: {STARTD: {ad: {NODE_HEALTH: '"True"'}}}
+  - title: a cron job raises a flag that stops jobs
+    hosts:
+      ep:
+        config: |
+          use FEATURE : StartdCronPeriodic(health, 60, /bin/true)
+          START = NODE_DRAINED =!= True
+        live: {STARTD: {ad: {NODE_DRAINED: 'true'}}}

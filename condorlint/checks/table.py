@@ -229,6 +229,7 @@ _BEHAVIOUR: _Rules = {
     "expression-never-true": [
         fixed_tests.impossible_test,
         draining.no_machine_is_whole,
+        lost_attributes.attribute_of_another_type,
         lost_attributes.attribute_without_source,
         never_true.expression_never_true,
     ],

@@ -121,6 +121,8 @@ class Daemon:
     ads: tuple[Ad, ...] | None = None
     # Every attribute name of a startd's first slot, in lower case.
     attribute_names: frozenset[str] = frozenset()
+    # Those of its attributes that are True, or are True or a whole number in quotes.
+    plain_values: Ad | None = None
     # A collector's ads, with the first slot of each startd only.
     pool_ads: tuple[Ad, ...] | None = None
     # Of a large queue, only DAGMan jobs, their nodes and failing jobs. One may stand for `JobCount` like it.

@@ -176,6 +176,8 @@ def test_it_reads_real_daemons(server, pool, tmp_path, name, daemon):
     if daemon == "STARTD":
         assert read.ads[0].text("UidDomain") == "pool.test"
         assert "memory" in read.attribute_names
+        assert read.plain_values.is_true("HasFileTransfer")
+        assert "Machine" not in read.plain_values
     elif daemon == "SCHEDD":
         assert read.jobs is not None
     else:

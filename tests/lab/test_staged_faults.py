@@ -140,3 +140,25 @@ def test_the_collecting_users_own_config_is_not_taken_for_the_daemons(lab):
     finally:
         lab.remove(EP, "/home/alice/.condor")
     check(lab, user="alice")
+
+
+def test_a_cron_job_that_publishes_true_as_a_string(lab):
+    program = "/usr/local/bin/health"
+    cron = f"use FEATURE : StartdCronPeriodic(health, 1, {program})\nSTART = NODE_IS_HEALTHY =?= True\n"
+
+    def publish(value):
+        lab.write(EP, program, f"#!/bin/sh\necho 'NODE_IS_HEALTHY = {value}'\n", 0o755)
+        lab.write(EP, FILE, cron)
+        lab.reconfig(EP)
+        query = f"condor_status -direct {EP} -af:r NODE_IS_HEALTHY"
+        lab.wait_until(lambda: value in lab.run(EP, query).stdout.split(), what="the cron job's attribute")
+
+    try:
+        publish('"True"')
+        check(lab, ("expression-never-true", "warning"))
+        publish("true")
+        check(lab)
+    finally:
+        lab.remove(EP, program)
+        lab.remove(EP, FILE)
+        lab.restart(EP)

@@ -4,6 +4,7 @@ They stand in for what the lab cannot stage, above all Windows. docs/adding-a-ru
 """
 
 import json
+import re
 from dataclasses import replace
 
 from condorlint.collect.live.signatures import tokens_of
@@ -160,6 +161,7 @@ def _daemon(host, daemon, spec, address):
         settings=settings,
         ads=tuple(ads) if daemon.subsystem in ("STARTD", "SCHEDD") else None,
         attribute_names=frozenset(ads[0].attributes if daemon.subsystem == "STARTD" else ()),
+        plain_values=_plain_values(ads[0]) if daemon.subsystem == "STARTD" else None,
         jobs=tuple(jobs) if daemon.subsystem == "SCHEDD" else None,
         job_shapes=shapes if daemon.subsystem == "SCHEDD" else None,
         job_outcomes=(*jobs, *(_ad({"ClusterId": 1, **_JOB}, job) for job in spec.get("history", ())))
@@ -234,6 +236,11 @@ def _static_slots(host):
     }
     count = int(as_number(host.config["DETECTED_CPUS"]))
     return [{"SlotID": number, "TotalSlots": count, **static} for number in range(1, count + 1)]
+
+
+def _plain_values(ad):
+    plain = re.compile(r'(?i)true|"true"|"[0-9]+"')
+    return Ad({name: value for name, value in ad.attributes.items() if plain.fullmatch(value)})
 
 
 def _ad(base, changes):

@@ -87,7 +87,7 @@ def _only(evidence, host):
     """The host without the rest of what a gap can hide."""
     without = {
         Evidence.RUNNING_VALUES: {"settings": {}},
-        Evidence.ADS: {"ads": None, "attribute_names": frozenset()},
+        Evidence.ADS: {"ads": None, "attribute_names": frozenset(), "plain_values": None},
         Evidence.COLLECTOR_ADS: {"pool_ads": None},
         Evidence.QUEUE: {"jobs": None, "job_shapes": None},
     }

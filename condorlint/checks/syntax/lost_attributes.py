@@ -1,4 +1,4 @@
-"""A START that needs an attribute which other execute hosts publish, and this one does not."""
+"""A START that needs an attribute which this host does not publish, or publishes in another type."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from condorlint.analysis.equal_hosts import equal_hosts
 from condorlint.analysis.policies import possible_outcomes
 from condorlint.analysis.site_attributes import provided_by, runs_programs_for_its_ad
-from condorlint.checks import On, Problem, pool_check
+from condorlint.checks import Evidence, Observed, On, Problem, check, pool_check
 from condorlint.condor import classad
 from condorlint.condor.classad import Expr, Outcome
 from condorlint.condor.knobs import is_attribute
@@ -42,15 +42,39 @@ def attribute_without_source(pool: Pool) -> Iterator[Problem]:
             )
 
 
+@check("expression-never-true", role="STARTD", uses=Evidence.ADS)
+def attribute_of_another_type(host: Host) -> Iterator[Problem]:
+    view = host.seen_by("STARTD")
+    ad = next((each.plain_values for each in host.daemons_of("STARTD")), None)
+    for name in dict.fromkeys(_site_attributes(host, (None, "MY"))) if ad else ():
+        # Other rules judge what the configuration itself advertises.
+        if not ad or not (value := ad.expression(name)) or view[name]:
+            continue
+        other = ad.text(name) or f'"{value}"'
+        # A START that takes any other text, as `Drained =!= True` does, is meant to stop jobs at this value.
+        if _may_start(host, name, other) and not any(_may_start(host, name, each) for each in (value, '"?"')):
+            yield Problem(
+                f"The slots advertise {name} as {value}, and START needs {other}: a string equals no number "
+                "or truth value. No job starts here.",
+                blame=[view["START"], Observed(name, value, "slot ad")],
+                fix=f"Have the program that publishes it print {name} = {other}.",
+                subject=name.lower(),
+            )
+
+
+def _may_start(host: Host, name: str, value: str) -> bool:
+    return Outcome.TRUE in possible_outcomes(_start(host), host.version, {name.lower(): value})
+
+
 def _start(host: Host) -> Expr | None:
     return classad.tree_of(host.seen_by("STARTD")["START"].expanded or "", host.version)
 
 
-def _site_attributes(host: Host) -> list[str]:
+def _site_attributes(host: Host, scopes: tuple[str | None, ...] = (None,)) -> list[str]:
     """The names in START that HTCondor does not know, and that may be the machine's or the job's."""
     tree = _start(host)
     named = classad.attributes(tree) if tree else ()
-    return [each.name for each in named if each.scope is None and not is_attribute(each.name)]
+    return [each.name for each in named if each.scope in scopes and not is_attribute(each.name)]
 
 
 def _may_publish(host: Host, name: str) -> bool:

@@ -86,6 +86,7 @@ class DaemonReader:
             settings=self._redactor.table(values),
             ads=self._ads("ads", daemon.name),
             attribute_names=_attribute_names(names.text if names else ""),
+            plain_values=self._redactor.ad(next(parse_ads(names.text), {})) if names else None,
             pool_ads=self._ads("pool_ads", daemon.name),
             jobs=None if queue.ads is None else tuple(self._redactor.ad(job) for job in queue.ads),
             jobs_truncated=bool(queue.ads and queue.lack),
@@ -148,4 +149,4 @@ class DaemonReader:
 
 @lru_cache(maxsize=256)
 def _attribute_names(text: str) -> frozenset[str]:
-    return frozenset(text.lower().split())
+    return frozenset(line.split()[0] for line in text.lower().splitlines() if line.strip())

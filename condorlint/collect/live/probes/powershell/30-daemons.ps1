@@ -60,7 +60,7 @@ function Send-Daemon($Daemon, [string]$Address, [string]$AddressFile) {
         $answer = Send-Tool 'ads' $name $status (@('-direct', $Address, '-constraint', 'DynamicSlot =!= true') + $projection)
         if ($answer.Status -eq 0) {
             $slot = Invoke-Tool $status @('-direct', $Address, '-long', '-constraint', 'SlotID == 1 && DynamicSlot =!= true')
-            Send-Text 'attributes' $name ([regex]::Matches($slot.Text, '(?m)^\w+(?= = )') | ForEach-Object { $_.Value })
+            Send-Text 'attributes' $name ([regex]::Matches($slot.Text, '(?mi)^\w+(?= = )( = (true|"true"|"[0-9]+")(?=\r?$))?') | ForEach-Object { $_.Value })
         }
     } elseif ($Daemon.Role -eq 'SCHEDD') {
         $null = Send-Tool 'ads' $name $status (@('-schedd', '-direct', $Address) + $projection)

@@ -71,7 +71,7 @@ query_daemon() (
         -constraint 'DynamicSlot =!= true' || exit 0
       frame attributes "$name"
       (limited "$bin/condor_status" -direct "$address" -long -constraint 'SlotID == 1 && DynamicSlot =!= true' 2>/dev/null) |
-        awk '$2 == "=" { print $1 }'
+        awk '$2 == "=" { print (NF == 3 && tolower($3) ~ /^(true|"true"|"[0-9]+")$/ ? $0 : $1) }'
       ;;
     SCHEDD)
       send ads "$name" "$bin/condor_status" -schedd -direct "$address" -long -attributes "$projection"
