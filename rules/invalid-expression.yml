@@ -83,3 +83,8 @@ examples:
     hosts:
       ep: |
         RANK = stringListMember("prod", TARGET.Teams) + stringListMember("Doe, J", TARGET.Authors, ";")
+  - title: a pattern with a range comes second
+    hosts:
+      ep: |
+        RANK = regexp(TARGET.Owner, "prod[0-9]+")
+    fires: {hosts: [ep], knob: RANK, at: "50-site.conf:1:29", severity: warning}
