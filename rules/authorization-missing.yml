@@ -11,7 +11,8 @@ why: >
   It also reports a schedd that refuses every user of its own host, as `FS` or `NTSSPI` and the map file name
   them; users whom the map file puts in a domain that no list has; and an `ALLOW_ADMINISTRATOR` that no
   method can satisfy. A schedd that admits mapped or Kerberos users and no local ones is only noted. A Windows
-  credd to which no user may write is a warning.
+  credd to which only service accounts may write is a warning. A daemon that shares only `NTSSPI` with its collector
+  needs an entry with a short Windows domain.
 
   A partner in `FLOCK_FROM` that may not advertise its schedd is a warning. So is the negotiator of a pool in
   `FLOCK_TO` that the schedd refuses, which matters only with match passwords turned off.

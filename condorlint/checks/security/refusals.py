@@ -83,13 +83,13 @@ def _without(access: Access, hosts: set[str]) -> Access:
 
 
 def _identities(link: Link, host: Host) -> Iterator[str | None]:
-    client = link.client_daemon
+    client, is_to_collector = link.client_daemon, link.server_daemon == "COLLECTOR"
     for each in link.negotiated.attempts:
         # Schedds and startds are mostly reached through sessions that their ads carry.
-        if each.method in MAPPED_METHODS and link.server_daemon == "COLLECTOR":
+        if each.method in MAPPED_METHODS and is_to_collector:
             name = None if client in TOOLS else authenticated_name(host, client, each.method)
             yield mapped_identity(link.servers[0], link.server_daemon, each.method, name)
-        elif each.method == "NTSSPI" and link.server_daemon == "COLLECTOR":
+        elif link.negotiated.common_methods == (each.method,) == ("NTSSPI",) and is_to_collector:
             yield windows_service_identity(link.server)
         else:
             yield identity_of(host, client, each, link.server)
