@@ -60,7 +60,7 @@ examples:
     hosts: {ep: {os: windows, config: "use POLICY : Desktop\n"}}
     fires: {hosts: [ep], knob: DAEMON_LIST, at: "50-site.conf:1", says: KBDD}
   - title: no slot is connected to the keyboard
-    hosts: {ep: {version: 25.7.2, config: "START = KeyboardIdle > 900\nDAEMON_LIST = $(DAEMON_LIST) KBDD\n"}}
+    hosts: {ep: {version: 25.7.2, config: "START = KeyboardIdle > 900\n"}}
     fires: {hosts: [ep], knob: SLOTS_CONNECTED_TO_KEYBOARD, at: "50-site.conf:1", severity: info}
   - title: a whole desktop policy, and two servers that are exempt from one
     hosts:
