@@ -59,7 +59,7 @@ examples:
         SLOT_TYPE_1 = cpus = 1, MEMORY = 1024
         STARTER_JOB_ENVIRONMENT = "NUM_CPUS = 1"
         MASTER_ENVIRONMENT = A=1 NUM_CPUS=2
-    also: [invalid-value, slot-type-ignored]
+    also: [invalid-value, invalid-value, slot-type-ignored]
   - title: a role is set as a macro
     hosts: {cm: "ROLE = Submit\nuse ROLE : CentralManager\n"}
     fires: {hosts: [cm], knob: ROLE, at: "50-site.conf:1", says: "use ROLE : Submit", severity: warning}

@@ -19,4 +19,4 @@ examples:
   - title: no job router runs, and the transform is not listed
     target_version: "25.8"
     hosts: {ap: "JOB_ROUTER_ENTRIES = [ name = \"a\"; ]\nJOB_TRANSFORM_Tag = [ set_Site = 1; ]\n"}
-    also: [named-list-incomplete]
+    also: [named-list-incomplete, setting-on-wrong-host]

@@ -23,6 +23,7 @@ YIELDS_TO: dict[str, tuple[str, ...]] = {
     "daemon-not-advertised": ("collector-host-mismatch",),
     "daemons-collide": ("setting-on-wrong-host",),
     "declared-job-cannot-run": ("change-stops-jobs", "jobs-cannot-run"),
+    "expression-never-true": ("token-refused",),
     "harmful-number": ("invalid-number",),
     "jobs-cannot-run": ("change-stops-jobs",),
     "localcredd-not-advertised": ("credd-auth-mismatch", "credd-unreachable"),

@@ -154,8 +154,8 @@ def test_the_second_visit_brings_the_shapes_of_a_large_queue(server, pool, tmp_p
     job = "executable = /bin/true\ntransfer_executable = false\nrequirements = false\n"
     crowd = SMALL_QUEUE.most + 1
     with (
-        submitted(pool, f"{job}+Project = 1", count=crowd),
         submitted(pool, f"{job}+Project = 2\n+DAGManJobId = 7\nhold = true"),
+        submitted(pool, f"{job}+Project = 1", count=crowd),
     ):
         host = lab_host(server, pool, tmp_path, "ap", text)
         target = server.target("here", condor_bin=str(condor_bin()), root_config=host.sources[0].name)

@@ -4,6 +4,8 @@ import contextlib
 
 from tests.rig.pool import next_second
 
+# A schedd and the negotiator sometimes wait for each other for 20 s, which is also how long a tool waits.
+_SUBMIT = "_CONDOR_SEC_DEFAULT_AUTHENTICATION_TIMEOUT=90 _CONDOR_TIMEOUT_MULTIPLIER=4 condor_submit -terse -"
 _LOGS = {"ap": "SchedLog ShadowLog", "cm": "NegotiatorLog", "ep1": "StartLog StarterLog.slot1_1"}
 
 
@@ -16,7 +18,7 @@ def submitted(pool, description, user="alice", count=1):
     text = f"request_memory = 32\nrequest_disk = 1024\n{description}\nqueue {count}\n"
     # A job that fails in the very second of a reconfig counts as failed before it.
     next_second()
-    cluster = pool.run("ap", "condor_submit -terse -", user=user, input=text).stdout.partition(".")[0]
+    cluster = pool.run("ap", _SUBMIT, user=user, input=text).stdout.partition(".")[0]
     try:
         yield cluster
     finally:
