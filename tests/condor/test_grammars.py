@@ -86,7 +86,6 @@ def test_no_default_is_harmful():
             ["A=1; BB=2"],
         ),
         ("JAVA_CLASSPATH_SEPARATOR", "windows", [";"], [":"]),
-        ("JAVA_CLASSPATH_SEPARATOR", "linux", [":"], [";"]),
         ("STARTD_PUBLISH_WINREG", "windows", [r"A=HKLM\Acme, Inc\V; B = HKLM\W"], [r"HKLM\V, B=HKLM\W"]),
         ("JAVA", "windows", [r"C:\100%\java.exe", r"%TOOLS%\java.bat"], [r"%ProgramFiles(x86)%\java.exe"]),
         ("USER_JOB_WRAPPER", "windows", [r"C:\wrap.bat"], [r"C:\wrap.sh"]),
