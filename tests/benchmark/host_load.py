@@ -1,6 +1,7 @@
 """What a check costs each kind of host, and a schedd with 100,000 jobs, against an earlier condorlint."""
 
 import os
+import time
 from statistics import mean
 
 from tests.benchmark.measure import PROGRAMS, Row, cost
@@ -27,6 +28,7 @@ def measure(folder):
         for host, role in _ROLES.items():
             yield _row(f"{role}: probe", now, before, (host, "probe"))
         _fill_queue(pool)
+        pool.wait_until(lambda: _schedd_rests(pool), what="the schedd to rest")
         now, before = _in_turns(pool, programs)
         yield _row("100,000 jobs: probe", now, before, ("ap", "probe"))
         yield _row("100,000 jobs: schedd", now, before, ("ap", "daemons"))
@@ -58,6 +60,13 @@ def _cpu(pool):
             part = "daemons" if name.startswith("(condor_") else "probe"
             seconds[host, part] += int(ticks) / os.sysconf("SC_CLK_TCK")
     return seconds
+
+
+def _schedd_rests(pool):
+    """A schedd goes through its queue some seconds after a submit, which is no cost of a check."""
+    start = _cpu(pool)["ap", "daemons"]
+    time.sleep(10)
+    return _cpu(pool)["ap", "daemons"] - start < 0.05
 
 
 def _fill_queue(pool):
