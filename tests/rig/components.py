@@ -14,6 +14,7 @@ COMPONENTS = {
     "htcondor": "HTCondor's command-line tools, from conda-forge",
     "lab": "the four-host pool with real daemons, and so root",
     "powershell": "PowerShell, alone or behind the WinRM server",
+    "pre_commit": "the pre-commit program",
     "promtool": "Prometheus's promtool",
     "sshd": "OpenSSH's server on loopback, or its tools",
     "wheel": "a fresh installation by pip, and so a package index",

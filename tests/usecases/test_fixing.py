@@ -183,22 +183,22 @@ def test_mode_owner_and_link_stay(file):
 @pytest.mark.parametrize(
     ("link", "target", "given"),
     [
-        ("repo/50-site.conf", "../shared/50-site.conf", "repo"),
-        ("repo/config.d", "../shared", "repo"),
-        ("repo/site.inc", "../shared/50-site.conf", "repo/main.conf"),
+        ("repo/50-site.conf", "../common/50-site.conf", "repo"),
+        ("repo/config.d", "../common", "repo"),
+        ("repo/site.inc", "../common/50-site.conf", "repo/main.conf"),
     ],
 )
 def test_no_link_leads_an_edit_out_of_the_given_paths(file, link, target, given):
-    for folder in ("repo", "shared"):
+    for folder in ("repo", "common"):
         os.mkdir(folder)
-    (outside := file.parent / "shared" / file.name).write_text("NUM_CPUS : 4\n")
+    (outside := file.parent / "common" / file.name).write_text("NUM_CPUS : 4\n")
     (inside := file.parent / "repo/main.conf").write_text("NUM_SLOTS : 2\ninclude ifexist : site.inc\n")
     os.symlink(target, link)
     result = run("--fix", given)
     assert (result.return_value, outside.read_text()) == (1, "NUM_CPUS : 4\n")
     assert f"{outside} lies outside" in result.stderr
     assert inside.read_text().startswith("NUM_SLOTS = 2")
-    run("--fix", given, "shared")
+    run("--fix", given, "common")
     assert outside.read_text() == "NUM_CPUS = 4\n"
 
 

@@ -175,6 +175,7 @@ def test_thousands_of_pilots_give_a_few_infos(servers):
     assert all("5,000 hosts" in each.message and len(each.facts) <= 5 for each in found)
 
 
+@pytest.mark.ansible
 def test_an_ansible_inventory_names_the_connection(tmp_path):
     (tmp_path / "hosts.ini").write_text("cm\nep1 condorlint_connection=collector ansible_connection=docker\n")
     assert [each.connection for each in load_inventory(tmp_path / "hosts.ini").targets] == [

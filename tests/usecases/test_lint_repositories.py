@@ -186,6 +186,7 @@ def test_the_policy_excludes_paths_from_its_own_folder(repository, run, monkeypa
     assert run("--detect", "60-other.conf")[0] == 0
 
 
+@pytest.mark.pre_commit
 def test_the_hook_under_pre_commit(repository, tmp_path):
     """The hook is the published one, but uses the installed condorlint, so that nothing is downloaded."""
     published = (Path(condorlint.__file__).parents[1] / ".pre-commit-hooks.yaml").read_text()
