@@ -25,12 +25,11 @@ from condorlint.condor.knobs import (
     suggest_attribute,
 )
 from condorlint.condor.knobs.attributes import attribute_of_command
-from condorlint.condor.transforms import Keyword
+from condorlint.condor.transforms import ASSIGNMENTS, Keyword
 from condorlint.model.host import Host
 from condorlint.model.pool import Pool
 
 _NAMED_LIKE_A_JOBS = re.compile(r"^(?:want|need|req|use)|job|user", re.I)
-_SETTING = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
 
 
 @pool_check("attribute-typo", uses=Evidence.ADS, lint=True)
@@ -57,7 +56,7 @@ def _typos_in_assignments(host: Host, provided: Provided) -> Iterator[ValueFault
             is_own = meant.lower() in name.lower() and not is_plural
             is_slip = meant.lower() in attributes_of("job") and not is_own and meant.lower() not in words
             # Users may write +request_memory, so a transform may well rename or delete that.
-            is_set_in_vain = statement.keyword in _SETTING and words.count(name.lower()) == 1
+            is_set_in_vain = statement.keyword in ASSIGNMENTS and words.count(name.lower()) == 1
             if is_slip or (meant and is_set_in_vain and attribute_of_command(name)):
                 written = written_at(host, value, span.start + statement.line.text.find(name), len(name))
                 message = f"changes {name}, which HTCondor does not read; {meant} is probably meant."

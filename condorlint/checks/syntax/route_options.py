@@ -7,11 +7,10 @@ from collections.abc import Iterator
 
 from condorlint.checks import Marked, Problem, config_check
 from condorlint.checks.syntax.transforms import transforms_in_use
-from condorlint.condor.transforms import ROUTE_OPTIONS, Keyword, is_read_unexpanded
+from condorlint.condor.transforms import ASSIGNMENTS, ROUTE_OPTIONS, Keyword, is_read_unexpanded
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 
-_ROUTE = "JOB_ROUTER_ROUTE_"
 _SETS_A_DESTINATION = re.compile(
     r"""^\s*(?: UNIVERSE \s+ (?!grid\b|9\b)[^\s=]
               | (?:TargetUniverse|EditJobInPlace|GridResource) \s*@?=
@@ -23,17 +22,13 @@ _SETS_A_DESTINATION = re.compile(
 @config_check("transform-invalid", lint=True)
 def route_incomplete(host: Host) -> Iterator[Problem]:
     in_router = [each for each in transforms_in_use(host) if each.kind.daemon == "JOB_ROUTER"]
-    around = [each.transform.setting.raw for each in in_router if each.kind.prefix != _ROUTE]
-    for route in (each.transform for each in in_router if each.kind.prefix == _ROUTE):
+    around = [each.transform.setting.raw for each in in_router if not each.is_route]
+    for route in (each.transform for each in in_router if each.is_route):
         setting = route.setting
-        is_unread = any(each.keyword is Keyword.UNREADABLE for each in route.statements)
-        if is_unread or route.faults or not is_read_unexpanded(setting):
+        if route.statements_with(Keyword.UNREADABLE) or route.faults or not is_read_unexpanded(setting):
             continue
-        for each in route.statements:
-            if (
-                each.keyword in (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
-                and each.name.upper() in ROUTE_OPTIONS
-            ):
+        for each in route.statements_with(*ASSIGNMENTS):
+            if each.name.upper() in ROUTE_OPTIONS:
                 yield Problem(
                     f"{setting.name} gives the job an attribute {each.name}, so the route's own option is not set.",
                     blame=[Marked(setting, each.line.text)],

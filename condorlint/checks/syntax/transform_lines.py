@@ -11,7 +11,7 @@ from condorlint.checks import Marked, Problem, config_check
 from condorlint.checks.syntax.transforms import TransformInUse, transforms_in_use
 from condorlint.condor.knobs import attributes_of, is_attribute
 from condorlint.condor.knobs.attributes import attribute_of_command
-from condorlint.condor.transforms import ROUTE_OPTIONS, Keyword, Statement
+from condorlint.condor.transforms import ROUTE_OPTIONS, Keyword
 from condorlint.model.host import Host
 from condorlint.model.report import Severity
 
@@ -28,7 +28,7 @@ _REBUILDS_REQUIREMENTS = re.compile(r"(?i)Requirements|RequestMemory|\$")
 @config_check("transform-invalid", lint=True)
 def macro_in_place_of_set(host: Host) -> Iterator[Problem]:
     for used in transforms_in_use(host):
-        for line in _lines(used, Keyword.MACRO):
+        for line in used.transform.statements_with(Keyword.MACRO):
             name, old = line.name, _OLD_COMMAND.fullmatch(line.name)
             meant = name if name.lower() in attributes_of("job") else attribute_of_command(name)
             if not (old or meant) or name.upper() in _READ_BY_THE_DAEMON or _is_read(host, name):
@@ -46,11 +46,13 @@ def macro_in_place_of_set(host: Host) -> Iterator[Problem]:
 
 @config_check("transform-invalid", lint=True)
 def macro_gives_a_bare_word(host: Host) -> Iterator[Problem]:
-    for used in (each for each in transforms_in_use(host) if not _lines(each, Keyword.EVALMACRO)):
+    for used in (
+        each for each in transforms_in_use(host) if not each.transform.statements_with(Keyword.EVALMACRO)
+    ):
         macros: dict[str, list[str]] = {}
-        for line in _lines(used, Keyword.MACRO):
+        for line in used.transform.statements_with(Keyword.MACRO):
             macros.setdefault(f"$({line.name.upper()})", []).append(line.value.text.strip())
-        for line in _lines(used, Keyword.SET, Keyword.DEFAULT):
+        for line in used.transform.statements_with(Keyword.SET, Keyword.DEFAULT):
             words = macros.get(line.value.text.strip().upper(), [])
             if words and all(_is_plain_text(host, used, word) for word in words):
                 yield Problem(
@@ -68,10 +70,12 @@ def requirements_are_replaced(host: Host) -> Iterator[Problem]:
     # A route leads to other machines, and rightly drops what the job asked of these.
     for used in (each for each in transforms_in_use(host) if each.kind.daemon == "SCHEDD"):
         transform = used.transform
-        if _KEEPS_REQUIREMENTS.search(transform.setting.raw) or _lines(used, Keyword.IF, Keyword.UNREADABLE):
+        if _KEEPS_REQUIREMENTS.search(transform.setting.raw) or transform.statements_with(
+            Keyword.IF, Keyword.UNREADABLE
+        ):
             continue
         is_for_all = not transform.requirements or _ALL_VANILLA_JOBS.fullmatch(transform.requirements.text)
-        for line in _lines(used, Keyword.SET) if is_for_all else ():
+        for line in transform.statements_with(Keyword.SET) if is_for_all else ():
             if line.name.lower() == "requirements" and not _REBUILDS_REQUIREMENTS.search(line.value.text):
                 yield Problem(
                     f"{used.name} replaces the Requirements of each job, so what its owner and condor_submit "
@@ -82,10 +86,6 @@ def requirements_are_replaced(host: Host) -> Iterator[Problem]:
                     fix="Write `SET Requirements ($(MY.Requirements)) && (...)`.",
                     subject="requirements",
                 )
-
-
-def _lines(used: TransformInUse, *keywords: Keyword) -> list[Statement]:
-    return [each for each in used.transform.statements if each.keyword in keywords]
 
 
 def _is_read(host: Host, macro: str) -> bool:

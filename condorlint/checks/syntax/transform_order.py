@@ -16,7 +16,6 @@ from condorlint.condor.transforms import Keyword, is_read_unexpanded
 from condorlint.condor.values import as_flag
 from condorlint.model.host import Host
 
-_ROUTE = "JOB_ROUTER_ROUTE_"
 _COPIES = (Keyword.COPY, Keyword.RENAME)
 # With these a line is only a safeguard.
 _BLANKS = ("0", "0.0", "1", "true", "false", "undefined", '""')
@@ -52,7 +51,7 @@ def attribute_is_set_later(host: Host) -> Iterator[Problem]:
     for used in transforms:
         requirements = used.transform.requirements
         tree = classad.tree_of(requirements.text, host.version) if requirements else None
-        for _, name, _ in classad.attributes(tree) if tree and used.kind.prefix != _ROUTE else ():
+        for _, name, _ in classad.attributes(tree) if tree and not used.is_route else ():
             later = next((each for each in transforms if _overwrites(each, name)), None)
             if later is None or later.kind != used.kind or _may_be_brought(host, later, name):
                 continue
@@ -62,13 +61,13 @@ def attribute_is_set_later(host: Host) -> Iterator[Problem]:
                     f"{used.name} picks jobs by {name}, but {later.name} sets that only afterwards.",
                     blame=[used.transform.setting, later.transform.setting],
                     knobs=[each for each in used.kind.listings if used.view[each]],
-                    fix=f"List {later.name[len(later.kind.prefix) :]} first.",
+                    fix=f"List {later.listed_name} first.",
                     subject=name.lower(),
                 )
 
 
 def _overwrites(used: TransformInUse, name: str) -> bool:
-    lines = (each for each in used.transform.statements if each.keyword in (Keyword.SET, Keyword.EVALSET))
+    lines = used.transform.statements_with(Keyword.SET, Keyword.EVALSET)
     return any(each.name.lower() == name.lower() for each in lines)
 
 
@@ -87,7 +86,7 @@ def _may_be_brought(host: Host, setter: TransformInUse, name: str) -> bool:
 
 @config_check("policy-switched-off", role="JOB_ROUTER")
 def route_is_hidden(host: Host) -> Iterator[Problem]:
-    routes = [each for each in transforms_in_use(host) if each.kind.prefix == _ROUTE]
+    routes = [each for each in transforms_in_use(host) if each.is_route]
     general = next((each for each in routes if _takes_every_job(each)), None)
     if general is None or as_flag(general.view["JOB_ROUTER_ROUND_ROBIN_SELECTION"]):
         return
@@ -98,7 +97,7 @@ def route_is_hidden(host: Host) -> Iterator[Problem]:
             "and that one matches every job.",
             blame=[general.view["JOB_ROUTER_ROUTE_NAMES"]],
             context=[general.transform.setting, hidden[0].transform.setting],
-            fix=f"List {general.name[len(_ROUTE) :]} last.",
+            fix=f"List {general.listed_name} last.",
         )
 
 
@@ -106,15 +105,10 @@ def _takes_every_job(route: TransformInUse) -> bool:
     """Whether it has no condition, and no limit of its own that is meant to pass jobs on."""
     transform = route.transform
     is_plain = is_read_unexpanded(transform.setting) and not transform.faults
+    macros = {each.name.upper() for each in transform.statements_with(Keyword.MACRO)}
     return (
         is_plain
         and (not transform.requirements or transform.requirements.text.strip().lower() == "true")
-        and not any(
-            each.keyword is Keyword.UNREADABLE
-            or (
-                each.keyword is Keyword.MACRO
-                and each.name.upper() in ("REQUIREMENTS", "MAXJOBS", "MAXIDLEJOBS")
-            )
-            for each in transform.statements
-        )
+        and not transform.statements_with(Keyword.UNREADABLE)
+        and macros.isdisjoint(("REQUIREMENTS", "MAXJOBS", "MAXIDLEJOBS"))
     )

@@ -17,6 +17,7 @@ from condorlint.condor.knobs import ALWAYS_IN_JOB, attributes_of, is_builtin, kn
 from condorlint.condor.source.macros import Reference, referenced_names, scan
 from condorlint.condor.traced import Span
 from condorlint.condor.transforms import (
+    ASSIGNMENTS,
     BUILT_IN_MACROS,
     ROUTE_OPTIONS,
     Effect,
@@ -40,11 +41,12 @@ class _Kind(NamedTuple):
     when_it_fails: str
 
 
+_ROUTE = _Kind("JOB_ROUTER", "JOB_ROUTER_ROUTE_", ("JOB_ROUTER_ROUTE_NAMES",), "the route takes no jobs")
 _KINDS = (
     _Kind(
         "SCHEDD", "JOB_TRANSFORM_", ("JOB_TRANSFORM_NAMES",), "the schedd refuses the jobs that it applies to"
     ),
-    _Kind("JOB_ROUTER", "JOB_ROUTER_ROUTE_", ("JOB_ROUTER_ROUTE_NAMES",), "the route takes no jobs"),
+    _ROUTE,
     _Kind(
         "JOB_ROUTER",
         "JOB_ROUTER_TRANSFORM_",
@@ -53,7 +55,6 @@ _KINDS = (
     ),
 )
 _MACRO_DEFINITIONS = (Keyword.MACRO, Keyword.EVALMACRO)
-_ASSIGNMENTS = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
 _EVALUATED = (Keyword.EVALSET, Keyword.EVALMACRO)
 _TESTS = (Keyword.IF, Keyword.ELIF, Keyword.EVALMACRO)
 _NEED_A_NUMBER = ("INT", "REAL", "CHOICE")
@@ -68,6 +69,14 @@ class TransformInUse(NamedTuple):
     @property
     def name(self) -> str:
         return self.transform.setting.name
+
+    @property
+    def listed_name(self) -> str:
+        return self.name[len(self.kind.prefix) :]
+
+    @property
+    def is_route(self) -> bool:
+        return self.kind == _ROUTE
 
     @property
     def as_written(self) -> Value:
@@ -107,7 +116,7 @@ def transform_expressions(host: Host) -> list[Expression]:
         parts = [(None, transform.requirements)] + [
             (each, each.value)
             for each in transform.statements[:_MOST_STATEMENTS]
-            if each.keyword in (*_ASSIGNMENTS, *_EVALUATED) and not each.fault
+            if each.keyword in (*ASSIGNMENTS, *_EVALUATED) and not each.fault
         ]
         for statement, part in parts:
             is_evaluated = statement is not None and statement.keyword in _EVALUATED
@@ -199,12 +208,11 @@ def transform_undefined_macro(host: Host) -> Iterator[Problem]:
         if any(each.keyword is Keyword.UNREADABLE for each in statements):
             continue
         # A macro that a condition tests is meant to be optional.
-        conditions = [each for each in statements if each.keyword in (Keyword.IF, Keyword.ELIF)]
+        conditions = used.transform.statements_with(Keyword.IF, Keyword.ELIF)
         optional = {word for each in conditions for word in WORD.findall(each.value.text.upper())}
         if used.kind.daemon == "JOB_ROUTER":
-            optional |= (
-                ROUTE_OPTIONS  # The transforms around all routes read them, and only some routes set them.
-            )
+            # The transforms around all routes read them, and only some routes set them.
+            optional |= ROUTE_OPTIONS
         for statement in (each for each in statements if each.keyword not in (Keyword.IF, Keyword.ELIF)):
             for reference in scan(statement.value.text, nested=False):
                 if reference.name.upper() in optional or not _is_undefined(host, used.view, reference):
@@ -248,7 +256,7 @@ def attribute_may_be_missing(host: Host) -> Iterator[Problem]:
 def expects_attribute(host: Host, used: TransformInUse, name: str) -> bool:
     """Whether every job has the attribute, the site gives it, or the transform tests for it."""
     transform = used.transform
-    tests = [each.value.text for each in transform.statements if each.keyword in _TESTS]
+    tests = [each.value.text for each in transform.statements_with(*_TESTS)]
     tests.append(transform.requirements.text if transform.requirements else "")
     is_tested = name.upper() in WORD.findall(" ".join(tests).upper().replace(".", " "))
     return is_tested or name.lower() in attributes_of(ALWAYS_IN_JOB) or name in provided_by(host)
@@ -265,7 +273,7 @@ def _is_undefined(host: Host, view: Config, reference: Reference) -> bool:
 
 
 def _is_attribute(host: Host, name: str) -> bool:
-    return name.lower() in attributes_of("job") or name.upper() in _names_given(host, _ASSIGNMENTS)
+    return name.lower() in attributes_of("job") or name.upper() in _names_given(host, ASSIGNMENTS)
 
 
 def _undefined(host: Host, used: TransformInUse, reference: Reference, span: Span) -> Problem:

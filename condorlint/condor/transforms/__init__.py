@@ -6,4 +6,11 @@
 from condorlint.condor.transforms.macros import BUILT_IN_MACROS, ROUTE_OPTIONS
 from condorlint.condor.transforms.parser import is_read_unexpanded, is_transform, parse_transform
 from condorlint.condor.transforms.schedd import apply_transforms, attributes_read
-from condorlint.condor.transforms.statements import Effect, Keyword, Statement, Transform, TransformFault
+from condorlint.condor.transforms.statements import (
+    ASSIGNMENTS,
+    Effect,
+    Keyword,
+    Statement,
+    Transform,
+    TransformFault,
+)

@@ -29,6 +29,10 @@ class Keyword(Enum):
     UNREADABLE = auto()  # an include, a template or a redacted line: it may do anything
 
 
+# The keywords that give an attribute of the job a value.
+ASSIGNMENTS = (Keyword.SET, Keyword.DEFAULT, Keyword.EVALSET)
+
+
 class Effect(Enum):
     TRANSFORM_IGNORED = auto()
     TRANSFORM_FAILS = auto()
@@ -65,6 +69,9 @@ class Transform:
     requirements: Traced | None = None
     # Why the daemon drops the whole transform when it reads its configuration.
     rejection: TransformFault | None = None
+
+    def statements_with(self, *keywords: Keyword) -> list[Statement]:
+        return [each for each in self.statements if each.keyword in keywords]
 
     @property
     def faults(self) -> list[TransformFault]:
